@@ -1,0 +1,172 @@
+"""Who plays, and in what."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from campaigns.records import Record
+
+NAME_LIMIT = 80
+
+
+class Game(models.TextChoices):
+    VINGADOR = "vingador", "Vingador Negro"
+    MHANAN = "mhanan", "Planeta Mhanan"
+
+
+class Campaign(Record):
+    name = models.CharField(max_length=NAME_LIMIT)
+    ruleset = models.CharField(max_length=20, choices=Game, default=Game.VINGADOR)
+    created_at = models.DateTimeField(default=timezone.now)
+    deleted_at = models.DateTimeField(null=True, blank=True)
+
+    # Where play stands. Every roll needs it, so it lives on the row that every roll locks.
+    mission = models.ForeignKey("Mission", models.SET_NULL, null=True, related_name="+")
+    session = models.ForeignKey("GameSession", models.SET_NULL, null=True, related_name="+")
+    # Counts on across missions, so "once a round" never meets the same number twice.
+    round = models.PositiveIntegerField(default=1)
+    rounds_before_mission = models.PositiveIntegerField(default=0)
+
+    # House rules.
+    budget = models.PositiveSmallIntegerField(default=32)
+    cap = models.PositiveSmallIntegerField(default=10)
+    award = models.PositiveSmallIntegerField(default=4)
+    moved_skills = models.JSONField(default=dict, help_text="{skill key: group}")
+    own_skills = models.JSONField(default=list, help_text="[{key, name, group}]")
+    trusts_purchases = models.BooleanField(default=False)
+    players_enter_dice = models.BooleanField(default=False)
+    borrows_dying = models.BooleanField(default=False)
+    borrows_visibility = models.BooleanField(default=False)
+    borrows_scenery = models.BooleanField(default=False)
+    open_permalinks = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def mission_round(self) -> int:
+        """The round as the table counts it, from 1 in each mission."""
+        return self.round - self.rounds_before_mission
+
+
+class Role(models.TextChoices):
+    GM = "gm", _("GM")
+    PLAYER = "player", _("Player")
+    SPECTATOR = "spectator", _("Spectator")
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """All that decides what someone may know. A visitor without an account has no seat."""
+
+    seat_id: UUID | None = None
+    is_gm: bool = False
+
+
+class Member(Record):
+    """A seat at a table. Characters and the log refer to it, so it outlives its account."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="seats"
+    )
+    name = models.CharField(max_length=NAME_LIMIT)
+    role = models.CharField(max_length=10, choices=Role, default=Role.PLAYER)
+    joined_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ("joined_at",)
+        constraints = (
+            models.UniqueConstraint(fields=["campaign", "user"], name="one_seat_per_person"),
+            models.CheckConstraint(condition=Q(role__in=Role.values), name="known_role"),
+        )
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_gm(self) -> bool:
+        return self.role == Role.GM
+
+    @property
+    def plays(self) -> bool:
+        return self.role != Role.SPECTATOR
+
+    @property
+    def viewer(self) -> Viewer:
+        return Viewer(self.id, self.is_gm)
+
+
+class Mission(Record):
+    """Prepared, and seen only by GMs, until it has `started_at`."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="missions")
+    name = models.CharField(max_length=NAME_LIMIT)
+    briefing = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(null=True, blank=True)
+    closed_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ("created_at",)
+        constraints = (
+            models.UniqueConstraint(
+                fields=["campaign"],
+                condition=Q(started_at__isnull=False, closed_at__isnull=True),
+                name="one_running_mission",
+            ),
+        )
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class GameSession(Record):
+    mission = models.ForeignKey(Mission, models.CASCADE, related_name="sessions")
+    number = models.PositiveIntegerField()
+    opened_at = models.DateTimeField(default=timezone.now)
+    closed_at = models.DateTimeField(null=True, blank=True)
+    gm_notes = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ("number",)
+        constraints = (
+            models.UniqueConstraint(fields=["mission", "number"], name="sessions_count_up"),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.mission} #{self.number}"
+
+
+class Receipt(models.Model):
+    """The first answer to a request, kept so that a repeat gets it again and does nothing."""
+
+    key = models.CharField(primary_key=True, max_length=64)
+    status = models.PositiveSmallIntegerField()
+    headers = models.JSONField()
+    body = models.TextField()
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Presence(models.Model):
+    """A seat with a stream open on one server process."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="presences")
+    worker = models.UUIDField()
+    seen_at = models.DateTimeField()
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=["worker", "member"], name="present_once_per_worker"),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.member_id} at {self.worker}"

@@ -1,0 +1,31 @@
+"""Tags that every template may use."""
+
+from uuid import uuid4
+
+from django import template
+from django.template import Context
+from django.templatetags.static import static
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def guard(context: Context) -> SafeString:
+    """Goes in every POST form: the CSRF token, and a key that makes a repeat harmless."""
+    return format_html(
+        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
+        '<input type="hidden" name="key" value="{}">',
+        context.get("csrf_token", ""),
+        uuid4(),
+    )
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    return format_html(
+        '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>',
+        static("site/icons.svg"),
+        name,
+    )

@@ -1,0 +1,53 @@
+import os
+import shutil
+
+import pytest
+from django.conf import settings
+from playwright.sync_api import expect, sync_playwright
+
+from tests.live_server import session_cookie
+
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+LAPTOP = {"viewport": {"width": 1366, "height": 768}}
+_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
+    if not path:
+        pytest.skip("Chromium is missing: install it (apt install chromium) or set CHROMIUM")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=_QUIET)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def screen(chromium, server):
+    """Opens a browser of its own for a member, or for a visitor. A script error fails the test."""
+    contexts, errors = [], []
+
+    def note_policy_violation(message):
+        if "Content Security Policy" in message.text:
+            errors.append(message.text)
+
+    def open_screen(member=None, *, phone=False, locale="en", **options):
+        device = PHONE if phone else LAPTOP
+        context = chromium.new_context(base_url=server, locale=locale, **(device | options))
+        contexts.append(context)
+        if member:
+            cookie = {"name": settings.SESSION_COOKIE_NAME, "value": session_cookie(member)}
+            context.add_cookies([cookie | {"url": server}])
+        page = context.new_page()
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", note_policy_violation)
+        return page
+
+    yield open_screen
+    for context in contexts:
+        context.close()
+    assert errors == []

@@ -1,0 +1,26 @@
+"""Production's settings, in a throwaway folder, in English, and with quick passwords."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+_folder = tempfile.mkdtemp(prefix="quartel-tests-")
+atexit.register(shutil.rmtree, _folder, ignore_errors=True)
+os.environ["QUARTEL_DATA_DIR"] = _folder
+os.environ.pop("QUARTEL_URL", None)
+# Playwright keeps an event loop in the thread that runs the tests.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+
+from config.settings import *  # noqa: E402, F403
+from config.settings import DATABASES, STORAGES  # noqa: E402
+
+_database = DATABASES["default"]
+# A file, not memory: the live server's threads share it.
+_name = f"{_folder}/test.sqlite3" if "sqlite" in _database["ENGINE"] else f"test_{os.getpid()}"
+_database["TEST"] = {"NAME": _name}
+
+LANGUAGE_CODE = "en"
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+STORAGES["staticfiles"] = {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}
+WHITENOISE_USE_FINDERS = True
