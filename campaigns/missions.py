@@ -10,11 +10,12 @@ from django.utils.translation import gettext as _
 from campaigns.access import require_gm
 from campaigns.actions import action
 from campaigns.live.notices import announce_change, announce_to_gms
-from campaigns.models import NAME_LIMIT, Member, Mission
-from campaigns.refusals import Conflict
+from campaigns.models import NAME_LIMIT, Campaign, Member, Mission
+from campaigns.refusals import Conflict, TooLarge
 from campaigns.text import clean_line, clean_text
 
 BRIEFING_LIMIT = 10_000
+PREPARED_LIMIT = 100
 
 
 def missions_known_to(member: Member) -> QuerySet[Mission]:
@@ -22,15 +23,45 @@ def missions_known_to(member: Member) -> QuerySet[Mission]:
     return missions if member.is_gm else missions.exclude(started_at=None)
 
 
+def latest_mission(campaign: Campaign) -> Mission | None:
+    """The running mission or, between missions, the last one."""
+    return campaign.missions.exclude(started_at=None).order_by("started_at").last()
+
+
 @action
 def prepare(*, by: Member, name: str, briefing: str = "") -> Mission:
     require_gm(by)
-    mission = by.campaign.missions.create(
-        name=clean_line(name, field="name", label=_("Name"), limit=NAME_LIMIT, required=True),
-        briefing=clean_text(briefing, field="briefing", label=_("Briefing"), limit=BRIEFING_LIMIT),
+    if by.campaign.missions.filter(started_at=None).count() >= PREPARED_LIMIT:
+        raise TooLarge(
+            _("A campaign keeps at most %(limit)d prepared missions.") % {"limit": PREPARED_LIMIT}
+        )
+    return _write(Mission(campaign=by.campaign), name, briefing)
+
+
+@action
+def rewrite(*, by: Member, mission_id: UUID, name: str, briefing: str) -> Mission:
+    require_gm(by)
+    return _write(get_object_or_404(by.campaign.missions, id=mission_id), name, briefing)
+
+
+def _write(mission: Mission, name: str, briefing: str) -> Mission:
+    mission.name = clean_line(name, field="name", label=_("Name"), limit=NAME_LIMIT, required=True)
+    mission.briefing = clean_text(
+        briefing, field="briefing", label=_("Briefing"), limit=BRIEFING_LIMIT
     )
-    announce_to_gms(by.campaign_id)
+    mission.save()
+    (announce_change if mission.started_at else announce_to_gms)(mission.campaign_id)
     return mission
+
+
+@action
+def discard(*, by: Member, mission_id: UUID) -> None:
+    require_gm(by)
+    mission = get_object_or_404(by.campaign.missions, id=mission_id)
+    if mission.started_at:
+        raise Conflict(_("This mission has already started."))
+    mission.delete()
+    announce_to_gms(by.campaign_id)
 
 
 @action

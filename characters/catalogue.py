@@ -46,3 +46,7 @@ def in_viewer_language(portuguese: str, english: str) -> str:
 
 def name_of(skill: Skill) -> str:
     return in_viewer_language(skill.portuguese, skill.english)
+
+
+def skill_names(campaign: Campaign) -> dict[str, str]:
+    return {key: name_of(skill) for key, skill in skills_of(campaign).items()}

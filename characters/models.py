@@ -1,21 +1,22 @@
 """Who they play."""
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from campaigns.models import NAME_LIMIT, Campaign, Member, Mission
-from campaigns.records import Record
-from characters.rules.sheets import SHEET_RULES
+from campaigns.records import AppendOnly, Record
+from characters.rules.sheets import DEFAULT_MOVEMENT, SHEET_RULES
 
 
 class Status(models.TextChoices):
-    DRAFT = "draft", _("Draft")
-    SUBMITTED = "submitted", _("Under review")
-    RETURNED = "returned", _("Returned")
-    APPROVED = "approved", _("Approved")
-    DEAD = "dead", _("Fallen")
+    DRAFT = "draft", pgettext_lazy("sheet", "Draft")
+    SUBMITTED = "submitted", pgettext_lazy("sheet", "Under review")
+    RETURNED = "returned", pgettext_lazy("sheet", "Returned")
+    APPROVED = "approved", pgettext_lazy("sheet", "Approved")
+    DEAD = "dead", pgettext_lazy("sheet", "Fallen")
 
 
 class Character(Record):
@@ -28,8 +29,17 @@ class Character(Record):
     hidden = models.BooleanField(default=False)
     backstory = models.TextField(blank=True)
     max_hit_points = models.PositiveSmallIntegerField(null=True, help_text="Null: the default.")
-    movement = models.PositiveSmallIntegerField(default=9)
+    movement = models.PositiveSmallIntegerField(default=DEFAULT_MOVEMENT)
     created_at = models.DateTimeField(default=timezone.now)
+
+    rank = models.CharField(max_length=NAME_LIMIT, blank=True)
+    nationality = models.CharField(max_length=NAME_LIMIT, blank=True)
+    equipment = models.TextField(blank=True)
+    notes = models.TextField(blank=True, help_text="For the player and the GM alone.")
+    review_comment = models.TextField(blank=True)
+    veteran = models.BooleanField(default=False, help_text="May come in above the budget.")
+    carried_points = models.PositiveSmallIntegerField(default=0, help_text="Banked elsewhere.")
+    revision = models.PositiveIntegerField(default=1, help_text="Tells a stale save.")
 
     class Meta:
         ordering = ("created_at",)
@@ -40,11 +50,16 @@ class Character(Record):
         )
 
     def __str__(self) -> str:
-        return self.name
+        return self.name or str(_("Unnamed"))
 
     @property
     def is_npc(self) -> bool:
         return self.player_id is None
+
+    @property
+    def is_enlisted(self) -> bool:
+        """Approved at some time, so its levels change only through the ledger."""
+        return self.status in (Status.APPROVED, Status.DEAD)
 
     def level(self, key: str) -> int:
         """Reads `skills.all()`, so prefetch it for many characters."""
@@ -58,6 +73,8 @@ class CharacterSkill(Record):
     level = models.SmallIntegerField()
     justification = models.TextField(blank=True)
     specialties = models.JSONField(default=list)
+    citation = models.TextField(blank=True, help_text="A passage of the backstory.")
+    review_comment = models.TextField(blank=True)
 
     class Meta:
         constraints = (
@@ -72,6 +89,8 @@ class CharacterSkill(Record):
 class Participation(Record):
     mission = models.ForeignKey(Mission, models.CASCADE, related_name="participations")
     character = models.ForeignKey(Character, models.CASCADE, related_name="participations")
+    fell = models.BooleanField(default=False)
+    award = models.PositiveSmallIntegerField(default=0, help_text="In force at the close.")
 
     class Meta:
         constraints = (
@@ -80,3 +99,91 @@ class Participation(Record):
 
     def __str__(self) -> str:
         return f"{self.character} in {self.mission}"
+
+
+class Purchase(Record):
+    """A player's proposal to raise a skill. It changes the sheet only through the ledger."""
+
+    class State(models.TextChoices):
+        PROPOSED = "proposed", pgettext_lazy("purchase", "Under review")
+        APPROVED = "approved", pgettext_lazy("purchase", "Approved")
+        RETURNED = "returned", pgettext_lazy("purchase", "Returned")
+        WITHDRAWN = "withdrawn", pgettext_lazy("purchase", "Withdrawn")
+        UNDONE = "undone", pgettext_lazy("purchase", "Undone")
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="purchases")
+    mission = models.ForeignKey(
+        Mission, models.RESTRICT, null=True, related_name="purchases", help_text="Its debrief."
+    )
+    skill = models.CharField(max_length=40)
+    from_level = models.PositiveSmallIntegerField()
+    level = models.PositiveSmallIntegerField()
+    justification = models.TextField()
+    specialties = models.JSONField(default=list)
+    teacher = models.ForeignKey(Character, models.RESTRICT, null=True, related_name="lessons")
+    course = models.CharField(max_length=NAME_LIMIT, blank=True)
+    cited_rolls = models.JSONField(default=list, help_text="Ids, to be shown through the gate.")
+    state = models.CharField(max_length=10, choices=State, default=State.PROPOSED)
+    review_comment = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ("created_at",)
+        constraints = (
+            models.UniqueConstraint(
+                fields=["character", "skill"],
+                condition=Q(state="proposed"),
+                name="one_proposal_per_skill",
+            ),
+            models.CheckConstraint(condition=Q(level__gt=F("from_level")), name="purchases_raise"),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.character}: {self.skill} {self.level}"
+
+    @property
+    def cost(self) -> int:
+        return self.level - self.from_level
+
+
+class LedgerEntry(AppendOnly):
+    """One line of a service record. Banked points and levels are the sums of these lines."""
+
+    class Kind(models.TextChoices):
+        OPENING = "opening", _("Enlisted")
+        VETERAN = "veteran", _("Enlisted as a veteran")
+        CREATION = "creation", _("From the backstory")
+        AWARD = "award", _("Mission award")
+        PURCHASE = "purchase", _("Learnt")
+        CORRECTION = "correction", _("Changed by the GM")
+        DEATH = "death", _("Fell")
+        UNDO = "undo", _("Undone by the GM")
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="ledger")
+    number = models.PositiveIntegerField()
+    kind = models.CharField(max_length=10, choices=Kind)
+    at = models.DateTimeField(default=timezone.now)
+    by = models.ForeignKey(Member, models.RESTRICT, related_name="+")
+    mission = models.ForeignKey(
+        Mission, models.RESTRICT, null=True, related_name="+", help_text="During or after it."
+    )
+    points = models.SmallIntegerField(default=0, help_text="Added to the bank.")
+    skill = models.CharField(max_length=40, blank=True)
+    levels = models.SmallIntegerField(default=0, help_text="Added to the skill.")
+    reason = models.TextField(blank=True)
+    purchase = models.OneToOneField(Purchase, models.RESTRICT, null=True, related_name="entry")
+    undoes = models.OneToOneField("self", models.CASCADE, null=True, related_name="undone_by")
+
+    class Meta:
+        ordering = ("number",)
+        constraints = (
+            models.UniqueConstraint(fields=["character", "number"], name="ledger_counts_up"),
+            models.UniqueConstraint(
+                fields=["character", "mission"],
+                condition=Q(kind="award"),
+                name="one_award_per_mission",
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.character} #{self.number}"

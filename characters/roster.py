@@ -1,8 +1,15 @@
 """Which characters someone may know of, and which are in play."""
 
-from django.db.models import Q, QuerySet
+from uuid import UUID
 
+from django.db.models import Q, QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from campaigns.access import require_player
+from campaigns.live.notices import announce_change, announce_to_gms
 from campaigns.models import Campaign, Member
+from campaigns.refusals import Forbidden
 from characters.models import Character, Status
 
 
@@ -21,3 +28,29 @@ def squad(campaign: Campaign) -> QuerySet[Character]:
     if campaign.mission_id:
         return living.filter(participations__mission=campaign.mission_id)
     return living
+
+
+def sheets_known_to(member: Member) -> QuerySet[Character]:
+    """The same, without the NPCs."""
+    return characters_known_to(member).exclude(player=None)
+
+
+def is_privy(member: Member, character: Character) -> bool:
+    """Whether they may read its notes and the GM's comments."""
+    return member.is_gm or character.player_id == member.id
+
+
+def own_sheet(member: Member, character_id: UUID) -> Character:
+    """A sheet that they may act for: their own, or any for a GM."""
+    character = get_object_or_404(sheets_known_to(member), id=character_id)
+    require_player(member)
+    if not is_privy(member, character):
+        raise Forbidden(_("This character belongs to another player."))
+    return character
+
+
+def announce_character(character: Character) -> None:
+    if character.is_enlisted and not character.hidden:
+        announce_change(character.campaign_id)
+    else:
+        announce_to_gms(character.campaign_id, also=[character.player_id])

@@ -1,0 +1,40 @@
+"""Skills with one specialty per level, and suggestions from 1944 as (Portuguese, English)."""
+
+SPECIALTIES: dict[str, tuple[tuple[str, str], ...]] = {
+    "pilotagem": (
+        ("jipe", "jeep"),
+        ("caminhão", "truck"),
+        ("motocicleta", "motorcycle"),
+        ("meia-lagarta", "half-track"),
+        ("carro blindado", "armoured car"),
+        ("tanque", "tank"),
+        ("lancha", "motor launch"),
+        ("planador", "glider"),
+        ("avião leve", "light aircraft"),
+        ("caça", "fighter"),
+    ),
+    "idioma": (
+        ("italiano", "Italian"),
+        ("alemão", "German"),
+        ("inglês", "English"),
+        ("francês", "French"),
+        ("russo", "Russian"),
+        ("polonês", "Polish"),
+        ("espanhol", "Spanish"),
+        ("holandês", "Dutch"),
+        ("japonês", "Japanese"),
+        ("árabe", "Arabic"),
+    ),
+    "sobrevivencia": (
+        ("montanha", "mountains"),
+        ("floresta", "forest"),
+        ("neve", "snow"),
+        ("pântano", "marsh"),
+        ("deserto", "desert"),
+        ("selva", "jungle"),
+        ("cidade em ruínas", "ruined city"),
+        ("litoral", "coast"),
+        ("alto-mar", "open sea"),
+        ("estepe", "steppe"),
+    ),
+}

@@ -1,0 +1,34 @@
+"""Sheets and turns of play that these tests share."""
+
+from dataclasses import replace
+
+from characters.building import submit_sheet
+from characters.evolution import Proposal, approve_purchase, propose_purchase
+from characters.missions import close_mission, start_mission
+from characters.review import approve
+from characters.rules.sheets import Sheet
+from tests.cast import DRIVER
+
+
+def sheet_with(skills=DRIVER, **changes):
+    justifications = dict.fromkeys(skills, "Learnt at the garage.")
+    return replace(Sheet("Iracema", "She drove a bus.", skills, justifications), **changes)
+
+
+def enlist(cast, sheet=None, player=None):
+    character = submit_sheet(by=player or cast.ana, sheet=sheet or sheet_with())
+    return approve(by=cast.gm, character_id=character.id)
+
+
+def play_mission(cast, name="Ponte", dead=()):
+    mission = start_mission(by=cast.gm, name=name)
+    return close_mission(by=cast.gm, mission_id=mission.id, dead=[each.id for each in dead])
+
+
+def propose(character, skill, level, justification="Held the bridge.", **details):
+    proposal = Proposal(skill, level, justification, **details)
+    return propose_purchase(by=character.player, character_id=character.id, proposal=proposal)
+
+
+def buy(cast, character, skill, level, **details):
+    return approve_purchase(by=cast.gm, purchase_id=propose(character, skill, level, **details).id)
