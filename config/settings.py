@@ -1,13 +1,11 @@
 """The only settings Quartel has, and they are production's. docs/hosting.md lists the variables."""
 
-import os
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import django_stubs_ext
 from csp.constants import NONE, SELF
 
-from config import environment
+from config import environment, logs
 
 django_stubs_ext.monkeypatch()
 
@@ -18,13 +16,22 @@ DEBUG = False
 DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-PUBLIC_URL = os.environ.get("QUARTEL_URL", "").rstrip("/")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-if PUBLIC_URL:
-    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
-    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+PUBLIC_URL = environment.public_url()
+ALLOWED_HOSTS = environment.allowed_hosts(PUBLIC_URL)
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+# Whose X-Forwarded-For is believed.
+TRUSTED_PROXIES = environment.listed("QUARTEL_PROXIES", "127.0.0.1 ::1")
+if PUBLIC_URL.startswith("https://"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = PUBLIC_URL.removeprefix("https://")
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    # Browsers' preload lists ask for a year, so nobody can enter the host there for good.
+    SECURE_HSTS_SECONDS = 180 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
-ROLLS_PER_MINUTE = int(os.environ.get("QUARTEL_ROLLS_PER_MINUTE", "600"))
+ROLLS_PER_MINUTE = environment.count("QUARTEL_ROLLS_PER_MINUTE", 600)
 
 INSTALLED_APPS = [
     "config",
@@ -50,6 +57,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "config.middleware.viewer_time_zone",
@@ -117,7 +125,6 @@ USE_TZ = True
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [BASE_DIR / "static"]
 STATIC_ROOT = DATA_DIR / "static"
-STATIC_ROOT.mkdir(exist_ok=True)
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
     "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
@@ -126,8 +133,11 @@ STORAGES = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"console": {"class": "logging.StreamHandler"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "filters": [logs.hide_path]}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    # Refusals are part of play, and a logged path could hold a one-time link.
-    "loggers": {"django.request": {"level": "ERROR"}},
+    # Refusals are part of play, and a stranger's wrong Host is not worth a traceback.
+    "loggers": {
+        "django.request": {"level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+    },
 }

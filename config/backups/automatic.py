@@ -1,0 +1,60 @@
+"""The backups that nobody has to remember, and how many of each kind are kept."""
+
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from django.conf import settings
+from django.core.management import call_command
+
+from config.backups.saving import save, understood_migrations
+from config.backups.schema import has_accounts_or_campaigns, known_migrations
+from config.database import is_sqlite, schema_lock
+
+KEPT = {"daily": 14, "before-upgrade": 5, "before-restore": 5}
+# Under a day, so that a laptop opened a little earlier than yesterday still makes one.
+DAILY_INTERVAL = timedelta(hours=20)
+
+
+def back_up(kind: str) -> Path:
+    """Call it under the schema lock."""
+    folder: Path = settings.DATA_DIR / "backups"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    for interrupted in folder.glob("*.partial"):
+        interrupted.unlink()
+    path = folder / f"{kind}-{datetime.now(UTC):%Y-%m-%d-%H%M%S}.quartel"
+    while path.exists():
+        path = path.with_stem(f"{path.stem}_")
+    save(path)
+    return path
+
+
+def discard_surplus(kind: str) -> None:
+    for surplus in _copies(kind)[: -KEPT[kind]]:
+        surplus.unlink()
+
+
+def back_up_if_due() -> None:
+    due = (datetime.now(UTC) - DAILY_INTERVAL).timestamp()
+    if not is_sqlite() or any(copy.stat().st_mtime > due for copy in _copies("daily")[-1:]):
+        return
+    with schema_lock():
+        # Copies of an empty database must not push out those of one that was lost.
+        if has_accounts_or_campaigns():
+            back_up("daily")
+            discard_surplus("daily")
+
+
+def migrate_safely() -> Path | None:
+    """Brings the database up to this release. Returns the backup made first, if one was."""
+    with schema_lock():
+        is_behind = known_migrations() - understood_migrations()
+        needs_copy = is_behind and is_sqlite() and has_accounts_or_campaigns()
+        copy = back_up("before-upgrade") if needs_copy else None
+        discard_surplus("before-upgrade")
+        call_command("migrate", interactive=False, verbosity=0)
+    return copy
+
+
+def _copies(kind: str) -> list[Path]:
+    """Oldest first."""
+    return sorted((settings.DATA_DIR / "backups").glob(f"{kind}-[0-9]*.quartel"))

@@ -1,0 +1,51 @@
+"""Copies every table as it stood at one instant, while people go on playing."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import connection, models
+from django.utils.translation import gettext as _
+
+from config.backups import archive
+from config.backups.schema import Migration, applied_migrations, known_migrations, models_after
+from config.database import is_sqlite
+
+
+def save(path: Path) -> int:
+    """Follows the database's migrations, not today's models, so it works before an upgrade."""
+    with _snapshot():
+        migrations = understood_migrations()
+        tables = (_rows_of(label, model) for label, model in models_after(migrations).items())
+        return archive.write(path, archive.Header(migrations, settings.SECRET_KEY), tables)
+
+
+def understood_migrations() -> set[Migration]:
+    applied = applied_migrations()
+    if unknown := applied - known_migrations():
+        message = _(
+            "This database was used by a newer release of Quartel (it has the migration %s). "
+            "Upgrade Quartel, or restore a backup made before that release."
+        )
+        raise CommandError(message % ".".join(min(unknown)))
+    return applied
+
+
+def _rows_of(label: str, model: type[models.Model]) -> archive.Rows:
+    names = [field.attname for field in model._meta.local_concrete_fields if not field.generated]
+    rows = model._base_manager.order_by().values_list(*names)
+    return archive.Rows(label, names, rows.iterator(chunk_size=1000))
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """Not `atomic`, which on SQLite would take the write lock and stop the game."""
+    begin = "BEGIN DEFERRED" if is_sqlite() else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+    with connection.cursor() as cursor:
+        cursor.execute(begin)
+        try:
+            yield
+        finally:
+            connection.rollback()

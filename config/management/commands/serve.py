@@ -1,0 +1,81 @@
+import os
+from argparse import ArgumentParser
+from contextlib import suppress
+from typing import Any
+
+import segno
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import connection
+from django.utils.translation import gettext as _
+
+from config.backups.automatic import migrate_safely
+from config.console import HostCommand
+from config.database import is_sqlite, sole_server
+from config.serving import network
+from config.serving.assets import collect_static_files
+from config.serving.chores import start_chores
+from config.serving.processes import run_server
+
+MOST_WORKERS = 64
+
+
+class Command(HostCommand):
+    help = "Brings the database up to date, then serves Quartel until Ctrl+C."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=8000, help="default: 8000")
+        parser.add_argument("--host", help="the address to listen on; default: 127.0.0.1")
+        parser.add_argument("--lan", action="store_true", help="let this network's phones in")
+        parser.add_argument("--workers", type=int, default=1, help="processes, on PostgreSQL")
+        parser.add_argument("--demo", action="store_true", help="with a campaign ready to play")
+
+    def handle(
+        self, port: int, host: str | None, lan: bool, workers: int, demo: bool, **options: Any
+    ) -> None:
+        _check_numbers(port, workers)
+        host = host or ("0.0.0.0" if lan else "127.0.0.1")
+        with suppress(KeyboardInterrupt), sole_server(), network.listen(host, port) as listener:
+            if copy := migrate_safely():
+                self.stdout.write(_("Upgraded the database. It was saved first in %s.") % copy)
+            collect_static_files()
+            names = network.names_for(host)
+            address = f"http://{names[0]}:{listener.getsockname()[1]}"
+            _answer_to(names, address if lan else "")
+            self._welcome(address, lan=lan, demo=demo)
+            connection.close()
+            start_chores()
+            run_server(listener, workers)
+
+    def _welcome(self, address: str, *, lan: bool, demo: bool) -> None:
+        say = self.stdout.write
+        public = settings.PUBLIC_URL or address
+        say(_("Quartel is at %s") % address)
+        if public != address:
+            say(_("Its public address is %s") % public)
+        if lan and address.startswith("http://127."):
+            say(_("Phones cannot reach it: it is on no network."))
+        elif lan:
+            say(_("Phones on this network can scan this code:"))
+            segno.make_qr(public).terminal(out=self.stdout._out, compact=True)
+        say(_("Its data is in %s. Ctrl+C stops it.") % settings.DATA_DIR)
+
+
+def _check_numbers(port: int, workers: int) -> None:
+    if not 0 <= port <= 65535:
+        raise CommandError(_("--port must be from 0 to 65535."))
+    if not 1 <= workers <= MOST_WORKERS:
+        raise CommandError(_("--workers must be from 1 to %d.") % MOST_WORKERS)
+    if workers > 1 and is_sqlite():
+        raise CommandError(
+            _("SQLite has one serving process. For --workers, set DATABASE_URL to a PostgreSQL.")
+        )
+
+
+def _answer_to(hosts: list[str], lan_address: str) -> None:
+    """In the settings for this process, and in the environment for its workers."""
+    settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *hosts]
+    os.environ["QUARTEL_HOSTS"] = " ".join(settings.ALLOWED_HOSTS)
+    if lan_address and not settings.PUBLIC_URL:
+        # An invitation made at localhost must still open on a phone.
+        settings.PUBLIC_URL = os.environ["QUARTEL_URL"] = lan_address

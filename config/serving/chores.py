@@ -1,0 +1,40 @@
+"""What a running server does by itself once a day."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+
+from django.db import connection
+
+from campaigns.repeats import forget_old_receipts as tidy_up
+from config.backups.automatic import back_up_if_due
+
+logger = logging.getLogger(__name__)
+DAY_SECONDS = 24 * 3600
+# A laptop sleeps, and a long wait would sleep with it: look at the clock often instead.
+LOOK_SECONDS = 600
+
+
+def start_chores() -> None:
+    threading.Thread(target=_do_chores, name="chores", daemon=True).start()
+
+
+def _do_chores() -> None:
+    tidied_at = 0.0
+    while True:
+        _attempt(back_up_if_due)
+        if time.time() - tidied_at > DAY_SECONDS and _attempt(tidy_up):
+            tidied_at = time.time()
+        time.sleep(LOOK_SECONDS)
+
+
+def _attempt(chore: Callable[[], object]) -> bool:
+    try:
+        chore()
+    except Exception:
+        logger.exception("%s failed, and will be tried again", chore.__name__)
+        return False
+    finally:
+        connection.close()
+    return True

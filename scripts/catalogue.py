@@ -1,0 +1,78 @@
+"""Keeps the one catalogue in step with the source. Finding the messages needs GNU gettext.
+
+The compiled file is committed, because those who install Quartel have no gettext.
+"""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import polib
+
+ROOT = Path(__file__).resolve().parent.parent
+CATALOGUE = Path("config/locale/pt_BR/LC_MESSAGES/django.po")
+SOURCES = ("config", "campaigns", "characters", "rolls", "templates")
+
+
+def merged_with_source() -> polib.POFile:
+    """The catalogue as it would be with today's messages. It works on a copy."""
+    with tempfile.TemporaryDirectory() as copy:
+        for name in SOURCES:
+            shutil.copytree(
+                ROOT / name, Path(copy, name), ignore=shutil.ignore_patterns("__pycache__")
+            )
+        shutil.copy(ROOT / "manage.py", copy)
+        extract = ["makemessages", "--locale=pt_BR", "--no-obsolete", "--no-location", "-v0"]
+        environment = os.environ | {"QUARTEL_DATA_DIR": str(Path(copy, ".data"))}
+        subprocess.run(
+            [sys.executable, "manage.py", *extract], cwd=copy, env=environment, check=True
+        )
+        return polib.pofile(str(Path(copy, CATALOGUE)), wrapwidth=0)
+
+
+def meanings(entries: list[polib.POEntry]) -> dict[tuple[str | None, str], object]:
+    return {(each.msgctxt, each.msgid): each.msgstr_plural or each.msgstr for each in entries}
+
+
+def faults(current: polib.POFile) -> list[str]:
+    path = ROOT / CATALOGUE
+    written = polib.pofile(str(path))
+    found = [f"Not translated: {each.msgid!r}" for each in current.untranslated_entries()]
+    found += [f"Marked fuzzy: {each.msgid!r}" for each in current.fuzzy_entries()]
+    found += [
+        f"No longer used: {text!r}" for _, text in meanings(written).keys() - meanings(current)
+    ]
+    if meanings(polib.mofile(str(path.with_suffix(".mo")))) != meanings(
+        written.translated_entries()
+    ):
+        found.append("The compiled catalogue is stale: run scripts/translations")
+    placeholders = subprocess.run(
+        ["msgfmt", "--check-format", "--output-file=-", path], capture_output=True
+    )
+    if placeholders.returncode:
+        found.append(placeholders.stderr.decode(errors="replace"))
+    return found
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/translations", description=__doc__)
+    parser.add_argument("--check", action="store_true", help="change nothing")
+    options = parser.parse_args()
+    if not shutil.which("xgettext"):
+        sys.exit("GNU gettext is missing: install it (apt install gettext)")
+    current = merged_with_source()
+    if not options.check:
+        current.metadata.pop("POT-Creation-Date", None)
+        current.save(str(ROOT / CATALOGUE))
+        current.save_as_mofile(str(ROOT / CATALOGUE.with_suffix(".mo")))
+    if found := faults(current):
+        sys.exit("\n".join(found))
+    print(f"All {len(current)} messages are translated and compiled.")
+
+
+if __name__ == "__main__":
+    main()
