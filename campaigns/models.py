@@ -78,6 +78,8 @@ class Member(Record):
     name = models.CharField(max_length=NAME_LIMIT)
     role = models.CharField(max_length=10, choices=Role, default=Role.PLAYER)
     joined_at = models.DateTimeField(default=timezone.now)
+    # With neither this nor a user, the seat came with an import and waits for its person.
+    left_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         ordering = ("joined_at",)
@@ -100,6 +102,27 @@ class Member(Record):
     @property
     def viewer(self) -> Viewer:
         return Viewer(self.id, self.is_gm)
+
+
+class Invitation(Record):
+    """Offers a new seat or, with `seat`, one that exists. Its link is signed, never stored."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invitations")
+    role = models.CharField(max_length=10, choices=Role, default=Role.PLAYER)
+    seat = models.OneToOneField(Member, models.CASCADE, null=True, related_name="handover")
+    created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ("created_at",)
+
+    def __str__(self) -> str:
+        return f"{self.role} in {self.campaign}"
+
+    @property
+    def works_once(self) -> bool:
+        """A link that gives away the GM's secrets, or a person's seat, must not be passed on."""
+        return self.role == Role.GM or self.seat_id is not None
 
 
 class Mission(Record):

@@ -1,5 +1,25 @@
-from django.urls import URLPattern
+from django.urls import include, path
+
+from campaigns.group import campaign_views, invitation_views, seat_views
 
 app_name = "campaigns"
 
-urlpatterns: list[URLPattern] = []
+_in_a_campaign = [
+    path("people/", seat_views.people, name="people"),
+    path("people/<uuid:seat_id>/", seat_views.seat, name="seat"),
+    path("people/<uuid:seat_id>/remove/", seat_views.remove, name="remove"),
+    path("people/<uuid:seat_id>/hand-over/", invitation_views.offer_seat, name="offer_seat"),
+    path("leave/", seat_views.leave, name="leave"),
+    path("invitations/", invitation_views.invite, name="invite"),
+    path("invitations/<uuid:invitation_id>/", invitation_views.invitation, name="invitation"),
+    path("invitations/<uuid:invitation_id>/revoke/", invitation_views.revoke, name="revoke"),
+    path("settings/", campaign_views.change_settings, name="settings"),
+    path("delete/", campaign_views.delete, name="delete"),
+]
+
+urlpatterns = [
+    path("campaigns/new/", campaign_views.new, name="new"),
+    path("campaigns/<uuid:campaign_id>/restore/", campaign_views.restore, name="restore"),
+    path("join/<slug:code>/", invitation_views.join, name="join"),
+    path("c/<uuid:campaign_id>/", include(_in_a_campaign)),
+]

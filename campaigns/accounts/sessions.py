@@ -1,0 +1,40 @@
+"""Signing in and out, and what must stop when an account's keys change."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.contrib import auth
+from django.db import transaction
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+
+from campaigns.access import seats_of
+from campaigns.accounts.models import User
+from campaigns.live.notices import dismiss
+
+
+def enter(request: HttpRequest, user: User) -> None:
+    if request.user != user:
+        leave(request)
+    auth.login(request, user)
+
+
+def leave(request: HttpRequest) -> None:
+    user = request.user
+    auth.logout(request)
+    if isinstance(user, User):
+        end_streams(user)
+
+
+def end_streams(user: User) -> None:
+    """A device or a bot that is still entitled connects again, and misses nothing."""
+    for campaign_id, seat_id in seats_of(user).values_list("campaign_id", "id"):
+        dismiss(campaign_id, seat_id)
+
+
+@contextmanager
+def holding(user: User) -> Iterator[None]:
+    """A transaction in which nothing else changes this account. Take it before a campaign's."""
+    with transaction.atomic():
+        get_object_or_404(User.objects.select_for_update(no_key=True), id=user.id)
+        yield

@@ -1,0 +1,53 @@
+"""A campaign's own life: founded, adjusted, deleted and restored."""
+
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from campaigns import deletion, founding, invitations
+from campaigns.access import require_gm
+from campaigns.accounts.models import User
+from campaigns.accounts.sessions import holding
+from campaigns.accounts.views import account_form, account_post
+from campaigns.group.forms import CampaignForm, SettingsForm
+from campaigns.models import Member
+from campaigns.pages import campaign_form, campaign_post, cleaned, done, link, page
+
+
+@account_form
+def new(request: HttpRequest, user: User) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "campaigns/new.html", {"form": CampaignForm()})
+    fields = cleaned(CampaignForm(request.POST))
+    key = request.headers.get("Idempotency-Key") or request.POST.get("key", "")
+    with holding(user):
+        gm = founding.found_campaign(user=user, repeat_key=key, **fields)
+        invitation = gm.campaign.invitations.first() or invitations.invite(by=gm)
+    return done(request, to=link("campaigns:invitation", gm, invitation.id))
+
+
+@campaign_post
+def change_settings(request: HttpRequest, member: Member) -> HttpResponse:
+    require_gm(member)
+    founding.change_settings(by=member, **cleaned(SettingsForm(request.POST)))
+    return done(request, to=link("campaigns:people", member), notice=_("Settings saved."))
+
+
+@campaign_form
+def delete(request: HttpRequest, member: Member) -> HttpResponse:
+    require_gm(member)
+    if request.method != "POST":
+        title, days = _("Delete this campaign"), deletion.KEPT_FOR.days
+        return page(request, member, "campaigns/delete.html", title=title, days=days)
+    deletion.delete_campaign(by=member)
+    notice = _("Campaign deleted. You can restore it from this page.")
+    return done(request, to=reverse("accounts:account"), notice=notice)
+
+
+@account_post
+def restore(request: HttpRequest, user: User, campaign_id: UUID) -> HttpResponse:
+    gm = deletion.restore_campaign(user=user, campaign_id=campaign_id)
+    return done(request, to=link("campaigns:people", gm), notice=_("Campaign restored."))

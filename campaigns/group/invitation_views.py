@@ -1,0 +1,80 @@
+"""An invitation from both ends: the GM who shows it, and the person who opens it."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from campaigns import invitations, seats
+from campaigns.access import require_gm
+from campaigns.accounts import sessions
+from campaigns.accounts.entrance import door, form_page
+from campaigns.accounts.forms import NewAccountForm
+from campaigns.accounts.models import User
+from campaigns.accounts.throttles import address_of
+from campaigns.addresses import SharedLink, absolute
+from campaigns.group.forms import InvitationForm
+from campaigns.models import Member
+from campaigns.pages import campaign_page, campaign_post, cleaned, done, link, page
+
+
+@campaign_post
+def invite(request: HttpRequest, member: Member) -> HttpResponse:
+    require_gm(member)
+    invitation = invitations.invite(by=member, **cleaned(InvitationForm(request.POST)))
+    return done(request, to=link("campaigns:invitation", member, invitation.id))
+
+
+@campaign_post
+def offer_seat(request: HttpRequest, member: Member, seat_id: UUID) -> HttpResponse:
+    invitation = invitations.offer_seat(by=member, seat_id=seat_id)
+    return done(request, to=link("campaigns:invitation", member, invitation.id))
+
+
+@campaign_page
+def invitation(request: HttpRequest, member: Member, invitation_id: UUID) -> HttpResponse:
+    """Stays up while people arrive, so it must also show an invitation that has just ended."""
+    require_gm(member)
+    ours = invitations.open_invitations().filter(campaign=member.campaign)
+    invitation = ours.filter(id=invitation_id).first()
+    return page(
+        request,
+        member,
+        "campaigns/invitation.html",
+        invitation=invitation,
+        shared=invitation and SharedLink(absolute(request, invitations.path_of(invitation))),
+        present=seats.occupied(member.campaign),
+    )
+
+
+@campaign_post
+def revoke(request: HttpRequest, member: Member, invitation_id: UUID) -> HttpResponse:
+    invitations.revoke(by=member, invitation_id=invitation_id)
+    return done(request, notice=_("Link revoked."))
+
+
+@door
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    def submit(**credentials: str) -> HttpResponse:
+        address = address_of(request)
+        user, seat = invitations.accept_by_name(code=code, address=address, **credentials)
+        sessions.enter(request, user)
+        return _welcome(request, seat)
+
+    invitation = invitations.invitation_behind(code)
+    user = request.user
+    if not isinstance(user, User) or "switch" in request.GET:
+        return form_page(
+            request, NewAccountForm, "campaigns/join.html", submit, invitation=invitation
+        )
+    if request.method == "POST":
+        return _welcome(request, invitations.accept(code=code, user=user))
+    own_seat = invitation.campaign.members.filter(user=user).first()
+    return render(request, "campaigns/join.html", {"invitation": invitation, "own_seat": own_seat})
+
+
+def _welcome(request: HttpRequest, seat: Member) -> HttpResponse:
+    messages.success(request, _("You are in “%(name)s”.") % {"name": seat.campaign.name})
+    return redirect(f"/c/{seat.campaign_id}/")
