@@ -1,6 +1,6 @@
 """What every campaign view shares: finding the seat, taking a POST once, and answering it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial, wraps
 from typing import Any
@@ -9,7 +9,13 @@ from uuid import UUID
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, HttpResponseRedirect
+from django.http import (
+    Http404,
+    HttpRequest,
+    HttpResponse,
+    HttpResponseNotAllowed,
+    HttpResponseRedirect,
+)
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils.cache import patch_cache_control, patch_vary_headers
@@ -56,6 +62,14 @@ def _repeat_key(request: HttpRequest) -> str:
     fields = sorted(item for item in request.POST.lists() if item[0] != "csrfmiddlewaretoken")
     files = [(file.name, file.size) for _, uploads in request.FILES.lists() for file in uploads]
     return f"{key} {request.path} {fields} {files}"
+
+
+def id_in(data: Mapping[str, Any], name: str) -> UUID | None:
+    """An id from a query or a form. A malformed one names nothing."""
+    try:
+        return UUID(data[name]) if data.get(name) else None
+    except ValueError:
+        raise Http404 from None
 
 
 def is_htmx(request: HttpRequest) -> bool:

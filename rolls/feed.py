@@ -1,9 +1,68 @@
+"""The log as server-sent events. The hub calls `read_after`, for live delivery and for replay."""
+
+import json
 from collections.abc import Collection
 from uuid import UUID
 
+from django.template.loader import render_to_string
+from django.utils import timezone, translation
+
 from campaigns.live.hub import Batch
 from campaigns.live.tickets import Lens
+from campaigns.models import Member
+from rolls import gate
+from rolls.gate import Seen
+from rolls.log import last_position
+from rolls.models import Entry
+from rolls.payloads import entry_json
+
+BATCH = 100
+FROM_THE_START = "start"
+
+
+def position_after(member: Member, cursor: str) -> int | None:
+    """A cursor is the id of an entry that the viewer knows of. With none, the stream starts now."""
+    if not cursor:
+        return last_position(member.campaign_id)
+    if cursor == FROM_THE_START:
+        return 0
+    try:
+        known = gate.entries_known_to(member.viewer, member.campaign_id).filter(id=UUID(cursor))
+    except ValueError:
+        return None
+    return known.values_list("position", flat=True).first()
 
 
 def read_after(campaign_id: UUID, position: int, lenses: Collection[Lens]) -> Batch:
-    return Batch(position, dict.fromkeys(lenses, b""), has_more=False)
+    later = Entry.objects.filter(campaign_id=campaign_id, position__gt=position)
+    entries = list(later.order_by("position")[:BATCH])
+    frames = dict.fromkeys(lenses, b"")
+    for entry in entries:
+        subjects = list(Entry.objects.filter(id=entry.subject_id)) if entry.subject_id else []
+        rulings = gate.rulings_on(subjects) if subjects else {}
+        # Most of a table sees the same thing, which is then rendered once.
+        made: list[tuple[object, bytes]] = []
+        for lens in lenses:
+            if not (seen := gate.seen_by(lens.viewer, entry)):
+                continue
+            ruled = [
+                s for row in subjects if (s := gate.seen_by(lens.viewer, row, rulings[row.id]))
+            ]
+            key = (lens.format, lens.language, lens.zone, seen, ruled)
+            frame = next((frame for other, frame in made if other == key), None)
+            if frame is None:
+                frame = _frame(lens, seen, ruled)
+                made.append((key, frame))
+            frames[lens] += frame
+    end = entries[-1].position if entries else position
+    return Batch(end, frames, has_more=len(entries) == BATCH)
+
+
+def _frame(lens: Lens, seen: Seen, ruled: list[Seen]) -> bytes:
+    """A page also gets the entry that a ruling is about, to draw it anew."""
+    if lens.format == "json":
+        return f"id: {seen.id}\nevent: roll\ndata: {json.dumps(entry_json(seen))}\n\n".encode()
+    with translation.override(lens.language), timezone.override(lens.zone):
+        html = "".join(render_to_string("rolls/entry.html", {"entry": e}) for e in (seen, *ruled))
+    data = "".join(f"data: {line.strip()}\n" for line in html.splitlines() if line.strip())
+    return f"id: {seen.id}\nevent: entry\n{data}\n".encode()

@@ -1,0 +1,33 @@
+"""The hash chain. It needs no Django, so an export can be checked anywhere.
+
+An entry's digest covers the digest before it, its open record, and a salted digest of each part
+that some readers lack. Whoever lacks a part can still check the chain, and cannot guess the part.
+"""
+
+import hashlib
+import json
+from typing import Any
+
+FINGERPRINT_LENGTH = 16
+
+
+def _sha256(value: Any) -> str:
+    canonical = json.dumps(value, sort_keys=True, separators=(",", ":"), default=str)
+    return hashlib.sha256(canonical.encode()).hexdigest()
+
+
+def genesis(campaign_id: object, *, known: bool) -> str:
+    return _sha256(["quartel", campaign_id, "table" if known else "gm"])
+
+
+def commitment(salt: str, part: dict[str, Any]) -> str:
+    return _sha256([salt, part])
+
+
+def link(previous: str, record: dict[str, Any], sealed: str, gm_only: str) -> str:
+    """`sealed` and `gm_only` are commitments."""
+    return _sha256([previous, record, sealed, gm_only])
+
+
+def fingerprint(digest: str) -> str:
+    return digest[:FINGERPRINT_LENGTH]
