@@ -9,10 +9,13 @@ from campaigns.refusals import Problem, Refusal
 from characters.api import router as characters
 from characters.transfer.api import router as transfer
 from config import errors
+from config.guards.json_bodies import StrictParser, problems_of
 from rolls.history.api import router as history
 from rolls.table.api import router as table
 
-api = NinjaAPI(title="Quartel", version="1", urls_namespace="api", docs_url=None)
+api = NinjaAPI(
+    title="Quartel", version="1", urls_namespace="api", docs_url=None, parser=StrictParser()
+)
 for router in (characters, transfer, table, history):
     api.add_router("", router)
 
@@ -30,18 +33,19 @@ def missing(request: HttpRequest, error: Http404) -> HttpResponse:
 @api.exception_handler(AuthenticationError)
 def unauthenticated(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
     message = _("Send a valid token in the header Authorization: Bearer TOKEN.")
-    return errors.failure(request, 401, [Problem(None, message)])
+    response = errors.failure(request, 401, [Problem(None, message)])
+    response["WWW-Authenticate"] = "Bearer"
+    return response
 
 
 @api.exception_handler(HttpError)
 def unreadable(request: HttpRequest, error: HttpError) -> HttpResponse:
-    return errors.failure(request, 422, [Problem(None, _("The body is not valid JSON."))])
+    """django-ninja wraps whatever the parser raises."""
+    if isinstance(error.__cause__, Refusal):
+        return errors.failure(request, error.__cause__.status, error.__cause__.problems)
+    return errors.failure(request, error.status_code, [Problem(None, error.message)])
 
 
 @api.exception_handler(ValidationError)
 def misshapen(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    problems = [
-        Problem(".".join(map(str, each["loc"][2:] or each["loc"][1:])), each["msg"])
-        for each in error.errors
-    ]
-    return errors.failure(request, 422, problems)
+    return errors.failure(request, 422, problems_of(error.errors))

@@ -11,11 +11,12 @@ _django = get_wsgi_application()
 
 # These import models, so they wait for Django's set-up above.
 from campaigns.live.layer import Application, LiveLayer  # noqa: E402
+from config.guards.intake import Intake  # noqa: E402
 from rolls.feed import read_after  # noqa: E402
 
 VIEW_THREADS = 4
 
 application = LiveLayer(
-    cast(Application, WSGIMiddleware(_django, workers=VIEW_THREADS)),  # type: ignore[arg-type]
+    Intake(cast(Application, WSGIMiddleware(_django, workers=VIEW_THREADS))),  # type: ignore[arg-type]
     read_after,
 )

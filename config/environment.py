@@ -110,7 +110,7 @@ def database(folder: Path) -> dict[str, Any]:
 
 def _postgres(url: str) -> dict[str, Any]:
     try:
-        parsed: dict[str, Any] = dict(dj_database_url.parse(url, conn_health_checks=True))
+        parsed: dict[str, Any] = dict(dj_database_url.parse(url))
     except ValueError:
         parsed = {}
     if parsed.get("ENGINE") != "django.db.backends.postgresql" or not parsed.get("NAME"):
@@ -121,5 +121,6 @@ def _postgres(url: str) -> dict[str, Any]:
         )
     # The pool waits ever longer between attempts to reconnect. Giving up early means that the
     # next request tries afresh, so play resumes as soon as the database is back.
-    pool = {"min_size": 2, "max_size": 8, "timeout": 5, "reconnect_timeout": 1}
-    return parsed | {"OPTIONS": {"pool": pool, "connect_timeout": 5, **parsed.get("OPTIONS", {})}}
+    pool = {"min_size": 2, "max_size": 8, "timeout": 3, "reconnect_timeout": 1}
+    options = {"pool": pool, "connect_timeout": 5, **parsed.get("OPTIONS", {})}
+    return parsed | {"ENGINE": "config.postgres", "OPTIONS": options}

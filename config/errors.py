@@ -1,17 +1,33 @@
 """Every failure in the form its asker reads: JSON for the API, a fragment for HTMX, or a page."""
 
+import logging
+import sys
 from collections.abc import Sequence
 
+from django.conf import settings
+from django.core.exceptions import DisallowedHost, RequestDataTooBig
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
-from campaigns.refusals import Problem, Refusal
+from campaigns.refusals import Problem, Refusal, TooLarge
+from config.outages import explain_outage
+
+logger = logging.getLogger(__name__)
+MEGABYTE = 1024 * 1024
+
+
+def is_api(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/")
+
+
+def too_large(limit: int) -> TooLarge:
+    return TooLarge(_("This is too large. The limit is %d MB.") % (limit // MEGABYTE))
 
 
 def failure(request: HttpRequest, status: int, problems: Sequence[Problem]) -> HttpResponse:
-    if request.path.startswith("/api/"):
+    if is_api(request):
         errors = [{"field": each.field, "message": each.message} for each in problems]
         return JsonResponse({"errors": errors}, status=status)
     template = "errors/problems.html" if "HX-Request" in request.headers else "errors/page.html"
@@ -22,15 +38,34 @@ def _plain_failure(request: HttpRequest, status: int, message: str) -> HttpRespo
     return failure(request, status, [Problem(None, message)])
 
 
+def _outage(request: HttpRequest, error: BaseException | None) -> HttpResponse | None:
+    """Its page needs no database: at 503 the frame does not ask who is signed in."""
+    if not (message := explain_outage(error)):
+        return None
+    logger.error("The database or the disk failed: %s", error)
+    response = _plain_failure(request, 503, message)
+    response["Retry-After"] = "5"
+    return response
+
+
 class RefusalMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, Refusal):
             return failure(request, error.status, error.problems)
-        return None
+        return _outage(request, error)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _plain_failure(request, 400, _("The server could not read this request."))
+    if isinstance(exception, RequestDataTooBig):
+        return failure(request, 413, too_large(settings.BODY_LIMIT).problems)
+    message = _("The server could not read this request.")
+    if isinstance(exception, DisallowedHost):
+        message = _(
+            "Quartel does not answer to this address. Whoever runs it should start it with "
+            "--lan, or set QUARTEL_URL."
+        )
+    # Django calls it a bad request when a session cannot be saved.
+    return _outage(request, exception) or _plain_failure(request, 400, message)
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -47,4 +82,5 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    return _plain_failure(request, 500, _("Something broke on the server. Try again."))
+    message = _("Something broke on the server. Try again.")
+    return _outage(request, sys.exception()) or _plain_failure(request, 500, message)

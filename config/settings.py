@@ -33,6 +33,10 @@ if PUBLIC_URL.startswith("https://"):
 
 ROLLS_PER_MINUTE = environment.count("QUARTEL_ROLLS_PER_MINUTE", 600)
 
+BODY_LIMIT = DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
+# The views that take more, by URL name. They read it as a file or a stream, never as one value.
+LARGER_BODIES: dict[str, int] = {}
+
 INSTALLED_APPS = [
     "config",
     "campaigns.accounts",
@@ -66,6 +70,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    # CSRF reads the form later than this, just before the view.
+    "config.guards.requests.guard_requests",
     "config.errors.RefusalMiddleware",
 ]
 

@@ -1,0 +1,30 @@
+"""Tells trouble on the machine, which passes, from a fault in the program."""
+
+import errno
+import sqlite3
+
+import psycopg
+from django.utils.translation import gettext as _
+
+_SQLITE_DISK = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+_SQLITE_AWAY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY)
+
+
+def explain_outage(error: BaseException | None) -> str | None:
+    """Follows the chain of causes, since Django wraps its drivers' errors, some of them twice."""
+    while error:
+        # The low byte is SQLite's primary code.
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        is_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+        if is_full or code in _SQLITE_DISK or isinstance(error, psycopg.errors.DiskFull):
+            return _(
+                "The server cannot write to its disk, which is probably full. Tell whoever runs "
+                "it, and try again when there is room."
+            )
+        if code in _SQLITE_AWAY or isinstance(error, psycopg.OperationalError):
+            return _(
+                "The database is not answering. Try again in a moment, and tell whoever runs the "
+                "server if it lasts."
+            )
+        error = error.__cause__ or error.__context__
+    return None

@@ -1,0 +1,21 @@
+"""Django's PostgreSQL backend, with a pool that recovers at once when the database restarts."""
+
+from typing import Any
+
+import psycopg
+from django.db.backends.postgresql import base
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+        """The pool's own check sleeps between dead connections, and a restart leaves all dead."""
+        connection = super().get_new_connection(conn_params)
+        if not (pool := self.pool):
+            return connection
+        try:
+            pool.check_connection(connection)
+        except psycopg.Error:
+            pool.putconn(connection)
+            pool.check()
+            return super().get_new_connection(conn_params)
+        return connection
