@@ -23,6 +23,10 @@ class Intake:
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         # WSGI takes only ASCII here, and some clients send an accent as it is.
         scope["query_string"] = quote_from_bytes(scope["query_string"], punctuation).encode()
+        scope["headers"] = [
+            (name, _without_charset(value) if name == b"content-type" else value)
+            for name, value in scope["headers"]
+        ]
         headers = dict(scope["headers"])
         if not any(name in headers for name in _FRAMING):
             await self._application(scope, receive, send)
@@ -44,6 +48,13 @@ class Intake:
             return {"type": "http.request", "body": body}
 
         await self._application(scope, gathered, send)
+
+
+def _without_charset(content_type: bytes) -> bytes:
+    """Everything is UTF-8. Django would use any codec that is named here, and fail on some."""
+    kind, *parameters = content_type.split(b";")
+    boundary = [each for each in parameters if each.strip().lower().startswith(b"boundary=")]
+    return b";".join([kind, *boundary])
 
 
 def _unless_stalled(receive: Receive) -> Receive:

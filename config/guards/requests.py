@@ -67,8 +67,6 @@ def _check_address(request: HttpRequest) -> None:
     # By now the server has put U+FFFD for each byte of the path that was not UTF-8.
     if _NOT_TEXT.search(request.path) or "\ufffd" in request.path:
         raise Invalid(_("The address has characters that are not text."))
-    if request.encoding:  # Django would obey any codec that the sender names.
-        request.encoding = None
     _require_all_text(_fields_of(query))
 
 

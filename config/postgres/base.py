@@ -10,7 +10,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         """The pool's own check sleeps between dead connections, and a restart leaves all dead."""
         connection = super().get_new_connection(conn_params)
-        if not (pool := self.pool):
+        if not (pool := self.pool):  # type: ignore[attr-defined]
             return connection
         try:
             pool.check_connection(connection)

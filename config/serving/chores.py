@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from django.db import connection
 
-from campaigns.repeats import forget_old_receipts as tidy_up
+from campaigns.housekeeping import tidy_up
 from config.backups.automatic import back_up_if_due
 
 logger = logging.getLogger(__name__)

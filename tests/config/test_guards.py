@@ -130,7 +130,10 @@ def test_a_wrong_method_is_explained_in_the_askers_shape(client):
 
 
 def test_the_openapi_document_needs_no_token(client):
-    assert "/api/v1/campaigns/{campaign_id}/missions" in client.get("/api/v1/openapi.json").json()["paths"]
+    assert (
+        "/api/v1/campaigns/{campaign_id}/missions"
+        in client.get("/api/v1/openapi.json").json()["paths"]
+    )
 
 
 def test_a_host_that_is_not_allowed_is_told_how_to_be(client):
@@ -147,7 +150,9 @@ def test_a_fault_is_logged_by_its_route_and_never_with_a_one_time_link(client, c
     assert console.format(caplog.records[0]).startswith("Internal Server Error: /link/<secret>/")
 
 
-def test_only_someone_signed_in_may_send_a_large_file_and_only_where_declared(client, cast, settings):
+def test_only_someone_signed_in_may_send_a_large_file_and_only_where_declared(
+    client, cast, settings
+):
     settings.LARGER_BODIES = {"upload": 4 * MEGABYTE}
 
     def send(sender, path, megabytes):

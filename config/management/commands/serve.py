@@ -9,6 +9,7 @@ from django.core.management import CommandError
 from django.db import connection
 from django.utils.translation import gettext as _
 
+from campaigns.accounts.links import owner_link
 from config.backups.automatic import migrate_safely
 from config.console import HostCommand
 from config.database import is_sqlite, sole_server
@@ -57,8 +58,13 @@ class Command(HostCommand):
             say(_("Phones cannot reach it: it is on no network."))
         elif lan:
             say(_("Phones on this network can scan this code:"))
-            segno.make_qr(public).terminal(out=self.stdout._out, compact=True)
+            segno.make_qr(public).terminal(compact=True)
+        if path := owner_link():
+            self._offer(_("Make the owner's account at this one-time link:"), public + path)
         say(_("Its data is in %s. Ctrl+C stops it.") % settings.DATA_DIR)
+
+    def _offer(self, invitation: str, link: str) -> None:
+        self.stdout.write(f"{invitation}\n    {link}")
 
 
 def _check_numbers(port: int, workers: int) -> None:
