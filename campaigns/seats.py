@@ -95,7 +95,7 @@ def remove_member(*, by: Member, seat_id: UUID) -> None:
 
 @action
 def leave_campaign(*, by: Member) -> None:
-    vacate(by)
+    vacate(get_object_or_404(by.campaign.members, id=by.id, user=by.user))
 
 
 def vacate(seat: Member) -> None:

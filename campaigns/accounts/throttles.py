@@ -46,7 +46,7 @@ class Throttle:
         return running.filter(count__gte=self.limit).exists()
 
     def forgive(self, subject: object) -> None:
-        self._tally(subject).delete()
+        self._tally(subject).update(ends_at=timezone.now())
 
     def _tally(self, subject: object) -> QuerySet[Tally]:
         return Tally.objects.filter(key=self._key(subject))

@@ -68,7 +68,7 @@ def test_the_join_form_is_no_way_around_the_limit_on_password_guesses(cast):
     ("name", "password", "cause"),
     [
         ("", PASSWORD, "required"),
-        ("a\x00b", PASSWORD, "Null characters"),
+        ("a\x00b", PASSWORD, "not text"),
         ("a\x07b", PASSWORD, "not text"),
         ("\u200b", PASSWORD, "letter or digit"),
         ("an\u200ba", PASSWORD, "already has this name"),

@@ -1,14 +1,16 @@
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import CommandError, CommandParser
 from django.utils.translation import gettext as _
 
 from campaigns.accounts.passwords import reset_password
 from campaigns.accounts.registration import account_named
 from campaigns.refusals import Refusal
+from config.console import HostCommand
+from config.database import is_sqlite
 
 
-class Command(BaseCommand):
+class Command(HostCommand):
     help = "Gives an account a new random password, prints it, and signs out all its devices."
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -25,3 +27,7 @@ class Command(BaseCommand):
         password = reset_password(user)
         self.stdout.write(_("New password for %(name)s:") % {"name": user.username})
         self.stdout.write(password)
+        # Only PostgreSQL carries a dismissal from this process to the server's.
+        if is_sqlite():
+            advice = _("If an intruder may have a table open right now, restart the server too.")
+            self.stdout.write(advice)
