@@ -22,9 +22,13 @@ def characters_known_to(member: Member) -> QuerySet[Character]:
     return characters.filter(in_the_open | Q(player=member))
 
 
+def living_characters(campaign: Campaign) -> QuerySet[Character]:
+    return campaign.characters.filter(status=Status.APPROVED).exclude(player=None)
+
+
 def squad(campaign: Campaign) -> QuerySet[Character]:
     """The living player characters of the running mission, or all of them between missions."""
-    living = campaign.characters.filter(status=Status.APPROVED).exclude(player=None)
+    living = living_characters(campaign)
     if campaign.mission_id:
         return living.filter(participations__mission=campaign.mission_id)
     return living

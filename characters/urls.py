@@ -1,5 +1,42 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from characters.views import builder, house_rules, missions, purchases, record, sheets
 
 app_name = "characters"
 
-urlpatterns: list[URLPattern] = []
+_SHEETS = "c/<uuid:campaign_id>/sheets/"
+_SHEET = _SHEETS + "<uuid:character_id>/"
+_MISSIONS = "c/<uuid:campaign_id>/missions/"
+_PURCHASE = "c/<uuid:campaign_id>/purchases/<uuid:purchase_id>/"
+_HOUSE = "c/<uuid:campaign_id>/house-rules/"
+
+urlpatterns = [
+    path(_SHEETS, sheets.sheet_list, name="list"),
+    path(_SHEETS + "new/", builder.new, name="new"),
+    path(_SHEET, sheets.sheet, name="sheet"),
+    path(_SHEET + "edit/", builder.edit, name="edit"),
+    path(_SHEET + "review/", sheets.answer, name="review"),
+    path(_SHEET + "take-back/", sheets.take_back, name="take_back"),
+    path(_SHEET + "discard/", sheets.discard, name="discard"),
+    path(_SHEET + "hand-over/", sheets.hand_over, name="hand_over"),
+    path(_SHEET + "join/", missions.join, name="join_mission"),
+    path(_SHEET + "record/", record.record, name="record"),
+    path(_SHEET + "record/after/<uuid:mission_id>/", record.record, name="record_after"),
+    path(_SHEET + "record/<uuid:entry_id>/undo/", record.undo, name="undo"),
+    path(_SHEET + "correct/", record.correct, name="correct"),
+    path(_SHEET + "death/", record.death, name="death"),
+    path(_MISSIONS, missions.missions, name="missions"),
+    path(_MISSIONS + "prepare/", missions.write, name="prepare_mission"),
+    path(_MISSIONS + "start/", missions.start, name="start_mission"),
+    path(_MISSIONS + "<uuid:mission_id>/edit/", missions.write, name="edit_mission"),
+    path(_MISSIONS + "<uuid:mission_id>/close/", missions.close, name="close_mission"),
+    path(_PURCHASE + "approve/", purchases.approve, name="approve_purchase"),
+    path(_PURCHASE + "return/", purchases.send_back, name="return_purchase"),
+    path(_PURCHASE + "withdraw/", purchases.withdraw, name="withdraw_purchase"),
+    path(_HOUSE, house_rules.overview, name="house_rules"),
+    path(_HOUSE + "points/", house_rules.points, name="set_points"),
+    path(_HOUSE + "borrowing/", house_rules.borrowing, name="set_borrowing"),
+    path(_HOUSE + "groups/", house_rules.groups, name="move_skills"),
+    path(_HOUSE + "skills/add/", house_rules.add_skill, name="add_skill"),
+    path(_HOUSE + "skills/change/", house_rules.change_skill, name="change_skill"),
+]

@@ -23,4 +23,5 @@ urlpatterns = [
     path("", include("rolls.table.urls")),
     path("", include("rolls.combat.urls")),
     path("", include("rolls.history.urls")),
+    path("", include("rolls.history.debrief_urls")),
 ]

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from django.urls import reverse
+
 from characters.building import submit_sheet
 from characters.evolution import Proposal, approve_purchase, propose_purchase
 from characters.missions import close_mission, start_mission
@@ -32,3 +34,7 @@ def propose(character, skill, level, justification="Held the bridge.", **details
 
 def buy(cast, character, skill, level, **details):
     return approve_purchase(by=cast.gm, purchase_id=propose(character, skill, level, **details).id)
+
+
+def url(cast, name, *ids):
+    return reverse(name, args=[cast.campaign.id, *ids])

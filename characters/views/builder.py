@@ -1,0 +1,121 @@
+"""The builder: a plain form, which static/characters/saving.js also posts as one types."""
+
+import json
+from dataclasses import asdict
+from uuid import UUID, uuid4
+
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+
+from campaigns.models import Member
+from campaigns.pages import campaign_form, campaign_page, done, is_htmx, link, page
+from campaigns.refusals import Refusal
+from characters import building
+from characters.advice import Advice, advice_on
+from characters.catalogue import in_viewer_language
+from characters.models import Character, Status
+from characters.roster import own_sheet
+from characters.sheet_form import SheetForm
+from characters.views.dialogs import parse_id, posted_count
+
+UNSAVED = 0
+
+
+@campaign_page
+def new(request: HttpRequest, member: Member) -> HttpResponse:
+    """Stores nothing: the sheet comes to exist, at this address, with its first save."""
+    player = _player(member, request.GET.get("player"))
+    return HttpResponseRedirect(f"{link('characters:edit', member, uuid4())}?new={player.id}")
+
+
+def _player(member: Member, seat_id: str | None) -> Member:
+    return building.player_for(member, parse_id(seat_id, "player") if seat_id else None)
+
+
+def _character(request: HttpRequest, member: Member, character_id: UUID) -> Character:
+    if "new" in request.GET and not Character.objects.filter(id=character_id).exists():
+        player = _player(member, request.GET["new"])
+        return Character(id=character_id, campaign=member.campaign, player=player, revision=UNSAVED)
+    return own_sheet(member, character_id)
+
+
+@campaign_form
+def edit(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
+    character = _character(request, member, character_id)
+    if request.method != "POST":
+        if character.status == Status.SUBMITTED and not member.is_gm:
+            return HttpResponseRedirect(link("characters:sheet", member, character.id))
+        return _builder(request, member, SheetForm(member, character))
+    refusal = None
+    try:
+        _save(request, member, character)
+        if request.POST.get("intent") == "send":
+            building.send_for_approval(by=member, character_id=character.id)
+            notice = _("Sheet sent to the GM.")
+            return done(request, to=link("characters:sheet", member, character.id), notice=notice)
+        if request.POST.get("intent") == "leave":
+            return done(request, to=link("characters:sheet", member, character.id))
+    except Refusal as caught:  # Caught here, so that a draft that cannot be sent is still saved.
+        refusal = caught
+    form = SheetForm(member, _character(request, member, character_id), request.POST)
+    if is_htmx(request):
+        return _answer_the_script(member, form, refusal)
+    return _builder(request, member, form, refusal)
+
+
+def _save(request: HttpRequest, member: Member, character: Character) -> None:
+    sheet = SheetForm(member, character, request.POST).posted_sheet()
+    if character.revision == UNSAVED:
+        building.start_draft(
+            by=member, sheet=sheet, player_id=character.player_id, character_id=character.id
+        )
+    else:
+        revision = posted_count(request, "revision")
+        building.save_sheet(by=member, character_id=character.id, revision=revision, sheet=sheet)
+
+
+def _advice(member: Member, form: SheetForm) -> list[Advice]:
+    return advice_on(member.campaign, form.character, form.sheet)
+
+
+def _answer_the_script(member: Member, form: SheetForm, refusal: Refusal | None) -> HttpResponse:
+    answer = {
+        "revision": form.character.revision,
+        "stored": form.stored_values(),
+        "stale": isinstance(refusal, building.StaleSheet),
+        "problems": [asdict(problem) for problem in refusal.problems] if refusal else [],
+        "advice": render_to_string("characters/advice.html", {"advice": _advice(member, form)}),
+    }
+    return JsonResponse(answer, status=refusal.status if refusal else 200)
+
+
+def _builder(
+    request: HttpRequest, member: Member, form: SheetForm, refusal: Refusal | None = None
+) -> HttpResponse:
+    campaign, character = member.campaign, form.character
+    builds = [
+        (
+            in_viewer_language(build.portuguese, build.english),
+            json.dumps(build.fitted(campaign.budget, campaign.cap)),
+        )
+        for build in form.rules.builds
+    ]
+    levels = form.rules.levels(campaign.cap)
+    return page(
+        request,
+        member,
+        "characters/builder.html",
+        status=refusal.status if refusal else 200,
+        character=character,
+        form=form,
+        rules=form.rules,
+        lowest=levels[0],
+        highest=levels[-1],
+        points_left=campaign.budget - form.sheet.spent,
+        builds=builds,
+        advice=_advice(member, form),
+        problems=refusal.problems if refusal else [],
+        theirs=form.differences() if isinstance(refusal, building.StaleSheet) else [],
+        can_send=character.status in (Status.DRAFT, Status.RETURNED),
+    )

@@ -1,0 +1,31 @@
+"""What the small forms that open in a dialog share."""
+
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.utils.translation import gettext as _
+
+from campaigns.pages import done, is_htmx
+from campaigns.refusals import Invalid
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def dialog_done(request: HttpRequest, home: str, notice: str) -> HttpResponse:
+    """A dialog closes over its page. Without JavaScript it was a page, and leads `home`."""
+    return done(request, to="" if is_htmx(request) else home, notice=notice)
+
+
+def parse_id(text: str, field: str) -> UUID:
+    try:
+        return UUID(text)
+    except ValueError:
+        raise Invalid(_("Choose one from the list."), field) from None
+
+
+def posted_count(request: HttpRequest, field: str) -> int:
+    """A hidden counter that tells a stale page. One that is missing or mangled matches nothing."""
+    text = request.POST.get(field, "")
+    return int(text) if text.isdecimal() and len(text) < 10 else -1

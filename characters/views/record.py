@@ -1,0 +1,117 @@
+"""The service record, and the GM's ways to mend it."""
+
+from uuid import UUID
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from campaigns.access import require_gm
+from campaigns.models import Member
+from campaigns.pages import campaign_form, campaign_page, cleaned, link, page
+from characters import corrections, deaths
+from characters.building import sheet_of
+from characters.models import Character
+from characters.roster import sheets_known_to
+from characters.rules.sheets import SHEET_RULES
+from characters.service_record import entries_of, record_lines, sheet_from
+from characters.sheet_form import number_field, text_field
+from characters.skill_lines import skill_lines
+from characters.views.dialogs import dialog_done, posted, posted_count
+
+
+@campaign_page
+def record(
+    request: HttpRequest, member: Member, character_id: UUID, mission_id: UUID | None = None
+) -> HttpResponse:
+    campaign = member.campaign
+    character = get_object_or_404(sheets_known_to(member), id=character_id)
+    opening = character.ledger.first()
+    closed = campaign.missions.exclude(closed_at=None).order_by("started_at")
+    lived_through = closed.filter(closed_at__gte=opening.at) if opening else closed.none()
+    after = get_object_or_404(lived_through, id=mission_id) if mission_id else None
+    entries, sheet = entries_of(character, after), sheet_of(character, member)
+    if after:
+        sheet = sheet_from(entries, sheet)
+    return page(
+        request,
+        member,
+        "characters/record.html",
+        character=character,
+        rules=SHEET_RULES[campaign.ruleset],
+        missions=lived_through,
+        after=after,
+        sheet=sheet,
+        granted=sheet.spent + sheet.unspent,
+        lines=[line for line in skill_lines(campaign, sheet) if line.level],
+        record=record_lines(campaign, entries),
+    )
+
+
+def _for_the_gm(member: Member, character_id: UUID) -> Character:
+    character = get_object_or_404(sheets_known_to(member), id=character_id)
+    require_gm(member)
+    return character
+
+
+@campaign_form
+def undo(request: HttpRequest, member: Member, character_id: UUID, entry_id: UUID) -> HttpResponse:
+    entry = get_object_or_404(_for_the_gm(member, character_id).ledger, id=entry_id)
+    if request.method == "POST":
+        corrections.undo_entry(by=member, entry_id=entry.id, reason=request.POST.get("reason", ""))
+        return dialog_done(request, link("characters:record", member, character_id), _("Undone."))
+    titles: dict[str, str] = {
+        entry.Kind.PURCHASE: _("Undo this purchase?"),
+        entry.Kind.AWARD: _("Undo this award?"),
+        entry.Kind.DEATH: _("Undo this death?"),
+    }
+    title = titles.get(entry.kind, _("Undo"))
+    return page(request, member, "characters/undo.html", title=title, entry=entry)
+
+
+@campaign_form
+def death(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
+    names = {"name": _for_the_gm(member, character_id)}
+    if request.method == "POST":
+        reason = request.POST.get("reason", "")
+        deaths.record_death(by=member, character_id=character_id, reason=reason)
+        home = link("characters:sheet", member, character_id)
+        return dialog_done(request, home, _("%(name)s has fallen.") % names)
+    title = _("Record the death of %(name)s") % names
+    return page(request, member, "characters/death.html", title=title)
+
+
+@campaign_form
+def correct(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
+    character, rules = _for_the_gm(member, character_id), SHEET_RULES[member.campaign.ruleset]
+    sheet = sheet_of(character, member)
+    keys = {f"skills.{line.key}": line for line in skill_lines(member.campaign, sheet)}
+    form = forms.Form(posted(request), initial={name: line.level for name, line in keys.items()})
+    form.fields = {name: number_field(line.name) for name, line in keys.items()}
+    form.fields["reason"] = text_field(_("Reason"))
+    if rules.uses_points:
+        form.fields["unspent"] = number_field(_("Banked points"))
+        form.initial = {**form.initial, "unspent": sheet.unspent}
+    if form.is_bound:
+        data = cleaned(form)
+        corrections.correct_sheet(
+            by=member,
+            character_id=character_id,
+            levels={line.key: data[name] for name, line in keys.items() if data[name] is not None},
+            unspent=data.get("unspent"),
+            reason=data["reason"],
+            entries_seen=posted_count(request, "entries"),
+        )
+        home = link("characters:sheet", member, character_id)
+        return dialog_done(request, home, _("Written in the service record."))
+    return page(
+        request,
+        member,
+        "characters/correct.html",
+        title=_("Correct the sheet") if rules.uses_points else _("Edit the bonuses"),
+        form=form,
+        levels=[form[name] for name in keys],
+        rules=rules,
+        entries=character.ledger.count(),
+    )

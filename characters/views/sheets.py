@@ -1,0 +1,132 @@
+"""The list of sheets, a sheet's own page, and its way through review."""
+
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from campaigns.access import require_gm
+from campaigns.models import Member, Role
+from campaigns.pages import campaign_form, campaign_page, campaign_post, done, link, page
+from characters import building, review
+from characters.advice import advice_on
+from characters.backstory import render_markdown
+from characters.catalogue import skill_names
+from characters.ledger import Kind, with_banks
+from characters.models import Character, Status
+from characters.roster import is_privy, own_sheet, sheets_known_to
+from characters.rules.sheets import SHEET_RULES
+from characters.skill_lines import cited_passages, skill_lines
+from characters.views.dialogs import dialog_done, parse_id, posted_count
+from characters.vitality import max_hit_points
+from characters.waiting import waiting_for
+
+BEST_SKILLS_SHOWN = 4
+
+
+@campaign_page
+def sheet_list(request: HttpRequest, member: Member) -> HttpResponse:
+    known = with_banks(sheets_known_to(member)).select_related("player").prefetch_related("skills")
+    names = skill_names(member.campaign)
+    files = [(character, _best_skills(character, names)) for character in known]
+    files.sort(key=lambda file: file[0].player_id != member.id)
+    return page(
+        request,
+        member,
+        "characters/list.html",
+        rules=SHEET_RULES[member.campaign.ruleset],
+        living=[file for file in files if file[0].status != Status.DEAD],
+        fallen=[file for file in files if file[0].status == Status.DEAD],
+        waiting=waiting_for(member),
+        players=member.campaign.members.filter(role=Role.PLAYER).exclude(user=None),
+    )
+
+
+def _best_skills(character: Character, names: dict[str, str]) -> list[tuple[str, int]]:
+    levels = [(name, level) for key, name in names.items() if (level := character.level(key))]
+    return sorted(levels, key=lambda each: -each[1])[:BEST_SKILLS_SHOWN]
+
+
+@campaign_page
+def sheet(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
+    campaign = member.campaign
+    known = sheets_known_to(member).select_related("player").prefetch_related("skills")
+    character = get_object_or_404(known, id=character_id)
+    written = building.sheet_of(character, member)
+    lines = skill_lines(campaign, written)
+    comments = {row.key: row.review_comment for row in character.skills.all()}
+    parts = list(character.participations.select_related("mission").order_by("mission__started_at"))
+    may_act = member.plays and is_privy(member, character)
+    is_active = may_act and character.status == Status.APPROVED
+    is_dead = character.status == Status.DEAD
+    return page(
+        request,
+        member,
+        "characters/sheet.html",
+        character=character,
+        sheet=written,
+        rules=SHEET_RULES[campaign.ruleset],
+        lines=lines,
+        bought=[(line, comments[line.key]) for line in lines if line.level],
+        backstory=render_markdown(written.backstory, cited_passages(lines)),
+        hit_points=max_hit_points(character),
+        advice=advice_on(campaign, character, written) if may_act and not is_dead else [],
+        parts=parts,
+        death=character.ledger.filter(kind=Kind.DEATH).last() if is_dead else None,
+        may_act=may_act,
+        may_roll=is_active,
+        may_join=is_active and campaign.mission_id not in [None, *(p.mission_id for p in parts)],
+        reviews=member.is_gm and character.status == Status.SUBMITTED,
+    )
+
+
+@campaign_post
+def answer(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
+    """The GM's review: one form with two buttons."""
+    if request.POST.get("verdict") == "return":
+        by_skill = {
+            key: request.POST.get(f"comment.{key}", "") for key in skill_names(member.campaign)
+        }
+        comment = request.POST.get("comment", "")
+        review.return_sheet(
+            by=member, character_id=character_id, comment=comment, by_skill=by_skill
+        )
+        return done(request, notice=_("Sheet returned to its player."))
+    revision = posted_count(request, "revision")
+    character = review.approve(by=member, character_id=character_id, revision=revision)
+    return done(request, notice=_("%(name)s is in the squad.") % {"name": character})
+
+
+@campaign_post
+def take_back(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
+    building.take_back(by=member, character_id=character_id)
+    return done(request, to=link("characters:edit", member, character_id))
+
+
+@campaign_form
+def discard(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
+    if request.method == "POST":
+        building.discard_draft(by=member, character_id=character_id)
+        return done(request, to=link("characters:list", member), notice=_("Sheet discarded."))
+    title = _("Discard the sheet of %(name)s?") % {"name": own_sheet(member, character_id)}
+    return page(request, member, "characters/discard.html", title=title)
+
+
+@campaign_form
+def hand_over(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
+    character = own_sheet(member, character_id)
+    require_gm(member)
+    if request.method == "POST":
+        player_id = parse_id(request.POST.get("player", ""), "player")
+        building.hand_over(by=member, character_id=character_id, player_id=player_id)
+        home = link("characters:sheet", member, character_id)
+        return dialog_done(request, home, _("Sheet handed over."))
+    return page(
+        request,
+        member,
+        "characters/hand_over.html",
+        title=_("Who plays %(name)s?") % {"name": character},
+        character=character,
+        seats=member.campaign.members.exclude(role=Role.SPECTATOR).exclude(user=None),
+    )

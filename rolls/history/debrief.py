@@ -1,0 +1,140 @@
+"""The debrief: who survived, the award, and each purchase beside the rolls that justify it."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from campaigns.missions import latest_mission
+from campaigns.models import Member, Mission
+from campaigns.pages import campaign_form, campaign_page, link, page
+from characters.building import sheet_of
+from characters.catalogue import skill_names, skill_or_refuse
+from characters.evolution import State, propose_purchase, spendable, teacher_warning
+from characters.ledger import Kind, with_banks
+from characters.models import Character, LedgerEntry, Purchase, Status
+from characters.purchase_form import PurchaseForm
+from characters.roster import is_privy, own_sheet, sheets_known_to
+from characters.rules.sheets import SHEET_RULES
+from characters.skill_lines import SkillLine, skill_lines
+from characters.views.dialogs import dialog_done, posted
+from rolls.gate import Seen
+from rolls.history.debrief_evidence import cited_in, rolls_for
+
+
+@dataclass(frozen=True)
+class Case:
+    purchase: Purchase
+    skill: str
+    cited: list[Seen]
+    other_rolls: list[Seen]
+    warning: str
+
+
+@dataclass(frozen=True)
+class Soldier:
+    character: Character
+    took_part: bool
+    fell: bool
+    award: int
+    is_theirs: bool
+    cases: list[Case]
+    spendable: int
+    choices: list[SkillLine]
+
+
+@campaign_page
+def debrief(request: HttpRequest, member: Member, mission_id: UUID | None = None) -> HttpResponse:
+    """The latest debrief also holds whatever still waits from earlier ones."""
+    campaign = member.campaign
+    closed = campaign.missions.exclude(closed_at=None).order_by("started_at")
+    latest = closed.last()
+    mission = get_object_or_404(closed, id=mission_id) if mission_id else latest
+    return page(
+        request,
+        member,
+        "rolls/history/debrief.html",
+        mission=mission,
+        is_latest=mission == latest,
+        rules=SHEET_RULES[campaign.ruleset],
+        soldiers=_soldiers(member, mission, is_latest=mission == latest),
+    )
+
+
+def _soldiers(member: Member, mission: Mission | None, *, is_latest: bool) -> list[Soldier]:
+    campaign = member.campaign
+    fell = dict(mission.participations.values_list("character", "fell")) if mission else {}
+    paid = LedgerEntry.objects.filter(character__in=fell, mission=mission, kind=Kind.AWARD)
+    awards = dict(paid.filter(undone_by=None).values_list("character", "points"))
+    cases = _cases(member, mission, is_latest=is_latest)
+    soldiers = []
+    for character in with_banks(sheets_known_to(member)).prefetch_related("skills", "purchases"):
+        is_theirs = member.plays and is_privy(member, character)
+        is_on_leave = is_latest and character.status == Status.APPROVED and not campaign.mission_id
+        points = spendable(character) if is_on_leave else 0
+        own = [case for case in cases if case.purchase.character_id == character.id]
+        if character.id in fell or points or own:
+            choices = _choices(member, character) if is_theirs and points else []
+            fate = character.id in fell, fell.get(character.id, False), awards.get(character.id, 0)
+            soldiers.append(Soldier(character, *fate, is_theirs, own, points, choices))
+    return sorted(soldiers, key=lambda each: (each.character.player_id != member.id, each.fell))
+
+
+def _choices(member: Member, character: Character) -> list[SkillLine]:
+    waiting = {each.skill for each in character.purchases.all() if each.state == State.PROPOSED}
+    lines = skill_lines(member.campaign, sheet_of(character, member))
+    return [line for line in lines if line.level < member.campaign.cap and line.key not in waiting]
+
+
+def _cases(member: Member, mission: Mission | None, *, is_latest: bool) -> list[Case]:
+    belongs = Q(mission=mission)
+    if is_latest:
+        belongs |= Q(state__in=[State.PROPOSED, State.RETURNED])
+    purchases = list(
+        Purchase.objects.filter(belongs, character__campaign=member.campaign)
+        .exclude(state=State.WITHDRAWN)
+        .select_related("teacher__campaign")
+        .prefetch_related("teacher__skills")
+    )
+    names, citations = skill_names(member.campaign), cited_in(member, purchases)
+    cases = []
+    for purchase in purchases:
+        is_waiting = purchase.state == State.PROPOSED
+        rolls = rolls_for(member, purchase) if is_waiting and member.is_gm else []
+        cases.append(
+            Case(
+                purchase,
+                names.get(purchase.skill, purchase.skill),
+                cited=[seen for roll, seen in citations.items() if roll in purchase.cited_rolls],
+                other_rolls=[seen for seen in rolls if str(seen.id) not in purchase.cited_rolls],
+                warning=teacher_warning(purchase) if is_waiting else "",
+            )
+        )
+    return cases
+
+
+@campaign_form
+def propose(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
+    character = own_sheet(member, character_id)
+    skill = skill_or_refuse(member.campaign, request.GET.get("skill", ""))
+    form = PurchaseForm(member, character, skill, posted(request))
+    wish = Purchase(character=character, skill=skill.key, mission=latest_mission(member.campaign))
+    rolls = rolls_for(member, wish)
+    if form.is_bound:
+        cited = [seen.id for seen in rolls if str(seen.id) in request.POST.getlist("rolls")]
+        proposal = form.proposal(cited)
+        purchase = propose_purchase(by=member, character_id=character.id, proposal=proposal)
+        is_through = purchase.state == State.APPROVED
+        notice = _("Purchase approved.") if is_through else _("Purchase sent to the GM.")
+        return dialog_done(request, link("debrief:latest", member), notice)
+    return page(
+        request,
+        member,
+        "rolls/history/debrief_proposal.html",
+        title=_("Raise %(skill)s") % {"skill": skill_names(member.campaign)[skill.key]},
+        form=form,
+        rolls=rolls,
+    )

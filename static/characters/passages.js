@@ -1,0 +1,76 @@
+// Justifying a skill with a passage of the backstory: select it and pick the skill, or start
+// from the skill and tap a sentence. characters/rules/passages.py decides when one is lost.
+(() => {
+  const dialog = document.getElementById("passages");
+  if (!dialog) return;
+  const { form, rows, fieldOf, levelOf, write } = window.quartel.builder;
+  const story = form.elements.backstory;
+  const offer = document.getElementById("cite-selection");
+  const PASSAGE_LIMIT = 1000;
+
+  const lettersOf = (text) => text.normalize("NFC").replace(/[^\p{L}\p{N}]/gu, "");
+  const selection = () => story.value.slice(story.selectionStart, story.selectionEnd).trim();
+  const isCitable = (text) => lettersOf(text) && text.length <= PASSAGE_LIMIT;
+  const sentences = () => story.value.replace(/([.!?…]["”*_)]*) +(?=[^\p{Ll}])/gu, "$1\n").split("\n").map((each) => each.trim());
+
+  function show() {
+    const letters = lettersOf(story.value);
+    for (const row of rows) {
+      const passage = fieldOf(row, "citations").value;
+      const isFound = Boolean(lettersOf(passage)) && letters.includes(lettersOf(passage));
+      row.querySelector(".citation").hidden = !passage;
+      row.querySelector(".citation mark").textContent = passage;
+      row.querySelector(".lost").hidden = !passage || isFound;
+      row.classList.toggle("justified", isFound || Boolean(fieldOf(row, "justifications").value.trim()));
+    }
+  }
+
+  function ask(title, subject, choices, whenNone) {
+    const buttons = choices.map(({ label, row, passage }) => {
+      const button = Object.assign(document.createElement("button"), { type: "button", className: "button", textContent: label });
+      button.addEventListener("click", () => {
+        write(fieldOf(row, "citations"), passage);
+        story.selectionStart = story.selectionEnd;
+        dialog.close();
+        window.quartel.toast(dialog.dataset.cited);
+      });
+      return button;
+    });
+    document.getElementById("passages-title").textContent = title;
+    document.getElementById("passages-subject").textContent = subject;
+    document.getElementById("passages-choices").replaceChildren(...(buttons.length ? buttons : [whenNone]));
+    offer.hidden = true;
+    dialog.showModal();
+  }
+
+  function askForSkill(passage) {
+    const choices = rows.filter(levelOf).map((row) => ({ label: `${row.dataset.name} ${levelOf(row)}`, row, passage }));
+    ask(dialog.dataset.whichSkill, passage, choices, dialog.dataset.noSkill);
+  }
+
+  function askForPassage(row) {
+    const passages = new Set([selection(), ...sentences()].filter(isCitable));
+    const choices = [...passages].map((passage) => ({ label: passage, row, passage }));
+    ask(dialog.dataset.whichPassage, row.dataset.name, choices, dialog.dataset.noStory);
+  }
+
+  function offerSelection() {
+    offer.hidden = !([story, offer].includes(document.activeElement) && isCitable(selection()));
+  }
+  for (const event of ["selectionchange", "select", "focusin", "input"]) document.addEventListener(event, offerSelection);
+  // A tap must not take the focus, or a phone drops the selection before the click arrives.
+  offer.addEventListener("pointerdown", (event) => event.preventDefault());
+  offer.addEventListener("mousedown", (event) => event.preventDefault());
+  offer.addEventListener("click", () => askForSkill(selection()));
+
+  form.addEventListener("click", ({ target }) => {
+    const row = target.closest("[data-skill]");
+    if (target.closest("[data-cite]")) askForPassage(row);
+    if (target.closest("[data-uncite]")) {
+      write(fieldOf(row, "citations"), "");
+      row.querySelector("[data-cite]").focus();
+    }
+  });
+  form.addEventListener("input", show);
+  show();
+})();

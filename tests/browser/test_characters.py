@@ -1,0 +1,152 @@
+import re
+
+from playwright.sync_api import expect
+
+from characters.building import start_draft
+from characters.models import Character
+from tests.characters.story import play_mission, sheet_with, url
+
+STORY = "Iracema drove a bus in Recife. Her father taught her to mend engines. She fears nothing."
+
+
+def test_a_recruit_takes_a_build_learns_medicine_and_finds_it_in_the_record(screen, cast):
+    ana, gm = screen(cast.ana, phone=True), screen(cast.gm)
+    ana.goto(url(cast, "characters:new"))
+    ana.get_by_label("Name", exact=True).fill("Iracema")
+    ana.get_by_label("Backstory").fill(STORY)
+    ana.get_by_role("button", name="Driver").tap()
+    expect(ana.get_by_label("Points left")).to_have_text("0")
+
+    ana.get_by_label("Backstory").focus()
+    ana.get_by_label("Backstory").evaluate("story => story.setSelectionRange(8, 29)")
+    ana.get_by_role("button", name="Justify a skill with this passage").tap()
+    ana.get_by_role("button", name="Piloting 7").tap()
+    ana.get_by_label("Cite a passage for Mechanics").tap()
+    ana.get_by_role("button", name="Her father taught her to mend engines.").tap()
+    ana.get_by_role("button", name="jeep").tap()
+    ana.get_by_role("button", name="truck").tap()
+    for skill in ("Awareness", "Composure", "Endurance", "Athletics"):
+        ana.get_by_label(f"Justification for {skill}").fill("Years of night shifts.")
+    ana.get_by_role("button", name="Send to the GM").tap()
+    expect(ana.locator(".stamp")).to_have_text("Under review")
+    expect(ana.locator(".backstory mark").first).to_have_text("drove a bus in Recife")
+
+    gm.goto(url(cast, "characters:list"))
+    gm.get_by_role("link", name="Review the sheet of Iracema").click()
+    gm.get_by_role("button", name="Approve").click()
+    expect(ana.locator(".stamp")).to_have_text("Approved")
+
+    gm.goto(url(cast, "characters:missions"))
+    gm.get_by_role("link", name="Start a mission").click()
+    gm.get_by_label("Name of a new mission").fill("Montese")
+    gm.get_by_role("button", name="Start the mission").click()
+    gm.get_by_role("link", name="Close the mission").click()
+    gm.get_by_label("Conceição").check()
+    gm.get_by_role("button", name="Close the mission").click()
+
+    ana.get_by_role("link", name="Spend points").tap()
+    ana.get_by_role("link", name="Medicine 0").tap()
+    ana.get_by_label("2 (2 points)").check()
+    ana.get_by_label("What in the mission justifies it?").fill("She held the lamp for Tião.")
+    ana.get_by_role("button", name="Send to the GM").tap()
+    expect(ana.get_by_role("alert")).to_contain_text("Medicine needs training")
+    ana.get_by_label("Teacher").select_option(label="Tião, level 6")
+    ana.get_by_role("button", name="Send to the GM").tap()
+    gm.get_by_role("button", name="Approve").click()
+    expect(ana.locator(".case")).to_contain_text("Approved")
+
+    ana.get_by_role("link", name="Iracema").tap()
+    ana.get_by_role("link", name="Service record").tap()
+    record = ana.locator("#service-record")
+    for line in ("drove a bus in Recife", "jeep, truck", "Mission award", "Medicine 0 → 2"):
+        expect(record).to_contain_text(line)
+    expect(ana.locator(".record-line").last).to_contain_text(
+        re.compile("Taught by Tião.*bank: 2", re.S)
+    )
+
+
+def test_the_builder_counts_offline_and_a_closed_tab_loses_nothing(screen, cast):
+    draft = start_draft(by=cast.ana, sheet=sheet_with({"frieza": 3}))
+    ana = screen(cast.ana, phone=True)
+    builder = url(cast, "characters:edit", draft.id)
+    ana.goto(builder)
+    ana.context.route("**/edit/", lambda route: route.abort())
+
+    ana.get_by_label("Raise Composure").tap()
+    expect(ana.get_by_label("Points left")).to_have_text("28")
+    expect(ana.locator('[data-skill="frieza"] .chance')).to_have_text("55%")
+    ana.get_by_label("Backstory").fill("Written in a tunnel.")
+    expect(ana.locator("#save-state")).to_contain_text("No connection")
+    ana.close()
+    assert Character.objects.get(id=draft.id).backstory == "She drove a bus."
+
+    ana.context.unroute("**/edit/")
+    again = ana.context.new_page()
+    again.goto(builder)
+    expect(again.locator("#save-state")).to_have_text("Saved")
+    draft.refresh_from_db()
+    assert (draft.backstory, draft.level("frieza")) == ("Written in a tunnel.", 4)
+
+
+def test_a_save_whose_answer_was_lost_is_not_taken_for_someone_elses(screen, cast):
+    ana = screen(cast.ana)
+    ana.goto(url(cast, "characters:new"))
+    ana.route("**/edit/*", lambda route: (route.fetch(), route.abort()), times=1)
+    ana.get_by_label("Backstory").fill("First words")
+    expect(ana.locator("#save-state")).to_contain_text("No connection")
+
+    ana.get_by_label("Backstory").fill("First words, and more.")
+
+    expect(ana.locator("#save-state")).to_have_text("Saved")
+    assert Character.objects.get(status="draft").backstory == "First words, and more."
+
+
+def test_two_people_saving_one_sheet_get_a_conflict_and_keep_both_texts(screen, cast):
+    draft = start_draft(by=cast.ana, sheet=sheet_with(backstory="Born in Recife."))
+    ana, gm = screen(cast.ana, phone=True), screen(cast.gm)
+    for page in (ana, gm):
+        page.goto(url(cast, "characters:edit", draft.id))
+    gm.get_by_label("Rank").fill("Cabo")
+    gm.get_by_label("Backstory").fill("Born in Recife. Owes the major money.")
+    expect(gm.locator("#save-state")).to_have_text("Saved")
+
+    ana.get_by_label("Backstory").fill("Born in Recife. Drove a bus.")
+    expect(ana.locator("#conflict")).to_contain_text("Owes the major money.")
+    expect(ana.get_by_role("textbox", name="Backstory")).to_have_value(re.compile("Drove a bus"))
+    ana.get_by_role("button", name="Keep both").tap()
+
+    expect(ana.locator("#save-state")).to_have_text("Saved")
+    draft.refresh_from_db()
+    assert draft.backstory == "Born in Recife. Owes the major money.\nDrove a bus."
+    assert draft.rank == "Cabo"
+
+
+def test_a_refused_sheet_names_every_cause_and_keeps_the_form(screen, cast):
+    sheet = sheet_with(justifications={}, citations={"pilotagem": "drove a bus"})
+    ana = screen(cast.ana, phone=True)
+    ana.goto(url(cast, "characters:edit", start_draft(by=cast.ana, sheet=sheet).id))
+    ana.get_by_label("Backstory").fill("She flew.")
+    expect(ana.locator('[data-skill="pilotagem"] .lost')).to_be_visible()
+    ana.get_by_label("Raise Charisma").tap()
+    expect(ana.get_by_label("Points left")).to_have_text("−1")
+
+    ana.get_by_role("button", name="Send to the GM").tap()
+
+    for cause in ("spends 33 points", "Charisma needs a justification", "Piloting needs a new"):
+        expect(ana.get_by_role("alert")).to_contain_text(cause)
+    expect(ana.get_by_role("spinbutton", name="Charisma")).to_have_value("1")
+    ana.get_by_role("button", name="Charisma needs a justification").tap()
+    expect(ana.get_by_label("Justification for Charisma")).to_be_focused()
+
+
+def test_the_gm_undoes_a_death_from_the_memorial(screen, cast):
+    play_mission(cast, dead=[cast.scout])
+    gm = screen(cast.gm, phone=True)
+    gm.goto(url(cast, "characters:sheet", cast.scout.id))
+    expect(gm.locator("#memorial")).to_contain_text("Fell in “Ponte”.")
+
+    gm.get_by_role("link", name="Undo the death").tap()
+    gm.get_by_role("button", name="Undo").tap()
+
+    expect(gm.locator("#banked")).to_have_text("4")
+    expect(gm.locator("#memorial")).to_have_count(0)
