@@ -87,10 +87,14 @@ def link(name: str, member: Member, *ids: object) -> str:
     return reverse(name, args=[member.campaign_id, *ids])
 
 
-def done(request: HttpRequest, *, to: str = "", notice: str = "") -> HttpResponse:
+def done(
+    request: HttpRequest, *, to: str = "", notice: str = "", refresh: bool = True
+) -> HttpResponse:
     """Answers a POST that worked: goes `to` a page, or stays and refreshes the live regions."""
     if is_htmx(request) and not to:
-        return trigger_client_event(HttpResponse(status=204), "done", {"notice": notice})
+        return trigger_client_event(
+            HttpResponse(status=204), "done", {"notice": notice, "refresh": refresh}
+        )
     if notice:
         messages.success(request, notice)
     if is_htmx(request):

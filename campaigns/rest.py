@@ -42,14 +42,14 @@ def seat(request: HttpRequest) -> Member:
     return cast(Member, vars(request)["auth"])
 
 
-def json_once(request: HttpRequest, status: int, perform: Callable[[], Any]) -> HttpResponse:
-    """Answers a POST with what `perform` returns, honouring `Idempotency-Key`."""
+def respond_once(request: HttpRequest, respond: Callable[[], HttpResponse]) -> HttpResponse:
+    """Answers a POST, honouring `Idempotency-Key`."""
     key = request.headers.get("Idempotency-Key", "")
-    return answer_once(
-        seat(request),
-        key and f"{key} {request.path}",
-        lambda: JsonResponse(perform(), status=status),
-    )
+    return answer_once(seat(request), key and f"{key} {request.path}", respond)
+
+
+def json_once(request: HttpRequest, status: int, perform: Callable[[], Any]) -> HttpResponse:
+    return respond_once(request, lambda: JsonResponse(perform(), status=status))
 
 
 class Body(Schema):

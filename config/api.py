@@ -11,12 +11,13 @@ from characters.transfer.api import router as transfer
 from config import errors
 from config.guards.json_bodies import StrictParser, problems_of
 from rolls.history.api import router as history
+from rolls.odds_api import router as odds
 from rolls.table.api import router as table
 
 api = NinjaAPI(
     title="Quartel", version="1", urls_namespace="api", docs_url=None, parser=StrictParser()
 )
-for router in (characters, transfer, table, history):
+for router in (characters, transfer, table, history, odds):
     api.add_router("", router)
 
 

@@ -49,7 +49,7 @@ def verdict_facts(verdict: Verdict, marginal: bool | None = None) -> Facts:
     facts = {"outcome": verdict.outcome.value, "retry": verdict.retry, "meaning": verdict.meaning}
     if verdict.outcome == Outcome.TIE and marginal is not None:
         return facts | {"marginal": marginal, "retry": not marginal}
-    return facts
+    return facts | {"marginal": None}
 
 
 def identity(character: Character) -> Facts:

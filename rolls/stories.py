@@ -89,7 +89,7 @@ def _verdict(facts: Facts) -> tuple[str, str, str]:
 
 
 def _meaning(kind: str, facts: Facts) -> Iterator[str]:
-    if "marginal" in facts:
+    if facts["marginal"] is not None:
         yield str(wording.MARGINAL_MEANINGS[facts["marginal"]])
     elif TESTS[kind].allows_marginal and facts["outcome"] in wording.GOAL_MEANINGS:
         yield str(wording.GOAL_MEANINGS[facts["outcome"]])

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
-from campaigns.models import Member
+from campaigns.models import Campaign, Member
 from campaigns.refusals import Forbidden, Invalid
 from campaigns.text import clean_line, clean_number, fold
 from characters.catalogue import skill_or_refuse, skills_of
@@ -196,15 +196,18 @@ def matchup(terms: Terms, agent: Character, reactor: Character | None) -> Matchu
     if reactor and reactor.id == agent.id:
         raise Invalid(_("%(name)s cannot be on both sides.") % {"name": agent.name}, "reactor")
     lacks_it = terms.needs_specialty and not _has_specialty(agent, terms)
-    first = _contender(agent, terms.skill, terms.bonus)
-    second = _contender(reactor, terms.reactor_skill, terms.reactor_bonus) if reactor else None
+    first = contender(agent, terms.skill, terms.bonus)
+    second = contender(reactor, terms.reactor_skill, terms.reactor_bonus) if reactor else None
     return Matchup(terms, replace(first, level=0) if lacks_it else first, second)
 
 
-def _contender(character: Character, key: str, bonus: int) -> Contender:
-    # An obstacle outlives a skill that the house rules have since removed.
-    skill = skills_of(character.campaign).get(key) or Skill(key, key, key, Group.TRAITS)
-    return Contender(character, skill, character.level(key), bonus)
+def contender(character: Character, key: str, bonus: int) -> Contender:
+    return Contender(character, skill_named(character.campaign, key), character.level(key), bonus)
+
+
+def skill_named(campaign: Campaign, key: str) -> Skill:
+    """An obstacle outlives a skill that the house rules have since removed."""
+    return skills_of(campaign).get(key) or Skill(key, key, key, Group.TRAITS)
 
 
 def _has_specialty(character: Character, terms: Terms) -> bool:

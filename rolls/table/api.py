@@ -1,3 +1,179 @@
+"""Rolls, events and the GM's table, through the same actions as the pages."""
+
+from collections.abc import Set
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils.translation import gettext as _
 from ninja import Router
 
-router = Router()
+from campaigns.live.tickets import stream_response
+from campaigns.models import Member
+from campaigns.refusals import Forbidden, Invalid
+from campaigns.rest import CAMPAIGN, REFUSALS, SeatAuth, json_once, respond_once, seat
+from characters.npcs import create_npc
+from rolls.feed import position_after
+from rolls.free import FREE, roll_free
+from rolls.gate import seen_by_author
+from rolls.models import Entry
+from rolls.payloads import EntryOut, entry_json
+from rolls.rolling import roll
+from rolls.table import attempts, obstacles, requests, rulings, schemas
+from rolls.table.models import Obstacle
+from rolls.table.requests import Asking
+
+router = Router(auth=SeatAuth(), tags=["table"])
+_ANY_ROLL = {"character", "note", "dice"}
+_EVENT_STREAM: dict[str, Any] = {"responses": {200: {"content": {"text/event-stream": {}}}}}
+
+
+@router.post(f"{CAMPAIGN}/rolls", response={201: EntryOut, 202: schemas.Waiting, **REFUSALS})
+def make_roll(request: HttpRequest, campaign_id: UUID, body: schemas.RollIn) -> HttpResponse:
+    """Gives the last entry made, or 202 while a contest waits for the other player's dice."""
+    member = seat(request)
+
+    def respond() -> HttpResponse:
+        if entries := _rolled(member, body):
+            return JsonResponse(_json(member, entries[-1]), status=201)
+        return JsonResponse({"waiting": True}, status=202)
+
+    return respond_once(request, respond)
+
+
+def _rolled(by: Member, body: schemas.RollIn) -> list[Entry]:
+    shared: dict[str, Any] = {"by": by, "character_id": body.character, "dice": body.dice}
+    shared["note"] = body.note or ""
+    if body.request:
+        _only(by, body, _ANY_ROLL | {"request"})
+        return requests.answer(request_id=body.request, **shared)
+    if body.obstacle:
+        _only(by, body, _ANY_ROLL | {"obstacle"})
+        return requests.attempt(obstacle_id=body.obstacle, **shared)
+    if body.test == FREE:
+        _refuse_fields(_given(body) - _ANY_ROLL - {"test", "expression", "visibility"})
+        return [roll_free(expression=body.expression, visibility=body.visibility or "", **shared)]
+    if not body.test:
+        raise Invalid(_("Name a test, a request or an obstacle."), "test")
+    _refuse_fields(_given(body) & {"expression"})
+    return [roll(terms=body.terms(body.test), **shared)]
+
+
+def _given(body: schemas.TermsIn) -> set[str]:
+    return set(body.model_dump(exclude_defaults=True))
+
+
+def _only(by: Member, body: schemas.TermsIn, allowed: Set[str]) -> None:
+    for field in sorted(_given(body) - allowed):
+        message = _("The request or the obstacle supplies “%(field)s”.") % {"field": field}
+        raise (Invalid if by.is_gm else Forbidden)(message, field)
+
+
+def _refuse_fields(fields: Set[str]) -> None:
+    for field in sorted(fields):
+        raise Invalid(_("This kind of roll has no “%(field)s”.") % {"field": field}, field)
+
+
+def _json(member: Member, entry: Entry) -> dict[str, Any]:
+    return entry_json(seen_by_author(member, entry))
+
+
+@router.get(f"{CAMPAIGN}/events", response={200: None, **REFUSALS}, openapi_extra=_EVENT_STREAM)
+def events(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
+    """Server-sent events. `event: roll` carries an entry; `Last-Event-ID` replays missed ones."""
+    member = seat(request)
+    position = position_after(member, request.headers.get("Last-Event-ID", ""))
+    if position is None:
+        raise Invalid(_("Last-Event-ID is not the id of an entry that you know."), "Last-Event-ID")
+    return stream_response(member, member.viewer, position, "json")
+
+
+@router.post(f"{CAMPAIGN}/rolls/{{uuid:entry_id}}/rulings", response={201: EntryOut, **REFUSALS})
+def make_ruling(
+    request: HttpRequest, campaign_id: UUID, entry_id: UUID, body: schemas.RulingIn
+) -> HttpResponse:
+    member = seat(request)
+
+    def rule() -> dict[str, Any]:
+        entry = rulings.apply(by=member, entry_id=entry_id, **body.model_dump())
+        return _json(member, entry)
+
+    return json_once(request, 201, rule)
+
+
+@router.get(f"{CAMPAIGN}/obstacles", response={200: schemas.ObstacleList, **REFUSALS})
+def list_obstacles(request: HttpRequest, campaign_id: UUID) -> dict[str, Any]:
+    member = seat(request)
+    known = attempts.known_to(member, attempts.in_play(member.campaign))
+    return {"items": [_obstacle_json(obstacle) for obstacle in known], "next": None}
+
+
+def _obstacle_json(obstacle: Obstacle) -> dict[str, Any]:
+    return {
+        "id": obstacle.id,
+        "name": obstacle.name,
+        "test": obstacle.test,
+        "skill": obstacle.skill,
+    }
+
+
+@router.post(f"{CAMPAIGN}/obstacles", response={201: schemas.Made, **REFUSALS})
+def make_obstacle(
+    request: HttpRequest, campaign_id: UUID, body: schemas.ObstacleIn
+) -> HttpResponse:
+    by = seat(request)
+
+    def make() -> dict[str, Any]:
+        terms = body.terms(body.test)
+        obstacle = obstacles.prepare(by=by, name=body.name, terms=terms, gm_notes=body.gm_notes)
+        if body.revealed:
+            obstacles.reveal(by=by, obstacle_id=obstacle.id)
+        return {"id": obstacle.id}
+
+    return json_once(request, 201, make)
+
+
+@router.get(f"{CAMPAIGN}/requests", response={200: schemas.RequestList, **REFUSALS})
+def list_requests(request: HttpRequest, campaign_id: UUID) -> dict[str, Any]:
+    """What waits for the token's owner; for a GM, what waits for anyone."""
+    member = seat(request)
+    items = [
+        _obstacle_json(call.request.obstacle)
+        | {"id": call.request_id, "note": call.request.note, "character": who.id}
+        for call in requests.waiting_calls([member.campaign])
+        for who in requests.awaited(call).values()
+        if member.is_gm or who.player_id == member.id
+    ]
+    return {"items": items, "next": None}
+
+
+@router.post(f"{CAMPAIGN}/requests", response={201: schemas.Made, **REFUSALS})
+def make_request(request: HttpRequest, campaign_id: UUID, body: schemas.RequestIn) -> HttpResponse:
+    """The id is null when no player has anything to roll, as in a secret test."""
+    by = seat(request)
+    asking = Asking(character_ids=body.characters, rounds=body.rounds, note=body.note)
+
+    def ask() -> dict[str, Any]:
+        if body.obstacle:
+            _only(by, body, {"obstacle", "characters", "rounds", "note"})
+            asked = requests.ask(by=by, obstacle_id=body.obstacle, asking=asking)
+        else:
+            terms = body.terms(body.test or "")
+            asked = requests.ask_anew(by=by, terms=terms, asking=asking, name=body.name)
+        return {"id": asked.request and asked.request.id}
+
+    return json_once(request, 201, ask)
+
+
+@router.post(f"{CAMPAIGN}/rounds", response={201: schemas.RoundOut, **REFUSALS})
+def next_round(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
+    return json_once(request, 201, lambda: {"round": obstacles.advance_round(by=seat(request))})
+
+
+@router.post(f"{CAMPAIGN}/npcs", response={201: schemas.Made, **REFUSALS})
+def make_npc(request: HttpRequest, campaign_id: UUID, body: schemas.NpcIn) -> HttpResponse:
+    def make() -> dict[str, Any]:
+        npc = create_npc(by=seat(request), name=body.name, levels=body.skills, hidden=body.hidden)
+        return {"id": npc.id}
+
+    return json_once(request, 201, make)

@@ -22,4 +22,4 @@ def is_roll(seen: Seen) -> bool:
 def awaits_marginal(seen: Seen) -> bool:
     result = seen.result
     is_tie = seen.kind in TESTS and result.get("outcome") == Outcome.TIE
-    return is_tie and TESTS[seen.kind].allows_marginal and "marginal" not in result
+    return is_tie and TESTS[seen.kind].allows_marginal and result["marginal"] is None

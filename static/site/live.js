@@ -99,7 +99,7 @@
     });
   }
 
-  document.body.addEventListener("done", refresh);
+  document.body.addEventListener("done", ({ detail }) => detail.refresh && refresh());
   Object.assign(window.quartel, { refresh, morph });
 
   if (!status || !document.querySelector("[data-live], [data-cursor]")) return;

@@ -1,0 +1,73 @@
+"""Game sessions: the sittings of one mission, and the GM's private notes on each."""
+
+import hashlib
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from campaigns.access import require_gm
+from campaigns.actions import action
+from campaigns.live.notices import announce_change, announce_to_gms
+from campaigns.models import GameSession, Member
+from campaigns.refusals import Conflict, Invalid
+from campaigns.text import clean_text
+
+NOTES_LIMIT = 50_000
+
+
+@action
+def open_session(*, by: Member) -> GameSession:
+    require_gm(by)
+    campaign = by.campaign
+    if not campaign.mission:
+        raise Invalid(_("Start a mission first."))
+    if campaign.session_id:
+        raise Conflict(_("A game session is already open."))
+    sessions = campaign.mission.sessions
+    campaign.session = session = sessions.create(number=sessions.count() + 1)
+    campaign.save(update_fields=["session"])
+    announce_change(campaign.id)
+    return session
+
+
+@action
+def close_session(*, by: Member) -> None:
+    require_gm(by)
+    campaign = by.campaign
+    if not campaign.session_id:
+        raise Conflict(_("No game session is open."))
+    GameSession.objects.filter(id=campaign.session_id).update(closed_at=timezone.now())
+    campaign.session = None
+    campaign.save(update_fields=["session"])
+    announce_change(campaign.id)
+
+
+def gms_session(by: Member, session_id: UUID) -> GameSession:
+    require_gm(by)
+    return get_object_or_404(GameSession, id=session_id, mission__campaign=by.campaign_id)
+
+
+def notes_version(session: GameSession) -> str:
+    return hashlib.sha256(session.gm_notes.encode()).hexdigest()
+
+
+@action
+def write_notes(*, by: Member, session_id: UUID, notes: str, version: str) -> None:
+    """`version` is of the notes that the writer started from."""
+    session = gms_session(by, session_id)
+    if version != notes_version(session):
+        message = _("Someone else saved these notes meanwhile. Copy your text and open them again.")
+        raise Conflict(message)
+    session.gm_notes = clean_text(notes, field="notes", label=_("Notes"), limit=NOTES_LIMIT)
+    session.save()
+    announce_to_gms(by.campaign_id)
+
+
+def earlier_notes(session: GameSession) -> list[GameSession]:
+    """The latest first, from this mission and those before it."""
+    sessions = GameSession.objects.filter(
+        mission__campaign=session.mission.campaign_id, opened_at__lt=session.opened_at
+    )
+    return list(sessions.exclude(gm_notes="").select_related("mission").order_by("-opened_at")[:20])

@@ -1,0 +1,85 @@
+"""A campaign ready to play, made through the same actions as a real one."""
+
+import secrets
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from campaigns import missions
+from campaigns.accounts.models import User, issue_token
+from campaigns.accounts.registration import create_account
+from campaigns.founding import found_campaign
+from campaigns.models import Campaign, Member
+from campaigns.seats import rename_seat, seat_user
+from characters.building import submit_sheet
+from characters.missions import close_mission, start_mission
+from characters.models import Character
+from characters.npcs import create_npc
+from characters.review import approve
+from config.demo.past import play_past_mission
+from config.demo.troupes import TROUPES, Scene
+from rolls.rules.rulesets import RULESETS
+from rolls.table import obstacles
+from rolls.terms import Terms, checked
+
+DEFAULT_ROLLS = 40
+
+
+@dataclass
+class Person:
+    user: User
+    password: str
+    token: str
+    character: Character | None = None
+
+
+@dataclass(frozen=True)
+class Demo:
+    campaign: Campaign
+    gm: Person
+    players: list[Person]
+
+
+def make_demo(ruleset: str = "vingador", rolls: int = DEFAULT_ROLLS) -> Demo:
+    troupe, tag = TROUPES[ruleset](), secrets.token_hex(3)
+    with transaction.atomic():
+        master = _person(f"demo-{tag}-gm")
+        players = [_person(f"demo-{tag}-{n + 1}") for n in range(len(troupe.sheets))]
+        gm = found_campaign(user=master.user, name=troupe.campaign, ruleset=ruleset)
+        rename_seat(by=gm, seat_id=gm.id, name=_("GM"))
+        for number, (player, sheet) in enumerate(zip(players, troupe.sheets, strict=True), 1):
+            seat = seat_user(campaign=gm.campaign, user=player.user)
+            rename_seat(by=gm, seat_id=seat.id, name=_("Player %(number)d") % {"number": number})
+            player.character = approve(by=gm, character_id=submit_sheet(by=seat, sheet=sheet).id)
+        npcs = {
+            name: create_npc(by=gm, name=name, levels=levels, hidden=name == troupe.hidden_npc)
+            for name, levels in troupe.npcs.items()
+        }
+        mission = start_mission(by=gm, name=troupe.past_mission)
+    play_past_mission(gm, [(s.name, _terms(gm, s, npcs)) for s in troupe.past_scenes], rolls)
+    close_mission(by=gm, mission_id=mission.id)
+    missions.prepare(by=gm, name=troupe.next_mission, briefing=troupe.briefing)
+    for scene in troupe.next_scenes:
+        obstacles.prepare(by=gm, name=scene.name, terms=_terms(gm, scene, npcs))
+    return Demo(gm.campaign, master, players)
+
+
+def _person(username: str) -> Person:
+    password = secrets.token_urlsafe(12)
+    user = create_account(username=username, password=password)
+    return Person(user, password, issue_token(user=user, name="demo"))
+
+
+def _terms(gm: Member, scene: Scene, npcs: dict[str, Character]) -> Terms:
+    game = RULESETS[gm.campaign.ruleset]
+    if not scene.against:
+        return Terms(test=game.solo.key, skill=scene.skill, difficulty=scene.difficulty)
+    terms = Terms(
+        test=game.opposed.key,
+        skill=scene.skill,
+        reactor_id=npcs[scene.against].id,
+        bonus=scene.bonus,
+        passive=scene.passive,
+    )
+    return checked(gm, terms)

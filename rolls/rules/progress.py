@@ -1,0 +1,48 @@
+"""One character's way through one obstacle."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from rolls.rules.dice import Standing
+
+
+class Bar(StrEnum):
+    """Why there can be no attempt now."""
+
+    PAST = "past"
+    LOCKED = "locked"
+    CLOSED = "closed"
+    SQUAD_LOCKED = "squad_locked"
+    TRIED = "tried"
+
+
+@dataclass(frozen=True)
+class Progress:
+    standing: Standing = Standing.TRYING
+    attempts: int = 0
+    first_round: int = 0
+    last_round: int = 0
+
+    @property
+    def rounds_spent(self) -> int:
+        return self.last_round - self.first_round + 1 if self.attempts else 0
+
+    def next_round(self, now: int) -> int:
+        return max(now, self.last_round + 1)
+
+    def bar(self, now: int, *, squad_locked: bool, may_go_ahead: bool = False) -> Bar | None:
+        if self.standing != Standing.TRYING:
+            return Bar(self.standing.value)
+        if squad_locked:
+            return Bar.SQUAD_LOCKED
+        return Bar.TRIED if self.last_round >= now and not may_go_ahead else None
+
+
+def progress(attempts: Iterable[tuple[int, Standing]]) -> Progress:
+    """From the round and standing of each attempt that counts. The most final standing holds."""
+    made = list(attempts)
+    if not made:
+        return Progress()
+    rounds, standings = zip(*made, strict=True)
+    return Progress(max(standings, key=list(Standing).index), len(made), min(rounds), max(rounds))

@@ -1,0 +1,123 @@
+"""An attempt at an obstacle: one a round, and none past a lock."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from uuid import UUID
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from campaigns.live.notices import announce_change, announce_to_gms
+from campaigns.models import Campaign, Member
+from campaigns.refusals import Conflict, Invalid
+from characters.models import Character
+from rolls import log, recording
+from rolls.cup import Hand
+from rolls.models import Entry, Visibility
+from rolls.rules.dice import Outcome, Standing
+from rolls.rules.progress import Bar, Progress, progress
+from rolls.table.models import Attempt, Call, Obstacle
+from rolls.terms import Matchup
+
+
+def in_play(campaign: Campaign) -> QuerySet[Obstacle]:
+    current = Q(mission=None) | Q(mission=campaign.mission_id)
+    return campaign.obstacles.filter(current, closed=False).select_related("reactor")
+
+
+def known_to(member: Member, obstacles: QuerySet[Obstacle]) -> QuerySet[Obstacle]:
+    """The named obstacles that this seat may know of."""
+    named = obstacles.exclude(name="")
+    if member.is_gm:
+        return named
+    not_against_a_player = Q(reactor=None) | Q(reactor__player=None)
+    tried = Attempt.objects.filter(obstacle=OuterRef("pk"), character__player=member)
+    asked = Call.objects.filter(request__obstacle=OuterRef("pk"), character__player=member)
+    offered = not_against_a_player & (~Q(visibility=Visibility.PRIVATE) | Exists(asked))
+    return named.filter(offered | Exists(tried), revealed=True)
+
+
+def progress_of(character_id: UUID, attempts: Iterable[Attempt]) -> Progress:
+    own = (each for each in attempts if each.character_id == character_id and not each.void)
+    return progress((attempt.round, Standing(attempt.standing)) for attempt in own)
+
+
+def progress_at(obstacle: Obstacle, character: Character) -> Progress:
+    return progress_of(character.id, Attempt.objects.filter(obstacle=obstacle, character=character))
+
+
+def why_not(bar: Bar, character: Character) -> str:
+    return {
+        Bar.PAST: _("%(name)s is already past this."),
+        Bar.LOCKED: _(
+            "After a catastrophe, %(name)s cannot try again until the GM lifts the lock."
+        ),
+        Bar.CLOSED: _("This contest is over for %(name)s, unless the GM reopens it."),
+        Bar.SQUAD_LOCKED: _("This is locked for the whole squad, %(name)s included."),
+        Bar.TRIED: _("%(name)s has tried this round, and can try again in the next."),
+    }[bar] % {"name": character.name}
+
+
+def require_open(campaign: Campaign, obstacle: Obstacle) -> None:
+    if obstacle.closed or obstacle.mission_id not in (None, campaign.mission_id):
+        raise Conflict(_("The GM has closed this obstacle."))
+
+
+def free_round(obstacle: Obstacle, character: Character, *, may_go_ahead: bool = False) -> int:
+    """The round of this character's next attempt, or a refusal that says why there is none."""
+    campaign = character.campaign
+    require_open(campaign, obstacle)
+    state = progress_at(obstacle, character)
+    bar = state.bar(campaign.round, squad_locked=obstacle.locked_for_all, may_go_ahead=may_go_ahead)
+    if bar:
+        raise (Conflict if bar == Bar.TRIED else Invalid)(why_not(bar, character))
+    return state.next_round(campaign.round)
+
+
+def record(
+    by: Member,
+    obstacle: Obstacle,
+    match: Matchup,
+    hands: Sequence[Hand],
+    *,
+    note: str = "",
+    may_go_ahead: bool = False,
+) -> tuple[Entry, Standing]:
+    character = match.agent.character
+    round_number = free_round(obstacle, character, may_go_ahead=may_go_ahead)
+    facts = {"note": note, "self_set": False}
+    if obstacle.name:
+        facts |= {"obstacle": obstacle.name, "obstacle_id": str(obstacle.id)}
+    draft, verdict = recording.decided(match, hands, facts)
+    entry = log.append(by, replace(draft, rounds_ahead=round_number - by.campaign.round))
+    is_undecided = match.terms.rule.allows_marginal and match.terms.marginal is None
+    obstacle.attempts.filter(character=character, awaits_ruling=True).update(awaits_ruling=False)
+    obstacle.attempts.create(
+        character=character,
+        entry=entry,
+        round=round_number,
+        standing=verdict.standing,
+        awaits_ruling=verdict.meaning == "both_best"
+        or (verdict.outcome == Outcome.TIE and is_undecided),
+    )
+    if obstacle.is_on_the_table and match.visibility == Visibility.PUBLIC and not character.is_npc:
+        announce_change(by.campaign_id)
+    else:
+        announce_to_gms(by.campaign_id, also=match.players)
+    return entry, verdict.standing
+
+
+def announce_obstacle(obstacle: Obstacle) -> None:
+    """Tells everyone who knows of it."""
+    if obstacle.is_on_the_table:
+        announce_change(obstacle.campaign_id)
+    else:
+        announce_to_gms(obstacle.campaign_id, also=seats_involved(obstacle))
+
+
+def seats_involved(obstacle: Obstacle) -> set[UUID | None]:
+    calls = Call.objects.filter(request__obstacle=obstacle)
+    seats: set[UUID | None] = set(calls.values_list("character__player", flat=True))
+    if seats and obstacle.reactor and not obstacle.passive:
+        seats.add(obstacle.reactor.player_id)
+    return seats

@@ -1,0 +1,253 @@
+"""What one seat sees on the table, read in a fixed number of queries."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import groupby
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from campaigns.models import Member
+from characters.catalogue import GROUP_NAMES, name_of, skills_of
+from characters.models import Character, Status
+from characters.roster import squad
+from characters.rules.coverage import Cover, covers
+from rolls.rules.dice import Standing
+from rolls.rules.progress import Progress
+from rolls.table import attempts, briefs, requests
+from rolls.table.briefs import Chances
+from rolls.table.models import Attempt, Call, Obstacle
+from rolls.terms import Matchup, matchup, skill_named
+
+
+@dataclass(frozen=True)
+class Row:
+    """One character at one obstacle. At a blind one a player gets no rows."""
+
+    character: Character
+    progress: Progress
+    why_not: str
+    chances: Chances | None
+    is_asked: bool
+    can_try: bool
+
+
+@dataclass(frozen=True)
+class ObstacleCard:
+    obstacle: Obstacle
+    brief: str
+    rows: list[Row]
+
+    @property
+    def has_catastrophe(self) -> bool:
+        return any(row.progress.standing == Standing.LOCKED for row in self.rows)
+
+
+@dataclass(frozen=True)
+class CallCard:
+    """A roll that waits for one player. It looks the same whether a reactor is passive or not."""
+
+    call: Call
+    character: Character
+    title: str
+    skill: str
+    brief: str
+    chance: Fraction | None
+    chances: Chances | None
+
+
+@dataclass(frozen=True)
+class Cell:
+    character: Character
+    level: int
+    cover: Cover
+
+
+@dataclass(frozen=True)
+class SkillRow:
+    key: str
+    name: str
+    cells: list[Cell]
+
+    @property
+    def is_uncovered(self) -> bool:
+        return not any(cell.cover for cell in self.cells)
+
+
+class Board:
+    def __init__(self, member: Member) -> None:
+        self.member = member
+        self.campaign = member.campaign
+
+    @cached_property
+    def _characters(self) -> dict[UUID, Character]:
+        """Hidden NPCs too, so never hand this to a template."""
+        living = self.campaign.characters.filter(status=Status.APPROVED).prefetch_related("skills")
+        return {character.id: character for character in living}
+
+    @cached_property
+    def squad(self) -> list[Character]:
+        ids = set(squad(self.campaign).values_list("id", flat=True))
+        return [character for character in self._characters.values() if character.id in ids]
+
+    @cached_property
+    def absent(self) -> list[Character]:
+        """Players' characters who have not joined the running mission."""
+        return [c for c in self._characters.values() if not c.is_npc and c not in self.squad]
+
+    @cached_property
+    def own(self) -> list[Character]:
+        return [c for c in self._characters.values() if c.player_id == self.member.id]
+
+    @cached_property
+    def has_sheet_under_review(self) -> bool:
+        return self.member.characters.filter(status=Status.SUBMITTED).exists()
+
+    @cached_property
+    def npcs(self) -> list[Character]:
+        npcs = (character for character in self._characters.values() if character.is_npc)
+        return [npc for npc in npcs if self.member.is_gm or not npc.hidden]
+
+    def specialties(self) -> list[str]:
+        rows = (row for character in self.squad for row in character.skills.all())
+        return sorted({name for row in rows for name in row.specialties})
+
+    def npc_lines(self) -> list[tuple[Character, str]]:
+        """For the GM: each NPC with the levels that set it apart."""
+        skills = skills_of(self.campaign)
+        lines = []
+        for npc in self.npcs:
+            rows = sorted(npc.skills.all(), key=lambda row: (-row.level, row.key))
+            levels = (f"{name_of(skills[r.key])} {r.level}" for r in rows if r.key in skills)
+            lines.append((npc, ", ".join(levels)))
+        return lines
+
+    def grid(self) -> list[tuple[str, list[SkillRow]]]:
+        groups = groupby(skills_of(self.campaign).values(), lambda skill: skill.group)
+        return [
+            (str(GROUP_NAMES[group]), [self._skill_row(s.key, name_of(s)) for s in skills])
+            for group, skills in groups
+        ]
+
+    def _skill_row(self, key: str, name: str) -> SkillRow:
+        levels = [character.level(key) for character in self.squad]
+        return SkillRow(key, name, list(map(Cell, self.squad, levels, covers(levels))))
+
+    def own_skills(self) -> list[tuple[Character, list[tuple[str, str, int]]]]:
+        """Key, name and level, the best first."""
+        skills = skills_of(self.campaign).values()
+        return [
+            (
+                who,
+                sorted(
+                    ((s.key, name_of(s), who.level(s.key)) for s in skills), key=lambda s: -s[2]
+                ),
+            )
+            for who in self.own
+        ]
+
+    @cached_property
+    def _calls(self) -> list[Call]:
+        return list(requests.waiting_calls([self.campaign]))
+
+    @cached_property
+    def calls(self) -> list[CallCard]:
+        """The GM's are everyone's."""
+        return [
+            self._call_card(call, side, self._characters[who.id])
+            for call in self._calls
+            for side, who in requests.awaited(call).items()
+            if self.member.is_gm or who.player_id == self.member.id
+        ]
+
+    def is_waiting_for_the_other_side(self) -> bool:
+        own = {character.id for character in self.own}
+        return any(
+            ("agent" in call.hands and call.character_id in own)
+            or ("reactor" in call.hands and call.request.obstacle.reactor_id in own)
+            for call in self._calls
+        )
+
+    def _call_card(self, call: Call, side: str, who: Character) -> CallCard:
+        obstacle = call.request.obstacle
+        match = self._matchup(obstacle, self._characters[call.character_id])
+        chances = briefs.chances_for(self.member, match)
+        title = obstacle.name or _("The GM asks")
+        if side == "agent":
+            brief = briefs.brief(self.member, obstacle, self._reactor(obstacle))
+            skill, chance = name_of(match.agent.skill), chances.to_win if chances else None
+        else:
+            names = {"name": briefs.name_for(self.member, match.agent.character)}
+            brief = _("%(name)s acts against you") % names
+            if self.member.is_gm:
+                brief = _("Reacts to %(name)s") % names
+            skill = name_of(skill_named(self.campaign, obstacle.reactor_skill))
+            chance = briefs.reactors_chance(match) if chances else None
+        return CallCard(call, who, title, skill, brief, chance, chances)
+
+    @cached_property
+    def obstacles(self) -> list[ObstacleCard]:
+        known = list(attempts.known_to(self.member, attempts.in_play(self.campaign)))
+        made = defaultdict(list)
+        for attempt in Attempt.objects.filter(obstacle__in=known, void=False):
+            made[attempt.obstacle_id].append(attempt)
+        known.sort(key=lambda obstacle: not obstacle.revealed)
+        return [
+            ObstacleCard(
+                obstacle,
+                briefs.brief(self.member, obstacle, self._reactor(obstacle)),
+                [
+                    self._row(obstacle, who, made[obstacle.id])
+                    for who in self._faces(obstacle, made[obstacle.id])
+                ],
+            )
+            for obstacle in known
+        ]
+
+    def _faces(self, obstacle: Obstacle, made: list[Attempt]) -> list[Character]:
+        """Whose progress this seat may see."""
+        tried = {attempt.character_id for attempt in made}
+        others = [c for c in self._characters.values() if c.id in tried and c not in self.squad]
+        everyone = [c for c in (*self.squad, *others) if c.id != obstacle.reactor_id]
+        if self.member.is_gm:
+            return everyone
+        if obstacle.is_blind:
+            return []
+        own = [c for c in self.own if c.id != obstacle.reactor_id]
+        tried_in_the_open = (c for c in everyone if c.id in tried and not c.is_npc and c not in own)
+        return [*own, *tried_in_the_open] if obstacle.is_on_the_table else own
+
+    def _row(self, obstacle: Obstacle, who: Character, made: list[Attempt]) -> Row:
+        progress = attempts.progress_of(who.id, made)
+        bar = progress.bar(self.campaign.round, squad_locked=obstacle.locked_for_all)
+        is_own = who.player_id == self.member.id
+        is_asked = (self.member.is_gm or is_own) and any(
+            (call.request.obstacle_id, call.character_id) == (obstacle.id, who.id)
+            for call in self._calls
+        )
+        may_try = is_own and self.member.plays and not requests.is_only_on_request(obstacle)
+        return Row(
+            who,
+            progress,
+            why_not=attempts.why_not(bar, who) if bar and is_own else "",
+            chances=briefs.chances_for(self.member, self._matchup(obstacle, who)),
+            is_asked=is_asked,
+            can_try=may_try and not bar and not is_asked,
+        )
+
+    def _reactor(self, obstacle: Obstacle) -> Character | None:
+        if not obstacle.reactor_id:
+            return None
+        return self._characters.get(obstacle.reactor_id) or obstacle.reactor
+
+    def _matchup(self, obstacle: Obstacle, agent: Character) -> Matchup:
+        return matchup(obstacle.terms, agent, self._reactor(obstacle))
+
+    def ties(self) -> list[Attempt]:
+        """For the GM: attempts that wait for a ruling."""
+        waiting = Attempt.objects.filter(
+            obstacle__in=attempts.in_play(self.campaign), awaits_ruling=True
+        )
+        return list(waiting.select_related("obstacle", "character").order_by("-round")[:5])

@@ -1,0 +1,138 @@
+"""What the GM sets before the squad: obstacles, each character's attempts, and requests."""
+
+from dataclasses import fields
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from campaigns.models import NAME_LIMIT, Campaign, Member, Mission
+from campaigns.records import Record
+from characters.models import Character
+from rolls.models import Entry, Visibility
+from rolls.terms import SPECIALTY_LIMIT, Terms
+
+
+class Obstacle(Record):
+    """Terms that the GM set. One without a name serves a single request, and is never listed."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="obstacles")
+    name = models.CharField(max_length=NAME_LIMIT, blank=True)
+    gm_notes = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    # False while it is prepared, and for as long as all its rolls are secret.
+    revealed = models.BooleanField(default=False)
+    # It leaves the table when this mission closes.
+    mission = models.ForeignKey(Mission, models.CASCADE, null=True, related_name="+")
+    closed = models.BooleanField(default=False)
+    locked_for_all = models.BooleanField(default=False)
+
+    test = models.CharField(max_length=20)
+    skill = models.CharField(max_length=40)
+    difficulty = models.SmallIntegerField(null=True)
+    bonus = models.PositiveSmallIntegerField(default=0)
+    reactor = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")
+    reactor_skill = models.CharField(max_length=40, blank=True)
+    reactor_bonus = models.PositiveSmallIntegerField(default=0)
+    passive = models.BooleanField(default=False)
+    visibility = models.CharField(max_length=10, choices=Visibility, blank=True)
+    concealed = models.BooleanField(null=True)
+    marginal = models.BooleanField(null=True)
+    specialty = models.CharField(max_length=SPECIALTY_LIMIT, blank=True)
+    needs_specialty = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ("created_at",)
+        indexes = (models.Index(fields=["campaign", "mission"], name="obstacles_by_mission"),)
+        constraints = (
+            models.CheckConstraint(
+                condition=Q(bonus__lte=5, reactor_bonus=0) | Q(bonus=0, reactor_bonus__lte=5),
+                name="one_bonus_up_to_five",
+            ),
+        )
+
+    def __str__(self) -> str:
+        return self.name or self.skill
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(**{field.name: getattr(self, field.name) for field in fields(Terms)})
+
+    @property
+    def is_blind(self) -> bool:
+        return self.visibility == Visibility.BLIND
+
+    @property
+    def is_against_a_player(self) -> bool:
+        return bool(self.reactor and not self.reactor.is_npc)
+
+    @property
+    def is_for_all_to_see(self) -> bool:
+        """Once revealed. One against a player never is: that would tell how the player reacts."""
+        is_withheld = self.visibility in (Visibility.PRIVATE, Visibility.SECRET)
+        return not (is_withheld or self.is_against_a_player)
+
+    @property
+    def is_on_the_table(self) -> bool:
+        return bool(self.name and self.revealed and self.is_for_all_to_see)
+
+
+class Attempt(Record):
+    """Where one roll left one character. Rulings move it; the entry stays as it fell."""
+
+    obstacle = models.ForeignKey(Obstacle, models.CASCADE, related_name="attempts")
+    character = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    entry = models.OneToOneField(Entry, models.CASCADE, related_name="+")
+    round = models.PositiveIntegerField(help_text="As `Campaign.round` counts.")
+    standing = models.CharField(max_length=10)
+    void = models.BooleanField(default=False)
+    awaits_ruling = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(
+                fields=["obstacle", "character", "round"],
+                condition=Q(void=False),
+                name="one_attempt_a_round",
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.character} at {self.obstacle}"
+
+
+class Request(Record):
+    obstacle = models.ForeignKey(Obstacle, models.CASCADE, related_name="requests")
+    by = models.ForeignKey(Member, models.RESTRICT, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+    rounds = models.PositiveSmallIntegerField(default=1)
+    note = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return str(self.obstacle)
+
+    @property
+    def is_public(self) -> bool:
+        """Whether the whole table may know that it was made."""
+        return self.obstacle.is_for_all_to_see
+
+
+class Call(Record):
+    """One character's part in a request. In a contest it waits for both players' dice."""
+
+    request = models.ForeignKey(Request, models.CASCADE, related_name="calls")
+    character = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    waiting = models.BooleanField(default=True)
+    rounds_left = models.PositiveSmallIntegerField()
+    hands = models.JSONField(default=dict, help_text="Thrown and not yet shown, by side.")
+
+    class Meta:
+        indexes = (
+            models.Index(fields=["character"], condition=Q(waiting=True), name="calls_waiting"),
+        )
+        constraints = (
+            models.UniqueConstraint(fields=["request", "character"], name="called_once"),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.character}: {self.request}"

@@ -1,0 +1,201 @@
+"""What the GM does to obstacles, and to the rounds that pace them."""
+
+from dataclasses import asdict, replace
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from campaigns.access import require_gm
+from campaigns.actions import action
+from campaigns.live.notices import announce_change, announce_to_gms
+from campaigns.models import NAME_LIMIT, Member
+from campaigns.refusals import Conflict, Invalid, TooLarge
+from campaigns.text import clean_line, clean_text
+from characters.models import Character
+from rolls import log
+from rolls.log import Draft
+from rolls.models import Visibility
+from rolls.rules.dice import Standing
+from rolls.table import attempts
+from rolls.table.models import Call, Obstacle
+from rolls.terms import Terms, checked, matchup
+
+MAX_IN_PLAY = 100
+
+
+def gms_obstacle(by: Member, obstacle_id: UUID) -> Obstacle:
+    """A player learns that it is not theirs to change only if they know of it."""
+    obstacles = by.campaign.obstacles.select_related("reactor")
+    known = obstacles if by.is_gm else attempts.known_to(by, obstacles)
+    obstacle = get_object_or_404(known, id=obstacle_id)
+    require_gm(by)
+    return obstacle
+
+
+@action
+def prepare(*, by: Member, name: str, terms: Terms, gm_notes: str = "") -> Obstacle:
+    require_gm(by)
+    name = _clean_name(name, required=False)
+    if name and attempts.in_play(by.campaign).exclude(name="").count() >= MAX_IN_PLAY:
+        message = _("There are already %(limit)d obstacles in play. Close some first.")
+        raise TooLarge(message % {"limit": MAX_IN_PLAY})
+    obstacle = by.campaign.obstacles.create(
+        name=name,
+        gm_notes=_clean_gm_notes(gm_notes),
+        mission_id=None if name else by.campaign.mission_id,
+        **asdict(checked(by, terms)),
+    )
+    announce_to_gms(by.campaign_id)
+    return obstacle
+
+
+@action
+def reveal(*, by: Member, obstacle_id: UUID) -> None:
+    obstacle = gms_obstacle(by, obstacle_id)
+    if obstacle.visibility == Visibility.SECRET:
+        raise Invalid(_("A secret obstacle stays off the table. You can reveal its rolls."))
+    if not obstacle.revealed:
+        obstacle.revealed, obstacle.mission_id = True, by.campaign.mission_id
+        obstacle.save()
+        attempts.announce_obstacle(obstacle)
+
+
+@action
+def edit(
+    *,
+    by: Member,
+    obstacle_id: UUID,
+    name: str,
+    gm_notes: str,
+    difficulty: int | None,
+    marginal: bool | None,
+) -> None:
+    """Locks and attempts stay: a new name does not make new circumstances."""
+    obstacle = gms_obstacle(by, obstacle_id)
+    shown_before = _shown_to_players(obstacle)
+    if not obstacle.terms.rule.is_opposed:
+        terms = checked(by, replace(obstacle.terms, difficulty=difficulty, marginal=marginal))
+        obstacle.difficulty, obstacle.marginal = terms.difficulty, terms.marginal
+    obstacle.name, obstacle.gm_notes = _clean_name(name, required=True), _clean_gm_notes(gm_notes)
+    obstacle.save()
+    if _shown_to_players(obstacle) == shown_before:
+        announce_to_gms(by.campaign_id)
+    else:
+        attempts.announce_obstacle(obstacle)
+
+
+@action
+def close(*, by: Member, obstacle_id: UUID) -> None:
+    obstacle = gms_obstacle(by, obstacle_id)
+    attempts.require_open(by.campaign, obstacle)
+    obstacle.closed = True
+    obstacle.save()
+    Call.objects.filter(request__obstacle=obstacle).update(waiting=False)
+    attempts.announce_obstacle(obstacle)
+
+
+@action
+def extend_lock(*, by: Member, obstacle_id: UUID, note: str = "") -> None:
+    obstacle = gms_obstacle(by, obstacle_id)
+    attempts.require_open(by.campaign, obstacle)
+    if obstacle.locked_for_all:
+        raise Conflict(_("This is already locked for the whole squad."))
+    obstacle.locked_for_all = True
+    obstacle.save()
+    withdraw_barred_calls(obstacle)
+    _log(by, obstacle, "lock_extended", note)
+
+
+@action
+def lift_lock(
+    *, by: Member, obstacle_id: UUID, character_id: UUID | None = None, note: str = ""
+) -> None:
+    """Frees one character or, with none named, everyone."""
+    obstacle = gms_obstacle(by, obstacle_id)
+    character = _character(by, character_id)
+    freed = _let_try_again(obstacle, character, Standing.LOCKED)
+    if obstacle.locked_for_all and not character:
+        obstacle.locked_for_all, freed = False, True
+        obstacle.save()
+    if not freed:
+        raise Conflict(_("There is no lock to lift."))
+    _log(by, obstacle, "lock_lifted", note, character)
+
+
+@action
+def reopen(*, by: Member, obstacle_id: UUID, character_id: UUID | None, note: str = "") -> None:
+    obstacle = gms_obstacle(by, obstacle_id)
+    character = _character(by, character_id)
+    if not _let_try_again(obstacle, character, Standing.CLOSED):
+        raise Conflict(_("There is no closed contest to reopen."))
+    _log(by, obstacle, "reopened", note, character)
+
+
+@action
+def advance_round(*, by: Member, seen_round: int | None = None) -> int:
+    """`seen_round` is `Campaign.round` as the GM's screen had it: two GMs advance it once."""
+    require_gm(by)
+    campaign = by.campaign
+    if seen_round not in (None, campaign.round):
+        raise Conflict(_("It is already round %(round)d.") % {"round": campaign.mission_round})
+    campaign.round += 1
+    campaign.save(update_fields=["round"])
+    announce_change(campaign.id)
+    return campaign.mission_round
+
+
+def withdraw_barred_calls(obstacle: Obstacle) -> None:
+    """A request that can no longer be answered must not wait on a player's screen."""
+    for call in Call.objects.filter(request__obstacle=obstacle, waiting=True):
+        standing = attempts.progress_at(obstacle, call.character).standing
+        if obstacle.locked_for_all or standing != Standing.TRYING:
+            call.waiting = False
+            call.save()
+            players = matchup(obstacle.terms, call.character, obstacle.reactor).players
+            announce_to_gms(obstacle.campaign_id, also=players)
+
+
+def _let_try_again(obstacle: Obstacle, character: Character | None, standing: Standing) -> bool:
+    held = obstacle.attempts.filter(standing=standing, void=False)
+    return bool(
+        (held.filter(character=character) if character else held).update(standing=Standing.TRYING)
+    )
+
+
+def _log(
+    by: Member, obstacle: Obstacle, event: str, note: str, character: Character | None = None
+) -> None:
+    """At a blind obstacle a lock would tell the outcome, so only the GM hears of it."""
+    attempts.require_open(by.campaign, obstacle)
+    facts = {"event": event, "obstacle": obstacle.name, "note": log.clean_note(note)}
+    facts["name"] = character.name if character else ""
+    is_the_gms = obstacle.is_blind or not obstacle.revealed or bool(character and character.is_npc)
+    if is_the_gms:
+        log.append(by, Draft("obstacle", facts, visibility=Visibility.SECRET))
+        announce_to_gms(by.campaign_id)
+        return
+    if obstacle.is_on_the_table:
+        draft = Draft("obstacle", facts)
+    else:
+        seat = character.player_id if character else None
+        draft = Draft("obstacle", facts, visibility=Visibility.PRIVATE, players=(seat,))
+    log.append(by, draft)
+    attempts.announce_obstacle(obstacle)
+
+
+def _character(by: Member, character_id: UUID | None) -> Character | None:
+    return get_object_or_404(by.campaign.characters, id=character_id) if character_id else None
+
+
+def _shown_to_players(obstacle: Obstacle) -> object:
+    hides_terms = obstacle.concealed or obstacle.is_blind
+    return obstacle.name, obstacle.marginal, None if hides_terms else obstacle.difficulty
+
+
+def _clean_name(name: str, *, required: bool) -> str:
+    return clean_line(name, field="name", label=_("Name"), limit=NAME_LIMIT, required=required)
+
+
+def _clean_gm_notes(text: str) -> str:
+    return clean_text(text, field="gm_notes", label=_("GM's notes"), limit=log.NOTE_LIMIT)

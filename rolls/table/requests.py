@@ -1,0 +1,291 @@
+"""The GM asks, and each player answers when they can. A request supplies all the numbers."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from campaigns.access import require_gm, require_player
+from campaigns.actions import action
+from campaigns.live.notices import announce_to_gms
+from campaigns.models import Campaign, Member
+from campaigns.refusals import Conflict, Forbidden, Invalid, Refusal
+from campaigns.text import clean_number
+from characters.models import Character, Status
+from rolls import cup, log
+from rolls.cup import Entered, Hand
+from rolls.models import Entry, Visibility
+from rolls.rolling import check_entered, hands_for
+from rolls.rules.dice import Standing
+from rolls.table import attempts, obstacles
+from rolls.table.models import Call, Obstacle, Request
+from rolls.terms import Matchup, Terms, character_in_play, matchup, own_character
+
+ROUNDS_AHEAD = range(1, 11)
+MAX_ASKED = 50
+SIDES = ("agent", "reactor")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Asking:
+    character_ids: Sequence[UUID]
+    rounds: int = 1
+    note: str = ""
+    roll_now: bool = False  # the GM rolls for them
+    dice: Entered | None = None
+
+
+@dataclass(frozen=True)
+class Asked:
+    request: Request | None  # None when no player has anything to roll
+    entries: list[Entry]
+    skipped: list[str]  # why, for each character who cannot try
+
+
+def waiting_calls(campaigns: Sequence[Campaign]) -> QuerySet[Call]:
+    calls = Call.objects.filter(
+        Q(request__obstacle__mission=None) | Q(request__obstacle__mission__closed_at=None),
+        waiting=True,
+        character__campaign__in=campaigns,
+        character__status=Status.APPROVED,
+    ).exclude(request__obstacle__reactor__status=Status.DEAD)
+    return calls.select_related("request__obstacle__reactor", "character").order_by(
+        "request__at", "character__created_at"
+    )
+
+
+def awaited(call: Call) -> dict[str, Character]:
+    """The players' characters whose dice are still missing, by side."""
+    obstacle = call.request.obstacle
+    sides = zip(
+        SIDES, (call.character, None if obstacle.passive else obstacle.reactor), strict=True
+    )
+    return {side: who for side, who in sides if who and not who.is_npc and side not in call.hands}
+
+
+def concerns(call: Call, member: Member) -> bool:
+    obstacle = call.request.obstacle
+    reacts = obstacle.reactor and obstacle.reactor.player_id == member.id and not obstacle.passive
+    return member.is_gm or call.character.player_id == member.id or bool(reacts)
+
+
+def request_known_to(member: Member, request_id: UUID) -> Request:
+    requests = Request.objects.filter(obstacle__campaign=member.campaign_id)
+    request = get_object_or_404(requests.select_related("obstacle__reactor"), id=request_id)
+    if not (request.is_public or any(concerns(call, member) for call in request.calls.all())):
+        raise Http404
+    return request
+
+
+@action
+def ask_anew(*, by: Member, terms: Terms, asking: Asking, name: str = "") -> Asked:
+    """With a name it becomes an obstacle, which keeps attempts and lets players retry."""
+    obstacle = obstacles.prepare(by=by, name=name, terms=terms)
+    return ask(by=by, obstacle_id=obstacle.id, asking=asking)
+
+
+@action
+def ask(*, by: Member, obstacle_id: UUID, asking: Asking) -> Asked:
+    obstacle = obstacles.gms_obstacle(by, obstacle_id)
+    clean_number(asking.rounds, field="rounds", label=_("Rounds"), allowed=ROUNDS_AHEAD)
+    if asking.rounds > 1 and obstacle.is_blind:
+        raise Invalid(
+            _("A blind test takes one round: more rolls would tell the result."), "rounds"
+        )
+    note = log.clean_note(asking.note)
+    matches, skipped = _who_can_try(by, obstacle, asking)
+    if asking.dice is not None and (len(matches) > 1 or not asking.roll_now):
+        raise Invalid(_("Physical dice are for one character, rolled now."), "dice")
+    if any(match.visibility != Visibility.SECRET for match in matches):
+        obstacles.reveal(by=by, obstacle_id=obstacle.id)
+        obstacle.refresh_from_db(fields=["revealed", "mission"])
+    request = Request(obstacle=obstacle, by=by, rounds=asking.rounds, note=note)
+    is_sent = False
+    entries = []
+    for match in matches:
+        character = match.agent.character
+        Call.objects.filter(request__obstacle=obstacle, character=character).update(waiting=False)
+        call = Call(request=request, character=character, rounds_left=asking.rounds)
+        # A call that no player may know of is never stored.
+        if any(match.players):
+            request.save()
+            call.save()
+            is_sent |= not asking.roll_now
+        if asking.roll_now or not any(match.players):
+            entries += _resolve(by, call, match, hands_for(by, match, asking.dice), note)
+        announce_to_gms(by.campaign_id, also=match.players)
+    return Asked(request if is_sent else None, entries, skipped)
+
+
+def _who_can_try(by: Member, obstacle: Obstacle, asking: Asking) -> tuple[list[Matchup], list[str]]:
+    character_ids = list(dict.fromkeys(asking.character_ids))
+    if not 1 <= len(character_ids) <= MAX_ASKED:
+        raise Invalid(
+            _("Choose who rolls: from 1 to %(limit)d characters.") % {"limit": MAX_ASKED},
+            "characters",
+        )
+    attempts.require_open(by.campaign, obstacle)
+    matches, refusals = [], []
+    for character in [character_in_play(by, each, "characters") for each in character_ids]:
+        try:
+            attempts.free_round(obstacle, character, may_go_ahead=asking.rounds > 1)
+            matches.append(_matchup(by, obstacle, character))
+        except Refusal as refusal:
+            refusals.append(refusal)
+    if not matches:
+        raise type(refusals[0]).listing([each.problems[0] for each in refusals])
+    return matches, [str(refusal) for refusal in refusals]
+
+
+@action
+def answer(
+    *,
+    by: Member,
+    request_id: UUID,
+    character_id: UUID | None = None,
+    note: str = "",
+    dice: Entered | None = None,
+) -> list[Entry]:
+    """Gives an entry for each round rolled, or none while the other player has yet to roll.
+
+    `character_id` is the agent, for someone who could answer for several.
+    """
+    request = request_known_to(by, request_id)
+    require_player(by)
+    call = _call_to_answer(by, request, character_id)
+    match = _matchup(by, request.obstacle, character_in_play(by, call.character_id))
+    sides = [side for side, who in awaited(call).items() if by.is_gm or who.player_id == by.id]
+    hands = _own_hands(by, match, sides, dice)
+    call.hands |= {side: asdict(hand) for side, hand in hands.items()}
+    note = log.clean_note(note)
+    if awaited(call):
+        call.save()
+        # Telling the agent that the reactor has rolled would tell that the reactor is active.
+        announce_to_gms(by.campaign_id, also=[by.id])
+        return []
+    counts = match.terms.rule.dice
+    both = [_hand(call.hands.get(side), count) for side, count in zip(SIDES, counts, strict=True)]
+    return _resolve(by, call, match, both, "\n".join(filter(None, (request.note, note))))
+
+
+def _call_to_answer(by: Member, request: Request, character_id: UUID | None) -> Call:
+    asked = request.calls.filter(character=character_id) if character_id else request.calls.all()
+    own = [call.id for call in asked if concerns(call, by)]
+    if not own:
+        raise Forbidden(_("This request is for someone else's character."), "character")
+    calls = [
+        call
+        for call in waiting_calls([by.campaign]).filter(id__in=own)
+        if by.is_gm or any(who.player_id == by.id for who in awaited(call).values())
+    ]
+    if not calls:
+        raise Conflict(_("This request was already answered, or the GM withdrew it."))
+    if by.is_gm and len(calls) > 1:
+        raise Invalid(_("Choose the character to roll for."), "character")
+    return calls[0]
+
+
+def _own_hands(
+    by: Member, match: Matchup, sides: list[str], dice: Entered | None
+) -> dict[str, Hand]:
+    """Physical dice go to the sides that this person rolls, then to a side that is the GM's."""
+    counts = dict(zip(SIDES, match.terms.rule.dice, strict=True))
+    entered = list(dice or ())
+    if dice is not None:
+        check_entered(by, match, entered)
+        has_gm_side = match.reactor is None or (by.is_gm and match.reactor.character.is_npc)
+        if len(entered) > len(sides) + has_gm_side:
+            raise Forbidden(_("Enter only your own dice: the server rolls the other side."), "dice")
+    order = sides + [side for side in SIDES if side not in sides]
+    faces = dict(zip(order, entered, strict=False))
+    contenders = dict(zip(SIDES, match.characters, strict=False))
+    return {
+        side: cup.hand(
+            counts[side],
+            faces.get(side),
+            by_gm=side in sides and contenders[side].player_id != by.id,
+        )
+        for side in {*sides, *faces}
+    }
+
+
+def _hand(stored: log.Facts | None, count: int) -> Hand:
+    if not stored:
+        return cup.hand(count)
+    return Hand(tuple(stored["faces"]), stored["physical"], stored["by_gm"])
+
+
+def _resolve(by: Member, call: Call, match: Matchup, hands: list[Hand], note: str) -> list[Entry]:
+    """Rolls the rounds allowed, up to the first outcome that allows no retry."""
+    request, entries = call.request, []
+    is_physical = any(hand.physical for hand in hands)
+    while call.waiting:
+        entry, standing = attempts.record(
+            by, request.obstacle, match, hands, note=note, may_go_ahead=request.rounds > 1
+        )
+        entries.append(entry)
+        call.rounds_left -= 1
+        call.waiting = call.rounds_left > 0 and standing == Standing.TRYING
+        if is_physical:
+            break  # The next round's dice are still in someone's hand.
+        hands, note = hands_for(by, match, None), ""
+    if any(match.players):
+        call.hands = {}
+        call.save()
+    return entries
+
+
+@action
+def attempt(
+    *,
+    by: Member,
+    obstacle_id: UUID,
+    character_id: UUID | None,
+    note: str = "",
+    dice: Entered | None = None,
+) -> list[Entry]:
+    """A try at an obstacle on the table, with no need to be asked."""
+    obstacle = get_object_or_404(attempts.known_to(by, by.campaign.obstacles.all()), id=obstacle_id)
+    require_player(by)
+    character = own_character(by, character_id)
+    if (
+        call := waiting_calls([by.campaign])
+        .filter(request__obstacle=obstacle, character=character)
+        .first()
+    ):
+        return answer(
+            by=by, request_id=call.request_id, character_id=character.id, note=note, dice=dice
+        )
+    if by.is_gm:
+        asking = Asking(character_ids=[character.id], note=note, roll_now=True, dice=dice)
+        return ask(by=by, obstacle_id=obstacle.id, asking=asking).entries
+    if is_only_on_request(obstacle):
+        raise Forbidden(_("Here you roll only when the GM asks."))
+    match = _matchup(by, obstacle, character)
+    hands = _own_hands(by, match, ["agent"], dice)
+    both = [hands[side] for side in SIDES if side in hands]
+    return [attempts.record(by, obstacle, match, both, note=log.clean_note(note))[0]]
+
+
+def is_only_on_request(obstacle: Obstacle) -> bool:
+    return obstacle.is_blind or (obstacle.is_against_a_player and not obstacle.passive)
+
+
+@action
+def withdraw(*, by: Member, request_id: UUID, character_id: UUID | None = None) -> None:
+    request = request_known_to(by, request_id)
+    require_gm(by)
+    calls = request.calls.filter(character=character_id) if character_id else request.calls.all()
+    calls.update(waiting=False)
+    announce_to_gms(by.campaign_id, also=attempts.seats_involved(request.obstacle))
+
+
+def _matchup(by: Member, obstacle: Obstacle, character: Character) -> Matchup:
+    reactor = by.campaign.characters.get(id=obstacle.reactor_id) if obstacle.reactor_id else None
+    if reactor and reactor.status == Status.DEAD:
+        raise Invalid(_("The other side of this contest is dead."))
+    return matchup(obstacle.terms, character, reactor)

@@ -1,0 +1,18 @@
+from django.utils.translation import gettext as _
+
+from rolls.gate import Seen
+from rolls.storytelling import Story, tells
+
+
+@tells("obstacle")
+def tell_obstacle(seen: Seen) -> Story:
+    facts = seen.facts
+    lifted = _("Lock lifted for %(name)s") if facts["name"] else _("Lock lifted")
+    verdict, tone, icon = {
+        "lock_extended": (_("Locked for the whole squad"), "bad", "lock"),
+        "lock_lifted": (lifted, "info", "undo"),
+        "reopened": (_("Reopened for %(name)s"), "info", "undo"),
+    }[facts["event"]]
+    return Story(
+        facts["obstacle"], verdict=verdict % facts, tone=tone, icon=icon, quote=facts["note"]
+    )

@@ -1,0 +1,148 @@
+"""The GM's dialogs that set a test: asking for one, and preparing an obstacle."""
+
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from campaigns.access import require_gm
+from campaigns.models import Member
+from campaigns.pages import (
+    campaign_form,
+    campaign_page,
+    campaign_post,
+    cleaned,
+    done,
+    id_in,
+    page,
+)
+from campaigns.refusals import Invalid, Refusal
+from characters.catalogue import name_of, skills_of
+from rolls.models import Visibility
+from rolls.rules.rulesets import BONUSES, RULESETS
+from rolls.table import briefs, obstacles, requests
+from rolls.table.board import Board
+from rolls.table.forms import AskingForm, TermsForm, asking_in, terms_in
+from rolls.table.requests import Asked
+from rolls.table.views.closing import back_to_table
+from rolls.terms import character_in_play, checked, matchup
+from rolls.wording import TEST_NAMES
+
+
+def visibilities(member: Member) -> list[tuple[str, Any]]:
+    """Public is sent as nothing, so that a hidden NPC's roll stays secret by default."""
+    allowed = [each for each in Visibility if member.is_gm or each != Visibility.SECRET]
+    return [("" if each == Visibility.PUBLIC else each.value, each.label) for each in allowed]
+
+
+@campaign_form
+def ask(request: HttpRequest, member: Member) -> HttpResponse:
+    require_gm(member)
+    if request.method == "POST":
+        data = cleaned(TermsForm(request.POST))
+        asking = asking_in(cleaned(AskingForm(request.POST)))
+        asked = requests.ask_anew(by=member, terms=terms_in(data), asking=asking, name=data["name"])
+        return _answered(request, member, asked)
+    return _terms_dialog(request, member, _("Ask for a test"), preparing=False)
+
+
+@campaign_form
+def prepare(request: HttpRequest, member: Member) -> HttpResponse:
+    require_gm(member)
+    if request.method != "POST":
+        return _terms_dialog(request, member, _("New obstacle"), preparing=True)
+    data = cleaned(TermsForm(request.POST))
+    if not data["name"].strip():
+        raise Invalid(_("Give the obstacle a name."), "name")
+    obstacle = obstacles.prepare(
+        by=member, name=data["name"], terms=terms_in(data), gm_notes=data["gm_notes"]
+    )
+    if "reveal" in request.POST:
+        obstacles.reveal(by=member, obstacle_id=obstacle.id)
+    return back_to_table(request, member)
+
+
+def _terms_dialog(
+    request: HttpRequest, member: Member, title: str, preparing: bool
+) -> HttpResponse:
+    board, game = Board(member), RULESETS[member.campaign.ruleset]
+    chosen = id_in(request.GET, "character")
+    is_secret = "secret" in request.GET
+    return page(
+        request,
+        member,
+        "rolls/table/ask.html",
+        title=title,
+        preparing=preparing,
+        board=board,
+        game=game,
+        test_names=[(test.key, TEST_NAMES[test.key]) for test in (game.solo, game.opposed)],
+        skills=[(key, name_of(skill)) for key, skill in skills_of(member.campaign).items()],
+        chosen=[chosen] if chosen else [character.id for character in board.squad],
+        skill=request.GET.get("skill"),
+        reactor=id_in(request.GET, "reactor"),
+        difficulty=game.middling_difficulty if is_secret else None,
+        visibility=Visibility.SECRET if is_secret else "",
+        visibilities=visibilities(member),
+        bonuses=BONUSES[1:],
+    )
+
+
+@campaign_page
+def preview(request: HttpRequest, member: Member) -> HttpResponse:
+    """The odds of the dialog's test as it stands."""
+    require_gm(member)
+    board = Board(member)
+    try:
+        terms = checked(member, terms_in(cleaned(TermsForm(request.GET))))
+        reactor = character_in_play(member, terms.reactor_id) if terms.reactor_id else None
+        chosen = cleaned(AskingForm(request.GET))["characters"]
+    except Refusal as refusal:
+        return page(request, member, "rolls/table/preview.html", missing=str(refusal))
+    everyone = (*board.squad, *board.absent, *board.npcs)
+    agents = [who for who in everyone if who.id in chosen] or board.squad
+    matches = [matchup(terms, agent, reactor) for agent in agents if agent != reactor]
+    return page(
+        request,
+        member,
+        "rolls/table/preview.html",
+        odds=[briefs.chances(match) for match in matches],
+        reactor=matches[0].reactor if matches else None,
+        reactor_skill=name_of(matches[0].reactor.skill) if matches and matches[0].reactor else "",
+        repeats=terms.passive or not terms.rule.is_opposed,
+    )
+
+
+@campaign_form
+def ask_at(request: HttpRequest, member: Member, obstacle_id: UUID) -> HttpResponse:
+    obstacle = obstacles.gms_obstacle(member, obstacle_id)
+    if request.method == "POST":
+        asking = asking_in(cleaned(AskingForm(request.POST)))
+        return _answered(
+            request, member, requests.ask(by=member, obstacle_id=obstacle_id, asking=asking)
+        )
+    board = Board(member)
+    chosen = id_in(request.GET, "character")
+    return page(
+        request,
+        member,
+        "rolls/table/ask_at.html",
+        title=obstacle.name,
+        obstacle=obstacle,
+        brief=briefs.brief(member, obstacle, obstacle.reactor),
+        board=board,
+        chosen=[chosen] if chosen else [c.id for c in board.squad if c.id != obstacle.reactor_id],
+    )
+
+
+@campaign_post
+def withdraw(request: HttpRequest, member: Member, request_id: UUID) -> HttpResponse:
+    requests.withdraw(
+        by=member, request_id=request_id, character_id=id_in(request.POST, "character")
+    )
+    return done(request)
+
+
+def _answered(request: HttpRequest, member: Member, asked: Asked) -> HttpResponse:
+    return back_to_table(request, member, " ".join(asked.skipped))

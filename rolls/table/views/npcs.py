@@ -1,0 +1,85 @@
+from uuid import UUID
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from campaigns.access import require_gm
+from campaigns.models import Member
+from campaigns.pages import campaign_form, campaign_post, cleaned, done, page
+from characters import npcs
+from characters.catalogue import name_of, skills_of
+from characters.rules.sheets import SHEET_RULES
+from rolls.rules.rulesets import RULESETS
+from rolls.table.forms import number
+from rolls.table.views.closing import back_to_table
+
+
+@campaign_form
+def create(request: HttpRequest, member: Member) -> HttpResponse:
+    require_gm(member)
+    campaign = member.campaign
+    if request.method != "POST":
+        return page(
+            request,
+            member,
+            "rolls/table/npc_new.html",
+            title=_("New NPC"),
+            skills=[(key, name_of(skill)) for key, skill in skills_of(campaign).items()],
+            skill=RULESETS[campaign.ruleset].noticing_skill,
+            rules=SHEET_RULES[campaign.ruleset],
+        )
+    level = _numbers(request, {"level": _("Level")}).get("level")
+    npcs.create_npc(
+        by=member,
+        name=request.POST.get("name", ""),
+        levels={} if level is None else {request.POST.get("skill", ""): level},
+        hidden="hidden" in request.POST,
+    )
+    return back_to_table(request, member)
+
+
+@campaign_form
+def edit(request: HttpRequest, member: Member, npc_id: UUID) -> HttpResponse:
+    npc = npcs.gms_npc(member, npc_id)
+    names = {key: name_of(skill) for key, skill in skills_of(member.campaign).items()}
+    if request.method == "POST":
+        typed = _numbers(request, {f"level-{key}": name for key, name in names.items()})
+        levels = {field.removeprefix("level-"): level for field, level in typed.items()}
+        npcs.edit_npc(by=member, npc_id=npc_id, name=request.POST.get("name", ""), levels=levels)
+        return back_to_table(request, member)
+    stored = {row.key: row.level for row in npc.skills.all()}
+    return page(
+        request,
+        member,
+        "rolls/table/npc_edit.html",
+        title=npc.name,
+        npc=npc,
+        levels=[(key, name, stored.get(key, "")) for key, name in names.items()],
+        rules=SHEET_RULES[member.campaign.ruleset],
+    )
+
+
+@campaign_post
+def duplicate(request: HttpRequest, member: Member, npc_id: UUID) -> HttpResponse:
+    npcs.duplicate_npc(by=member, npc_id=npc_id)
+    return done(request)
+
+
+@campaign_post
+def set_hidden(request: HttpRequest, member: Member, npc_id: UUID) -> HttpResponse:
+    npcs.set_hidden(by=member, npc_id=npc_id, hidden="hidden" in request.POST)
+    return done(request)
+
+
+@campaign_post
+def retire(request: HttpRequest, member: Member, npc_id: UUID) -> HttpResponse:
+    npcs.retire_npc(by=member, npc_id=npc_id)
+    return done(request)
+
+
+def _numbers(request: HttpRequest, labels: dict[str, str]) -> dict[str, int]:
+    """Those that were filled in."""
+    form = forms.Form(request.POST)
+    form.fields = {name: number(label) for name, label in labels.items()}
+    return {name: value for name, value in cleaned(form).items() if value is not None}

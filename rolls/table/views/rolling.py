@@ -1,0 +1,90 @@
+"""A player's rolls: asked for, at an obstacle, of their own, or free."""
+
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from campaigns.access import require_player
+from campaigns.models import Member
+from campaigns.pages import campaign_form, campaign_post, cleaned, done, id_in, is_htmx, link, page
+from characters.catalogue import name_of, skill_or_refuse
+from rolls import free, rolling
+from rolls.gate import seen_by_author
+from rolls.models import Entry
+from rolls.rules.odds import chance_to_win
+from rolls.rules.rulesets import RULESETS
+from rolls.table import requests
+from rolls.table.board import Board
+from rolls.table.forms import TermsForm, ThrowForm, terms_in, throw_in
+from rolls.table.views.asking import visibilities
+from rolls.terms import own_character
+
+
+@campaign_post
+def answer(request: HttpRequest, member: Member, request_id: UUID) -> HttpResponse:
+    requests.answer(by=member, request_id=request_id, **throw_in(cleaned(ThrowForm(request.POST))))
+    return done(request)
+
+
+@campaign_post
+def attempt(request: HttpRequest, member: Member, obstacle_id: UUID) -> HttpResponse:
+    throw = throw_in(cleaned(ThrowForm(request.POST)))
+    requests.attempt(by=member, obstacle_id=obstacle_id, **throw)
+    return done(request)
+
+
+@campaign_form
+def roll(request: HttpRequest, member: Member) -> HttpResponse:
+    require_player(member)
+    if request.method == "POST":
+        data = cleaned(TermsForm(request.POST))
+        terms = terms_in(data | {"test": request.POST.get("opposed") or data["test"]})
+        entry = rolling.roll(by=member, terms=terms, **throw_in(cleaned(ThrowForm(request.POST))))
+        return _rolled(request, member, entry)
+    character = own_character(member, id_in(request.GET, "character"))
+    skill = skill_or_refuse(member.campaign, request.GET.get("skill", ""))
+    game, level, board = (
+        RULESETS[member.campaign.ruleset],
+        character.level(skill.key),
+        Board(member),
+    )
+    rows = character.skills.filter(key=skill.key)
+    return page(
+        request,
+        member,
+        "rolls/table/roll.html",
+        title=f"{name_of(skill)} {level} · {character.name}",
+        character=character,
+        skill=skill,
+        game=game,
+        chances=[(n, chance_to_win(game.solo, level, n)) for n in game.solo.usual_difficulties],
+        opponents=[other for other in (*board.npcs, *board.squad) if other != character],
+        specialties=[name for row in rows for name in row.specialties],
+        visibilities=visibilities(member),
+    )
+
+
+@campaign_form
+def roll_free(request: HttpRequest, member: Member) -> HttpResponse:
+    require_player(member)
+    if request.method != "POST":
+        title, choices = _("Free roll"), visibilities(member)
+        return page(request, member, "rolls/table/free.html", title=title, visibilities=choices)
+    entry = free.roll_free(
+        by=member,
+        expression=request.POST.get("expression", ""),
+        visibility=request.POST.get("visibility", ""),
+        **throw_in(cleaned(ThrowForm(request.POST)), d6_only=False),
+    )
+    return _rolled(request, member, entry)
+
+
+def _rolled(request: HttpRequest, member: Member, entry: Entry) -> HttpResponse:
+    """On the table the stream shows the result. Elsewhere the dialog does."""
+    if not is_htmx(request):
+        return done(request, to=link("table:table", member))
+    if "away" not in request.POST:
+        return done(request, refresh=False)
+    seen = seen_by_author(member, entry)
+    return page(request, member, "rolls/table/rolled.html", title=_("Result"), entry=seen)

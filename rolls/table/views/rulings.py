@@ -1,0 +1,32 @@
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from campaigns.access import require_gm
+from campaigns.models import Member
+from campaigns.pages import campaign_form, page
+from rolls.gate import seen_or_404
+from rolls.rules.rulesets import TESTS
+from rolls.table import rulings
+from rolls.table.views.closing import back_to_table
+from rolls.wording import OUTCOME_NAMES
+
+
+@campaign_form
+def rule(request: HttpRequest, member: Member, entry_id: UUID) -> HttpResponse:
+    seen = seen_or_404(member.viewer, member.campaign_id, entry_id)
+    require_gm(member)
+    if request.method == "POST":
+        data = {name: request.POST.get(name, "") for name in ("ruling", "outcome", "note")}
+        rulings.apply(by=member, entry_id=entry_id, **data)
+        return back_to_table(request, member)
+    outcomes = TESTS[seen.kind].outcomes if seen.kind in TESTS else ()
+    return page(
+        request,
+        member,
+        "rolls/table/rule.html",
+        title=_("Rule on this roll"),
+        entry=seen,
+        outcomes=[(outcome, OUTCOME_NAMES[outcome]) for outcome in outcomes],
+    )
