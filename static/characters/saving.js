@@ -65,7 +65,7 @@
 
   function contest(name, start, theirs) {
     const clash = document.getElementById("clash").content.firstElementChild.cloneNode(true);
-    clash.ariaLabel = clash.querySelector("h3").textContent = field(name).labels[0].firstChild.textContent;
+    clash.ariaLabel = clash.querySelector(".clash-name").textContent = field(name).labels[0].firstChild.textContent;
     clash.querySelector("blockquote").textContent = theirs || "—";
     clash.querySelector('[data-keep="both"]').hidden = !field(name).matches("textarea") || name.startsWith("citations.");
     clash.addEventListener("click", ({ target }) => {
