@@ -1,0 +1,52 @@
+"""Any file or pasted text in; sheets and warnings out, or a refusal. Nothing is stored."""
+
+import re
+
+from django.utils.translation import gettext as _
+
+from campaigns.refusals import Invalid, TooLarge
+from characters.transfer import decoding, limits
+from characters.transfer.findings import Findings, Reading
+from characters.transfer.json_files import is_json, read_json
+from characters.transfer.markup import rows_of
+from characters.transfer.separators import with_cells
+from characters.transfer.tables import TableReader
+from characters.transfer.vocabulary import Vocabulary
+from characters.transfer.workbooks import SIGNATURES, read_workbook
+
+_FENCED = re.compile(r"(\s*)```\w*(\n.*\n)```", re.S)
+
+
+def check_size(size: int) -> None:
+    if size > limits.FILE_BYTES:
+        message = _("The file is too large: the limit is %(limit)d MB.")
+        raise TooLarge(message % {"limit": limits.FILE_BYTES // 1_000_000})
+
+
+def read_file(data: bytes, vocabulary: Vocabulary) -> Reading:
+    """The contents decide the format. A file's name and type are often wrong."""
+    check_size(len(data))
+    if not data.startswith(SIGNATURES):
+        return read_text(decoding.decode(data), vocabulary)
+    findings = Findings(vocabulary)
+    read_workbook(data, findings)
+    return findings.finish()
+
+
+def read_text(text: str, vocabulary: Vocabulary) -> Reading:
+    text, findings = decoding.tidy(text), Findings(vocabulary)
+    if not text.strip():
+        raise Invalid(_("There is nothing to read: the file or the text is empty."))
+    if fenced := _FENCED.fullmatch(text.rstrip()):
+        text = fenced[1] + fenced[2]
+    if is_json(text):
+        read_json(text, findings)
+        return findings.finish(needs_skills=False)
+    rows = rows_of(decoding.mend_accents(text))
+    if sum(bool(row.text.strip(" \t;,")) for row in rows) > limits.ROWS:
+        message = _("The text is too long: the limit is %(limit)d lines.")
+        raise TooLarge(message % {"limit": limits.ROWS})
+    rows = with_cells(rows, vocabulary)
+    TableReader(findings, lambda line: _("Line %(line)d") % {"line": line}).read(rows)
+    # An unfinished sheet that was exported says so with its total.
+    return findings.finish(needs_skills=0 not in findings.draft.totals)

@@ -1,0 +1,237 @@
+"""What the readers find in a file, checked as it arrives. Every remark says where it comes from."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from campaigns.bbcode import JOINER, unescape
+from campaigns.refusals import Invalid, Problem, TooLarge
+from campaigns.text import clean_line, clean_text
+from characters.catalogue import name_of
+from characters.rules.sheets import Sheet
+from characters.rules.skills import Skill
+from characters.transfer import limits
+from characters.transfer.numbers import is_blank, whole_number
+from characters.transfer.vocabulary import ABOUT_A_SKILL, FIELDS, LONG_TEXTS, NUMBERS, Label, Vocabulary
+
+_BETWEEN_SPECIALTIES = re.compile(rf"(?:[,;/\n]| (?:e|and) )(?!{JOINER})")
+
+
+@dataclass(frozen=True)
+class Reading:
+    sheets: list[Sheet]
+    warnings: list[str]
+
+
+@dataclass
+class Draft:
+    """One character, as far as it has been read."""
+
+    place: str = ""
+    title: tuple[str, str] | None = None  # a line that may be the name, and its place
+    fallback_name: str = ""  # a worksheet's tab
+    fields: dict[Label, Any] = field(default_factory=dict)
+    levels: dict[Skill, tuple[int, str]] = field(default_factory=dict)
+    details: dict[tuple[Label, Skill], Any] = field(default_factory=dict)
+    totals: dict[int, str] = field(default_factory=dict)
+    last_skill: Skill | None = None
+
+
+def excerpt(text: str) -> str:
+    words = " ".join(unescape(text[:200]).split()).encode(errors="replace").decode()
+    return words if len(words) <= 60 else f"{words[:59]}…"
+
+
+class Findings:
+    """A reader sets `place`, then tells what stands there."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self.place = ""
+        self.drafts: list[Draft] = []
+        self.draft = Draft()
+        self.errors: list[Problem] = []
+        self.warnings: list[str] = []
+
+    def refuse(self, message: str) -> None:
+        self.errors.append(Problem(None, f"{self.place}: {message}"))
+        if len(self.errors) >= limits.ERRORS:
+            raise Invalid.listing(self.errors)
+
+    def warn(self, message: str, place: str = "") -> None:
+        self.warnings.append(f"{place or self.place}: {message}")
+
+    def leave_out(self, text: str, place: str = "") -> None:
+        self.warn(_("“%(text)s” was left out.") % {"text": excerpt(text)}, place)
+
+    def next_sheet(self) -> None:
+        if self.draft.fields or self.draft.levels:
+            self.drafts.append(self.draft)
+        elif self.draft.title:
+            self.leave_out(*self.draft.title)
+        self.draft = Draft()
+        if len(self.drafts) > limits.SHEETS:
+            message = _("A file may hold at most %(limit)d sheets. Split it.")
+            raise TooLarge(message % {"limit": limits.SHEETS})
+
+    def title(self, text: str) -> None:
+        """A line that looks like a name, with no label to say so."""
+        if self.draft.title and self.draft.levels and Label.NAME not in self.draft.fields:
+            self.next_sheet()
+        if self.draft.levels or Label.NAME in self.draft.fields:
+            self.leave_out(text)
+            return
+        if self.draft.title:
+            self.leave_out(*self.draft.title)
+        self.draft.title = text, self.place
+
+    def level(self, skill: Skill, text: str) -> None:
+        self.draft.last_skill = skill
+        self.draft.place = self.draft.place or self.place
+        if is_blank(text):
+            return
+        level, allowed = whole_number(text), self.vocabulary.levels
+        names: dict[str, object] = {"skill": name_of(skill), "value": excerpt(text)}
+        if level is None or level not in allowed:
+            message = _("%(skill)s must be a whole number from %(low)d to %(high)d, not “%(value)s”.")
+            self.refuse(message % (names | {"low": allowed[0], "high": allowed[-1]}))
+            return
+        first, place = self.draft.levels.setdefault(skill, (level, self.place))
+        if first != level:
+            message = _("%(skill)s is %(value)s here, but %(first)d before (%(place)s). Keep one.")
+            self.refuse(message % (names | {"first": first, "place": place}))
+
+    def stranger(self, label: str, value: str) -> None:
+        """An unknown label. With what could be a level, it is a skill that we do not have."""
+        level = whole_number(re.sub(r"[.,]\d\b", "", value, count=1))
+        if level and abs(level) <= limits.LOOKS_LIKE_A_LEVEL:
+            self.unknown_skill(label, value)
+        elif not is_blank(value):
+            self.leave_out(f"{label}: {value}")
+
+    def unknown_skill(self, label: str, value: str) -> None:
+        message = _("“%(label)s” (%(value)s) is not a skill of this game.")
+        if near := self.vocabulary.nearest(label):
+            advice = _("Did you mean %(skill)s?") % {"skill": name_of(near)}
+        else:
+            advice = _("Remove it, or ask the GM to add it to the house rules.")
+        self.refuse(f"{message % {'label': excerpt(label), 'value': excerpt(value)}} {advice}")
+
+    def detail(self, label: Label, skill: Skill, text: str) -> None:
+        """A skill's justification, cited passage or specialties."""
+        if label is Label.SPECIALTIES:
+            self.specialties(skill, [unescape(each) for each in _BETWEEN_SPECIALTIES.split(text)])
+        else:
+            self.exact_detail(label, skill, unescape(text))
+
+    def exact_detail(self, label: Label, skill: Skill, text: str) -> None:
+        if text := self._clean(label, text):
+            first = self.draft.details.setdefault((label, skill), text)
+            if first != text:
+                self.leave_out(text)
+
+    def specialties(self, skill: Skill, names: Sequence[str]) -> None:
+        if len(names) > limits.SPECIALTIES:
+            self.refuse(_("%(skill)s has too many specialties.") % {"skill": name_of(skill)})
+        elif cleaned := [name for each in names if (name := self._clean(Label.SPECIALTIES, each))]:
+            known = self.draft.details.get((Label.SPECIALTIES, skill), [])
+            self.draft.details[Label.SPECIALTIES, skill] = list(dict.fromkeys(known + cleaned))
+
+    def labelled(self, label: Label, written: str, text: str) -> None:
+        """Whatever follows a known label, which was `written` so."""
+        if is_blank(text) and JOINER not in text and label not in LONG_TEXTS:
+            return
+        if label in FIELDS:
+            self.exact_field(label, unescape(text))
+        elif label in ABOUT_A_SKILL and self.draft.last_skill:
+            self.detail(label, self.draft.last_skill, text)
+        elif label in (Label.TOTAL, Label.LEVEL) and (total := whole_number(text)) is not None:
+            self.draft.totals[total] = self.place
+        elif label is not Label.HEADING or whole_number(text) is None:
+            self.leave_out(f"{written}: {text}")
+
+    def exact_field(self, label: Label, text: str) -> None:
+        value = self._number(label, text) if label in NUMBERS else self._clean(label, text)
+        if value in (None, ""):
+            return
+        if label is Label.NAME and self.draft.fields.get(label, value) != value:
+            self.next_sheet()
+        self.draft.place = self.draft.place or self.place
+        fields = self.draft.fields
+        if label in LONG_TEXTS and fields.get(label, value) != value:
+            fields[label] = self._clean(label, f"{fields[label]}\n\n{value}")
+        elif fields.setdefault(label, value) != value:
+            self.leave_out(f"{limits.NAMES[label]}: {text}")
+
+    def _number(self, label: Label, text: str) -> int | None:
+        number, allowed = whole_number(re.sub(r"(?<=\d) ?m$", "", text)), limits.NUMBERS[label]
+        if number is None or number not in allowed:
+            message = _("%(skill)s must be a whole number from %(low)d to %(high)d, not “%(value)s”.")
+            names = {"skill": limits.NAMES[label], "value": excerpt(text)}
+            self.refuse(message % (names | {"low": allowed[0], "high": allowed[-1]}))
+            return None
+        return number
+
+    def _clean(self, label: Label, text: str) -> str:
+        clean = clean_line if label in limits.ONE_LINE else clean_text
+        try:
+            return clean(text, field="", label=str(limits.NAMES[label]), limit=limits.TEXTS[label])
+        except Invalid as refusal:
+            self.refuse(str(refusal))
+            return ""
+
+    def finish(self, *, needs_skills: bool = True) -> Reading:
+        self.next_sheet()
+        sheets = [self._sheet(draft) for draft in self.drafts]
+        if self.errors:
+            raise Invalid.listing(self.errors)
+        if not any(d.levels or (not needs_skills and d.fields) for d in self.drafts):
+            example = name_of(next(iter(self.vocabulary.skills.values())))
+            message = _("No skill with a level was found. Write one a line, like “%(skill)s: 3”.")
+            raise Invalid(message % {"skill": example})
+        warnings = self.warnings[: limits.WARNINGS]
+        if more := len(self.warnings) - len(warnings):
+            warnings.append(_("More warnings that are not shown: %(count)d.") % {"count": more})
+        return Reading(sheets, warnings)
+
+    def _sheet(self, draft: Draft) -> Sheet:
+        self.place = draft.place
+        self._settle_name(draft)
+        levels = {skill.key: level for skill, (level, _place) in draft.levels.items() if level}
+        fields: dict[str, Any] = {label.value: value for label, value in draft.fields.items()}
+        for (label, skill), value in draft.details.items():
+            if skill.key in levels:
+                fields.setdefault(label.value, {})[skill.key] = value
+            else:
+                message = _("%(skill)s has no level, so what was said of it was left out.")
+                self.warn(message % {"skill": name_of(skill)})
+        sheet = replace(Sheet(skills=levels), **fields)
+        self._check_sums(sheet, draft)
+        return sheet
+
+    def _settle_name(self, draft: Draft) -> None:
+        if draft.fallback_name and not draft.title and Label.NAME not in draft.fields:
+            draft.title = draft.fallback_name, draft.place
+        if draft.title and Label.NAME not in draft.fields:
+            text, self.place = draft.title
+            draft.fields[Label.NAME] = self._clean(Label.NAME, unescape(text))
+            self.warn(_("“%(text)s” was taken as the name.") % {"text": excerpt(text)})
+        elif Label.NAME not in draft.fields:
+            self.warn(_("this sheet has no name."))
+        elif draft.title and draft.title[0] != draft.fields[Label.NAME]:
+            self.leave_out(*draft.title)
+
+    def _check_sums(self, sheet: Sheet, draft: Draft) -> None:
+        spent, budget = sum(sheet.skills.values()), self.vocabulary.budget
+        if not draft.levels:
+            self.warn(_("this sheet has no skills."))
+        elif draft.totals and spent not in draft.totals and spent != sum(draft.totals):
+            total, place = draft.totals.popitem()
+            message = _("the total says %(total)d, but the levels add up to %(spent)d.")
+            self.warn(message % {"total": total, "spent": spent}, place)
+        if budget is not None and spent + sheet.unspent > budget:
+            message = _("%(points)d points are more than the %(budget)d of a new character.")
+            self.warn(message % {"points": spent + sheet.unspent, "budget": budget})

@@ -1,0 +1,239 @@
+"""Reads a sheet that was typed line by line, in a forum post, a chat or a text file."""
+
+import re
+from dataclasses import dataclass, field
+
+from django.utils.translation import gettext as _
+
+from campaigns.bbcode import JOINER
+from characters.catalogue import name_of
+from characters.rules.skills import Skill
+from characters.transfer import limits, phrases
+from characters.transfer.findings import Findings, excerpt
+from characters.transfer.numbers import is_blank, is_numeral
+from characters.transfer.phrases import Entry
+from characters.transfer.vocabulary import ABOUT_A_SKILL, LONG_TEXTS, Label, label_of
+
+SPECIALISED = ("pilotagem", "idioma", "sobrevivencia")
+_HEADINGS = (Label.HEADING, Label.SKILL)
+_SHEET_OF = re.compile(r"(?:ficha d[eoa]|character sheet (?:of|for)) (.+)", re.I)
+_VERBATIM = re.compile(f"([^:{JOINER}]{{1,60}}): ({JOINER}.*)")
+
+
+@dataclass
+class _LongText:
+    """A backstory, a list of equipment or notes, which run on until the next label."""
+
+    label: Label
+    place: str
+    lines: list[str] = field(default_factory=list)
+    under_heading: bool = False
+
+
+class LineReader:
+    def __init__(self, findings: Findings) -> None:
+        self.findings = findings
+        self.words = findings.vocabulary
+        self.long_text: _LongText | None = None
+        self.waiting: Skill | Label | None = None  # its value may be on the next line
+
+    def end_text(self) -> None:
+        text, self.long_text, self.waiting = self.long_text, None, None
+        if text:
+            place, self.findings.place = self.findings.place, text.place
+            self.findings.labelled(text.label, "", "\n".join(text.lines))
+            self.findings.place = place
+
+    def read_box(self, title: str, text: str) -> None:
+        self.end_text()
+        self.findings.labelled(label_of(title) or Label.ASIDE, title, text)
+
+    def read(self, raw: str) -> None:
+        if (exact := _VERBATIM.fullmatch(raw)) and (label := label_of(exact[1])):
+            self.end_text()
+            self.findings.labelled(label, exact[1], exact[2])
+            return
+        spaced = phrases.plain(raw)
+        line = phrases.without_bullet(spaced)
+        if self.long_text and self._continues(self.long_text, line):
+            self.long_text.lines.append(raw)
+        elif re.search(r"[^\W_]", line) or is_numeral(spaced):
+            waiting = self.waiting
+            self.end_text()
+            if isinstance(waiting, Skill) and is_numeral(spaced):
+                self.findings.level(waiting, spaced)
+            elif isinstance(waiting, Label) and not self._is_structured(line):
+                self.findings.labelled(waiting, str(limits.NAMES.get(waiting, "")), line)
+            else:
+                self._read_parts(line)
+
+    def _continues(self, text: _LongText, line: str) -> bool:
+        if (found := phrases.known_label(line)) and (found[2] == "" or ":" in line[:62]):
+            is_prose = found[0] is Label.ASIDE and (found[2] or re.search(r"\d", line))
+            return bool(is_prose) and text.label is Label.BACKSTORY
+        if (found and found[0] is Label.NAME) or not self._has_levels(line):
+            return not (found and found[0] is Label.NAME)
+        # `Rádio 1` in a list of equipment is a thing, and in a backstory that follows the
+        # skills it is a sentence.
+        in_a_list = text.under_heading and (not text.lines or text.lines[-1].strip())
+        if text.label is Label.BACKSTORY:
+            stays = bool(self.findings.draft.levels)
+        else:
+            stays = bool(in_a_list)
+        if stays:
+            message = _("“%(text)s” was read as part of “%(label)s”, not as a level.")
+            self.findings.warn(message % {"text": excerpt(line), "label": limits.NAMES[text.label]})
+        return stays
+
+    def _has_levels(self, line: str) -> bool:
+        parts = phrases.parts_of(line[: phrases.LONGEST_PHRASE])
+        first, *others = (self._entries(phrases.without_bullet(part)) for part in parts[:2])
+        return bool(first) and (all(others) or bool(first[-1].note) or ":" in parts[0])
+
+    def _is_structured(self, line: str) -> bool:
+        return bool(phrases.known_label(line) or self.words.skill(line)) or self._has_levels(line)
+
+    def _entries(self, text: str) -> list[Entry]:
+        for candidate in dict.fromkeys([phrases.without_ordinal(text), text]):
+            entries, rest = phrases.entries_in(candidate, self.words)
+            if entries and not rest:
+                return entries
+        return []
+
+    def _read_parts(self, line: str) -> None:
+        """Each part of a line stands alone, unless it runs on from the text before it."""
+        if len(line) > phrases.LONGEST_PHRASE:
+            if not self._read_labelled(line, nested=True):
+                self._read_unknown(line)
+            return
+        head, *parts = phrases.parts_of(line)
+        for index, part in enumerate(parts):
+            found = phrases.known_label(phrases.without_ordinal(head))
+            if found and found[0] in (*LONG_TEXTS, *ABOUT_A_SKILL):
+                head += "".join(parts[index:])
+                break
+            text = phrases.without_bullet(part[1:])
+            if self._stands_alone(text, after=head):
+                self._read_part(head.strip())
+                head = text
+            else:
+                head += part
+        self._read_part(head.strip(" ,;|"))
+
+    def _stands_alone(self, text: str, after: str) -> bool:
+        if self._entries(text) or ((found := phrases.known_label(text)) and found[2]):
+            return True
+        before = self._entries(after) or self._entries((phrases.split_label(after) or "  ")[1])
+        if before and before[-1].note:
+            return False
+        after_a_level = bool(before or phrases.stranger_in(after))
+        return after_a_level and bool(
+            phrases.stranger_in(text) or self.words.skill_at(text, 0) or phrases.split_label(text)
+        )
+
+    def _read_part(self, text: str, *, nested: bool = False) -> None:
+        if entries := self._entries(text):
+            for entry in entries:
+                self.record(entry)
+        elif skill := self.words.skill(text):
+            self.findings.level(skill, "")
+            self.waiting = skill
+        elif not (
+            self._read_labelled(phrases.without_ordinal(text), nested=nested)
+            or self._read_loosely(text)
+        ):
+            self._read_unknown(text)
+
+    def record(self, entry: Entry) -> None:
+        findings, skill = self.findings, entry.skill
+        if entry.doubtful_sign:
+            message = _("write “%(skill)s: +%(value)s” or “%(skill)s: -%(value)s”, to show the sign.")
+            findings.refuse(message % {"skill": name_of(skill), "value": excerpt(entry.level)})
+        findings.level(skill, entry.level)
+        note = entry.note
+        if skill.key in SPECIALISED:
+            findings.detail(Label.SPECIALTIES, skill, entry.brackets)
+        else:
+            note = " — ".join(filter(None, [entry.brackets, note]))
+        findings.detail(Label.JUSTIFICATION, skill, note)
+
+    def _read_labelled(self, text: str, *, nested: bool) -> bool:
+        if not (found := phrases.known_label(text)):
+            return False
+        label, written, value = found
+        if label in LONG_TEXTS:
+            lines = [value] if value else []
+            self.long_text = _LongText(label, self.findings.place, lines, under_heading=not value)
+        elif is_blank(value):
+            self.waiting = None if label in (*_HEADINGS, Label.LEVEL, Label.ASIDE) else label
+        elif label in _HEADINGS and not is_numeral(value) and not nested:
+            self._read_part(phrases.without_bullet(value), nested=True)
+        elif label in ABOUT_A_SKILL or nested:
+            self.findings.labelled(label, written, value)
+        else:
+            value, rest = self._split_value(value)
+            self.findings.labelled(label, written, value)
+            if rest:
+                self._read_part(rest)
+        return True
+
+    def _split_value(self, value: str) -> tuple[str, str]:
+        """`Ana Idade: 27` and `Ana camuflagem 3` lost a line break."""
+        for space in list(re.finditer(" ", value))[:8]:
+            rest = value[space.end() :]
+            if self._entries(rest) or label_of(rest.partition(":")[0]) and ":" in rest:
+                return value[: space.start()].rstrip(" -–—/"), rest
+        return value, ""
+
+    def _read_loosely(self, text: str) -> bool:
+        """A name before its skills, or a label that has no punctuation after it."""
+        split = phrases.split_label(text)
+        if split and phrases.looks_like_a_name(split[0]) and not self.words.skill(split[0]):
+            if entries := self._entries(split[1]):
+                self.findings.title(split[0])
+                for entry in entries:
+                    self.record(entry)
+                return True
+        if whose := _SHEET_OF.fullmatch(text):
+            self.findings.title(whose[1])
+            return True
+        first, _space, value = text.partition(" ")
+        if label_of(first) is Label.NAME and not split and not re.match(r"d[eoa]\b|[eé] ", value):
+            return self._read_labelled(f"{first}: {value}", nested=False)
+        return False
+
+    def _read_unknown(self, text: str) -> None:
+        findings = self.findings
+        entries, rest = phrases.entries_in(text, self.words)
+        split = phrases.split_label(text)
+        skill = split and self.words.skill(split[0])
+        if entries and rest.startswith((",", ";")):
+            *others, last = entries
+            note = rest[1:].strip()
+            for entry in (*others, Entry(last.skill, last.level, last.brackets, note)):
+                self.record(entry)
+        elif entries and (stranger := phrases.stranger_in(phrases.without_bullet(rest))):
+            for entry in entries:
+                self.record(entry)
+            self._read_stranger(*stranger)
+        elif split and skill and skill in findings.draft.levels and not entries:
+            findings.detail(Label.JUSTIFICATION, skill, split[1])
+        elif split and skill:
+            findings.level(skill, split[1])
+        elif entries:
+            message = _("“%(text)s” was not read as a level. Put a dash between a level and a note.")
+            findings.warn(message % {"text": excerpt(text)})
+        elif stranger := phrases.stranger_in(phrases.without_ordinal(text)) or phrases.stranger_in(text):
+            self._read_stranger(*stranger)
+        elif phrases.looks_like_a_name(text.rstrip(":")):
+            findings.title(text.rstrip(":"))
+        elif text:
+            findings.leave_out(text)
+
+    def _read_stranger(self, written: str, value: str) -> None:
+        if label := label_of(written):
+            self.findings.labelled(label, written, value)
+        elif self.words.skill(written) is None and len(written.split()) > 3:
+            self.findings.leave_out(f"{written} {value}")
+        else:
+            self.findings.stranger(written, value)

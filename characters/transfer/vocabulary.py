@@ -1,0 +1,171 @@
+"""The words that people put on sheets, in Portuguese and English."""
+
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+from enum import StrEnum
+
+from campaigns.bbcode import JOINER
+from campaigns.models import Campaign
+from campaigns.text import fold
+from characters.catalogue import skills_of
+from characters.rules.sheets import SHEET_RULES
+from characters.rules.skills import Skill
+
+
+class Label(StrEnum):
+    """What a label announces. Those that are fields of a sheet have the field's name."""
+
+    NAME = "name"
+    RANK = "rank"
+    NATIONALITY = "nationality"
+    BACKSTORY = "backstory"
+    EQUIPMENT = "equipment"
+    NOTES = "notes"
+    HIT_POINTS = "hit_points"
+    MOVEMENT = "movement"
+    UNSPENT = "unspent"
+    JUSTIFICATION = "justifications"
+    CITATION = "citations"
+    SPECIALTIES = "specialties"
+    SKILL = "skills"
+    LEVEL = "level"
+    TOTAL = "total"
+    HEADING = "heading"
+    ASIDE = "aside"  # common on sheets, but no part of ours
+
+
+LONG_TEXTS = (Label.BACKSTORY, Label.EQUIPMENT, Label.NOTES)
+NUMBERS = (Label.HIT_POINTS, Label.MOVEMENT, Label.UNSPENT)
+FIELDS = (Label.NAME, Label.RANK, Label.NATIONALITY, *LONG_TEXTS, *NUMBERS)
+ABOUT_A_SKILL = (Label.JUSTIFICATION, Label.CITATION, Label.SPECIALTIES)
+
+_LABELS = {
+    Label.NAME: """nome, nomes, nome completo, nome do personagem, nome da personagem, personagem,
+        personagens, name, full name, character, characters, character name""",
+    Label.RANK: "patente, posto, graduacao, rank",
+    Label.NATIONALITY: "nacionalidade, pais de origem, nationality, country",
+    Label.BACKSTORY: """historia, historico, historia do personagem, historia da personagem,
+        biografia, passado, antecedentes, preludio, bg, bio, background, backstory, story, history,
+        biography""",
+    Label.EQUIPMENT: "equipamento, equipamentos, inventario, itens, equipment, gear, kit, items",
+    Label.NOTES: "notas, anotacoes, notas particulares, notes, private notes",
+    Label.HIT_POINTS: "pv, pvs, pontos de vida, vida, hp, hit points",
+    Label.MOVEMENT: "deslocamento, deslocamento basico, movimento, movement, base movement",
+    Label.UNSPENT: "pontos guardados, banked points, unspent",
+    Label.JUSTIFICATION: """justificativa, justificativas, justificacao, motivo, por que,
+        justification, justifications, reason, why""",
+    Label.CITATION: "trecho, trecho citado, citacao, passage, cited passage, citation, citations",
+    Label.SPECIALTIES: """especialidade, especialidades, especializacao, especializacoes,
+        specialty, specialties, speciality, specialities""",
+    Label.SKILL: """habilidade, habilidades, pericia, pericias, atributo, atributos, skill, skills,
+        trait, traits, attribute, attributes, caracteristicas""",
+    Label.LEVEL: """nivel, niveis, nv, nvl, pontos, pts, valor, pontuacao, bonus, level, levels,
+        lvl, points, value, score""",
+    Label.TOTAL: """total, totais, soma, total geral, total de pontos, total gasto, pontos gastos,
+        pontos usados, sum, totals, total points, points spent, grand total""",
+    Label.HEADING: """ficha, fichas, ficha de personagem, ficha do personagem, ficha da personagem,
+        character sheet, sheet, personnel file, vingador negro, planeta mhanan, mhanan, esquadrao,
+        squad, dados pessoais, grupo, categoria, tipo, group, category, campo, field, subtotal,
+        combate, combat, profissional, profissionais, professional, social, sociais, mental,
+        mentais, sociais e mentais, sociais mentais, social e mental, social and mental,
+        social mental, outras, outros, other, others""",
+    Label.ASIDE: """idade, age, altura, height, peso, weight, sexo, genero, sex, gender, jogador,
+        jogadora, player, nome do jogador, player name, mestre, gm, campanha, campaign, data, date,
+        nascimento, data de nascimento, born, apelido, codinome, nickname, classe, class, raca,
+        race, profissao, funcao, role, aparencia, appearance, personalidade, personality,
+        descricao, description, obs, observacao, observacoes, comentario, comment, comments, id, n,
+        no, numero, number, status, xp, experiencia, custo, cost, base, maximo, max, minimo, min,
+        media, average, limite, restante, restantes, pontos restantes, sobra, saldo, points left,
+        remaining, pontos disponiveis, pontos iniciais, iniciativa, initiative, dinheiro, missao,
+        mission, missoes, sessao, session, capitulo, chapter, pagina, page, versao, version,
+        mensagens, posts, reputacao, carimbo de data hora, timestamp""",
+}
+_OTHER_NAMES = {
+    "camuflagem": ("camouflage",),
+    "atencao": ("attention",),
+    "resistencia": ("resistance",),
+    "radiocomunicacao": ("radiocomunicacoes", "radio communication", "radio communications"),
+    "idioma": ("lingua", "linguas"),
+    "fr": ("forca", "strength"),
+    "con": ("constituicao", "constitution"),
+    "int": ("inteligencia", "intelligence"),
+}
+_SKILLS_WORD = re.compile("^(?:habilidades?|pericias?|grupo)(?:de)?|skills$")
+_WORD = re.compile(r"[^\W_]+")
+_UNGUARDED_STOP = re.compile(f"[:=](?!{JOINER})")
+LONGEST_LABEL = 120
+
+
+def squash(text: str) -> str:
+    """Only the letters and digits, so that `RÁDIO comunicação:` meets `radiocomunicacao`."""
+    return "".join(_WORD.findall(fold(text)))
+
+
+_LABEL_OF = {squash(word): label for label, words in _LABELS.items() for word in words.split(",")}
+
+
+def label_of(text: str) -> Label | None:
+    if len(text) > LONGEST_LABEL:
+        return None
+    word = squash(re.sub(r"\([^()]*\)\W*$", "", text))
+    if word in _LABEL_OF:
+        return _LABEL_OF[word]
+    is_group = _LABEL_OF.get(_SKILLS_WORD.sub("", word)) is Label.HEADING
+    return Label.HEADING if is_group else None
+
+
+class Vocabulary:
+    """The skills that a file may name, and the levels that they may have."""
+
+    def __init__(self, skills: Iterable[Skill], levels: range, budget: int | None) -> None:
+        self.skills = {skill.key: skill for skill in skills}
+        self.levels = levels
+        self.budget = budget
+        names = {
+            squash(name): skill
+            for skill in self.skills.values()
+            for name in (skill.key, skill.english, skill.portuguese)
+        }
+        others = {
+            squash(name): self.skills[key]
+            for key in _OTHER_NAMES.keys() & self.skills.keys()
+            for name in _OTHER_NAMES[key]
+        }
+        plurals = {
+            form: skill
+            for name, skill in names.items()
+            if len(name) > 3
+            for form in (f"{name}s", name.removesuffix("s"), re.sub("ao$", "oes", name))
+        }
+        self._by_name = plurals | others | names
+        self._by_name.pop("", None)
+        self._beginnings = {name[:end] for name in self._by_name for end in range(len(name) + 1)}
+
+    @classmethod
+    def of(cls, campaign: Campaign) -> "Vocabulary":
+        rules, skills = SHEET_RULES[campaign.ruleset], skills_of(campaign).values()
+        if rules.uses_points:
+            return cls(skills, range(campaign.cap + 1), campaign.budget)
+        return cls(skills, rules.npc_levels, None)
+
+    def skill(self, text: str) -> Skill | None:
+        return self._by_name.get(squash(text)) if len(text) <= LONGEST_LABEL else None
+
+    def skill_at(self, text: str, start: int) -> tuple[Skill, int] | None:
+        """The longest name of a skill that begins at `start`, and where it ends."""
+        found, letters = None, ""
+        stop = _UNGUARDED_STOP.search(text, start, start + LONGEST_LABEL)
+        for word in _WORD.finditer(text, start, stop.start() if stop else start + LONGEST_LABEL):
+            # `frieza4` is a skill and its level.
+            for part in re.finditer(r"\d+|\D+", word[0]):
+                letters += squash(part[0])
+                if letters not in self._beginnings:
+                    return found
+                if letters in self._by_name:
+                    found = self._by_name[letters], word.start() + part.end()
+        return found
+
+    def nearest(self, text: str) -> Skill | None:
+        close = get_close_matches(squash(text[:LONGEST_LABEL]), self._by_name, n=1, cutoff=0.75)
+        return self._by_name[close[0]] if close else None

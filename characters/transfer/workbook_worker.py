@@ -1,0 +1,85 @@
+"""A program: a workbook's bytes in, the text of its cells out, as JSON.
+
+It runs apart from the server because calamine lays a worksheet out in memory at its full size,
+and aborts the process when it cannot: two cells far apart are enough.
+"""
+
+import contextlib
+import io
+import json
+import re
+import sys
+import zipfile
+from typing import Any
+
+from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+MEMORY_BYTES = 500_000_000
+TOO_LARGE = 3
+_UNCOMPUTED = re.compile(rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+
+if sys.platform != "win32":
+    import resource
+
+
+def _with_errors_as_text(data: bytes, limit: int) -> bytes:
+    """Calamine reads `#REF!`, and a formula that was never computed, as an empty cell."""
+    copy = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(copy, "w") as target:
+        if sum(member.file_size for member in source.infolist()) > limit:
+            sys.exit(TOO_LARGE)
+        for member in source.infolist():
+            with source.open(member) as file:
+                content = file.read(member.file_size)
+            if member.filename.startswith("xl/worksheets/"):
+                content = _UNCOMPUTED.sub(rb'<c r="\1" t="str"><v>=?</v></c>', content)
+                content = content.replace(b' t="e"', b' t="str"')
+            target.writestr(member.filename, content)
+    return copy.getvalue()
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    return str(value)
+
+
+def _worksheets(data: bytes, limits: dict[str, int]) -> list[dict[str, Any]]:
+    if data.startswith(b"PK"):
+        data = _with_errors_as_text(data, limits["bytes"])
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    if len(book.sheet_names) > limits["worksheets"]:
+        sys.exit(TOO_LARGE)
+    worksheets, rows_left, characters_left = [], limits["rows"], limits["characters"]
+    for index, about in enumerate(book.sheets_metadata):
+        worksheet = book.get_sheet_by_index(index)
+        last_row, last_column = worksheet.end or (0, 0)
+        if last_row >= limits["rows"] or last_column >= limits["columns"]:
+            sys.exit(TOO_LARGE)
+        rows = []
+        for number, values in enumerate(worksheet.to_python(skip_empty_area=False), 1):
+            cells = [_text(value).strip() for value in values]
+            if any(cells):
+                rows.append([number, cells])
+                rows_left -= 1
+                characters_left -= sum(map(len, cells))
+            if min(rows_left, characters_left) < 0:
+                sys.exit(TOO_LARGE)
+        hidden = about.visible != SheetVisibleEnum.Visible
+        worksheets.append({"name": about.name, "hidden": hidden, "rows": rows})
+    return worksheets
+
+
+def main() -> None:
+    if sys.platform != "win32":
+        with contextlib.suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+            resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
+    try:
+        json.dump(_worksheets(sys.stdin.buffer.read(), json.loads(sys.argv[1])), sys.stdout)
+    except MemoryError:
+        sys.exit(TOO_LARGE)
+
+
+if __name__ == "__main__":
+    main()
