@@ -20,8 +20,11 @@ _MARKS = (
 # Excel's three kinds of CSV: Windows, Macintosh and MS-DOS. A sheet is too short for a general
 # detector, which takes `Conceição` for Baltic or Cyrillic; we know the letters to expect.
 _LEGACY = ("cp1252", "mac_roman", "cp850")
-_EXPECTED = re.compile("[áàâãçéêíóôõúüñöäßèìòù]|(?<![a-zà-ÿ])[ÁÀÂÃÇÉÊÍÓÔÕÚ](?![A-Z][a-z])")
-_OUT_OF_PLACE = re.compile(r"[A-ZÀ-Ý]{2}[à-ÿ]|[à-ÿ][A-Z]|(?<!\w)[à-ÿ]{1,2}(?=[A-Z])|\ufffd")
+_CLUES = {
+    re.compile("[áàâãçéêíóôõúü]|(?<![a-zà-ÿ])[ÁÀÂÃÇÉÊÍÓÔÕÚ](?![A-Z][a-z])"): 2,
+    re.compile("[ñöäßèìòù]|ão|ÃO"): 1,
+    re.compile(r"[A-ZÀ-Ý]{2}[à-ÿ]|[à-ÿ][A-Z]|\b[ãçêõ]|\ufffd"): -2,
+}
 _NOT_SHEETS = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"{\\rtf", b"\x1f\x8b")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f]")
 
@@ -54,11 +57,12 @@ def _encoding_of(data: bytes) -> str:
     with suppress(UnicodeError):
         data.decode()
         return "utf-8"
-    return max(_LEGACY, key=lambda encoding: _likelihood(data.decode(encoding, "replace")))
+    sample = data[: limits.CHARACTERS]
+    return max(_LEGACY, key=lambda encoding: _likelihood(sample.decode(encoding, "replace")))
 
 
 def _likelihood(text: str) -> int:
-    return len(_EXPECTED.findall(text)) - len(_OUT_OF_PLACE.findall(text))
+    return sum(weight * len(clue.findall(text)) for clue, weight in _CLUES.items())
 
 
 def tidy(text: str) -> str:

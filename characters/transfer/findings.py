@@ -1,8 +1,9 @@
 """What the readers find in a file, checked as it arrives. Every remark says where it comes from."""
 
 import re
+import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -11,11 +12,20 @@ from campaigns.bbcode import JOINER, unescape
 from campaigns.refusals import Invalid, Problem, TooLarge
 from campaigns.text import clean_line, clean_text
 from characters.catalogue import name_of
+from characters.checking import without_repeats
 from characters.rules.sheets import Sheet
 from characters.rules.skills import Skill
+from characters.rules.specialties import SPECIALTIES
 from characters.transfer import limits
 from characters.transfer.numbers import is_blank, whole_number
-from characters.transfer.vocabulary import ABOUT_A_SKILL, FIELDS, LONG_TEXTS, NUMBERS, Label, Vocabulary
+from characters.transfer.vocabulary import (
+    ABOUT_A_SKILL,
+    FIELDS,
+    LONG_TEXTS,
+    NUMBERS,
+    Label,
+    Vocabulary,
+)
 
 _BETWEEN_SPECIALTIES = re.compile(rf"(?:[,;/\n]| (?:e|and) )(?!{JOINER})")
 
@@ -26,7 +36,7 @@ class Reading:
     warnings: list[str]
 
 
-@dataclass
+@dataclass(eq=False)
 class Draft:
     """One character, as far as it has been read."""
 
@@ -38,6 +48,10 @@ class Draft:
     details: dict[tuple[Label, Skill], Any] = field(default_factory=dict)
     totals: dict[int, str] = field(default_factory=dict)
     last_skill: Skill | None = None
+
+
+def split_specialties(text: str) -> list[str]:
+    return [unescape(each).strip() for each in _BETWEEN_SPECIALTIES.split(text)]
 
 
 def excerpt(text: str) -> str:
@@ -55,6 +69,11 @@ class Findings:
         self.draft = Draft()
         self.errors: list[Problem] = []
         self.warnings: list[str] = []
+        self.deadline = time.thread_time() + limits.READING_SECONDS
+
+    def check_time(self) -> None:
+        if time.thread_time() > self.deadline:
+            raise TooLarge(_("This takes too long to read. Leave out what is not a sheet."))
 
     def refuse(self, message: str) -> None:
         self.errors.append(Problem(None, f"{self.place}: {message}"))
@@ -69,13 +88,22 @@ class Findings:
 
     def next_sheet(self) -> None:
         if self.draft.fields or self.draft.levels:
-            self.drafts.append(self.draft)
+            if self.draft not in self.drafts:
+                self.drafts.append(self.draft)
         elif self.draft.title:
             self.leave_out(*self.draft.title)
         self.draft = Draft()
         if len(self.drafts) > limits.SHEETS:
             message = _("A file may hold at most %(limit)d sheets. Split it.")
             raise TooLarge(message % {"limit": limits.SHEETS})
+
+    def turn_to(self, name: str, since: int) -> None:
+        """For a table that gives the name on every row, in any order."""
+        earlier = [each for each in self.drafts[since:] if each.fields.get(Label.NAME) == name]
+        if earlier and self.draft.fields.get(Label.NAME) not in (None, name):
+            self.next_sheet()
+            self.draft = earlier[-1]
+        self.labelled(Label.NAME, "", name)
 
     def title(self, text: str) -> None:
         """A line that looks like a name, with no label to say so."""
@@ -96,7 +124,9 @@ class Findings:
         level, allowed = whole_number(text), self.vocabulary.levels
         names: dict[str, object] = {"skill": name_of(skill), "value": excerpt(text)}
         if level is None or level not in allowed:
-            message = _("%(skill)s must be a whole number from %(low)d to %(high)d, not “%(value)s”.")
+            message = _(
+                "%(skill)s must be a whole number from %(low)d to %(high)d, not “%(value)s”."
+            )
             self.refuse(message % (names | {"low": allowed[0], "high": allowed[-1]}))
             return
         first, place = self.draft.levels.setdefault(skill, (level, self.place))
@@ -123,7 +153,7 @@ class Findings:
     def detail(self, label: Label, skill: Skill, text: str) -> None:
         """A skill's justification, cited passage or specialties."""
         if label is Label.SPECIALTIES:
-            self.specialties(skill, [unescape(each) for each in _BETWEEN_SPECIALTIES.split(text)])
+            self.specialties(skill, split_specialties(text))
         else:
             self.exact_detail(label, skill, unescape(text))
 
@@ -134,11 +164,14 @@ class Findings:
                 self.leave_out(text)
 
     def specialties(self, skill: Skill, names: Sequence[str]) -> None:
-        if len(names) > limits.SPECIALTIES:
-            self.refuse(_("%(skill)s has too many specialties.") % {"skill": name_of(skill)})
+        if skill.key not in SPECIALTIES:
+            if any(names):
+                self.leave_out(f"{limits.NAMES[Label.SPECIALTIES]}: {', '.join(names)}")
+        elif len(names) > limits.SPECIALTIES:
+            self.refuse(_("%(skill)s: name one specialty per level.") % {"skill": name_of(skill)})
         elif cleaned := [name for each in names if (name := self._clean(Label.SPECIALTIES, each))]:
             known = self.draft.details.get((Label.SPECIALTIES, skill), [])
-            self.draft.details[Label.SPECIALTIES, skill] = list(dict.fromkeys(known + cleaned))
+            self.draft.details[Label.SPECIALTIES, skill] = without_repeats(known + cleaned)
 
     def labelled(self, label: Label, written: str, text: str) -> None:
         """Whatever follows a known label, which was `written` so."""
@@ -169,7 +202,9 @@ class Findings:
     def _number(self, label: Label, text: str) -> int | None:
         number, allowed = whole_number(re.sub(r"(?<=\d) ?m$", "", text)), limits.NUMBERS[label]
         if number is None or number not in allowed:
-            message = _("%(skill)s must be a whole number from %(low)d to %(high)d, not “%(value)s”.")
+            message = _(
+                "%(skill)s must be a whole number from %(low)d to %(high)d, not “%(value)s”."
+            )
             names = {"skill": limits.NAMES[label], "value": excerpt(text)}
             self.refuse(message % (names | {"low": allowed[0], "high": allowed[-1]}))
             return None
@@ -203,12 +238,11 @@ class Findings:
         levels = {skill.key: level for skill, (level, _place) in draft.levels.items() if level}
         fields: dict[str, Any] = {label.value: value for label, value in draft.fields.items()}
         for (label, skill), value in draft.details.items():
-            if skill.key in levels:
-                fields.setdefault(label.value, {})[skill.key] = value
-            else:
-                message = _("%(skill)s has no level, so what was said of it was left out.")
-                self.warn(message % {"skill": name_of(skill)})
-        sheet = replace(Sheet(skills=levels), **fields)
+            fields.setdefault(label.value, {})[skill.key] = value
+        for skill in dict.fromkeys(skill for _label, skill in draft.details):
+            if skill.key not in levels:
+                self.warn(_("%(skill)s has a text but no level.") % {"skill": name_of(skill)})
+        sheet = Sheet(skills=levels, **fields)
         self._check_sums(sheet, draft)
         return sheet
 

@@ -57,6 +57,7 @@ class _JsonReader:
 
     def _at(self, key: str) -> None:
         """Keys are visited in the file's order, so each is looked for after the one before."""
+        self.findings.check_time()
         spellings = {json.dumps(key, ensure_ascii=each) for each in (True, False)}
         found = [self.text.find(each, self.position, self.position + 50_000) for each in spellings]
         if (position := min((each for each in found if each >= 0), default=-1)) >= 0:
@@ -79,7 +80,14 @@ class _JsonReader:
         key = next((key for key in ("sheets", "items", "sheet") if key in envelope), None)
         sheets = envelope[key] if key and "skills" not in envelope else document
         if sheets is not document:
-            for other in envelope.keys() - {key, "format", "version", "ruleset", "next", "warnings"}:
+            for other in envelope.keys() - {
+                key,
+                "format",
+                "version",
+                "ruleset",
+                "next",
+                "warnings",
+            }:
                 self.findings.leave_out(other)
         for sheet in sheets if isinstance(sheets, list) else [sheets]:
             self.findings.next_sheet()

@@ -3,6 +3,7 @@
 from django.utils.translation import gettext_lazy as _
 
 from campaigns.models import NAME_LIMIT
+from characters import checking
 from characters.transfer.vocabulary import Label
 
 FILE_BYTES = 2_000_000
@@ -13,6 +14,8 @@ WORKSHEETS = 60
 SHEETS = 50
 UNZIPPED_BYTES = 20_000_000
 WORKBOOK_SECONDS = 10
+READING_SECONDS = 3  # of processor time
+PARTS_OF_A_LINE = 60
 ERRORS = 20
 WARNINGS = 100
 SPECIALTIES = 20
@@ -20,16 +23,20 @@ LOOKS_LIKE_A_LEVEL = 20
 
 TEXTS = {
     Label.NAME: NAME_LIMIT,
-    Label.RANK: 60,
-    Label.NATIONALITY: 60,
-    Label.BACKSTORY: 20_000,
-    Label.EQUIPMENT: 2_000,
-    Label.NOTES: 5_000,
-    Label.JUSTIFICATION: 500,
-    Label.CITATION: 1_000,
-    Label.SPECIALTIES: 60,
+    Label.RANK: NAME_LIMIT,
+    Label.NATIONALITY: NAME_LIMIT,
+    Label.BACKSTORY: checking.BACKSTORY_LIMIT,
+    Label.EQUIPMENT: checking.KIT_LIMIT,
+    Label.NOTES: checking.KIT_LIMIT,
+    Label.JUSTIFICATION: checking.REASON_LIMIT,
+    Label.CITATION: checking.REASON_LIMIT,
+    Label.SPECIALTIES: checking.SPECIALTY_LIMIT,
 }
-NUMBERS = {Label.HIT_POINTS: range(1, 1000), Label.MOVEMENT: range(1000), Label.UNSPENT: range(1000)}
+NUMBERS = {
+    Label.HIT_POINTS: checking.HIT_POINTS,
+    Label.MOVEMENT: checking.MOVEMENT,
+    Label.UNSPENT: checking.BANKED_POINTS,
+}
 ONE_LINE = (Label.NAME, Label.RANK, Label.NATIONALITY, Label.SPECIALTIES)
 NAMES = {
     Label.NAME: _("Name"),
@@ -39,7 +46,7 @@ NAMES = {
     Label.EQUIPMENT: _("Equipment"),
     Label.NOTES: _("Private notes"),
     Label.HIT_POINTS: _("Hit points"),
-    Label.MOVEMENT: _("Movement"),
+    Label.MOVEMENT: _("Base movement"),
     Label.UNSPENT: _("Banked points"),
     Label.JUSTIFICATION: _("Justification"),
     Label.CITATION: _("Cited passage"),

@@ -8,13 +8,20 @@ from django.utils.translation import gettext as _
 from campaigns.bbcode import JOINER
 from characters.catalogue import name_of
 from characters.rules.skills import Skill
+from characters.rules.specialties import SPECIALTIES
 from characters.transfer import limits, phrases
-from characters.transfer.findings import Findings, excerpt
+from characters.transfer.findings import Findings, excerpt, split_specialties
 from characters.transfer.numbers import is_blank, is_numeral
 from characters.transfer.phrases import Entry
-from characters.transfer.vocabulary import ABOUT_A_SKILL, LONG_TEXTS, Label, label_of
+from characters.transfer.vocabulary import (
+    ABOUT_A_SKILL,
+    LONG_TEXTS,
+    NUMBERS,
+    Label,
+    label_of,
+    squash,
+)
 
-SPECIALISED = ("pilotagem", "idioma", "sobrevivencia")
 _HEADINGS = (Label.HEADING, Label.SKILL)
 _SHEET_OF = re.compile(r"(?:ficha d[eoa]|character sheet (?:of|for)) (.+)", re.I)
 _VERBATIM = re.compile(f"([^:{JOINER}]{{1,60}}): ({JOINER}.*)")
@@ -28,6 +35,17 @@ class _LongText:
     place: str
     lines: list[str] = field(default_factory=list)
     under_heading: bool = False
+
+
+def _are_specialties(text: str) -> bool:
+    """A sentence in brackets is a justification."""
+    return all(len(each) <= limits.TEXTS[Label.SPECIALTIES] for each in split_specialties(text))
+
+
+def _are_well_known(skill: Skill, text: str) -> bool:
+    """`italiano e alemão` needs no brackets to be the specialties of Idioma."""
+    known = {squash(name) for names in SPECIALTIES.get(skill.key, ()) for name in names}
+    return _are_specialties(text) and squash(split_specialties(text)[0]) in known
 
 
 class LineReader:
@@ -49,6 +67,7 @@ class LineReader:
         self.findings.labelled(label_of(title) or Label.ASIDE, title, text)
 
     def read(self, raw: str) -> None:
+        self.findings.check_time()
         if (exact := _VERBATIM.fullmatch(raw)) and (label := label_of(exact[1])):
             self.end_text()
             self.findings.labelled(label, exact[1], exact[2])
@@ -68,11 +87,10 @@ class LineReader:
                 self._read_parts(line)
 
     def _continues(self, text: _LongText, line: str) -> bool:
-        if (found := phrases.known_label(line)) and (found[2] == "" or ":" in line[:62]):
-            is_prose = found[0] is Label.ASIDE and (found[2] or re.search(r"\d", line))
-            return bool(is_prose) and text.label is Label.BACKSTORY
-        if (found and found[0] is Label.NAME) or not self._has_levels(line):
-            return not (found and found[0] is Label.NAME)
+        if (found := phrases.known_label(line)) and self._is_a_field(found[0], found[2]):
+            return False
+        if not self._has_levels(line):
+            return True
         # `Rádio 1` in a list of equipment is a thing, and in a backstory that follows the
         # skills it is a sentence.
         in_a_list = text.under_heading and (not text.lines or text.lines[-1].strip())
@@ -85,13 +103,24 @@ class LineReader:
             self.findings.warn(message % {"text": excerpt(line), "label": limits.NAMES[text.label]})
         return stays
 
+    def _is_a_field(self, label: Label, value: str) -> bool:
+        """`Vida: dura` and `Idade: 12` may be lines of a story."""
+        if not value or label is Label.NAME:
+            return True
+        if label in _HEADINGS:
+            return is_numeral(value) or self._has_levels(value)
+        if label in (*NUMBERS, Label.TOTAL, Label.LEVEL):
+            return value[0].isdigit()
+        return label is not Label.ASIDE
+
     def _has_levels(self, line: str) -> bool:
         parts = phrases.parts_of(line[: phrases.LONGEST_PHRASE])
         first, *others = (self._entries(phrases.without_bullet(part)) for part in parts[:2])
         return bool(first) and (all(others) or bool(first[-1].note) or ":" in parts[0])
 
     def _is_structured(self, line: str) -> bool:
-        return bool(phrases.known_label(line) or self.words.skill(line)) or self._has_levels(line)
+        written = (phrases.split_label(line) or [line])[0]
+        return bool(self.words.meaning(written)) or self._has_levels(line)
 
     def _entries(self, text: str) -> list[Entry]:
         for candidate in dict.fromkeys([phrases.without_ordinal(text), text]):
@@ -102,11 +131,11 @@ class LineReader:
 
     def _read_parts(self, line: str) -> None:
         """Each part of a line stands alone, unless it runs on from the text before it."""
-        if len(line) > phrases.LONGEST_PHRASE:
+        head, *parts = phrases.parts_of(line[: phrases.LONGEST_PHRASE])
+        if len(line) > phrases.LONGEST_PHRASE or len(parts) > limits.PARTS_OF_A_LINE:
             if not self._read_labelled(line, nested=True):
                 self._read_unknown(line)
             return
-        head, *parts = phrases.parts_of(line)
         for index, part in enumerate(parts):
             found = phrases.known_label(phrases.without_ordinal(head))
             if found and found[0] in (*LONG_TEXTS, *ABOUT_A_SKILL):
@@ -147,11 +176,16 @@ class LineReader:
     def record(self, entry: Entry) -> None:
         findings, skill = self.findings, entry.skill
         if entry.doubtful_sign:
-            message = _("write “%(skill)s: +%(value)s” or “%(skill)s: -%(value)s”, to show the sign.")
+            message = _(
+                "write “%(skill)s: +%(value)s” or “%(skill)s: -%(value)s”, to show the sign."
+            )
             findings.refuse(message % {"skill": name_of(skill), "value": excerpt(entry.level)})
         findings.level(skill, entry.level)
         note = entry.note
-        if skill.key in SPECIALISED:
+        if not entry.brackets and _are_well_known(skill, note):
+            findings.detail(Label.SPECIALTIES, skill, note)
+            return
+        if skill.key in SPECIALTIES and _are_specialties(entry.brackets):
             findings.detail(Label.SPECIALTIES, skill, entry.brackets)
         else:
             note = " — ".join(filter(None, [entry.brackets, note]))
@@ -181,19 +215,19 @@ class LineReader:
         """`Ana Idade: 27` and `Ana camuflagem 3` lost a line break."""
         for space in list(re.finditer(" ", value))[:8]:
             rest = value[space.end() :]
-            if self._entries(rest) or label_of(rest.partition(":")[0]) and ":" in rest:
+            if self._entries(rest) or (label_of(rest.partition(":")[0]) and ":" in rest):
                 return value[: space.start()].rstrip(" -–—/"), rest
         return value, ""
 
     def _read_loosely(self, text: str) -> bool:
         """A name before its skills, or a label that has no punctuation after it."""
         split = phrases.split_label(text)
-        if split and phrases.looks_like_a_name(split[0]) and not self.words.skill(split[0]):
-            if entries := self._entries(split[1]):
-                self.findings.title(split[0])
-                for entry in entries:
-                    self.record(entry)
-                return True
+        is_named = split and phrases.looks_like_a_name(split[0]) and not self.words.skill(split[0])
+        if split and is_named and (entries := self._entries(split[1])):
+            self.findings.title(split[0])
+            for entry in entries:
+                self.record(entry)
+            return True
         if whose := _SHEET_OF.fullmatch(text):
             self.findings.title(whose[1])
             return True
@@ -207,23 +241,31 @@ class LineReader:
         entries, rest = phrases.entries_in(text, self.words)
         split = phrases.split_label(text)
         skill = split and self.words.skill(split[0])
+        between, more = self._split_value(phrases.without_bullet(rest))
+        stranger = phrases.stranger_in(between)
         if entries and rest.startswith((",", ";")):
             *others, last = entries
             note = rest[1:].strip()
             for entry in (*others, Entry(last.skill, last.level, last.brackets, note)):
                 self.record(entry)
-        elif entries and (stranger := phrases.stranger_in(phrases.without_bullet(rest))):
-            for entry in entries:
+        elif stranger and (self._entries(more) or (entries and not more)):
+            for entry in [*entries, *self._entries(more)]:
                 self.record(entry)
             self._read_stranger(*stranger)
+        elif split and skill and _are_well_known(skill, split[1]):
+            findings.detail(Label.SPECIALTIES, skill, split[1])
         elif split and skill and skill in findings.draft.levels and not entries:
             findings.detail(Label.JUSTIFICATION, skill, split[1])
         elif split and skill:
             findings.level(skill, split[1])
         elif entries:
-            message = _("“%(text)s” was not read as a level. Put a dash between a level and a note.")
+            message = _(
+                "“%(text)s” was not read as a level. Put a dash between a level and a note."
+            )
             findings.warn(message % {"text": excerpt(text)})
-        elif stranger := phrases.stranger_in(phrases.without_ordinal(text)) or phrases.stranger_in(text):
+        elif stranger := phrases.stranger_in(phrases.without_ordinal(text)) or phrases.stranger_in(
+            text
+        ):
             self._read_stranger(*stranger)
         elif phrases.looks_like_a_name(text.rstrip(":")):
             findings.title(text.rstrip(":"))

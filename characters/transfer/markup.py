@@ -12,7 +12,8 @@ _STYLES = """b i u s em strong strike sub sup color colour size font span center
     justify align indent url a img email highlight glow shadow tbody thead tfoot html body"""
 _NAMES = "|".join(map(re.escape, [*_BOXES, *_BREAKS, "tr", "td", "th", *_STYLES.split()]))
 _TOKEN = re.compile(
-    rf"\[(/?)({_NAMES})(?:[=: ]([^\[\]\n]{{0,300}}))?\]|<(/?)({_NAMES})(?:[ /][^<>\n]{{0,300}})?>|\n",
+    rf"\[(/?)({_NAMES})(?:[=: ]([^\[\]\n]{{0,300}}))?\]"
+    rf"|<(/?)({_NAMES})(?:[ /][^<>\n]{{0,300}})?>|\n",
     re.I,
 )
 

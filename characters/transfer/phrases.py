@@ -22,12 +22,14 @@ _PART = re.compile(
 _THEN_LEVEL = re.compile(
     rf"(?P<gap>[\W_]*?(?:{UNIT}[\W_]*?)?)(?P<level>{NUMERAL})(?: ?{UNIT})?(?: ?[)\]])?", re.I
 )
+_LEFT_BLANK = re.compile(r" ?:[ _.–—-]*+")
+_SQUARE_BRACKETS = re.compile(r" ?\[([^\[\]]*+)\]")
 _LEVEL_FIRST = re.compile(
     rf"[(\[]?(?P<level>{NUMERAL})[)\]]? ?(?:{UNIT} ?)?(?:(?:em|de|in|x) |[-–—:=] ?)?(?=\w)", re.I
 )
 _BETWEEN = re.compile(r"(?:[\s./–—&]|[-+](?!\d)|\b(?:e|and)\b)*+", re.I)
 _NOTE = re.compile(r" ?(?:[-–—:→=>]+|\.|//|porque\b|pois\b|because\b) ?(?=\S)", re.I)
-_SECOND_NUMBER = re.compile(rf"(?:[\W_]|ou\b|or\b|a\b){{0,9}}\d+[\d\W]*+$|[d%]\d*\b", re.I)
+_SECOND_NUMBER = re.compile(r"(?:[\W_]|ou\b|or\b|a\b){0,9}\d+[\d\W]*+$|[d%]\d*\b", re.I)
 _BULLET = re.compile(rf"(?:[^\w(\[{JOINER}+−-]|_|[+−-](?!\d)|\[[ xX]?\])*+")
 _ORDINAL = re.compile(r"\d{1,2}[º°]?(?:[.)]| ?[-–—]) ?(?=[^\W\d])")
 _LABELLED = re.compile(r"([^:=]{1,60}?) ?(?:[:=]|\.{2,}:?| [-–—]+ |[–—]|- ) ?(.*)", re.S)
@@ -36,7 +38,7 @@ _STRANGER = re.compile(
     rf"(?: ?{UNIT})?[)\].]?(?: ?\(.*| [-–—] .*)?",
     re.I,
 )
-_STRANGER_AFTER = re.compile(rf"(\+?\d{{1,2}}) ([^\W\d_]+(?: [^\W\d_]+)?)")
+_STRANGER_AFTER = re.compile(r"(\+?\d{1,2}) ([^\W\d_]+(?: [^\W\d_]+)?)")
 _PARTICLES = {"da", "das", "de", "do", "dos", "e", "di", "del", "van", "von", "of", "the", "o", "a"}
 
 
@@ -77,7 +79,7 @@ def parts_of(line: str) -> list[str]:
 
 
 def _brackets(text: str, start: int) -> tuple[str, int]:
-    match = _BRACKETS.match(text, start)
+    match = _BRACKETS.match(text, start) or _SQUARE_BRACKETS.match(text, start)
     return (match[1], match.end()) if match else ("", start)
 
 
@@ -88,13 +90,20 @@ def _skill_first(text: str, start: int, words: Vocabulary) -> tuple[Entry, int] 
     early, after = _brackets(text, end)
     match = _THEN_LEVEL.match(text, after) or _THEN_LEVEL.match(text, end)
     if not match:
+        blank = _LEFT_BLANK.match(text, end)
+        if blank and (blank.end() == len(text) or words.skill_at(text, blank.end())):
+            return Entry(skill, ""), blank.end()
         return None
     level, gap, signed = match["level"], match["gap"], words.levels[0] < 0
     if level[0] in "-–" and not signed and (not gap or gap.endswith("-")):
         level = level[1:]  # `frieza-4`
+    if re.fullmatch(r"\d+ ?(?:-|a|to) ?\d+", early):  # the scale, on a form
+        early = ""
     late, end = _brackets(text, match.end())
     brackets = ", ".join(filter(None, [early if match.start() == after else "", late]))
     doubtful = signed and level[0].isdigit() and gap.rstrip().endswith(("-", "–", "−"))
+    if re.search("[ :=][.,]$", gap):
+        level = gap[-1] + level
     if not signed and re.search("[:=] ?[-−] $|− ?$", gap):
         level = f"-{level}"
     return Entry(skill, level, brackets, doubtful_sign=doubtful), end
@@ -120,6 +129,8 @@ def entries_in(text: str, words: Vocabulary) -> tuple[list[Entry], str]:
         found.append(step)
         start = _end(_BETWEEN, text, step[1])
     entries = [entry for entry, _ in found]
+    if not any(entry.level for entry in entries):
+        return [], text
     # `Medicina 3 - mecânica 2 anos`: the last pair may belong to the note of the one before.
     for count in range(len(found), max(len(found) - 2, 0), -1):
         last, end = found[count - 1]
@@ -133,9 +144,10 @@ def entries_in(text: str, words: Vocabulary) -> tuple[list[Entry], str]:
     return entries, text[found[-1][1] :] if found else text
 
 
-def is_skill_line(line: str, words: Vocabulary) -> bool:
-    entries, rest = entries_in(without_bullet(plain(line[:LONGEST_PHRASE])).split(",")[0], words)
-    return bool(entries) and not rest
+def is_typed(cell: str, words: Vocabulary) -> bool:
+    """`camuflagem 3, atletismo 2` has commas and is no table."""
+    entries, rest = entries_in(without_bullet(plain(cell)), words)
+    return bool(entries) and not rest and not words.meaning(cell)
 
 
 def split_label(text: str) -> tuple[str, str] | None:
@@ -165,4 +177,6 @@ def stranger_in(text: str) -> tuple[str, str] | None:
 def looks_like_a_name(text: str) -> bool:
     words = [word.strip("\"“”'().,") for word in text.split()]
     capitalised = all(word[:1].isupper() or word in _PARTICLES for word in words)
-    return 0 < len(words) <= 7 and capitalised and len(text) <= 60 and not re.search(r"[\d:!?]", text)
+    return (
+        0 < len(words) <= 7 and capitalised and len(text) <= 60 and not re.search(r"[\d:!?]", text)
+    )

@@ -8,10 +8,11 @@ from django.utils.translation import gettext as _
 
 from campaigns.bbcode import JOINER
 from campaigns.refusals import Invalid
+from characters.rules.skills import Skill
 from characters.transfer import phrases
 from characters.transfer.markup import Row
 from characters.transfer.numbers import is_numeral
-from characters.transfer.vocabulary import Label, Vocabulary, label_of
+from characters.transfer.vocabulary import Label, Vocabulary
 
 _SEPARATORS = "\t;,|"
 _DECLARED = re.compile(r'"?sep=(.)"?[;,\t]*', re.I)
@@ -42,14 +43,15 @@ def _tabular_lines(lines: list[str], separator: str, words: Vocabulary) -> int:
     """Counts a skill beside a number, and numbers under a header that names skills."""
     count, under_header = 0, False
     for line in lines:
-        cells = [phrases.plain(cell).strip('"') for cell in line.split(separator)[:200]]
-        if len(cells) < 2 or (separator != "\t" and phrases.is_skill_line(cells[0], words)):
+        cells = [phrases.plain(cell[:200]).strip('"') for cell in line.split(separator, 100)]
+        cells = [cell for cell in cells if cell]
+        if len(cells) < 2 or (separator != "\t" and phrases.is_typed(cells[0], words)):
             continue
-        skills = sum(bool(words.skill(cell)) for cell in cells)
-        labels = {label_of(cell) for cell in cells}
+        labels = [words.meaning(cell) for cell in cells]
+        skills = sum(isinstance(label, Skill) for label in labels)
         if any(map(is_numeral, cells)):
             count += bool(skills or under_header)
-        elif (skills and Label.NAME in labels) or {Label.SKILL, Label.LEVEL} <= labels:
+        elif (skills and Label.NAME in labels) or {Label.SKILL, Label.LEVEL} <= set(labels):
             count, under_header = count + 1, True
         elif skills > max(1, len(cells) / 2):
             under_header = True

@@ -13,16 +13,17 @@ from functools import lru_cache, partial
 from django.utils.translation import gettext as _
 
 from characters.rules.skills import Skill
-from characters.transfer import phrases
+from characters.transfer import limits, phrases
 from characters.transfer.findings import Findings, excerpt
 from characters.transfer.lines import LineReader
 from characters.transfer.markup import Row
 from characters.transfer.numbers import is_blank, is_numeral
 from characters.transfer.vocabulary import ABOUT_A_SKILL, FIELDS, LONGEST_LABEL, Label, label_of
 
-Meaning = Skill | Label | None
 _HEADINGS = (Label.HEADING, Label.SKILL)
-_SUMMARY = re.compile(r"(?:sub)?tota(?:l|is|ls)\b|(?:soma|sum|m[eé]dia|average|m[aá]x(?:imo)?)$", re.I)
+_SUMMARY = re.compile(
+    r"(?:sub)?tota(?:l|is|ls)\b|(?:soma|sum|m[eé]dia|average|m[aá]x(?:imo)?)$", re.I
+)
 
 
 def _cell(row: Row, column: int) -> str:
@@ -42,17 +43,11 @@ class TableReader:
         self.findings = findings
         self.lines = LineReader(findings)
         self.place_of = place_of
-        self.meaning = lru_cache(maxsize=None)(self._meaning)
+        self.meaning = lru_cache(maxsize=None)(findings.vocabulary.meaning)
         self.left_out: set[str] = set()
 
-    def _meaning(self, cell: str) -> Meaning:
-        if len(cell) > LONGEST_LABEL:
-            return None
-        words = self.findings.vocabulary
-        bare = re.sub(r"\([^()]*\)\W*$", "", cell)
-        return words.skill(cell) or words.skill(bare) or label_of(cell)
-
     def _at(self, row: Row) -> None:
+        self.findings.check_time()
         self.findings.place = self.place_of(row.number)
 
     def read(self, rows: list[Row]) -> None:
@@ -80,8 +75,9 @@ class TableReader:
         return bool(found and found[0] in FIELDS and (found[2] or len(row.cells) == 1))
 
     def _layout_under(self, row: Row, below: list[Row]) -> Callable[[Row, list[Row]], None] | None:
+        self._at(row)
         cells = [row.cells[column] for column in _filled(row)]
-        if len(cells) < 2 or any(map(_is_number, cells)):
+        if not 2 <= len(cells) <= limits.COLUMNS * 2 or any(map(_is_number, cells)):
             return None
         meanings = [self.meaning(cell) for cell in cells]
         skills = sum(isinstance(meaning, Skill) for meaning in meanings)
@@ -149,8 +145,7 @@ class TableReader:
     def _read_squad_in_rows(self, header: Row, rows: list[Row]) -> None:
         meanings = [self.meaning(cell) for cell in header.cells]
         skills = [column for column, each in enumerate(meanings) if isinstance(each, Skill)]
-        corner = 0 if is_blank(header.cells[0]) else None
-        name = meanings.index(Label.NAME) if Label.NAME in meanings else corner
+        name = self._name_column(header, rows)
         for row in rows:
             self._at(row)
             who = "" if name is None else phrases.plain(_cell(row, name))
@@ -170,8 +165,15 @@ class TableReader:
             for column in _filled(row):
                 if column != name:
                     self._tell_column(header, column, row.cells[column])
-            if name is not None and not who and self.findings.drafts and row is rows[-1]:
-                self.findings.warn(_("this row has no name: remove it if it is a total."))
+
+    def _name_column(self, header: Row, rows: list[Row]) -> int | None:
+        """The one that says so, or else the first, if it holds text and has no other meaning."""
+        meanings = [self.meaning(cell) for cell in header.cells]
+        if Label.NAME in meanings:
+            return meanings.index(Label.NAME)
+        first = min((_filled(row)[0] for row in rows), default=0)
+        is_free = self.meaning(_cell(header, first)) in (None, *_HEADINGS)
+        return first if is_free and not any(_is_number(_cell(r, first)) for r in rows) else None
 
     def _tell_column(self, header: Row, column: int, value: str) -> None:
         title = _cell(header, column)
@@ -196,6 +198,7 @@ class TableReader:
     def _read_squad_in_columns(self, header: Row, rows: list[Row]) -> None:
         columns = self._name_columns(header, rows)
         others = [[c for c in _filled(row) if c not in columns] for row in rows]
+        self._at(header)
         labels = [self._label_column(row, each) for row, each in zip(rows, others, strict=True)]
         for row, label, rest in zip(rows, labels, others, strict=True):
             self._at(row)
@@ -230,34 +233,40 @@ class TableReader:
         labels = [column for column, each in enumerate(meanings) if each is Label.SKILL]
         if not labels and levels[0] > 0:
             labels = [column - 1 for column in levels if meanings[column - 1] is not Label.LEVEL]
-        # `Nome` heads the skills' own names in some tables, and the characters' in others.
-        lists = list(zip(labels, levels, strict=False))
+        lists, since = list(zip(labels, levels, strict=False)), len(self.findings.drafts)
         for row in rows:
             self._at(row)
             if not lists or not any(self._is_entry(row, *each) for each in lists):
                 self._read_alone(row)
             elif not self._overflows(header, row):
-                self._read_entries(header, row, lists)
+                self._read_entries(header, row, lists, since)
 
     def _is_entry(self, row: Row, label: int, level: int) -> bool:
         meaning = self.meaning(_cell(row, label))
         is_stranger = meaning is None and _cell(row, label) and _is_number(_cell(row, level))
         return isinstance(meaning, Skill) or bool(is_stranger)
 
-    def _read_entries(self, header: Row, row: Row, lists: list[tuple[int, int]]) -> None:
+    def _read_entries(
+        self, header: Row, row: Row, lists: list[tuple[int, int]], since: int
+    ) -> None:
         self.lines.end_text()
         taken = {column for pair in lists for column in pair}
         others = {c: self.meaning(_cell(header, c)) for c in _filled(row) if c not in taken}
         for column in [column for column, each in others.items() if each is Label.NAME]:
-            self.findings.labelled(Label.NAME, "", row.cells[column])
+            self.findings.turn_to(phrases.plain(row.cells[column]), since)
         for label, level in lists:
+            value = _cell(row, level)
+            if others.get(level + 1) in ABOUT_A_SKILL and row.cells[level + 1].isdigit():
+                value += f", {row.cells[level + 1]}"  # a decimal comma spilt into the next cell
             if _cell(row, label):
-                self._tell(_cell(row, label), _cell(row, level))
+                self._tell(_cell(row, label), value)
         for column, meaning in others.items():
             owner = max([label for label, _level in lists if label < column], default=lists[0][0])
             skill = self.meaning(_cell(row, owner))
             if meaning in ABOUT_A_SKILL and isinstance(meaning, Label) and isinstance(skill, Skill):
                 self.findings.detail(meaning, skill, row.cells[column])
+            elif meaning is Label.NAME:
+                continue
             elif meaning in FIELDS:
                 self._tell(header.cells[column], row.cells[column])
             elif Label.HEADING not in (meaning, self.meaning(row.cells[column])):
@@ -285,6 +294,8 @@ class TableReader:
         """Labels and their values, side by side. Nothing if the row is a sentence."""
         if all(self.meaning(cell) in (*_HEADINGS, Label.LEVEL) for cell in cells):
             return [self.lines.end_text]
+        if len(cells) > limits.COLUMNS or phrases.is_typed(cells[0], self.findings.vocabulary):
+            return []
         if len(cells) == 2 and self.meaning(cells[1]) and not self.meaning(cells[0]):
             cells = cells[::-1]
         if len(cells) > 2 and cells[0].isdigit() and cells[-1].isdigit() and len(cells) % 2:

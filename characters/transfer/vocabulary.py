@@ -79,7 +79,8 @@ _LABELS = {
         media, average, limite, restante, restantes, pontos restantes, sobra, saldo, points left,
         remaining, pontos disponiveis, pontos iniciais, iniciativa, initiative, dinheiro, missao,
         mission, missoes, sessao, session, capitulo, chapter, pagina, page, versao, version,
-        mensagens, posts, reputacao, carimbo de data hora, timestamp""",
+        linhas, rows, registros, records, ano, year, mensagens, posts,
+        reputacao, carimbo de data hora, timestamp""",
 }
 _OTHER_NAMES = {
     "camuflagem": ("camouflage",),
@@ -92,6 +93,7 @@ _OTHER_NAMES = {
     "int": ("inteligencia", "intelligence"),
 }
 _SKILLS_WORD = re.compile("^(?:habilidades?|pericias?|grupo)(?:de)?|skills$")
+_ADDED = re.compile(r"\([^()]*\)\W*$")
 _WORD = re.compile(r"[^\W_]+")
 _UNGUARDED_STOP = re.compile(f"[:=](?!{JOINER})")
 LONGEST_LABEL = 120
@@ -108,7 +110,7 @@ _LABEL_OF = {squash(word): label for label, words in _LABELS.items() for word in
 def label_of(text: str) -> Label | None:
     if len(text) > LONGEST_LABEL:
         return None
-    word = squash(re.sub(r"\([^()]*\)\W*$", "", text))
+    word = squash(_ADDED.sub("", text))
     if word in _LABEL_OF:
         return _LABEL_OF[word]
     is_group = _LABEL_OF.get(_SKILLS_WORD.sub("", word)) is Label.HEADING
@@ -144,13 +146,18 @@ class Vocabulary:
 
     @classmethod
     def of(cls, campaign: Campaign) -> "Vocabulary":
-        rules, skills = SHEET_RULES[campaign.ruleset], skills_of(campaign).values()
-        if rules.uses_points:
-            return cls(skills, range(campaign.cap + 1), campaign.budget)
-        return cls(skills, rules.npc_levels, None)
+        rules = SHEET_RULES[campaign.ruleset]
+        budget = campaign.budget if rules.uses_points else None
+        return cls(skills_of(campaign).values(), rules.levels(campaign.cap), budget)
 
     def skill(self, text: str) -> Skill | None:
         return self._by_name.get(squash(text)) if len(text) <= LONGEST_LABEL else None
+
+    def meaning(self, cell: str) -> Skill | Label | None:
+        """What a cell names, whatever it adds in brackets: `Frieza (0-10)`."""
+        if len(cell) > LONGEST_LABEL:
+            return None
+        return self.skill(cell) or self.skill(_ADDED.sub("", cell)) or label_of(cell)
 
     def skill_at(self, text: str, start: int) -> tuple[Skill, int] | None:
         """The longest name of a skill that begins at `start`, and where it ends."""

@@ -12,11 +12,13 @@ import sys
 import zipfile
 from typing import Any
 
-from python_calamine import CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 MEMORY_BYTES = 500_000_000
 TOO_LARGE = 3
-_UNCOMPUTED = re.compile(rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+_UNCOMPUTED = re.compile(
+    rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>'
+)
 
 if sys.platform != "win32":
     import resource
@@ -79,6 +81,8 @@ def main() -> None:
         json.dump(_worksheets(sys.stdin.buffer.read(), json.loads(sys.argv[1])), sys.stdout)
     except MemoryError:
         sys.exit(TOO_LARGE)
+    except CalamineError as error:
+        sys.exit(TOO_LARGE if "limit exceeded" in str(error) else str(error))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,90 @@
+"""A sheet as BBCode, in tags that every forum has. The readers get the same sheet back from it."""
+
+import re
+
+from campaigns.bbcode import JOINER, escape
+from characters.catalogue import GROUP_NAMES, in_viewer_language, name_of
+from characters.rules.sheets import Sheet
+from characters.rules.skills import Group, Skill
+from characters.transfer.vocabulary import Label, Vocabulary
+
+# Part of the format, so they do not follow the catalogue of translations.
+_LABELS = {
+    Label.HEADING: ("Ficha de personagem", "Character sheet"),
+    Label.NAME: ("Nome", "Name"),
+    Label.RANK: ("Patente", "Rank"),
+    Label.NATIONALITY: ("Nacionalidade", "Nationality"),
+    Label.HIT_POINTS: ("Pontos de vida", "Hit points"),
+    Label.MOVEMENT: ("Deslocamento básico", "Base movement"),
+    Label.JUSTIFICATION: ("Justificativa", "Justification"),
+    Label.CITATION: ("Trecho citado", "Cited passage"),
+    Label.SPECIALTIES: ("Especialidades", "Specialties"),
+    Label.TOTAL: ("Total", "Total"),
+    Label.UNSPENT: ("Pontos guardados", "Banked points"),
+    Label.EQUIPMENT: ("Equipamento", "Equipment"),
+    Label.BACKSTORY: ("História", "Backstory"),
+}
+_ONLY_WORDS = re.compile(r"[A-Za-zÀ-ÖØ-öø-ÿ]+(?: [A-Za-zÀ-ÖØ-öø-ÿ]+)*")
+
+
+def _label(label: Label) -> str:
+    return in_viewer_language(*_LABELS[label])
+
+
+def _line(label: Label, value: str | int | None, tag: str = "b") -> list[str]:
+    """A leading joiner tells the reader to take the rest of the line as it stands."""
+    if value is None or value == "":
+        return []
+    if isinstance(value, str) and "\n" in value:
+        return _box(label, value, tag)
+    if isinstance(value, str) and not _ONLY_WORDS.fullmatch(value):
+        value = JOINER + escape(value)
+    return [f"[{tag}]{_label(label)}:[/{tag}] {value}"]
+
+
+def _box(label: Label, text: str, tag: str = "b") -> list[str]:
+    return [f"[{tag}]{_label(label)}:[/{tag}]", f"[quote]{escape(text)}[/quote]"] if text else []
+
+
+def _specialty(name: str) -> str:
+    is_plain = _ONLY_WORDS.fullmatch(name) and not {"e", "and"} & set(name.split())
+    return name if is_plain else escape(name, also=",;/ ")
+
+
+def _skill(skill: Skill, sheet: Sheet, *, signed: bool) -> list[str]:
+    level, name = sheet.skills.get(skill.key, 0), escape(name_of(skill), also=",;|:=()•·")
+    head = f"[*][b]{name}:[/b] {level:{'+' if signed else ''}}"
+    specialties = sheet.specialties.get(skill.key, [])
+    named = ", ".join(map(_specialty, specialties))
+    details = []
+    if all(map(_ONLY_WORDS.fullmatch, specialties)):
+        head += f" ({named})" if named else ""
+    else:
+        details = [f"[i]{_label(Label.SPECIALTIES)}:[/i] {JOINER}{named}"]
+    details += _line(Label.JUSTIFICATION, sheet.justifications.get(skill.key), "i")
+    details += _line(Label.CITATION, sheet.citations.get(skill.key), "i")
+    return [head, *details] if level or named or details else []
+
+
+def as_bbcode(sheet: Sheet, vocabulary: Vocabulary) -> str:
+    """Without the private notes: a forum is public."""
+    signed = vocabulary.budget is None
+    paragraphs = [
+        [f"[b][u]{_label(Label.HEADING)}[/u][/b]"],
+        _line(Label.NAME, sheet.name)
+        + _line(Label.RANK, sheet.rank)
+        + _line(Label.NATIONALITY, sheet.nationality)
+        + _line(Label.HIT_POINTS, sheet.hit_points)
+        + _line(Label.MOVEMENT, sheet.movement),
+    ]
+    for group in Group:
+        skills = [skill for skill in vocabulary.skills.values() if skill.group == group]
+        if lines := [line for skill in skills for line in _skill(skill, sheet, signed=signed)]:
+            paragraphs.append([f"[u]{GROUP_NAMES[group]}[/u]", "[list]", *lines, "[/list]"])
+    paragraphs += [
+        _line(Label.TOTAL, None if signed and sheet.skills else sheet.spent)
+        + _line(Label.UNSPENT, sheet.unspent or None),
+        _box(Label.EQUIPMENT, sheet.equipment),
+        _box(Label.BACKSTORY, sheet.backstory),
+    ]
+    return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"

@@ -1,0 +1,53 @@
+"""Bringing previewed sheets into a campaign: all of them, or none."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from campaigns.access import require_player
+from campaigns.actions import action
+from campaigns.models import Campaign, Member
+from campaigns.refusals import Invalid
+from characters.building import send_for_approval, start_draft
+from characters.checking import require_finished
+from characters.models import Character
+from characters.rules.sheets import SHEET_RULES, Sheet
+
+
+@dataclass(frozen=True)
+class Arrival:
+    sheet: Sheet
+    player_id: UUID | None = None
+    send: bool = False  # for the GM's approval, at once
+
+
+def is_veteran(campaign: Campaign, sheet: Sheet) -> bool:
+    uses_points = SHEET_RULES[campaign.ruleset].uses_points
+    return uses_points and sheet.spent + sheet.unspent > campaign.budget
+
+
+def is_finished(campaign: Campaign, sheet: Sheet) -> bool:
+    try:
+        require_finished(campaign, sheet, veteran=is_veteran(campaign, sheet))
+    except Invalid:
+        return False
+    return True
+
+
+@action
+def import_sheets(*, by: Member, arrivals: Sequence[Arrival]) -> list[Character]:
+    require_player(by)
+    if not arrivals:
+        raise Invalid(_("Choose at least one sheet to import."))
+    characters = []
+    for arrival in arrivals:
+        veteran = is_veteran(by.campaign, arrival.sheet)
+        character = start_draft(
+            by=by, sheet=arrival.sheet, player_id=arrival.player_id, veteran=veteran
+        )
+        if arrival.send:
+            character = send_for_approval(by=by, character_id=character.id)
+        characters.append(character)
+    return characters

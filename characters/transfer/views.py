@@ -1,0 +1,188 @@
+"""The screens that take sheets in, and give them out as files and on paper."""
+
+from dataclasses import replace
+from uuid import UUID
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from campaigns.access import require_player, seats_of, signed_in_user
+from campaigns.models import Member
+from campaigns.pages import (
+    campaign_page,
+    campaign_post,
+    cleaned,
+    done,
+    is_htmx,
+    link,
+    page,
+    refusals_on,
+)
+from campaigns.refusals import Invalid
+from characters.backstory import render_markdown
+from characters.building import sheet_of
+from characters.catalogue import skill_names
+from characters.models import Character
+from characters.roster import characters_known_to, is_privy, sheets_known_to
+from characters.rules.passages import unjustified
+from characters.rules.sheets import SHEET_RULES, Sheet
+from characters.transfer import limits
+from characters.transfer.files import read_file, read_text
+from characters.transfer.findings import Reading
+from characters.transfer.forms import ArrivalForm, SourceForm, seats_that_play
+from characters.transfer.forum import as_bbcode
+from characters.transfer.importing import import_sheets, is_veteran
+from characters.transfer.json_files import as_json
+from characters.transfer.paper import lay_out
+from characters.transfer.vocabulary import Vocabulary
+from characters.vitality import max_hit_points
+
+IMPORT_PAGE = "characters/transfer/import.html"
+
+
+@login_required
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def preview(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
+    """Not a `campaign_form`: it stores nothing, so the table need not wait while it reads."""
+    member = get_object_or_404(seats_of(signed_in_user(request)), campaign_id=campaign_id)
+    require_player(member)
+    if request.method != "POST":
+        return page(request, member, IMPORT_PAGE, form=SourceForm())
+    form = SourceForm(request.POST, request.FILES)
+    if is_htmx(request):
+        return _previewed(request, member, f"{IMPORT_PAGE}#preview", form)
+    if form.is_valid():
+        with refusals_on(form):
+            return _previewed(request, member, IMPORT_PAGE, form)
+    return page(request, member, IMPORT_PAGE, status=422, form=form)
+
+
+def _read(form: SourceForm, member: Member) -> Reading:
+    source, vocabulary = cleaned(form), Vocabulary.of(member.campaign)
+    if source["file"] is None:
+        return read_text(source["text"], vocabulary)
+    reading = read_file(source["file"].read(limits.FILE_BYTES + 1), vocabulary)
+    if source["text"].strip():
+        reading.warnings.insert(0, _("The file was read, and the pasted text was left out."))
+    return reading
+
+
+def _previewed(
+    request: HttpRequest, member: Member, template: str, form: SourceForm
+) -> HttpResponse:
+    reading, campaign = _read(form, member), member.campaign
+    names, seats = skill_names(campaign), seats_that_play(member)
+    uses_points = SHEET_RULES[campaign.ruleset].uses_points
+    offers = [
+        {
+            "sheet": sheet,
+            "form": ArrivalForm.offering(sheet, number, member, seats),
+            "veteran": is_veteran(campaign, sheet),
+            "unjustified": [names[key] for key in unjustified(sheet)] if uses_points else [],
+            "skills": [
+                {
+                    "name": name,
+                    "level": sheet.skills[key],
+                    "specialties": sheet.specialties.get(key),
+                    "reason": sheet.justifications.get(key) or sheet.citations.get(key),
+                }
+                for key, name in names.items()
+                if key in sheet.skills
+            ],
+        }
+        for number, sheet in enumerate(reading.sheets)
+    ]
+    found = {"offers": offers, "warnings": reading.warnings, "uses_points": uses_points}
+    return page(request, member, template, 200, form=form, **found)
+
+
+@campaign_post
+def confirm(request: HttpRequest, member: Member) -> HttpResponse:
+    seats = seats_that_play(member)
+    forms = [
+        ArrivalForm(request.POST, prefix=str(number), member=member, seats=seats)
+        for number in range(limits.SHEETS)
+        if f"{number}-wanted" in request.POST
+    ]
+    arrivals = [form.arrival() for form in forms if cleaned(form)["wanted"]]
+    count = len(import_sheets(by=member, arrivals=arrivals))
+    notice = ngettext("%(count)d sheet imported.", "%(count)d sheets imported.", count)
+    return done(request, to=link("characters:list", member), notice=notice % {"count": count})
+
+
+def _readable(member: Member, character_id: UUID) -> tuple[Character, Sheet]:
+    """An NPC's levels are the GM's secret, even when the table knows of the NPC."""
+    known = characters_known_to(member) if member.is_gm else sheets_known_to(member)
+    character = get_object_or_404(known.prefetch_related("skills"), id=character_id)
+    sheet = sheet_of(character, member)
+    if character.is_npc:
+        levels = {key: character.level(key) for key in skill_names(member.campaign)}
+        sheet = replace(sheet, skills={key: level for key, level in levels.items() if level})
+    return character, sheet
+
+
+@campaign_page
+def export(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
+    character, sheet = _readable(member, character_id)
+    bbcode = as_bbcode(sheet, Vocabulary.of(member.campaign))
+    match request.GET.get("format"):
+        case None:
+            return page(
+                request,
+                member,
+                "characters/transfer/export.html",
+                title=_("Export %(name)s") % {"name": character},
+                character=character,
+                bbcode=bbcode,
+                has_notes=bool(sheet.notes),
+            )
+        case "json":
+            text, kind, extension = (
+                as_json(sheet, member.campaign.ruleset),
+                "application/json",
+                "json",
+            )
+        case "bbcode":
+            text, kind, extension = bbcode, "text/plain", "txt"
+        case _:
+            raise Invalid(_("The format must be json or bbcode."), "format")
+    filename = f"{slugify(sheet.name) or 'quartel'}.{extension}"
+    disposition = content_disposition_header(as_attachment=True, filename=filename)
+    return HttpResponse(
+        text, content_type=f"{kind}; charset=utf-8", headers={"Content-Disposition": disposition}
+    )
+
+
+def _on_paper(request: HttpRequest, member: Member, sheet: Sheet, **more: object) -> HttpResponse:
+    return page(
+        request,
+        member,
+        "characters/transfer/paper.html",
+        200,
+        sheet=sheet,
+        paper=lay_out(member.campaign, sheet),
+        story=render_markdown(sheet.backstory),
+        uses_points=SHEET_RULES[member.campaign.ruleset].uses_points,
+        with_annex="annex" in request.GET,
+        **more,
+    )
+
+
+@campaign_page
+def print_sheet(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
+    character, sheet = _readable(member, character_id)
+    sheet = replace(sheet, hit_points=max_hit_points(character))
+    return _on_paper(request, member, sheet, character=character, privy=is_privy(member, character))
+
+
+@campaign_page
+def blank_sheet(request: HttpRequest, member: Member) -> HttpResponse:
+    return _on_paper(request, member, Sheet(), privy=True)

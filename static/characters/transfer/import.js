@@ -1,0 +1,20 @@
+// A preview belongs to what was read: it goes as soon as something else is sent to be read.
+(() => {
+  const source = document.getElementById("source");
+  const preview = document.getElementById("preview");
+  const forget = document.getElementById("forget-file");
+  const file = source.elements.file;
+
+  source.addEventListener("htmx:beforeRequest", () => {
+    preview.replaceChildren();
+    source.querySelector(".problems")?.remove();
+  });
+  preview.addEventListener("htmx:afterSwap", () => preview.focus({ preventScroll: true }));
+
+  file.addEventListener("change", () => (forget.hidden = !file.files.length));
+  forget.addEventListener("click", () => {
+    file.value = "";
+    forget.hidden = true;
+    file.focus();
+  });
+})();
