@@ -213,7 +213,7 @@ class LineReader:
 
     def _split_value(self, value: str) -> tuple[str, str]:
         """`Ana Idade: 27` and `Ana camuflagem 3` lost a line break."""
-        for space in list(re.finditer(" ", value))[:8]:
+        for space in list(re.finditer(r" (?!\d)", value))[:8]:
             rest = value[space.end() :]
             if self._entries(rest) or (label_of(rest.partition(":")[0]) and ":" in rest):
                 return value[: space.start()].rstrip(" -–—/"), rest

@@ -15,7 +15,7 @@ _REASON = {"roomy": (78, 2), "tight": (78, 1), "crowded": (0, 0)}
 _SPECIALTIES = (105, 2)
 _KIT = (54, 5)
 _STORY = (110, 6)
-_ROOMY_ROWS, _TIGHT_ROWS = 20, 32
+_ROOMY_ROWS, _TIGHT_ROWS = 20, 30
 _MOST_BOXES = 10
 _SPARE_ROWS = 12
 

@@ -10,16 +10,10 @@ from characters.checking import clean_sheet
 from characters.transfer import limits
 from tests.characters.transfer.reading import MHANAN, SAMPLES, VINGADOR, read, refusal_of
 
-PIECES = st.sampled_from(
-    [
-        *["Nome", "Frieza", "Idioma", "FR", "Habilidade", "Nível", "História", "Total", "Justificativa", "Ana", "PV", "três"],
-        *["0", "4", "2,5", "-1", "1e99", "●", "²", "٣", "[b]", "[quote]", "[/quote]", "[tr]", "[td]", "[/tr]", "[*]", "<br>", "&#0;", "sep="],
-        *'\n\n\n;;,,\t|:  -()"{[\u2060',
-        "[spoiler=História]",
-        "[/spoiler]",
-        "Especialidades",
-    ]
-)
+_WORDS = """Nome Frieza Idioma FR Habilidade Nível História Total Justificativa Especialidades Ana
+    três 0 4 2,5 -1 1e99 ● ² ٣ sep= [b] [quote] [/quote] [tr] [td] [/tr] [*] <br> &#0;
+    [spoiler=História] [/spoiler]"""
+PIECES = st.sampled_from([*_WORDS.split(), *'\n\n\n;;,,\t|:  -()"{[\u2060'])
 WORDS = st.sampled_from(["name", "skills", "sheets", "frieza", "idioma", "specialties", "\ud800"])
 DOCUMENTS = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | WORDS,
@@ -56,7 +50,7 @@ def test_any_input_gives_sheets_that_can_be_stored_or_a_refusal(data, words):
         assert str(refusal).encode()
         return
     assert reading.sheets
-    assert "".join(reading.warnings).encode() is not None
+    json.dumps(reading.warnings, ensure_ascii=False).encode()  # raises on a lone surrogate
     for sheet in reading.sheets:
         assert all(level in words.levels for level in sheet.skills.values())
         if words is VINGADOR:
@@ -97,3 +91,8 @@ def test_too_much_is_refused(data):
 )
 def test_a_refusal_names_its_cause(data, named):
     assert named in str(refusal_of(data))
+
+
+def test_reading_stops_when_its_time_is_up(monkeypatch):
+    monkeypatch.setattr(limits, "READING_SECONDS", -1)
+    assert isinstance(refusal_of("Frieza 4"), TooLarge)

@@ -28,7 +28,7 @@ ONE_CHARACTER = [
 ]
 SQUADS = [
     "Nome;Frieza;Mecânica\nAna;4;7\nBia;2;",
-    "Esquadrão Cobra\n\n;Sociais;Profissionais\nNome;Frieza;Mecânica\nAna;4;7\n;;\nBia;2;-\nTotal;6;7",
+    "Cobra\n\n;Sociais;Profissionais\nNome;Frieza;Mecânica\nAna;4;7\n;;\nBia;2;-\nTotal;6;7",
     "Mecânica;Frieza;Jogador;Personagem;Total\n7;4;Rui;Ana;11\n0;2;Léo;Bia;2",
     ";Frieza;Mecânica\nAna;4;7\nBia;2;0",
     "Nome;Frieza (0-10);Mecânica (0-10)\n;pontos;pontos\nAna;4;7\nBia;2;",

@@ -1,0 +1,116 @@
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from campaigns.pages import link
+from characters.catalogue import skills_of
+from characters.checking import BACKSTORY_LIMIT, KIT_LIMIT, REASON_LIMIT
+from characters.house_rules import OWN_SKILLS_LIMIT
+from characters.models import Character
+from tests.cast import make_character
+from tests.characters.transfer.reading import xlsx
+
+SENTENCE = "Cresceu na oficina do pai, em Santos, e aos doze anos já desmontava motores. "
+
+
+def assert_fits_and_is_accessible(page):
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    results = Axe().run(page)
+    assert not results.violations_count, results.generate_report()
+
+
+def test_a_player_mends_a_pasted_sheet_imports_it_and_copies_it_for_the_forum(screen, cast):
+    page = screen(cast.ana, phone=True, permissions=["clipboard-read"])
+    page.goto(link("transfer:import", cast.ana))
+    pasted = page.get_by_label("Or paste the sheet")
+    pasted.fill("nome - Luz\nfrieza 2,5")
+    page.get_by_role("button", name="Read and preview").click()
+    expect(page.get_by_role("alert")).to_contain_text("Line 2")
+    expect(pasted).to_have_value("nome - Luz\nfrieza 2,5")
+
+    pasted.fill("nome - Luz\nidade 27\nfrieza 2 (naufragou)")
+    page.get_by_role("button", name="Read and preview").click()
+    expect(page.get_by_text("“idade: 27” was left out")).to_be_visible()
+    expect(page.get_by_role("alert")).to_have_count(0)
+    assert_fits_and_is_accessible(page)
+    page.get_by_role("button", name="Confirm the import").click()
+    expect(page.get_by_text("1 sheet imported.")).to_be_visible()
+
+    page.goto(link("transfer:export", cast.ana, Character.objects.get(name="Luz").id))
+    assert_fits_and_is_accessible(page)
+    page.get_by_role("button", name="Copy for the forum").click()
+    assert "[b]Composure:[/b] 2" in page.evaluate("navigator.clipboard.readText()")
+
+
+def test_the_gm_uploads_a_squad_and_hands_out_the_sheets(screen, cast):
+    page = screen(cast.gm)
+    page.goto(link("transfer:import", cast.gm))
+    book = xlsx({"Plan1": [["Nome", "Luz", "Raio"], ["Frieza", 4, 2]]})
+    upload = {"name": "squad.xlsx", "mimeType": "application/octet-stream", "buffer": book}
+    page.get_by_label("Choose a file").set_input_files(upload)
+    page.get_by_role("button", name="Read and preview").click()
+    page.get_by_role("region", name="Luz").get_by_label("Player").select_option(label="ana")
+    page.get_by_role("button", name="Confirm the import").click()
+    expect(page.get_by_role("alert")).to_contain_text("Choose who plays “Raio”")
+    page.get_by_role("region", name="Raio").get_by_label("Player").select_option(label="bia")
+    page.get_by_role("button", name="Confirm the import").click()
+    expect(page.get_by_text("2 sheets imported.")).to_be_visible()
+    assert Character.objects.get(name="Raio").player == cast.bia
+
+
+def fullest_character(cast, own_skills=0, backstory=SENTENCE * 7):
+    cast.campaign.own_skills = [
+        {"key": f"own{number}", "name": f"Armas pesadas de campanha {number}", "group": "combat"}
+        for number in range(own_skills)
+    ]
+    cast.campaign.save()
+    levels = dict.fromkeys(skills_of(cast.campaign), 10)
+    character = make_character(cast.campaign, SENTENCE, levels, cast.ana)
+    character.skills.update(justification=(SENTENCE * 20)[:REASON_LIMIT])
+    specialties = [f"{SENTENCE[:38]}{number}" for number in range(10)]
+    character.skills.filter(key__in=["pilotagem", "idioma", "sobrevivencia"]).update(
+        specialties=specialties
+    )
+    kit = (f"{SENTENCE}\n" * 99)[:KIT_LIMIT]
+    Character.objects.filter(id=character.id).update(
+        backstory=backstory, equipment=kit, notes=kit, rank=SENTENCE, nationality=SENTENCE
+    )
+    return character
+
+
+def printed_pages(page, url):
+    """Also checks that the first page cuts nothing off to be one page."""
+    page.goto(url)
+    page.evaluate("document.fonts.ready")
+    pdf = page.pdf(prefer_css_page_size=True)
+    page.set_viewport_size({"width": 695, "height": 1040})  # A4 within its margins
+    page.emulate_media(media="print")
+    cut_off = page.eval_on_selector_all(
+        ".front, .short-story, .ruled, .reason, .specialty-list dd",
+        "parts => parts.filter(p => p.scrollHeight > p.clientHeight + 3).map(p => p.className)",
+    )
+    assert cut_off == []
+    assert re.search(rb"/MediaBox \[0 0 59[45]\.?\d* 84[12]", pdf)
+    return len(re.findall(rb"/Type /Page\b", pdf))
+
+
+def test_a_blank_sheet_prints_on_one_page(screen, cast):
+    assert printed_pages(screen(cast.ana), link("transfer:blank", cast.ana)) == 1
+
+
+@pytest.mark.parametrize("own_skills", [0, 2, 12, OWN_SKILLS_LIMIT])
+def test_the_fullest_sheet_prints_on_one_page(screen, cast, own_skills):
+    url = link("transfer:print", cast.ana, fullest_character(cast, own_skills).id)
+    assert printed_pages(screen(cast.ana, locale="pt-BR"), url) == 1
+
+
+def test_a_long_backstory_follows_on_its_own_pages(screen, cast):
+    story = (f"{SENTENCE * 8}\n\n" * 40)[:BACKSTORY_LIMIT]
+    url = link("transfer:print", cast.ana, fullest_character(cast, backstory=story).id)
+    page = screen(cast.ana, phone=True)
+    page.goto(url)
+    assert_fits_and_is_accessible(page)
+    expect(page.locator(".front")).to_contain_text("See the attached pages.")
+    assert 5 <= printed_pages(page, url) <= 8
