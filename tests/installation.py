@@ -22,6 +22,7 @@ class Installation:
         self.folder = folder
         self.data = folder / "data"
         self.program = [sys.executable, ROOT / "manage.py"]
+        self.serving = None  # a command to use instead of the program's `serve`
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(_NOT_INHERITED)}
         self.variables = inherited | {"QUARTEL_DATA_DIR": str(self.data), "LANGUAGE": "en"}
         self.variables |= variables
@@ -56,7 +57,7 @@ class Installation:
 
     def launch(self, *arguments):
         """Starts `serve` on a free port, and does not wait for it."""
-        command = [*self.program, "serve", "--port", "0", *map(str, arguments)]
+        command = [*(self.serving or [*self.program, "serve"]), "--port", "0", *map(str, arguments)]
         log = self.folder / f"serve-{len(self._servers)}.log"
         with log.open("w") as output:
             process = subprocess.Popen(

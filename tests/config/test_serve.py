@@ -37,6 +37,25 @@ def test_a_first_run_serves_styled_pages_and_prints_the_owners_link(install):
     assert manifest.stat().st_mtime_ns == collected
 
 
+def test_the_demo_is_made_once_and_its_links_enter_as_the_gm_and_as_a_player(install):
+    home = install()
+    home.serve("--demo").stop()
+    server = home.serve("--demo")
+
+    roles = []
+    for link in printed_links(server)[1:]:
+        with server.client() as browser:
+            browser.get(link)
+            browser.post(link, data={"csrfmiddlewaretoken": browser.cookies["csrftoken"]})
+            name = re.search(r"demo-\w+-\w+", browser.get("/").text)[0]
+        roles += home.sql(
+            "SELECT role FROM campaigns_member JOIN accounts_user AS account "
+            f"ON account.id = user_id WHERE username = '{name}'"
+        )
+    assert roles == [("gm",), ("player",)]
+    assert home.sql("SELECT count(*) FROM campaigns_campaign") == [(1,)]
+
+
 def test_headers_without_end_are_cut_off(install):
     server = install().serve()
     with socket.create_connection(("127.0.0.1", server.port), timeout=20) as connection:

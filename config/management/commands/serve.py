@@ -9,13 +9,14 @@ from django.core.management import CommandError
 from django.db import connection
 from django.utils.translation import gettext as _
 
-from campaigns.accounts.links import owner_link
+from campaigns.accounts.links import owner_link, sign_in_link
 from config.backups.automatic import migrate_safely
 from config.console import HostCommand
 from config.database import is_sqlite, sole_server
 from config.serving import network
 from config.serving.assets import collect_static_files
 from config.serving.chores import start_chores
+from config.serving.demo import demo_accounts
 from config.serving.processes import run_server
 
 MOST_WORKERS = 64
@@ -61,6 +62,12 @@ class Command(HostCommand):
             segno.make_qr(public).terminal(compact=True)
         if path := owner_link():
             self._offer(_("Make the owner's account at this one-time link:"), public + path)
+        if demo:
+            gm, player = (public + sign_in_link(account) for account in demo_accounts())
+            self._offer(_("Enter the demo campaign as the GM:"), gm)
+            self._offer(
+                _("Enter it as a player, in a private window or on another device:"), player
+            )
         say(_("Its data is in %s. Ctrl+C stops it.") % settings.DATA_DIR)
 
     def _offer(self, invitation: str, link: str) -> None:

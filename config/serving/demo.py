@@ -1,0 +1,30 @@
+"""The one campaign that `serve --demo` keeps offering, so that restarts pile up no more."""
+
+from pathlib import Path
+
+from django.conf import settings
+
+from campaigns.access import live_seats
+from campaigns.accounts.models import User
+from config.demo.campaign import make_demo
+
+
+def demo_accounts() -> list[User]:
+    """The GM's and a player's. A new demo is made if either has lost its seat."""
+    note: Path = settings.DATA_DIR / "demo-seats"
+    if note.exists() and len(accounts := _still_seated(note)) == 2:
+        return accounts
+    demo = make_demo()
+    people = (demo.gm, demo.players[0])
+    note.write_text("\n".join(f"{demo.campaign.id} {person.user.id}" for person in people))
+    return _still_seated(note)
+
+
+def _still_seated(note: Path) -> list[User]:
+    pairs = map(str.split, note.read_text().splitlines())
+    return [
+        seat.user
+        for campaign_id, user_id in pairs
+        for seat in live_seats().filter(campaign_id=campaign_id, user_id=user_id)
+        if seat.user
+    ]
