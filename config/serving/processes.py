@@ -1,8 +1,11 @@
 """Runs uvicorn. A worker imports this module before Django is set up, so it uses no model."""
 
+import atexit
+import gc
 import multiprocessing
 import signal
 import socket
+import threading
 
 import uvicorn
 from django.conf import settings
@@ -10,6 +13,9 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.supervisors import Multiprocess
 
 HEADERS_LIMIT = 64 * 1024
+
+# Collecting all of Django's objects on the way out is most of the time that Ctrl+C takes.
+atexit.register(gc.freeze)
 
 
 class BoundedHeaders(HttpToolsProtocol):
@@ -51,9 +57,21 @@ def run_server(listener: socket.socket, workers: int) -> None:
         timeout_notify=0,
     )
     if workers > 1:
-        Multiprocess(config, [listener]).run()
+        _supervise(Multiprocess(config, [listener]))
     else:
         uvicorn.Server(config).run([listener])
+
+
+def _supervise(supervisor: Multiprocess) -> None:
+    """By itself it looks at its signals only twice a second."""
+
+    def stop(*signalled: object) -> None:
+        # From another thread, since this one may have been interrupted holding the event's lock.
+        threading.Thread(target=supervisor.should_exit.set).start()
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, stop)
+    supervisor.run()
 
 
 async def _stop_if_orphaned() -> None:
