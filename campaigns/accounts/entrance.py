@@ -16,7 +16,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from campaigns.accounts import links, passwords, registration, sessions
 from campaigns.accounts.forms import NewAccountForm, SignInForm
 from campaigns.accounts.throttles import address_of
-from campaigns.pages import View
+from campaigns.pages import View, refusals_on
 from campaigns.refusals import Invalid, Refusal
 
 
@@ -48,15 +48,12 @@ def form_page(
     form = form_class(request.POST if request.method == "POST" else None)
     status = Invalid.status if form.is_bound else 200
     if form.is_valid():
-        try:
-            return submit(**form.cleaned_data)
-        except links.DeadLink:
-            raise
-        except Refusal as refusal:
-            status = refusal.status
-            for problem in refusal.problems:
-                field = problem.field if problem.field in form.fields else None
-                form.add_error(field, problem.message)
+        with refusals_on(form):
+            try:
+                return submit(**form.cleaned_data)
+            except Refusal as refusal:
+                status = refusal.status
+                raise
     return render(request, template, {"form": form, **context}, status=status)
 
 

@@ -71,7 +71,8 @@ def add_device(request: HttpRequest, user: User) -> HttpResponse:
 def make_token(request: HttpRequest, user: User) -> HttpResponse:
     secret = tokens.make_token(user=user, **cleaned(TokenForm(request.POST)))
     context = {"title": _("Your new token"), "secret": secret}
-    return trigger_client_event(render(request, "accounts/token.html", context), "done")
+    shown = render(request, "accounts/token.html", context)
+    return trigger_client_event(shown, "done", {"refresh": True})
 
 
 @account_post

@@ -77,4 +77,4 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 
 def _welcome(request: HttpRequest, seat: Member) -> HttpResponse:
     messages.success(request, _("You are in “%(name)s”.") % {"name": seat.campaign.name})
-    return redirect(f"/c/{seat.campaign_id}/")
+    return redirect(link("table:table", seat))

@@ -1,9 +1,11 @@
 """Whoever loses the right to a stream loses the stream, without waiting for anything."""
 
+import httpx
 import pytest
 
 from campaigns import invitations, seats
 from campaigns.accounts import links
+from campaigns.accounts.tokens import make_token
 from campaigns.deletion import delete_campaign
 from campaigns.live.notices import announce_change
 from tests.campaigns.doors import PASSWORD, at, join, with_password
@@ -69,3 +71,15 @@ def test_removing_one_player_leaves_the_others_streams_open(server, cast):
         announce_change(cast.campaign.id)
 
         assert next(changes, None)
+
+
+def test_a_revoked_tokens_stream_ends_at_once(server, cast):
+    headers = {"Authorization": f"Bearer {make_token(user=cast.ana.user, name='Bot')}"}
+    path = f"/api/v1/campaigns/{cast.campaign.id}/events"
+
+    with httpx.Client(base_url=server, headers=headers, timeout=30, trust_env=False) as bot:
+        with bot.stream("GET", path) as stream:
+            assert stream.status_code == 200
+            signed_in(cast.ana).post(f"/account/tokens/{cast.ana.user.tokens.get().id}/revoke/")
+            assert_ends(stream)
+        assert bot.get(path).status_code == 401

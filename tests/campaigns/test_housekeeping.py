@@ -13,6 +13,7 @@ from campaigns.deletion import delete_campaign
 from campaigns.housekeeping import tidy_up
 from campaigns.models import Campaign, Invitation, Receipt
 from characters.missions import close_mission, start_mission
+from config.demo.campaign import make_demo
 from rolls.free import roll_free
 from rolls.models import Entry
 from tests.campaigns.doors import PASSWORD, at, invitation_path, join, with_password
@@ -104,3 +105,13 @@ def test_tidying_up_takes_what_has_expired_and_leaves_the_rest(cast):
     tidy_up()
 
     assert {model: model.objects.count() for model in expiry} == dict.fromkeys(expiry, 1)
+
+
+@pytest.mark.parametrize("ruleset", ["vingador", "mhanan"])
+def test_nothing_in_a_well_played_campaign_stands_in_the_way_of_its_purge(db, ruleset):
+    make_demo(ruleset)
+    Campaign.objects.update(deleted_at=days_ago(31))
+
+    tidy_up()
+
+    assert rows_of_play() == {}
