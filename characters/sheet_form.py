@@ -82,7 +82,9 @@ class SheetForm(forms.Form):
             default = _("Left empty: 10 + 2 × Endurance (house rule).")
         hit_points = number_field(_("Hit points"), help_text=default, min=1)
         self._add("hit_points", hit_points, self.sheet.hit_points)
-        self._add("movement", number_field(_("Base movement"), min=0), self.sheet.movement)
+        use = _("For the house rule on visibility.") if self.rules.may_borrow else ""
+        movement = number_field(_("Base movement"), help_text=use, min=0)
+        self._add("movement", movement, self.sheet.movement)
 
     def _add_skill(self, line: SkillLine) -> None:
         key, names = line.key, {"skill": line.name}

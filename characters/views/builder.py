@@ -47,9 +47,10 @@ def edit(request: HttpRequest, member: Member, character_id: UUID) -> HttpRespon
         if character.status == Status.SUBMITTED and not member.is_gm:
             return HttpResponseRedirect(link("characters:sheet", member, character.id))
         return _builder(request, member, SheetForm(member, character))
-    refusal = None
+    refusal, is_saved = None, False
     try:
         _save(request, member, character)
+        is_saved = True
         if request.POST.get("intent") == "send":
             building.send_for_approval(by=member, character_id=character.id)
             notice = _("Sheet sent to the GM.")
@@ -60,7 +61,10 @@ def edit(request: HttpRequest, member: Member, character_id: UUID) -> HttpRespon
         refusal = caught
     form = SheetForm(member, _character(request, member, character_id), request.POST)
     if is_htmx(request):
-        return _answer_the_script(member, form, refusal)
+        return _answer_the_script(member, form, refusal, is_saved=is_saved)
+    if not is_saved and not isinstance(refusal, building.StaleSheet):
+        # They have not been shown what anyone else saved, so their next try must still meet it.
+        form.character.revision = max(posted_count(request, "revision"), UNSAVED)
     return _builder(request, member, form, refusal)
 
 
@@ -79,8 +83,11 @@ def _advice(member: Member, form: SheetForm) -> list[Advice]:
     return advice_on(member.campaign, form.character, form.sheet)
 
 
-def _answer_the_script(member: Member, form: SheetForm, refusal: Refusal | None) -> HttpResponse:
+def _answer_the_script(
+    member: Member, form: SheetForm, refusal: Refusal | None, *, is_saved: bool
+) -> HttpResponse:
     answer = {
+        "saved": is_saved,
         "revision": form.character.revision,
         "stored": form.stored_values(),
         "stale": isinstance(refusal, building.StaleSheet),

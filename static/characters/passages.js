@@ -9,9 +9,10 @@
   const PASSAGE_LIMIT = 1000;
 
   const lettersOf = (text) => text.normalize("NFC").replace(/[^\p{L}\p{N}]/gu, "");
-  const selection = () => story.value.slice(story.selectionStart, story.selectionEnd).trim();
+  const withoutMarkdown = (text) => text.replace(/^[#>\-\s]+|[*`]/g, "").trim();
+  const selection = () => withoutMarkdown(story.value.slice(story.selectionStart, story.selectionEnd));
   const isCitable = (text) => lettersOf(text) && text.length <= PASSAGE_LIMIT;
-  const sentences = () => story.value.replace(/([.!?…]["”*_)]*) +(?=[^\p{Ll}])/gu, "$1\n").split("\n").map((each) => each.trim());
+  const sentences = () => story.value.replace(/([.!?…]["”*_)]*) +(?=[^\p{Ll}])/gu, "$1\n").split("\n").map(withoutMarkdown);
 
   function show() {
     const letters = lettersOf(story.value);

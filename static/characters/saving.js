@@ -11,7 +11,7 @@
 
   let base = JSON.parse(document.getElementById("stored-values").textContent); // what the server has
   let unanswered = []; // sent, and perhaps saved
-  let timer, queue = Promise.resolve(), isLeaving = false;
+  let timer, queue = Promise.resolve(), isLeaving = false, wasRefused = false;
   const names = Object.keys(base);
   const contested = new Map(); // field name → what both writers started from
 
@@ -130,7 +130,7 @@
       if (intent) conflict.focus();
       return say("refused", "bad");
     }
-    if (!intent && !isDirty() && !unanswered.length) return say("saved");
+    if (!intent && !isDirty() && !unanswered.length && !wasRefused) return say("saved");
     const sent = values();
     unanswered = [sent, ...unanswered].slice(0, 5);
     keepCopy();
@@ -167,17 +167,17 @@
   }
 
   function settle(sent, answer, intent) {
-    const isSaved = !answer.problems.length || (answer.stored && names.every((name) => same(sent[name], answer.stored[name])));
-    unanswered = [];
+    const isSaved = Boolean(answer.saved);
     if (isSaved) {
+      unanswered = [];
       base = sent;
       field("revision").value = answer.revision;
       advice.innerHTML = answer.advice;
     }
     keepCopy();
     // What stops the sheet from being sent stays in view, as a list to work through.
-    if (answer.problems.length || state.dataset.blocked) showProblems(answer.problems);
-    state.dataset.blocked = isSaved ? "" : "yes";
+    if (answer.problems.length || wasRefused) showProblems(answer.problems);
+    wasRefused = !isSaved;
     if (intent) problems.scrollIntoView({ block: "center" });
     if (!isSaved) {
       say("refused", "bad");

@@ -1,9 +1,13 @@
 import re
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from characters.building import start_draft
+from characters.building import start_draft, submit_sheet
+from characters.missions import start_mission
 from characters.models import Character
+from characters.review import approve
+from tests.cast import make_cast
 from tests.characters.story import play_mission, sheet_with, url
 
 STORY = "Iracema drove a bus in Recife. Her father taught her to mend engines. She fears nothing."
@@ -150,3 +154,58 @@ def test_the_gm_undoes_a_death_from_the_memorial(screen, cast):
 
     expect(gm.locator("#banked")).to_have_text("4")
     expect(gm.locator("#memorial")).to_have_count(0)
+
+
+def test_the_gm_ends_a_mission_from_the_dashboard_in_two_taps_and_one_per_death(screen, cast):
+    start_mission(by=cast.gm, name="Ponte")
+    gm = screen(cast.gm)
+    gm.goto(url(cast, "table:table"))
+
+    gm.locator('a[href$="/close/"]').click()
+    gm.locator("#dialog").get_by_label("Tião").click()
+    gm.get_by_role("button", name="Close the mission").click()
+
+    expect(gm.get_by_role("region", name="Conceição")).to_contain_text("Award: 4 points")
+    expect(gm.get_by_role("region", name="Tião")).to_contain_text("Fell")
+
+
+def test_a_mhanan_player_writes_a_negative_bonus_and_the_gm_edits_it_later(screen, db):
+    cast = make_cast("mhanan", driver={}, scout={})
+    ana, gm = screen(cast.ana, phone=True), screen(cast.gm)
+    ana.goto(url(cast, "characters:new"))
+    ana.get_by_label("Name", exact=True).fill("Ynara")
+    ana.get_by_label("Lower INT").tap()
+    ana.get_by_label("Hit points").fill("14")
+    ana.get_by_role("button", name="Send to the GM").tap()
+    expect(ana.locator(".stamp")).to_have_text("Under review")
+
+    gm.goto(ana.url)
+    gm.get_by_role("button", name="Approve").click()
+    gm.get_by_role("link", name="Edit the bonuses").click()
+    expect(gm.get_by_label("INT", exact=True)).to_have_value("-1")
+    gm.get_by_label("INT", exact=True).fill("2")
+    gm.get_by_role("button", name="Save").click()
+
+    expect(ana.get_by_role("link", name="INT +2")).to_be_visible()
+
+
+def test_text_typed_while_the_gm_approves_survives_into_the_approved_sheet(screen, cast):
+    sent = submit_sheet(by=cast.ana, sheet=sheet_with())
+    gm = screen(cast.gm)
+    gm.goto(url(cast, "characters:edit", sent.id))
+    approve(by=cast.gm, character_id=sent.id)
+
+    gm.get_by_label("Equipment").fill("A wrench")
+
+    expect(gm.locator(".stamp")).to_have_text("Approved")
+    expect(gm.locator("#save-state")).to_have_text("Saved")
+    assert Character.objects.get(id=sent.id).equipment == "A wrench"
+
+
+def test_the_builder_and_the_review_fit_a_small_phone_and_pass_axe(screen, cast):
+    sent = submit_sheet(by=cast.ana, sheet=sheet_with(name="W" * 80, backstory="w" * 300))
+    gm = screen(cast.gm, phone=True, viewport={"width": 360, "height": 740})
+    for name in ("characters:edit", "characters:sheet"):
+        gm.goto(url(cast, name, sent.id))
+        assert gm.evaluate("document.documentElement.scrollWidth") == 360
+        assert Axe().run(gm).response["violations"] == []
