@@ -106,8 +106,8 @@ def add_skill(*, by: Member, name: str, group: str) -> str:
 
 
 def _own_skill(campaign: Campaign, key: str) -> dict[str, str]:
-    own: dict[str, str]
-    for own in campaign.own_skills:
+    own_skills: list[dict[str, str]] = campaign.own_skills
+    for own in own_skills:
         if own["key"] == key:
             return own
     raise Http404
