@@ -65,6 +65,8 @@ def _fill(path: Path, tables: dict[str, type[models.Model]]) -> int:
     count = 0
     quote = connection.ops.quote_name
     with transaction.atomic(), connection.cursor() as cursor:
+        if not is_sqlite():  # A migration that adds a key leaves it checked at once.
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
         for model in tables.values():  # A migration may have put rows there.
             cursor.execute(f"DELETE FROM {quote(model._meta.db_table)}")
         for batch in archive.batches(path):
