@@ -1,0 +1,145 @@
+"""Where a fight stands. How it came to that is in the log."""
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from campaigns.models import NAME_LIMIT, Campaign
+from campaigns.records import Record
+from characters.models import Character
+from characters.vitality import max_hit_points
+from rolls.models import Entry
+from rolls.rules.initiative import Initiative
+from rolls.rules.scenery import Build, as_made
+from rolls.rules.visibility import Condition
+
+
+class Scene(Record):
+    """The light and the weather, and what the GM's dialogs remember."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="scene")
+    condition = models.CharField(max_length=20, default=Condition.NORMAL.value)
+    initiative_skill = models.CharField(max_length=40, blank=True)
+    attack_skill = models.CharField(max_length=40, blank=True)
+    attack_is_opposed = models.BooleanField(default=False)
+    attack_difficulty = models.SmallIntegerField(null=True)
+    defence_skill = models.CharField(max_length=40, blank=True)
+
+    def __str__(self) -> str:
+        return self.condition
+
+
+class Vitals(Record):
+    """A character with no row is unhurt."""
+
+    character = models.OneToOneField(Character, models.CASCADE, related_name="vitals")
+    lost = models.PositiveIntegerField(default=0, help_text="Hit points below the maximum.")
+    shown = models.BooleanField(default=False, help_text="Players see this NPC's hit points.")
+    blind = models.BooleanField(default=False)
+    fate = models.CharField(max_length=10, blank=True, help_text="What the dying roll gave.")
+    fate_entry = models.ForeignKey(Entry, models.SET_NULL, null=True, related_name="+")
+    wakes_in = models.PositiveSmallIntegerField(default=0, help_text="Rounds, or else hours.")
+    attack_skill = models.CharField(max_length=40, blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.character} −{self.lost}"
+
+    @property
+    def hit_points(self) -> int:
+        return max_hit_points(self.character) - self.lost
+
+    @property
+    def is_down(self) -> bool:
+        return bool(self.lost) and self.hit_points <= 0
+
+    @property
+    def is_open_to_players(self) -> bool:
+        return self.shown or not self.character.is_npc
+
+
+class Combatant(Record):
+    """A place in the turn order. A fight lasts for as long as there are any."""
+
+    class Turn(models.TextChoices):
+        WAITING = ""
+        NOW = "now"
+        # A hidden NPC whose turn has come. The table has already moved on to the next in the open.
+        DUE = "due"
+
+    character = models.OneToOneField(Character, models.CASCADE, related_name="combatant")
+    place = models.PositiveSmallIntegerField()
+    total = models.SmallIntegerField()
+    bonus = models.SmallIntegerField()
+    turn = models.CharField(max_length=3, choices=Turn, blank=True)
+
+    class Meta:
+        ordering = ("place",)
+
+    def __str__(self) -> str:
+        return f"{self.character}: {self.total}"
+
+    @property
+    def initiative(self) -> Initiative:
+        return Initiative(self.total, self.bonus, self.character.is_npc, self.character.hidden)
+
+
+class Prop(Record):
+    """A piece of scenery that can be broken."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="props")
+    name = models.CharField(max_length=NAME_LIMIT)
+    hidden = models.BooleanField(default=False)
+    dno = models.PositiveSmallIntegerField()
+    ip = models.PositiveSmallIntegerField(default=0)
+    maker = models.SmallIntegerField(default=0, help_text="Added to both DNO and IP.")
+    vulnerable_to = models.JSONField(default=list, help_text="Kinds of blow.")
+    weakness = models.CharField(max_length=NAME_LIMIT, blank=True, help_text="Such as fire.")
+    lost = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ("created_at",)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def build(self) -> Build:
+        return as_made(self.dno, self.ip, self.maker)
+
+    @property
+    def dno_left(self) -> int:
+        return max(self.build.dno - self.lost, 0)
+
+
+class Harm(Record):
+    """What an entry did to a character or a prop, kept for as long as it can be undone."""
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="+")
+    character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="harms")
+    prop = models.ForeignKey(Prop, models.CASCADE, null=True, related_name="harms")
+    change = models.CharField(max_length=10)
+    amount = models.PositiveIntegerField(default=0)
+    fate_before = models.CharField(max_length=10, blank=True)
+    wakes_in_before = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        constraints = (
+            models.CheckConstraint(
+                condition=Q(character=None, prop__isnull=False)
+                | Q(character__isnull=False, prop=None),
+                name="harms_one_thing",
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.change} {self.amount}"
+
+
+def scene_of(campaign: Campaign) -> Scene:
+    return Scene.objects.filter(campaign=campaign).first() or Scene(campaign_id=campaign.id)
+
+
+def vitals_of(character: Character) -> Vitals:
+    """Use `select_related("vitals")` for many characters."""
+    return getattr(character, "vitals", None) or Vitals(character=character)
