@@ -15,6 +15,7 @@ from characters.transfer.vocabulary import Vocabulary
 from characters.transfer.workbooks import SIGNATURES, read_workbook
 
 _FENCED = re.compile(r"(\s*)```\w*(\n.*\n)```", re.S)
+_COMMENTS = re.compile(r"\A(?:[ \t]*+(?:(?://|#).*)?\n)++")
 
 
 def check_size(size: int) -> None:
@@ -39,8 +40,8 @@ def read_text(text: str, vocabulary: Vocabulary) -> Reading:
         raise Invalid(_("There is nothing to read: the file or the text is empty."))
     if fenced := _FENCED.fullmatch(text.rstrip()):
         text = fenced[1] + fenced[2]
-    if is_json(text):
-        read_json(text, findings)
+    if is_json(uncommented := _COMMENTS.sub(lambda found: "\n" * found[0].count("\n"), text)):
+        read_json(uncommented, findings)
         return findings.finish(needs_skills=False)
     rows = rows_of(decoding.mend_accents(text))
     if sum(bool(row.text.strip(" \t;,")) for row in rows) > limits.ROWS:

@@ -15,6 +15,7 @@ from characters.transfer.numbers import is_blank, is_numeral
 from characters.transfer.phrases import Entry
 from characters.transfer.vocabulary import (
     ABOUT_A_SKILL,
+    HEADINGS,
     LONG_TEXTS,
     NUMBERS,
     Label,
@@ -22,7 +23,6 @@ from characters.transfer.vocabulary import (
     squash,
 )
 
-_HEADINGS = (Label.HEADING, Label.SKILL)
 _SHEET_OF = re.compile(r"(?:ficha d[eoa]|character sheet (?:of|for)) (.+)", re.I)
 _VERBATIM = re.compile(f"([^:{JOINER}]{{1,60}}): ({JOINER}.*)")
 
@@ -107,7 +107,7 @@ class LineReader:
         """`Vida: dura` and `Idade: 12` may be lines of a story."""
         if not value or label is Label.NAME:
             return True
-        if label in _HEADINGS:
+        if label in HEADINGS:
             return is_numeral(value) or self._has_levels(value)
         if label in (*NUMBERS, Label.TOTAL, Label.LEVEL):
             return value[0].isdigit()
@@ -199,8 +199,8 @@ class LineReader:
             lines = [value] if value else []
             self.long_text = _LongText(label, self.findings.place, lines, under_heading=not value)
         elif is_blank(value):
-            self.waiting = None if label in (*_HEADINGS, Label.LEVEL, Label.ASIDE) else label
-        elif label in _HEADINGS and not is_numeral(value) and not nested:
+            self.waiting = None if label in (*HEADINGS, Label.LEVEL, Label.ASIDE) else label
+        elif label in HEADINGS and not is_numeral(value) and not nested:
             self._read_part(phrases.without_bullet(value), nested=True)
         elif label in ABOUT_A_SKILL or nested:
             self.findings.labelled(label, written, value)

@@ -16,10 +16,14 @@ from characters.transfer.vocabulary import Label, Vocabulary
 
 _SEPARATORS = "\t;,|"
 _DECLARED = re.compile(r'"?sep=(.)"?[;,\t]*', re.I)
+_ONE_CELL = re.compile(r'"(?:[^"]|"")*+"')
 _SAMPLE = 300
 
 
 def with_cells(rows: list[Row], words: Vocabulary) -> list[Row]:
+    # A CSV that a spreadsheet opened in one column, and saved again.
+    if all(_ONE_CELL.fullmatch(row.text) and _is_plain(row) for row in rows if row.text):
+        rows = [Row(row.number, row.text[1:-1].replace('""', '"')) for row in rows]
     if rows and (declared := _DECLARED.fullmatch(rows[0].text)) and declared[1] != '"':
         separator, rows = declared[1], rows[1:]
     else:

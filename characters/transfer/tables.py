@@ -2,53 +2,36 @@
 
 - skills in columns, a character in each row;
 - skills in rows, a character in each column;
-- skills in rows, with columns for the level, the justification and so on;
-- without a header, labels with their values beside them.
+- skills in rows, with columns for the level, the justification and so on.
 """
 
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
 
 from django.utils.translation import gettext as _
 
 from characters.rules.skills import Skill
 from characters.transfer import limits, phrases
+from characters.transfer.cells import RowReader, cell_at, filled_in, is_number
 from characters.transfer.findings import Findings, excerpt
-from characters.transfer.lines import LineReader
 from characters.transfer.markup import Row
-from characters.transfer.numbers import is_blank, is_numeral
-from characters.transfer.vocabulary import ABOUT_A_SKILL, FIELDS, LONGEST_LABEL, Label, label_of
-
-_HEADINGS = (Label.HEADING, Label.SKILL)
-_SUMMARY = re.compile(
-    r"(?:sub)?tota(?:l|is|ls)\b|(?:soma|sum|m[eé]dia|average|m[aá]x(?:imo)?)$", re.I
+from characters.transfer.numbers import is_blank
+from characters.transfer.vocabulary import (
+    ABOUT_A_SKILL,
+    FIELDS,
+    HEADINGS,
+    LONGEST_LABEL,
+    Label,
+    label_of,
 )
 
-
-def _cell(row: Row, column: int) -> str:
-    return row.cells[column] if column < len(row.cells) else ""
+_SUMMARY = re.compile(r"(?:sub)?tota(?:l|is|ls)\b|(?:soma|sum|m[eé]dia|average|m[aá]ximo)$", re.I)
 
 
-def _filled(row: Row) -> list[int]:
-    return [column for column, cell in enumerate(row.cells) if not is_blank(cell.replace(":", ""))]
-
-
-def _is_number(cell: str) -> bool:
-    return len(cell) < LONGEST_LABEL and is_numeral(phrases.plain(cell))
-
-
-class TableReader:
+class TableReader(RowReader):
     def __init__(self, findings: Findings, place_of: Callable[[int], str]) -> None:
-        self.findings = findings
-        self.lines = LineReader(findings)
-        self.place_of = place_of
-        self.meaning = lru_cache(maxsize=None)(findings.vocabulary.meaning)
+        super().__init__(findings, place_of)
         self.left_out: set[str] = set()
-
-    def _at(self, row: Row) -> None:
-        self.findings.check_time()
-        self.findings.place = self.place_of(row.number)
 
     def read(self, rows: list[Row]) -> None:
         layouts = [self._layout_under(row, rows[i + 1 : i + 30]) for i, row in enumerate(rows)]
@@ -63,12 +46,12 @@ class TableReader:
             while index < len(rows) and not layouts[index] and not self._ends_table(rows[index]):
                 index += 1
             self.lines.end_text()
-            layout(header, [row for row in rows[start:index] if _filled(row)])
+            layout(header, [row for row in rows[start:index] if filled_in(row)])
         self.lines.end_text()
 
     def _ends_table(self, row: Row) -> bool:
         """A line of text that stands between tables."""
-        filled = _filled(row)
+        filled = filled_in(row)
         if not row.cells:
             return bool(row.text.strip())
         found = len(filled) == 1 and phrases.known_label(phrases.plain(row.cells[filled[0]]))
@@ -76,12 +59,12 @@ class TableReader:
 
     def _layout_under(self, row: Row, below: list[Row]) -> Callable[[Row, list[Row]], None] | None:
         self._at(row)
-        cells = [row.cells[column] for column in _filled(row)]
-        if not 2 <= len(cells) <= limits.COLUMNS * 2 or any(map(_is_number, cells)):
+        cells = [row.cells[column] for column in filled_in(row)]
+        if not 2 <= len(cells) <= limits.COLUMNS * 2 or any(map(is_number, cells)):
             return None
         meanings = [self.meaning(cell) for cell in cells]
         skills = sum(isinstance(meaning, Skill) for meaning in meanings)
-        if Label.LEVEL in meanings and not skills and set(meanings) & {*_HEADINGS, None}:
+        if Label.LEVEL in meanings and not skills and set(meanings) & {*HEADINGS, None}:
             return self._read_list
         if skills and (skills > 1 or Label.NAME in meanings) and not self._lists_skills(row, below):
             return self._read_squad_in_rows
@@ -91,24 +74,24 @@ class TableReader:
 
     def _lists_skills(self, row: Row, below: list[Row]) -> bool:
         """Skills side by side with no levels, among others that have them."""
-        columns = [c for c in _filled(row) if isinstance(self.meaning(row.cells[c]), Skill)]
-        following = next((each for each in below if _filled(each)), None)
-        under = [_cell(following, column) for column in columns] if following else []
+        columns = [c for c in filled_in(row) if isinstance(self.meaning(row.cells[c]), Skill)]
+        following = next((each for each in below if filled_in(each)), None)
+        under = [cell_at(following, column) for column in columns] if following else []
         has_name = Label.NAME in map(self.meaning, row.cells)
-        return not has_name and not any(map(_is_number, under))
+        return not has_name and not any(map(is_number, under))
 
     def _name_columns(self, header: Row, below: Sequence[Row]) -> list[int]:
         """The columns that a name heads and levels fill."""
         rows = [r for r in below if any(isinstance(self.meaning(c), Skill) for c in r.cells[:3])]
-        names = [c for c in _filled(header) if self.meaning(header.cells[c]) is None]
+        names = [c for c in filled_in(header) if self.meaning(header.cells[c]) is None]
         corner = {self.meaning(cell) for cell in header.cells} & {Label.NAME, Label.SKILL}
         if not (corner or is_blank(header.cells[0])) or not rows:
             return []
-        columns = [c for c in names if any(_is_number(_cell(row, c)) for row in rows)]
+        columns = [c for c in names if any(is_number(cell_at(row, c)) for row in rows)]
         return columns if len(columns) > 1 or corner == {Label.SKILL} else []
 
     def _leave_out_column(self, header: Row, column: int, value: str) -> None:
-        title = _cell(header, column)
+        title = cell_at(header, column)
         if not title:
             self.findings.leave_out(value)
         elif title not in self.left_out:
@@ -118,29 +101,11 @@ class TableReader:
 
     def _overflows(self, header: Row, row: Row) -> bool:
         """`Frieza,2,5`: a decimal comma in a file that commas separate."""
-        beyond = [c for c in _filled(row) if c > _filled(header)[-1] and c >= len(header.cells)]
-        if overflows := any(_is_number(row.cells[column]) for column in beyond):
+        beyond = [c for c in filled_in(row) if c > filled_in(header)[-1] and c >= len(header.cells)]
+        if overflows := any(is_number(row.cells[column]) for column in beyond):
             message = _("“%(text)s” has more values than the header has columns.")
             self.findings.refuse(message % {"text": excerpt(row.text)})
         return overflows
-
-    def _tell(self, written: str, value: str) -> None:
-        """A value, with the label of its row or column."""
-        meaning = self.meaning(written)
-        if isinstance(meaning, Skill):
-            self._tell_level(meaning, written, value)
-        elif meaning:
-            self.findings.labelled(meaning, written, value)
-        else:
-            self.findings.stranger(written, phrases.plain(value))
-
-    def _tell_level(self, skill: Skill, written: str, value: str) -> None:
-        phrase = f"{phrases.plain(written)}: {phrases.plain(value)}"
-        entries, rest = phrases.entries_in(phrase, self.findings.vocabulary)
-        if len(entries) == 1 and not rest and re.match(r"[-+−]?\d", value) and "(" in phrase:
-            self.lines.record(entries[0])
-        else:
-            self.findings.level(skill, phrases.plain(value))
 
     def _read_squad_in_rows(self, header: Row, rows: list[Row]) -> None:
         meanings = [self.meaning(cell) for cell in header.cells]
@@ -148,11 +113,12 @@ class TableReader:
         name = self._name_column(header, rows)
         for row in rows:
             self._at(row)
-            who = "" if name is None else phrases.plain(_cell(row, name))
-            levels = [_cell(row, column) for column in skills]
+            who = "" if name is None else phrases.plain(cell_at(row, name))
+            levels = [cell_at(row, column) for column in skills]
             if _SUMMARY.match(who or row.cells[0]) or self._overflows(header, row):
                 continue
-            if not any(map(_is_number, levels)) and (not who or all(map(is_blank, levels))):
+            is_somebody = who and not self.meaning(who) and not all(map(is_blank, levels))
+            if not any(map(is_number, levels)) and not is_somebody:
                 self._read_alone(row) if name is None else self.findings.leave_out(row.text)
                 continue
             if name is not None and not who and self.meaning(row.cells[0]) in FIELDS:
@@ -162,7 +128,7 @@ class TableReader:
             if name is not None or any(meanings[column] in known for column in skills):
                 self.findings.next_sheet()
             self.findings.labelled(Label.NAME, "", who)
-            for column in _filled(row):
+            for column in filled_in(row):
                 if column != name:
                     self._tell_column(header, column, row.cells[column])
 
@@ -171,17 +137,17 @@ class TableReader:
         meanings = [self.meaning(cell) for cell in header.cells]
         if Label.NAME in meanings:
             return meanings.index(Label.NAME)
-        first = min((_filled(row)[0] for row in rows), default=0)
-        is_free = self.meaning(_cell(header, first)) in (None, *_HEADINGS)
-        return first if is_free and not any(_is_number(_cell(r, first)) for r in rows) else None
+        first = min((filled_in(row)[0] for row in rows), default=0)
+        is_free = self.meaning(cell_at(header, first)) in (None, *HEADINGS)
+        return first if is_free and not any(is_number(cell_at(r, first)) for r in rows) else None
 
     def _tell_column(self, header: Row, column: int, value: str) -> None:
-        title = _cell(header, column)
+        title = cell_at(header, column)
         meaning = self.meaning(title)
         about = self._detail_named(title) if meaning is None else None
         if about:
             self.findings.detail(*about, value)
-        elif meaning is Label.ASIDE or not title or (meaning is None and not _is_number(value)):
+        elif meaning is Label.ASIDE or not title or (meaning is None and not is_number(value)):
             self._leave_out_column(header, column, value)
         else:
             self._tell(title, value)
@@ -197,13 +163,13 @@ class TableReader:
 
     def _read_squad_in_columns(self, header: Row, rows: list[Row]) -> None:
         columns = self._name_columns(header, rows)
-        others = [[c for c in _filled(row) if c not in columns] for row in rows]
+        others = [[c for c in filled_in(row) if c not in columns] for row in rows]
         self._at(header)
         labels = [self._label_column(row, each) for row, each in zip(rows, others, strict=True)]
         for row, label, rest in zip(rows, labels, others, strict=True):
             self._at(row)
-            if label is None or len(_filled(row)) == 1:
-                if not self.meaning(row.cells[_filled(row)[0]]):
+            if label is None or len(filled_in(row)) == 1:
+                if not self.meaning(row.cells[filled_in(row)[0]]):
                     self.findings.leave_out(row.text)
             elif not self._overflows(header, row):
                 for column in rest:
@@ -217,13 +183,13 @@ class TableReader:
             else:
                 self.findings.title(phrases.plain(header.cells[column]))
             for row, label in zip(rows, labels, strict=True):
-                if label is not None and _cell(row, column):
+                if label is not None and cell_at(row, column):
                     self._at(row)
                     self._tell(row.cells[label], row.cells[column])
 
     def _label_column(self, row: Row, columns: list[int]) -> int | None:
         known = [c for c in columns if self.meaning(row.cells[c]) not in (None, Label.HEADING)]
-        texts = [c for c in columns if not _is_number(row.cells[c])]
+        texts = [c for c in columns if not is_number(row.cells[c])]
         unknown = [c for c in texts if self.meaning(row.cells[c]) is None]
         return next(iter(known + unknown + texts), None)
 
@@ -242,8 +208,8 @@ class TableReader:
                 self._read_entries(header, row, lists, since)
 
     def _is_entry(self, row: Row, label: int, level: int) -> bool:
-        meaning = self.meaning(_cell(row, label))
-        is_stranger = meaning is None and _cell(row, label) and _is_number(_cell(row, level))
+        meaning = self.meaning(cell_at(row, label))
+        is_stranger = meaning is None and cell_at(row, label) and is_number(cell_at(row, level))
         return isinstance(meaning, Skill) or bool(is_stranger)
 
     def _read_entries(
@@ -251,18 +217,18 @@ class TableReader:
     ) -> None:
         self.lines.end_text()
         taken = {column for pair in lists for column in pair}
-        others = {c: self.meaning(_cell(header, c)) for c in _filled(row) if c not in taken}
+        others = {c: self.meaning(cell_at(header, c)) for c in filled_in(row) if c not in taken}
         for column in [column for column, each in others.items() if each is Label.NAME]:
             self.findings.turn_to(phrases.plain(row.cells[column]), since)
         for label, level in lists:
-            value = _cell(row, level)
+            value = cell_at(row, level)
             if others.get(level + 1) in ABOUT_A_SKILL and row.cells[level + 1].isdigit():
                 value += f", {row.cells[level + 1]}"  # a decimal comma spilt into the next cell
-            if _cell(row, label):
-                self._tell(_cell(row, label), value)
+            if cell_at(row, label):
+                self._tell(cell_at(row, label), value)
         for column, meaning in others.items():
             owner = max([label for label, _level in lists if label < column], default=lists[0][0])
-            skill = self.meaning(_cell(row, owner))
+            skill = self.meaning(cell_at(row, owner))
             if meaning in ABOUT_A_SKILL and isinstance(meaning, Label) and isinstance(skill, Skill):
                 self.findings.detail(meaning, skill, row.cells[column])
             elif meaning is Label.NAME:
@@ -271,61 +237,3 @@ class TableReader:
                 self._tell(header.cells[column], row.cells[column])
             elif Label.HEADING not in (meaning, self.meaning(row.cells[column])):
                 self._leave_out_column(header, column, row.cells[column])
-
-    def _read_alone(self, row: Row) -> None:
-        """A row that no header explains."""
-        self._at(row)
-        cells = [row.cells[column] for column in _filled(row)]
-        if row.box is not None:
-            self.lines.read_box(row.text, row.box)
-        elif not row.cells:
-            self.lines.read(row.text)
-        elif len(cells) < 2 or any("\n" in cell and ":" in cell for cell in cells[:1]):
-            for line in "\n".join(cells).split("\n"):
-                self.lines.read(line)
-        elif pairs := self._pairs(cells):
-            self.lines.end_text()
-            for tell in pairs:
-                tell()
-        else:
-            self.lines.read(row.text)
-
-    def _pairs(self, cells: list[str]) -> list[Callable[[], None]]:
-        """Labels and their values, side by side. Nothing if the row is a sentence."""
-        if all(self.meaning(cell) in (*_HEADINGS, Label.LEVEL) for cell in cells):
-            return [self.lines.end_text]
-        if len(cells) > limits.COLUMNS or phrases.is_typed(cells[0], self.findings.vocabulary):
-            return []
-        if len(cells) == 2 and self.meaning(cells[1]) and not self.meaning(cells[0]):
-            cells = cells[::-1]
-        if len(cells) > 2 and cells[0].isdigit() and cells[-1].isdigit() and len(cells) % 2:
-            cells = cells[1:]  # a numbered list
-        if not self.meaning(cells[0]) and not _is_number(cells[1]):
-            if not any(isinstance(self.meaning(cell), Skill) for cell in cells[1:]):
-                return []
-            if not any(map(_is_number, cells)):
-                return []
-        groups: list[list[str]] = []
-        for cell, following in zip(cells, [*cells[1:], ""], strict=True):
-            awaited = groups and len(groups[-1]) == 1 and self.meaning(groups[-1][0]) in FIELDS
-            is_label = self.meaning(cell) or (_is_number(following) and not _is_number(cell))
-            if not groups or (is_label and not (awaited and not self.meaning(cell))):
-                groups.append([])
-            groups[-1].append(cell)
-        return [partial(self._tell_group, *group) for group in groups]
-
-    def _tell_group(self, label: str, *values: str) -> None:
-        meaning = self.meaning(label)
-        if isinstance(meaning, Skill) and values:
-            numbers = [value for value in values if _is_number(value)]
-            self._tell(label, ", ".join(numbers) or values[0])
-            notes = [value for value in values if numbers and value not in numbers]
-            self.findings.detail(Label.JUSTIFICATION, meaning, " — ".join(notes))
-        elif meaning in _HEADINGS and values:
-            self.lines.read(f"{label}: {', '.join(values)}")
-        elif values:
-            self._tell(label, values[0])
-            for value in values[1:]:
-                self.findings.leave_out(value)
-        elif meaning is None:
-            self.findings.leave_out(label)

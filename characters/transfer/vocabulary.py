@@ -38,6 +38,7 @@ class Label(StrEnum):
 LONG_TEXTS = (Label.BACKSTORY, Label.EQUIPMENT, Label.NOTES)
 NUMBERS = (Label.HIT_POINTS, Label.MOVEMENT, Label.UNSPENT)
 FIELDS = (Label.NAME, Label.RANK, Label.NATIONALITY, *LONG_TEXTS, *NUMBERS)
+HEADINGS = (Label.HEADING, Label.SKILL)
 ABOUT_A_SKILL = (Label.JUSTIFICATION, Label.CITATION, Label.SPECIALTIES)
 
 _LABELS = {
@@ -75,7 +76,7 @@ _LABELS = {
         nascimento, data de nascimento, born, apelido, codinome, nickname, classe, class, raca,
         race, profissao, funcao, role, aparencia, appearance, personalidade, personality,
         descricao, description, obs, observacao, observacoes, comentario, comment, comments, id, n,
-        no, numero, number, status, xp, experiencia, custo, cost, base, maximo, max, minimo, min,
+        no, numero, number, status, xp, experiencia, custo, cost, base, maximo, minimo,
         media, average, limite, restante, restantes, pontos restantes, sobra, saldo, points left,
         remaining, pontos disponiveis, pontos iniciais, iniciativa, initiative, dinheiro, missao,
         mission, missoes, sessao, session, capitulo, chapter, pagina, page, versao, version,

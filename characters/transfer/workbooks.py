@@ -12,8 +12,10 @@ from django.utils.translation import gettext as _
 
 from campaigns.refusals import Invalid, TooLarge
 from characters.transfer import limits, phrases, workbook_worker
+from characters.transfer.cells import filled_in
 from characters.transfer.findings import Findings, excerpt
 from characters.transfer.markup import Row
+from characters.transfer.separators import with_cells
 from characters.transfer.tables import TableReader
 from characters.transfer.vocabulary import LONG_TEXTS, label_of
 
@@ -66,12 +68,20 @@ def read_workbook(data: bytes, findings: Findings) -> None:
     for worksheet in _worksheets(data):
         name = excerpt(worksheet["name"])
         rows = [_row(*row) for row in worksheet["rows"]]
+        findings.check_time()
         if not rows:
             continue
         findings.place = _place(name, rows[0].number)
-        lines = (line for row in rows for cell in row.cells for line in cell.splitlines())
-        has_skills = any(words.skill_at(phrases.without_bullet(line), 0) for line in lines)
         label = label_of(name)
+        if label not in LONG_TEXTS and all(len(filled_in(row)) < 2 for row in rows):
+            rows = with_cells([Row(r.number, ln) for r in rows for ln in r.text.split("\n")], words)
+        lines = (
+            line for row in rows for cell in row.cells or [row.text] for line in cell.split("\n")
+        )
+        has_skills = any(
+            words.skill_at(phrases.without_bullet(line), 0) or phrases.is_typed(line, words)
+            for line in lines
+        )
         if worksheet["hidden"]:
             findings.warn(_("this worksheet is hidden, and was left out."))
         elif label in LONG_TEXTS and label and findings.draft.levels:

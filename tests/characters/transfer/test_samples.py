@@ -18,6 +18,7 @@ SAVINGS = {
     "Windows line ends": lambda text: text.replace("\n", "\r\n").encode(),
     "old Mac line ends": lambda text: text.replace("\n", "\r").encode(),
     "empty lines": lambda text: ("\n\n" + text.replace("\n", "\n\n")).encode(),
+    "comment above": lambda text: f"// minha ficha\n{text}".encode(),
     "code fence": lambda text: f"```\n{text}\n```\n".encode(),
 }
 

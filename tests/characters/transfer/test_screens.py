@@ -59,7 +59,11 @@ def test_the_pasted_text_survives_an_error(cast):
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(b"", "empty"), (SQUAD.encode() + b"11", "Line 3"), (b"a" * limits.FILE_BYTES * 2, "2 MB.")],
+    [
+        (b"", "is empty"),
+        (SQUAD.encode() + b"11", "Line 3"),
+        (b"a" * (limits.FILE_BYTES + 1), "the limit is 2 MB"),
+    ],
     ids=["empty", "bad", "oversized"],
 )
 def test_a_bad_or_oversized_file_writes_nothing(cast, data, cause):

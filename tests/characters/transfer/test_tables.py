@@ -30,6 +30,7 @@ SQUADS = [
     "Nome;Frieza;Mecânica\nAna;4;7\nBia;2;",
     "Cobra\n\n;Sociais;Profissionais\nNome;Frieza;Mecânica\nAna;4;7\n;;\nBia;2;-\nTotal;6;7",
     "Mecânica;Frieza;Jogador;Personagem;Total\n7;4;Rui;Ana;11\n0;2;Léo;Bia;2",
+    "Pelotão 3;;\nNome;Frieza;Mecânica\nAna;4;7\nBia;2;\nObs;conferido;",
     ";Frieza;Mecânica\nAna;4;7\nBia;2;0",
     "Nome;Frieza (0-10);Mecânica (0-10)\n;pontos;pontos\nAna;4;7\nBia;2;",
     "Nome;Ana;Bia\nFrieza;4;2\nMecânica;7;",
@@ -55,6 +56,7 @@ FORMS = {
     "semicolons": lambda table: table,
     "commas": lambda table: table.replace(";", ","),
     "tabs": lambda table: table.replace(";", "\t"),
+    "in one cell": lambda table: joined(table, '"%s"\n', "%s", ","),
     "declared": lambda table: "sep=;\n" + table,
     "quoted": lambda table: joined(table, "%s,\r\n", '"%s"', ", "),
     "markdown": lambda table: joined(table, "| %s |\n", "%s", " | ").replace(
@@ -94,6 +96,18 @@ def test_columns_for_justification_specialties_and_story(table):
     assert sheet.specialties == {"pilotagem": ["jipe", "lancha"]}
     assert sheet.justifications == {"pilotagem": "Dirigia,\npara o pai"}
     assert sheet.backstory == "Nasceu.\n\nFrieza: 9"
+
+
+def test_a_character_may_be_called_max():
+    assert list(squad_in("Nome;Frieza\nMax;4\nBia;2")) == ["Max", "Bia"]
+    assert list(squad_in("Nome;Max;Bia\nFrieza;4;2")) == ["Max", "Bia"]
+
+
+@pytest.mark.parametrize(
+    "text", ["Nome,Frieza,Mecânica\nAna,4,7", "Nome: Ana\n4 frieza\n7 mecanica"]
+)
+def test_text_pasted_into_one_column_of_a_workbook(text):
+    assert squad_in(xlsx({"Plan1": [[line] for line in text.split("\n")]})) == ANA
 
 
 def test_a_column_that_we_do_not_know_is_named_once():

@@ -35,6 +35,7 @@ BOTH = {"frieza": 4, "mecanica": 7}
         "🧊 Frieza: 4\n🔧 Mecânica: 7 ✅",
         "Frieza\t4\nMecânica:\t\t7",
         "Frieza\n4\nMecânica\n\n7",
+        "Atenção: __   Frieza: 4   Carisma: -   Mecânica: 7   Idioma:",
         "Frieza____4\nMecânica ----- 7",
         "Frieza -> 4\nMecânica => 7",
         "## Habilidades Sociais (4 pontos)\n> Frieza 4\nProfissionais: 7\nMecânica 7\nTotal 11",
@@ -130,7 +131,7 @@ def test_a_radio_in_the_equipment_is_not_a_skill():
 
 
 def test_a_story_keeps_its_paragraphs_and_chapters():
-    story = "Capítulo 1\n\nNasceu em Santos.\nIdade: pouca.\n\nA Guerra\n\nPartiu, e não voltou."
+    story = "Capítulo 1\n\nNasceu em Santos.\nIdade: pouca.\nVida: dura.\n\nA Guerra\n\nPartiu, e não voltou."
     assert only_sheet(f"Nome: Ana\nFrieza 4\n[b]História[/b]\n{story}").backstory == story
 
 
@@ -156,10 +157,20 @@ def test_notes_beside_a_level_are_justifications_and_specialties():
 
 
 @pytest.mark.parametrize(
+    "text",
+    ["Idioma 2 [russo, tupi]", "Idioma 2 - russo e tupi", "Idiomas: russo, tupi\nIdioma: 2"],
+)
+def test_specialties_without_round_brackets(text):
+    assert only_sheet(text).specialties == {"idioma": ["russo", "tupi"]}
+
+
+@pytest.mark.parametrize(
     ("line", "named"),
     [
         ("Medicina: 2,5", "“2,5”"),
         ("carisma 1, medicina 2.5", "“2.5”"),
+        ("Medicina: 2, 5", "“2, 5”"),
+        ("Medicina: .5", "“.5”"),
         ("Medicina 11", "“11”"),
         ("Medicina -1", "“-1”"),
         ("Medicina: −1", "“−1”"),
