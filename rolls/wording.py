@@ -59,7 +59,7 @@ SNEAKING = ("camuflagem", "atencao")
 SNEAKING_MEANINGS = CONTEST_MEANINGS | {
     "wins": _("%(agent)s gets past."),
     "unnoticed": _("No progress, but %(agent)s is not seen. One more try next round."),
-    "loses": _("%(agent)s is discovered."),
+    "loses": _("%(reactor)s discovers %(agent)s."),
     "agent_best": _("%(agent)s gets past, and %(reactor)s is drawn off."),
     "agent_worst": _("%(agent)s gives the position away."),
     "reactor_best": _("%(reactor)s detects %(agent)s."),

@@ -223,15 +223,16 @@ def _resolve(by: Member, call: Call, match: Matchup, hands: list[Hand], note: st
     """Rolls the rounds allowed, up to the first outcome that allows no retry."""
     request, entries = call.request, []
     is_physical = any(hand.physical for hand in hands)
-    while call.waiting:
+    while True:
         entry, standing = attempts.record(
             by, request.obstacle, match, hands, note=note, may_go_ahead=request.rounds > 1
         )
         entries.append(entry)
         call.rounds_left -= 1
         call.waiting = call.rounds_left > 0 and standing == Standing.TRYING
-        if is_physical:
-            break  # The next round's dice are still in someone's hand.
+        # With physical dice, the next round's are still in someone's hand.
+        if is_physical or not call.waiting:
+            break
         hands, note = hands_for(by, match, None), ""
     if any(match.players):
         call.hands = {}
@@ -265,6 +266,7 @@ def attempt(
         return ask(by=by, obstacle_id=obstacle.id, asking=asking).entries
     if is_only_on_request(obstacle):
         raise Forbidden(_("Here you roll only when the GM asks."))
+    attempts.free_round(obstacle, character)
     match = _matchup(by, obstacle, character)
     hands = _own_hands(by, match, ["agent"], dice)
     both = [hands[side] for side in SIDES if side in hands]

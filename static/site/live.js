@@ -3,7 +3,7 @@
 (() => {
   const SILENCE_MS = 50_000; // more than two missed heartbeats
   const status = document.getElementById("connection");
-  let source, watchdog, retry, failures = 0, refreshing = false, stale = false;
+  let source, watchdog, retry, failures = 0, refreshing = false, stale = false, isShutOut = false;
 
   // What someone typed, chose or opened is theirs: an update leaves it alone.
   const isEdited = (field) =>
@@ -51,7 +51,7 @@
   function show(state) {
     const wasLost = status.dataset.state === "lost";
     status.dataset.state = state;
-    if (state === "lost") status.textContent = status.dataset.lost;
+    if (state === "lost") status.textContent = isShutOut ? status.dataset.shutOut : status.dataset.lost;
     else if (wasLost) {
       status.textContent = status.dataset.back;
       setTimeout(() => status.dataset.state === "lost" || status.replaceChildren(), 2500);
@@ -67,7 +67,15 @@
   function lose() {
     disconnect();
     if (failures > 0 || !navigator.onLine) show("lost");
+    if (failures === 2) askWhy();
     retry = setTimeout(connect, Math.min(200 * 2 ** failures++, 5000));
+  }
+
+  // A stream that fails does not say why. A plain request tells a lost seat from a lost network.
+  async function askWhy() {
+    const answer = await fetch(location.href, { method: "HEAD", cache: "no-store" }).catch(() => null);
+    isShutOut = Boolean(answer?.redirected || answer?.status === 404);
+    if (failures) show("lost");
   }
 
   function heard() {
@@ -88,6 +96,7 @@
     source.onerror = lose;
     source.onopen = () => {
       failures = 0;
+      isShutOut = false;
       show("open");
       refresh();
     };
