@@ -131,7 +131,7 @@ def test_a_radio_in_the_equipment_is_not_a_skill():
 
 
 def test_a_story_keeps_its_paragraphs_and_chapters():
-    story = "Capítulo 1\n\nNasceu em Santos.\nIdade: pouca.\nVida: dura.\n\nA Guerra\n\nPartiu, e não voltou."
+    story = "Capítulo 1\n\nNasceu.\nIdade: pouca.\nVida: dura.\n\nA Guerra\n\nFoi, e ficou."
     assert only_sheet(f"Nome: Ana\nFrieza 4\n[b]História[/b]\n{story}").backstory == story
 
 
