@@ -10,9 +10,18 @@
 
   const lettersOf = (text) => text.normalize("NFC").replace(/[^\p{L}\p{N}]/gu, "");
   const withoutMarkdown = (text) => text.replace(/^[#>\-\s]+|[*`]/g, "").trim();
-  const selection = () => withoutMarkdown(story.value.slice(story.selectionStart, story.selectionEnd));
   const isCitable = (text) => lettersOf(text) && text.length <= PASSAGE_LIMIT;
   const sentences = () => story.value.replace(/([.!?…]["”*_)]*) +(?=[^\p{Ll}])/gu, "$1\n").split("\n").map(withoutMarkdown);
+
+  // Widened to whole words, since a finger rarely stops at the edge of one.
+  function selection() {
+    let { selectionStart: start, selectionEnd: end } = story;
+    const splitsWord = (place) => place > 0 && lettersOf(story.value.slice(place - 1, place + 1)).length === 2;
+    if (start === end) return "";
+    while (splitsWord(start)) start--;
+    while (splitsWord(end)) end++;
+    return withoutMarkdown(story.value.slice(start, end));
+  }
 
   function show() {
     const letters = lettersOf(story.value);
@@ -59,6 +68,8 @@
     offer.hidden = !([story, offer].includes(document.activeElement) && isCitable(selection()));
   }
   for (const event of ["selectionchange", "select", "focusin", "input"]) document.addEventListener(event, offerSelection);
+  // An open keyboard can push the top of the page out of view.
+  visualViewport.addEventListener("scroll", () => (offer.style.marginTop = `${visualViewport.offsetTop}px`));
   // A tap must not take the focus, or a phone drops the selection before the click arrives.
   offer.addEventListener("pointerdown", (event) => event.preventDefault());
   offer.addEventListener("mousedown", (event) => event.preventDefault());

@@ -22,7 +22,7 @@ def test_a_recruit_takes_a_build_learns_medicine_and_finds_it_in_the_record(scre
     expect(ana.get_by_label("Points left")).to_have_text("0")
 
     ana.get_by_label("Backstory").focus()
-    ana.get_by_label("Backstory").evaluate("story => story.setSelectionRange(8, 29)")
+    ana.get_by_label("Backstory").evaluate("story => story.setSelectionRange(10, 27)")
     ana.get_by_role("button", name="Justify a skill with this passage").tap()
     ana.get_by_role("button", name="Piloting 7").tap()
     ana.get_by_label("Cite a passage for Mechanics").tap()
