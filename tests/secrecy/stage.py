@@ -1,0 +1,208 @@
+"""Plays a scripted game, and writes down all that an uninvolved player can fetch or receive.
+
+The player is Bia. Her transcript keeps everything but random ids, tokens, salts and digests;
+even the times stay, since each public step happens at the same minute in every performance.
+"""
+
+import re
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from itertools import count, product
+from unittest import mock
+from uuid import uuid4
+
+from django.apps import apps
+from django.db import transaction
+from django.test import Client
+
+from campaigns.live import notices
+from campaigns.live.tickets import Lens
+from campaigns.records import Record
+from rolls.feed import read_after
+from tests.cast import make_cast, signed_in, token_of
+from tests.routes import all_routes, body_of
+
+# What each route parameter names. A new parameter fails the comparison until it is listed.
+MODELS = {
+    "character_id": ["Character"],
+    "npc_id": ["Character"],
+    "entry_id": ["Entry", "LedgerEntry"],
+    "invitation_id": ["Invitation"],
+    "mission_id": ["Mission"],
+    "obstacle_id": ["Obstacle"],
+    "purchase_id": ["Purchase"],
+    "request_id": ["Request"],
+    "seat_id": ["Member"],
+    "session_id": ["GameSession"],
+    "token_id": [],
+    "secret": [],
+    "code": [],
+}
+# Tried on the routes that search or filter. The scripts hide things under these names.
+PROBES = ["q=sniper", "q=ambush", "q=atencao", "q=catastrophe", "skill=atencao", "skill=medicina",
+          "outcome=success", "outcome=catastrophe", "limit=2"]  # fmt: skip
+PROBES_WITH_ID = {"Character": ["character"], "Entry": ["cursor", "after"]}
+SEARCHES = re.compile(r"^history:|^api:.*(rolls|csv)|^rolls:stream|^table:roll$")
+
+_ID = re.compile(r"[0-9a-f]{8}-(?:[0-9a-f]{4}-){3}[0-9a-f]{12}")
+_RANDOM = re.compile(
+    r"(?<=data-csrf=\")\w+|(?<=name=\"csrfmiddlewaretoken\" value=\")\w+"
+    r"|(?<=name=\"key\" value=\")[\w-]+|\b(?:[0-9a-f]{16})+\b|(?<=:\d\d)\.\d+"
+)
+_LINK = re.compile(r'(?:href|hx-get)="(/[^"#]*\?[^"#]*)"')
+LINKS_PER_PAGE = 4
+
+
+class Stage:
+    """`variant` is False in one performance and True in the other. Bia must not be able to tell."""
+
+    def __init__(self, cast, variant, clock, pings):
+        self.cast, self.variant, self.transcript = cast, variant, []
+        self._clock, self._pings, self._position = clock, pings, 0
+        self._labels = {}
+        self._client = signed_in(cast.bia, Authorization=f"Bearer {token_of(cast.bia)}")
+
+    def either(self, plain, varied):
+        return varied if self.variant else plain
+
+    def beat(self):
+        """Ends a step: notes what reached Bia's streams during it, and moves the clock on."""
+        viewer, campaign_id = self.cast.bia.viewer, self.cast.campaign.id
+        reached = [n.kind for n in self._pings if n.kind != "entry" and n.concerns(viewer)]
+        self._pings.clear()
+        lenses = [Lens(viewer, form, "en", "UTC") for form in ("html", "json")]
+        batch = read_after(campaign_id, self._position, lenses)
+        self._position = batch.position
+        self._note("stream", "\n".join([*reached, *(batch.frames[n].decode() for n in lenses)]))
+        self._clock.minute += 1
+
+    def glance(self):
+        """Ends a step, and has Bia look at her table and her home page."""
+        self.beat()
+        for path in ("/", f"/c/{self.cast.campaign.id}/"):
+            self._note(path, self._fetch(path))
+
+    def crawl(self, only=""):
+        """Every route with every id that Bia knows. Any other id must answer as a made-up one."""
+        self.beat()
+        routes = {
+            route.pattern: route for route in all_routes() if re.match(only, route.name)
+        }.values()
+        for route in sorted(routes, key=lambda route: len(route.parameters)):
+            self._crawl(route, self._ids())
+
+    def _ids(self):
+        tables = (model for model in apps.get_models() if issubclass(model, Record))
+        return {
+            m.__name__: {str(id) for id in m.objects.values_list("id", flat=True)} for m in tables
+        }
+
+    def _crawl(self, route, ids):
+        names = [name for name in route.parameters if name != "campaign_id"]
+        unlisted = set(names) - set(MODELS)
+        assert not unlisted, f"{route.name}: say in MODELS what {unlisted} names"
+        pools = [set().union(*(ids[model] for model in MODELS[name])) for name in names]
+        known = [[id for id in self._labels if id in pool] for pool in pools]
+
+        def path(values):
+            return route.path(
+                campaign_id=self.cast.campaign.id, **dict(zip(names, values, strict=True))
+            )
+
+        for values in product(*known):
+            self._visit(path(values), follow=not names)
+            if not names and SEARCHES.search(route.name):
+                self._search(path(values), ids)
+        for place, pool in enumerate(pools):
+            others = [each[0] if each else uuid4() for each in known]
+            template = path([*others[:place], "{}", *others[place + 1 :]])
+            for method in ("get", "post"):
+                self._expect_nothing(template, pool, method)
+
+    def _search(self, path, ids):
+        for probe in PROBES:
+            self._visit(f"{path}?{probe}")
+        for model, names in PROBES_WITH_ID.items():
+            for name in names:
+                self._expect_nothing(f"{path}?{name}={{}}", ids[model], "get")
+
+    def _visit(self, path, *, follow=False):
+        page = self._fetch(path)
+        self._note(path, page)
+        if "/r/" in path:
+            self._note(f"{path} with no account", self._fetch(path, client=Client()))
+        for link in _LINK.findall(page)[:LINKS_PER_PAGE] if follow else ():
+            self._visit(link.replace("&amp;", "&"))
+
+    def _expect_nothing(self, template, pool, method):
+        def answer(id):
+            text = self._fetch(template.format(id), method).replace(str(id), "ID")
+            return _RANDOM.sub("…", text)
+
+        unknown = pool - set(self._labels)
+        nothing = answer(uuid4()) if unknown else None
+        for id in unknown:
+            if answer(id) != nothing:
+                self._note(f"{method} {template}", "answers for an id that Bia was never given")
+
+    def _fetch(self, path, method="get", client=None):
+        with transaction.atomic():
+            response = getattr(client or self._client, method)(path)
+            shown = ("Location", "Content-Disposition", "ETag", "Last-Modified")
+            text = f"{response.status_code} {[response.get(h) for h in shown]}\n{body_of(response)}"
+            # A GET may catch an index up, but looking must not change the game.
+            transaction.set_rollback(method != "get" or response.status_code == 302)
+        self._pings.clear()
+        return text
+
+    def _note(self, where, text):
+        def label(match):
+            return self._labels.setdefault(match[0], f"<id {len(self._labels)}>")
+
+        self.transcript.append(tuple(_ID.sub(label, _RANDOM.sub("…", t)) for t in (where, text)))
+
+
+@contextmanager
+def _stage_clock():
+    ticks = count()
+
+    class Clock(datetime):
+        minute_zero = datetime(2044, 11, 24, 20, tzinfo=UTC)
+
+        @classmethod
+        def now(cls, tz=None):
+            return cls.minute_zero + timedelta(minutes=hand.minute, microseconds=next(ticks) + 1)
+
+    hand = mock.Mock(minute=0)
+    with mock.patch("django.utils.timezone.datetime", Clock):
+        yield hand
+
+
+def perform(script, variant, **casting):
+    """Returns Bia's transcript, and leaves the database as it was."""
+    pings = []
+    with (
+        transaction.atomic(),
+        _stage_clock() as clock,
+        mock.patch.object(notices, "_publish", pings.append),
+    ):
+        cast = make_cast(**casting)
+        cast.campaign.open_permalinks = True
+        cast.campaign.save()
+        stage = Stage(cast, variant, clock, pings)
+        script(stage)
+        transaction.set_rollback(True)
+    return stage.transcript
+
+
+def leaks(script, **casting):
+    """Where the two performances differ for Bia: the place, and the first lines that differ."""
+    plain, varied = (perform(script, variant, **casting) for variant in (False, True))
+    found = [note for note in (*plain, *varied) if "never given" in note[1]]
+    for (where, one), (_, other) in zip(plain, varied, strict=False):
+        if one != other:
+            pairs = zip([*one.splitlines(), ""], [*other.splitlines(), ""], strict=False)
+            found.append((where, next((pair for pair in pairs if pair[0] != pair[1]), None)))
+    if len(plain) != len(varied):
+        found.append(("the number of things to see", (len(plain), len(varied))))
+    return found

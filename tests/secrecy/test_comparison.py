@@ -1,0 +1,92 @@
+from dataclasses import replace
+
+import pytest
+from django.http import HttpResponse
+from django.urls import path
+
+from campaigns.live.notices import Notice
+from campaigns.pages import campaign_page
+from config import urls
+from rolls import gate
+from rolls.free import roll_free
+from rolls.table import attempts, briefs
+from tests.secrecy import games
+from tests.secrecy.stage import leaks
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        games.with_and_without_secrets,
+        games.with_other_concealed_numbers,
+        games.with_a_passive_or_an_active_reactor,
+    ],
+)
+def test_an_uninvolved_player_cannot_tell_two_performances_apart(game):
+    assert leaks(game) == []
+
+
+@pytest.fixture
+def glances_only(monkeypatch):
+    monkeypatch.setattr("tests.secrecy.stage.Stage.crawl", lambda stage, only="": stage.glance())
+
+
+def places(found):
+    return {where for where, _ in found}
+
+
+def test_it_catches_a_ping_that_secret_activity_sends_to_everyone(monkeypatch, glances_only):
+    monkeypatch.setattr(Notice, "concerns", lambda notice, viewer: True)
+    assert places(leaks(games.with_and_without_secrets)) == {"stream"}
+
+
+def test_it_catches_numbers_with_gaps(monkeypatch, glances_only):
+    honest = gate.seen_by
+
+    def numbered_by_position(viewer, entry, rulings=()):
+        seen = honest(viewer, entry, rulings)
+        return seen and replace(seen, number=entry.position)
+
+    monkeypatch.setattr(gate, "seen_by", numbered_by_position)
+    assert "stream" in places(leaks(games.with_and_without_secrets))
+
+
+def test_it_catches_odds_that_tell_a_concealed_level(monkeypatch, glances_only):
+    monkeypatch.setattr(briefs, "chances_for", lambda member, match: briefs.chances(match))
+    assert leaks(games.with_other_concealed_numbers)
+
+
+def test_it_catches_a_prepared_obstacle_in_a_list(monkeypatch, glances_only):
+    monkeypatch.setattr(attempts, "known_to", lambda member, obstacles: obstacles.exclude(name=""))
+    assert leaks(games.with_and_without_secrets)
+
+
+@campaign_page
+def count_entries(request, member):
+    return HttpResponse(str(member.campaign.entries.count()))
+
+
+@campaign_page
+def entry_exists(request, member, entry_id):
+    return HttpResponse(status=403 if member.campaign.entries.filter(id=entry_id).exists() else 404)
+
+
+urlpatterns = [
+    *urls.urlpatterns,
+    path("c/<uuid:campaign_id>/count/", count_entries, name="planted_count"),
+    path("c/<uuid:campaign_id>/exists/<uuid:entry_id>/", entry_exists, name="planted_exists"),
+]
+
+
+@pytest.mark.urls(__name__)
+def test_it_finds_new_routes_by_itself():
+    def one_secret_roll(stage):
+        if stage.variant:
+            roll_free(by=stage.cast.gm, expression="1d6", visibility="secret")
+        stage.crawl(only="planted")
+
+    found = " ".join(places(leaks(one_secret_roll)))
+    assert "/count/" in found
+    assert "/exists/" in found
