@@ -64,11 +64,11 @@ class Cluster:
     def url(self, database="postgres"):
         return f"postgres://quartel@127.0.0.1:{self.port}/{database}"
 
-    def new_database(self):
+    def new_database(self, template="template1"):
         self.start()
         name = f"quartel_{uuid4().hex}"
         with psycopg.connect(self.url(), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self.url(name)
 
     def _run(self, program, *arguments):

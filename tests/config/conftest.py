@@ -1,0 +1,31 @@
+import shutil
+
+import pytest
+
+from tests.config.play import Play
+
+UNTHROTTLED = {"QUARTEL_ROLLS_PER_MINUTE": "1000000"}
+
+
+@pytest.fixture(scope="session")
+def first_demos():
+    return {}
+
+
+@pytest.fixture
+def with_demo(request, install, first_demos):
+    """An installation with a demo campaign, and its `Play`. All but the first are copies."""
+
+    def make(engine="sqlite"):
+        if engine not in first_demos:
+            first = install(engine)
+            first_demos[engine] = first, first.demo("--rolls", 5)
+        first, demo = first_demos[engine]
+        home = install(**UNTHROTTLED)
+        shutil.copytree(first.data, home.data)
+        if url := first.variables.get("DATABASE_URL"):
+            cluster = request.getfixturevalue("postgres_cluster")
+            home.variables["DATABASE_URL"] = cluster.new_database(template=url.split("/")[-1])
+        return home, Play(demo)
+
+    return make
