@@ -13,6 +13,7 @@ from campaigns.models import Member
 from campaigns.pages import link
 from characters.models import Character
 from characters.waiting import Waiting, waiting_for
+from rolls.combat.waiting import fight_waits_for
 from rolls.table.board import Board
 
 
@@ -28,7 +29,11 @@ class Table:
 def home(request: HttpRequest) -> HttpResponse:
     seats = seats_of(signed_in_user(request)).select_related("campaign__mission")
     tables = [
-        Table(seat, list(seat.characters.all()), _asked_of(seat) + waiting_for(seat))
+        Table(
+            seat,
+            list(seat.characters.all()),
+            fight_waits_for(seat) + _asked_of(seat) + waiting_for(seat),
+        )
         for seat in seats.prefetch_related("characters").order_by("-joined_at")
     ]
     waiting = [(table.seat.campaign, item) for table in tables for item in table.waiting]

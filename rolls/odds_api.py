@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from ninja import Query, Router, Schema
 
 from campaigns.rest import REFUSALS
+from rolls.rules.dying import dying_odds
 from rolls.rules.odds import odds
 from rolls.rules.rulesets import CHECK, CONTEST, GOAL, RESISTED
 
@@ -17,6 +18,7 @@ Level = Annotated[int, Query(ge=0, le=10)]
 GoalDifficulty = Annotated[int, Query(ge=0, le=5)]
 LevelAndBonus = Annotated[int, Query(ge=0, le=15)]
 AnyNumber = Annotated[int, Query(ge=-99, le=99)]
+DyingHitPoints = Annotated[int, Query(ge=-9999, le=0)]
 
 
 class OddsOut(Schema):
@@ -50,3 +52,8 @@ def check_odds(request: HttpRequest, bonus: AnyNumber, difficulty: AnyNumber) ->
 @router.get("/odds/resisted", response=ANSWERS)
 def resisted_odds(request: HttpRequest, agent: AnyNumber, reactor: AnyNumber) -> dict[str, Any]:
     return as_fractions(odds(RESISTED, agent, reactor))
+
+
+@router.get("/odds/dying", response=ANSWERS)
+def fate_odds(request: HttpRequest, hit_points: DyingHitPoints) -> dict[str, Any]:
+    return as_fractions(dying_odds(hit_points))

@@ -9,7 +9,7 @@ from characters.catalogue import in_viewer_language
 from rolls import wording
 from rolls.gate import REVEAL, RULING, VOID, Seen
 from rolls.log import Facts
-from rolls.rules.dice import Outcome
+from rolls.rules.dice import WINS, Outcome
 from rolls.rules.rulesets import TESTS
 from rolls.storytelling import Die, Side, Story, addend, story_of, tells
 
@@ -39,16 +39,22 @@ def tell_test(seen: Seen) -> Story:
     is_critical = facts["outcome"] in (Outcome.CRITICAL_SUCCESS, Outcome.CATASTROPHE)
     is_critical |= facts["meaning"].endswith(("_best", "_worst"))
     return Story(
-        title=facts.get("obstacle") or str(wording.TEST_NAMES[seen.kind]),
+        title=_title(seen.kind, facts),
         sides=sides,
         verdict=verdict,
         tone=tone,
         icon=icon,
         lines=(*_tied_throws(facts["sides"]), *_meaning(seen.kind, facts), *_overruled(seen)),
         quote=facts.get("note", ""),
-        marks=tuple(_marks(facts)),
+        marks=tuple(roll_marks(facts)),
         is_event=is_critical and not seen.void,
     )
+
+
+def _title(kind: str, facts: Facts) -> str:
+    if "target" in facts:
+        return _("Attack on %(name)s") % {"name": name_in(facts["target"])}
+    return facts.get("obstacle") or str(wording.TEST_NAMES[kind])
 
 
 def _side(side: Facts, *, won: bool) -> Side:
@@ -89,7 +95,10 @@ def _verdict(facts: Facts) -> tuple[str, str, str]:
 
 
 def _meaning(kind: str, facts: Facts) -> Iterator[str]:
-    if facts["marginal"] is not None:
+    is_plain = facts["outcome"] not in (Outcome.CRITICAL_SUCCESS, Outcome.CATASTROPHE, Outcome.TIE)
+    if "target" in facts and (facts["marginal"] is not None or is_plain):
+        yield _("A hit.") if facts["outcome"] in WINS or facts["marginal"] else _("A miss.")
+    elif facts["marginal"] is not None:
         yield str(wording.MARGINAL_MEANINGS[facts["marginal"]])
     elif TESTS[kind].allows_marginal and facts["outcome"] in wording.GOAL_MEANINGS:
         yield str(wording.GOAL_MEANINGS[facts["outcome"]])
@@ -116,7 +125,7 @@ def _overruled(seen: Seen) -> Iterator[str]:
         }
 
 
-def _marks(facts: Facts) -> Iterator[str]:
+def roll_marks(facts: Facts) -> Iterator[str]:
     if facts.get("physical"):
         yield _("Physical dice")
     if facts.get("self_set"):
@@ -149,7 +158,7 @@ def tell_free(seen: Seen) -> Story:
         title=facts["label"] or str(wording.TEST_NAMES["free"]),
         sides=(expression_side(name_in(side), facts["expression"], side),),
         quote=facts.get("note", ""),
-        marks=tuple(_marks(facts)),
+        marks=tuple(roll_marks(facts)),
     )
 
 

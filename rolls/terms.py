@@ -12,6 +12,7 @@ from characters.catalogue import skill_or_refuse, skills_of
 from characters.models import Character, Status
 from characters.roster import characters_known_to
 from characters.rules.skills import Group, Skill
+from rolls import signals
 from rolls.models import Visibility
 from rolls.rules.rulesets import BONUSES, RULESETS, TESTS, Test
 
@@ -120,7 +121,14 @@ def own_character(by: Member, character_id: UUID | None) -> Character:
     if not by.is_gm and character.player_id != by.id:
         message = _("%(name)s is not your character: you can only roll for your own.")
         raise Forbidden(message % {"name": character.name}, "character")
+    if not by.is_gm:
+        require_able(character)
     return character
+
+
+def require_able(character: Character) -> None:
+    """Refuses a character whose player cannot roll for it now, as when it is unconscious."""
+    signals.player_rolls.send(None, character=character)
 
 
 def checked(by: Member, terms: Terms) -> Terms:

@@ -56,6 +56,9 @@ class Vitals(Record):
     def is_open_to_players(self) -> bool:
         return self.shown or not self.character.is_npc
 
+    def forget_fate(self) -> None:
+        self.fate, self.fate_entry, self.wakes_in = "", None, 0
+
 
 class Combatant(Record):
     """A place in the turn order. A fight lasts for as long as there are any."""

@@ -1,5 +1,39 @@
-from django.urls import URLPattern
+from django.urls import URLPattern, URLResolver, include, path
+
+from rolls.combat.views import fighters, fights, scene
 
 app_name = "combat"
 
-urlpatterns: list[URLPattern] = []
+_fighter = [
+    path("", fighters.fighter, name="fighter"),
+    path("figures/", fighters.figures, name="figures"),
+    path("show/", fighters.show, name="show"),
+    path("blind/", fighters.blind, name="blind"),
+    path("dying/", fighters.roll_dying, name="roll_dying"),
+    path("fate/", fighters.rule_fate, name="rule_fate"),
+    path("wake/", fighters.wake, name="wake"),
+    path("death/", fighters.confirm_death, name="confirm_death"),
+    path("up/", fights.move_up, name="move_up"),
+    path("leave/", fights.leave, name="leave"),
+]
+_prop = [
+    path("", scene.edit_prop, name="edit_prop"),
+    path("hide/", scene.hide_prop, name="hide_prop"),
+    path("remove/", scene.remove_prop, name="remove_prop"),
+    path("strike/", scene.strike, name="strike"),
+    path("reckoning/", scene.reckoning, name="reckoning"),
+]
+_campaign: list[URLPattern | URLResolver] = [
+    path("fight/initiative/", fights.initiative, name="initiative"),
+    path("fight/turn/", fights.next_turn, name="next_turn"),
+    path("fight/end/", fights.end, name="end"),
+    path("fight/attack/", fights.attack, name="attack"),
+    path("fight/hits/<uuid:hit_id>/dismiss/", fights.dismiss_hit, name="dismiss_hit"),
+    path("fighters/<uuid:character_id>/", include(_fighter)),
+    path("scene/visibility/", scene.condition, name="condition"),
+    path("scene/time/", scene.time, name="time"),
+    path("scene/objects/new/", scene.new_prop, name="new_prop"),
+    path("scene/objects/<uuid:prop_id>/", include(_prop)),
+]
+
+urlpatterns = [path("c/<uuid:campaign_id>/", include(_campaign))]

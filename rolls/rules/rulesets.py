@@ -79,9 +79,12 @@ class RuleSet:
     opposed: Test
     noticing_skill: str  # what the GM tests in secret for the whole squad
     middling_difficulty: int
+    initiative_skill: str = ""  # empty: the GM picks one for each fight
 
 
 RULESETS = {
-    "vingador": RuleSet(GOAL, CONTEST, noticing_skill="atencao", middling_difficulty=3),
+    "vingador": RuleSet(
+        GOAL, CONTEST, noticing_skill="atencao", middling_difficulty=3, initiative_skill="atencao"
+    ),
     "mhanan": RuleSet(CHECK, RESISTED, noticing_skill="int", middling_difficulty=10),
 }

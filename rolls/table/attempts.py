@@ -85,10 +85,14 @@ def record(
 ) -> tuple[Entry, Standing]:
     character = match.agent.character
     round_number = free_round(obstacle, character, may_go_ahead=may_go_ahead)
-    facts = {"note": note, "self_set": False}
+    facts: log.Facts = {"note": note, "self_set": False}
     if obstacle.name:
         facts |= {"obstacle": obstacle.name, "obstacle_id": str(obstacle.id)}
+    if target := obstacle.target:
+        facts["target"] = {} if target.hidden else recording.identity(target)
     draft, verdict = recording.decided(match, hands, facts)
+    if target and target.hidden:
+        draft = replace(draft, gm_only=draft.gm_only | {"target": recording.identity(target)})
     entry = log.append(by, replace(draft, rounds_ahead=round_number - by.campaign.round))
     is_undecided = match.terms.rule.allows_marginal and match.terms.marginal is None
     obstacle.attempts.filter(character=character, awaits_ruling=True).update(awaits_ruling=False)

@@ -175,6 +175,10 @@ class Board:
         match = self._matchup(obstacle, self._characters[call.character_id])
         chances = briefs.chances_for(self.member, match)
         title = obstacle.name or _("The GM asks")
+        if obstacle.target:
+            title = _("Attack on %(name)s") % {
+                "name": briefs.name_for(self.member, obstacle.target)
+            }
         if side == "agent":
             brief = briefs.brief(self.member, obstacle, self._reactor(obstacle))
             skill, chance = name_of(match.agent.skill), chances.to_win if chances else None

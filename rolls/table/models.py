@@ -26,6 +26,8 @@ class Obstacle(Record):
     mission = models.ForeignKey(Mission, models.CASCADE, null=True, related_name="+")
     closed = models.BooleanField(default=False)
     locked_for_all = models.BooleanField(default=False)
+    # Set when the test is an attack.
+    target = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")
 
     test = models.CharField(max_length=20)
     skill = models.CharField(max_length=40)

@@ -13,7 +13,7 @@ from campaigns.models import NAME_LIMIT, Member
 from campaigns.refusals import Conflict, Invalid, TooLarge
 from campaigns.text import clean_line, clean_text
 from characters.models import Character
-from rolls import log
+from rolls import log, signals
 from rolls.log import Draft
 from rolls.models import Visibility
 from rolls.rules.dice import Standing
@@ -141,6 +141,7 @@ def advance_round(*, by: Member, seen_round: int | None = None) -> int:
         raise Conflict(_("It is already round %(round)d.") % {"round": campaign.mission_round})
     campaign.round += 1
     campaign.save(update_fields=["round"])
+    signals.round_began.send(None, by=by)
     announce_change(campaign.id)
     return campaign.mission_round
 

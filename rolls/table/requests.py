@@ -23,7 +23,7 @@ from rolls.rolling import check_entered, hands_for
 from rolls.rules.dice import Standing
 from rolls.table import attempts, obstacles
 from rolls.table.models import Call, Obstacle, Request
-from rolls.terms import Matchup, Terms, character_in_play, matchup, own_character
+from rolls.terms import Matchup, Terms, character_in_play, matchup, own_character, require_able
 
 ROUNDS_AHEAD = range(1, 11)
 MAX_ASKED = 50
@@ -52,10 +52,12 @@ def waiting_calls(campaigns: Sequence[Campaign]) -> QuerySet[Call]:
         waiting=True,
         character__campaign__in=campaigns,
         character__status=Status.APPROVED,
-    ).exclude(request__obstacle__reactor__status=Status.DEAD)
-    return calls.select_related("request__obstacle__reactor", "character").order_by(
-        "request__at", "character__created_at"
     )
+    calls = calls.exclude(request__obstacle__reactor__status=Status.DEAD)
+    calls = calls.exclude(request__obstacle__target__status=Status.DEAD)
+    return calls.select_related(
+        "request__obstacle__reactor", "request__obstacle__target", "character"
+    ).order_by("request__at", "character__created_at")
 
 
 def awaited(call: Call) -> dict[str, Character]:
@@ -133,7 +135,10 @@ def _who_can_try(by: Member, obstacle: Obstacle, asking: Asking) -> tuple[list[M
     for character in [character_in_play(by, each, "characters") for each in character_ids]:
         try:
             attempts.free_round(obstacle, character, may_go_ahead=asking.rounds > 1)
-            matches.append(_matchup(by, obstacle, character))
+            match = _matchup(by, obstacle, character)
+            if character.player_id in filter(None, match.players) and not asking.roll_now:
+                require_able(character)
+            matches.append(match)
         except Refusal as refusal:
             refusals.append(refusal)
     if not matches:
@@ -159,6 +164,9 @@ def answer(
     call = _call_to_answer(by, request, character_id)
     match = _matchup(by, request.obstacle, character_in_play(by, call.character_id))
     sides = [side for side, who in awaited(call).items() if by.is_gm or who.player_id == by.id]
+    if not by.is_gm:
+        for side in sides:
+            require_able(match.characters[SIDES.index(side)])
     hands = _own_hands(by, match, sides, dice)
     call.hands |= {side: asdict(hand) for side, hand in hands.items()}
     note = log.clean_note(note)

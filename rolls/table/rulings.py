@@ -11,8 +11,7 @@ from campaigns.actions import action
 from campaigns.live.notices import announce_to_gms
 from campaigns.models import Member, Role
 from campaigns.refusals import Conflict, Invalid
-from rolls import gate, log, recording
-from rolls.free import FREE
+from rolls import gate, log, recording, signals
 from rolls.gate import Seen
 from rolls.log import Draft, Facts
 from rolls.models import Entry, Visibility
@@ -59,6 +58,7 @@ def void(*, by: Member, entry_id: UUID, note: str = "") -> Entry:
     """A voided attempt never happened: its round is free again, and its lock is gone."""
     entry, seen = _standing_roll(by, entry_id)
     _move_attempt(entry, void=True)
+    signals.voiding.send(None, by=by, entry=entry)
     return log.append(by, _about(entry, seen, gate.VOID, note))
 
 
@@ -94,7 +94,7 @@ def narrate(*, by: Member, note: str, to_id: UUID | None = None) -> Entry:
 def _roll(by: Member, entry_id: UUID) -> tuple[Entry, Seen]:
     seen = gate.seen_or_404(by.viewer, by.campaign_id, entry_id)
     require_gm(by)
-    if seen.kind not in (*TESTS, FREE):
+    if "sides" not in seen.facts:
         raise Invalid(_("Only a roll can be ruled on."))
     return Entry.objects.get(id=entry_id), seen
 

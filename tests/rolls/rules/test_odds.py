@@ -7,7 +7,7 @@ import icepool
 import pytest
 
 from rolls.rules.odds import forecast, odds
-from rolls.rules.rulesets import CHECK, CONTEST, GOAL, RESISTED, TESTS
+from rolls.rules.rulesets import CHECK, CONTEST, GOAL, RESISTED
 from rolls.storytelling import percent
 
 CASES = list(map(json.loads, (Path(__file__).parent / "odds.jsonl").read_text().splitlines()))
@@ -22,7 +22,7 @@ def possible(chances):
     return {str(outcome): chance for outcome, chance in chances.items() if chance}
 
 
-@pytest.mark.parametrize("case", [case for case in CASES if case["test"] in TESTS], ids=str)
+@pytest.mark.parametrize("case", CASES, ids=str)
 def test_the_odds_route_gives_the_reference_odds_with_no_token(client, case):
     assert client.get(f"/api/v1/odds/{case['test']}", case["query"]).json() == {
         "odds": case["odds"]

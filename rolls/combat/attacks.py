@@ -1,0 +1,103 @@
+"""An attack is an ordinary test with a target. A hit then offers damage to the GM."""
+
+from dataclasses import dataclass, replace
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from campaigns.access import require_gm
+from campaigns.actions import action
+from campaigns.founding import ATTACK_SKILLS
+from campaigns.models import Campaign, Member
+from campaigns.refusals import Invalid
+from characters.catalogue import skills_of
+from characters.models import Character, Status
+from rolls import log
+from rolls.combat import entries
+from rolls.combat.models import Scene, scene_of, vitals_of
+from rolls.combat.sight import why_no_shot
+from rolls.models import Visibility
+from rolls.rules.dice import Standing
+from rolls.table import attempts, obstacles, requests
+from rolls.table.models import Attempt
+from rolls.table.requests import Asked, Asking
+from rolls.terms import Terms, character_in_play, matchup
+
+HITS_OFFERED = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shot:
+    distance: int
+    weapon_range: int | None = None
+    overruled: bool = False  # the GM allows it whatever the visibility
+
+
+@action
+def attack(
+    *, by: Member, target_id: UUID | None, terms: Terms, asking: Asking, shot: Shot | None = None
+) -> Asked:
+    """The attacker is the one character in `asking`. In an opposed test the target reacts."""
+    require_gm(by)
+    if len(asking.character_ids) != 1:
+        raise Invalid(_("Choose who attacks."), "characters")
+    if not target_id:
+        raise Invalid(_("Choose a target."), "target")
+    attacker = character_in_play(by, asking.character_ids[0], "characters")
+    target = character_in_play(by, target_id, "target")
+    if attacker == target:
+        raise Invalid(_("%(name)s cannot be on both sides.") % {"name": target.name}, "target")
+    if attacker.is_npc and target.hidden:
+        terms = replace(terms, visibility=terms.visibility or Visibility.SECRET)
+    obstacle = obstacles.prepare(by=by, name="", terms=terms)
+    if obstacle.reactor_id not in (None, target.id):
+        raise Invalid(_("In an attack, it is the target who reacts."), "target")
+    obstacle.target = target
+    obstacle.save()
+    if shot:
+        is_public = matchup(obstacle.terms, attacker, obstacle.reactor).visibility == "public"
+        _allow(by, attacker, shot, secret=attacker.hidden or not is_public)
+    _remember(attacker, terms)
+    return requests.ask(by=by, obstacle_id=obstacle.id, asking=replace(asking, rounds=1))
+
+
+def _allow(by: Member, attacker: Character, shot: Shot, *, secret: bool) -> None:
+    reason = why_no_shot(attacker, shot.distance, shot.weapon_range)
+    if reason and not shot.overruled:
+        raise Invalid(reason, "distance")
+    if reason:
+        facts = {"event": "shot_allowed", "name": attacker.name, "distance": shot.distance}
+        log.append(by, entries.draft_of(by, entries.EVENT, facts, secret=secret))
+
+
+def _remember(attacker: Character, terms: Terms) -> None:
+    scene, vitals = scene_of(attacker.campaign), vitals_of(attacker)
+    scene.attack_skill = vitals.attack_skill = terms.skill
+    scene.attack_is_opposed = terms.rule.is_opposed
+    if terms.rule.is_opposed:
+        scene.defence_skill = terms.reactor_skill
+    else:
+        scene.attack_difficulty = terms.difficulty
+    scene.save()
+    vitals.save()
+
+
+def usual_skill(campaign: Campaign, scene: Scene, attacker: Character) -> str:
+    """What this attacker used last, or the table did, or else a skill made for attacking."""
+    own = vitals_of(attacker).attack_skill
+    skills = skills_of(campaign)
+    return next((key for key in (own, scene.attack_skill, *ATTACK_SKILLS) if key in skills), "")
+
+
+def open_hits(campaign: Campaign) -> QuerySet[Attempt]:
+    """For the GM: hits of this round and the last whose damage is still to come."""
+    hits = Attempt.objects.filter(
+        obstacle__in=attempts.in_play(campaign).filter(target__status=Status.APPROVED),
+        standing=Standing.PAST,
+        void=False,
+        round__gte=campaign.round - 1,
+    )
+    return hits.select_related("obstacle__target", "character").order_by("-entry__position")[
+        :HITS_OFFERED
+    ]

@@ -1,0 +1,170 @@
+"""What one viewer may know of the fight, read in a fixed number of queries."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from django.db.models import Q
+
+from campaigns.live.notices import announce_change, announce_to_gms
+from campaigns.models import Campaign, Viewer
+from characters.models import Character, Status
+from characters.vitality import max_hit_points
+from rolls.combat import wording
+from rolls.combat.borrowing import in_force
+from rolls.combat.models import Combatant, Prop, Scene, scene_of, vitals_of
+from rolls.combat.order import current_of
+from rolls.rules.dying import Fate, dying_odds
+from rolls.rules.visibility import Condition
+
+
+@dataclass(frozen=True)
+class Fighter:
+    """None stands for a number that the viewer may not know."""
+
+    character: Character
+    hit_points: int | None
+    maximum: int | None
+    state: str  # "", "down", "dying", "doomed", "unconscious" or "fallen"
+    wakes: str
+    blind: bool
+    initiative: int | None
+    is_current: bool
+
+    @property
+    def state_name(self) -> str:
+        return self.wakes or str(wording.STATE_NAMES[self.state])
+
+    @property
+    def odds(self) -> Mapping[str, Fraction]:
+        chances = dying_odds(self.hit_points or 0)
+        return {str(wording.FATE_NAMES[fate]): chance for fate, chance in chances.items()}
+
+
+class Battle:
+    def __init__(self, campaign: Campaign, viewer: Viewer) -> None:
+        self.campaign = campaign
+        self.viewer = viewer
+        self.rules = in_force(campaign)
+
+    @cached_property
+    def _characters(self) -> list[Character]:
+        """The fallen keep their place in the order until the fight ends."""
+        known = self.campaign.characters.filter(
+            Q(status=Status.APPROVED) | Q(combatant__isnull=False)
+        )
+        if not self.viewer.is_gm:
+            known = known.filter(hidden=False)
+        return list(known.select_related("vitals", "combatant").prefetch_related("skills"))
+
+    @cached_property
+    def _combatants(self) -> list[Combatant]:
+        fighting = (each.combatant for each in self._characters if hasattr(each, "combatant"))
+        return sorted(fighting, key=lambda combatant: combatant.place)
+
+    @cached_property
+    def fighters(self) -> dict[Character, Fighter]:
+        current = current_of(self._combatants)
+        return {each: self._fighter(each, current) for each in self._characters}
+
+    def _fighter(self, character: Character, current: Combatant | None) -> Fighter:
+        vitals, combatant = vitals_of(character), getattr(character, "combatant", None)
+        state = self._state(character)
+        is_open = state != "fallen" and (self.viewer.is_gm or vitals.is_open_to_players)
+        knows_the_total = self.viewer.is_gm or not character.is_npc
+        return Fighter(
+            character,
+            hit_points=vitals.hit_points if is_open else None,
+            maximum=max_hit_points(character) if is_open else None,
+            state=state,
+            wakes=wording.wakes(vitals.fate, vitals.wakes_in) if state == "unconscious" else "",
+            blind=vitals.blind and self.rules.visibility,
+            initiative=combatant.total if combatant and knows_the_total else None,
+            is_current=bool(combatant) and combatant == current,
+        )
+
+    def _state(self, character: Character) -> str:
+        vitals = vitals_of(character)
+        if character.status == Status.DEAD:
+            return "fallen"
+        if not vitals.is_down:
+            return ""
+        if not self.rules.dying or (character.is_npc and not vitals.fate):
+            return "down"
+        if not vitals.fate:
+            return "dying"
+        return "doomed" if vitals.fate == Fate.DEAD else "unconscious"
+
+    @cached_property
+    def order(self) -> list[Fighter]:
+        return [self.fighters[combatant.character] for combatant in self._combatants]
+
+    @cached_property
+    def current(self) -> Fighter | None:
+        return next((fighter for fighter in self.order if fighter.is_current), None)
+
+    @cached_property
+    def living(self) -> list[Fighter]:
+        """Players' characters first."""
+        living = (fighter for fighter in self.fighters.values() if fighter.state != "fallen")
+        return sorted(living, key=lambda fighter: fighter.character.is_npc)
+
+    @cached_property
+    def bystanders(self) -> list[Fighter]:
+        return [fighter for fighter in self.living if not hasattr(fighter.character, "combatant")]
+
+    @cached_property
+    def onlookers(self) -> list[Fighter]:
+        """NPCs outside the fight."""
+        return [fighter for fighter in self.bystanders if fighter.character.is_npc]
+
+    @cached_property
+    def own(self) -> list[Fighter]:
+        seat = self.viewer.seat_id
+        return [fighter for fighter in self.living if seat and fighter.character.player_id == seat]
+
+    @cached_property
+    def at_deaths_door(self) -> list[Fighter]:
+        """Those who wait for their dying roll, or for the GM to confirm it."""
+        return [fighter for fighter in self.living if fighter.state in ("dying", "doomed")]
+
+    @cached_property
+    def scene(self) -> Scene:
+        return scene_of(self.campaign)
+
+    @cached_property
+    def condition(self) -> Condition:
+        return Condition(self.scene.condition) if self.rules.visibility else Condition.NORMAL
+
+    @property
+    def condition_name(self) -> str:
+        return str(wording.CONDITION_NAMES[self.condition])
+
+    def sights(self) -> list[tuple[Fighter, str]]:
+        """What the scene means for each of the viewer's characters that it hinders."""
+        return [
+            (each, wording.sight_line(self.condition, each.character.movement, blind=each.blind))
+            for each in self.own
+            if each.blind or self.condition != Condition.NORMAL
+        ]
+
+    @cached_property
+    def props(self) -> list[Prop]:
+        props = self.campaign.props.all() if self.rules.scenery else Prop.objects.none()
+        return list(props if self.viewer.is_gm else props.filter(hidden=False))
+
+
+def _in_the_open(campaign: Campaign) -> object:
+    battle = Battle(campaign, Viewer())
+    props = [(prop.id, prop.name, prop.build, prop.dno_left) for prop in battle.props]
+    return battle.living, battle.order, battle.condition, props
+
+
+@contextmanager
+def announcing(campaign: Campaign) -> Iterator[None]:
+    """Tells the players of a change only if it alters what they see: a ping is a trace."""
+    before = _in_the_open(campaign)
+    yield
+    (announce_to_gms if _in_the_open(campaign) == before else announce_change)(campaign.id)

@@ -1,0 +1,36 @@
+"""Which of the dying, visibility and scenery rules a campaign plays with."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from django.utils.translation import gettext as _
+
+from campaigns.models import Campaign
+from campaigns.refusals import Invalid
+from characters.rules.sheets import SHEET_RULES
+
+
+@dataclass(frozen=True)
+class InForce:
+    dying: bool
+    visibility: bool
+    scenery: bool
+    are_house_rules: bool  # and so are hit points
+
+
+def in_force(campaign: Campaign) -> InForce:
+    if not SHEET_RULES[campaign.ruleset].may_borrow:
+        return InForce(dying=True, visibility=True, scenery=True, are_house_rules=False)
+    return InForce(
+        campaign.borrows_dying,
+        campaign.borrows_visibility,
+        campaign.borrows_scenery,
+        are_house_rules=True,
+    )
+
+
+def require_rule(campaign: Campaign, rule: Literal["dying", "visibility", "scenery"]) -> None:
+    if not getattr(in_force(campaign), rule):
+        name = {"dying": _("Dying"), "visibility": _("Visibility"), "scenery": _("Scenery")}[rule]
+        message = _("This campaign does not use “%(rule)s”. Switch it on in the house rules.")
+        raise Invalid(message % {"rule": name})

@@ -1,0 +1,152 @@
+"""The dying roll, the time that it takes to wake, and the GM's last word on a death."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from campaigns.access import require_gm, require_player
+from campaigns.actions import action
+from campaigns.models import Campaign, Member
+from campaigns.refusals import Conflict, Forbidden, Invalid
+from campaigns.text import clean_number
+from characters.deaths import record_death
+from characters.models import Status
+from characters.vitality import max_hit_points
+from rolls import cup, log
+from rolls.combat import entries
+from rolls.combat.battle import announcing
+from rolls.combat.borrowing import in_force, require_rule
+from rolls.combat.models import Harm, Vitals, vitals_of
+from rolls.models import Entry
+from rolls.rules.dice import Throw
+from rolls.rules.dying import DYING_DICE, Change, Fate, countdown, fate_of, lost_after
+from rolls.terms import character_in_play
+
+HOURS = range(1, 24 * 366 + 1)
+DURATIONS = range(1, 100)
+
+
+@action
+def roll_dying(*, by: Member, character_id: UUID, faces: Sequence[int] | None = None) -> Entry:
+    """`faces` are physical dice: the 2d6, and perhaps the 1d6 of the duration."""
+    require_player(by)
+    character = character_in_play(by, character_id)
+    if not by.is_gm and character.player_id != by.id:
+        raise Forbidden(_("This character belongs to another player."))
+    require_rule(by.campaign, "dying")
+    vitals = _down(vitals_of(character))
+    if vitals.fate:
+        raise Conflict(_("%(name)s has already made the dying roll.") % {"name": character.name})
+    if faces is not None:
+        _check_faces(by, faces)
+    entered = list(faces or ())
+    throw = Throw(cup.hand(DYING_DICE, entered[:DYING_DICE] or None).faces, vitals.hit_points)
+    fate = fate_of(throw)
+    duration = 0 if fate == Fate.DEAD else cup.hand(1, entered[DYING_DICE:] or None).faces[0]
+    side = entries.side_of(character, dice=list(throw.faces), level=throw.modifier)
+    side |= {"total": throw.total, "by_gm": character.player_id not in (None, by.id)}
+    facts = {"sides": [side], "outcome": fate.value, "duration": duration}
+    facts["physical"] = faces is not None
+    with announcing(by.campaign):
+        entry = entries.log_about(by, entries.DYING, [character], facts, conceal=not vitals.shown)
+        vitals.fate, vitals.fate_entry, vitals.wakes_in = fate, entry, countdown(fate, duration)
+        vitals.save()
+    return entry
+
+
+def _check_faces(by: Member, faces: Sequence[int]) -> None:
+    cup.require_physical_dice_allowed(by)
+    if len(faces) - DYING_DICE not in (0, 1) or not all(1 <= face <= 6 for face in faces):
+        message = _("Physical dice: give two faces from 1 to 6, and a third for the duration.")
+        raise Invalid(message, "dice")
+
+
+def _down(vitals: Vitals) -> Vitals:
+    if not vitals.is_down:
+        raise Conflict(_("%(name)s is still standing.") % {"name": vitals.character.name})
+    return vitals
+
+
+@action
+def rule_fate(*, by: Member, character_id: UUID, fate: str, duration: int, note: str = "") -> Entry:
+    """Overrules the dying roll, or stands in for it: the character lives, and wakes when told."""
+    require_gm(by)
+    require_rule(by.campaign, "dying")
+    vitals = _down(vitals_of(character_in_play(by, character_id)))
+    if fate not in (Fate.DAYS, Fate.HOURS, Fate.TURNS):
+        raise Invalid(_("Choose turns, hours or days."), "fate")
+    clean_number(duration, field="duration", label=_("Duration"), allowed=DURATIONS)
+    facts = {"fate": str(fate), "duration": duration, "note": log.clean_note(note)}
+    with announcing(by.campaign):
+        vitals.fate, vitals.fate_entry = fate, None
+        vitals.wakes_in = countdown(Fate(fate), duration)
+        vitals.save()
+        return entries.log_event(by, "spared", vitals.character, **facts)
+
+
+@action
+def wake(*, by: Member, character_id: UUID) -> None:
+    require_gm(by)
+    vitals = _down(vitals_of(character_in_play(by, character_id)))
+    with announcing(by.campaign):
+        _wake(by, vitals)
+
+
+@action
+def confirm_death(*, by: Member, character_id: UUID, note: str = "") -> Entry:
+    """Voiding its entry undoes it. However it is undone, the character is back with 1 hit point."""
+    require_gm(by)
+    vitals, note = _down(vitals_of(character_in_play(by, character_id))), log.clean_note(note)
+    with announcing(by.campaign):
+        record_death(by=by, character_id=character_id)
+        entry = entries.log_about(by, entries.DEATH, [vitals.character], {"note": note})
+        _come_to(vitals, entry)
+    return entry
+
+
+def _wake(by: Member, vitals: Vitals) -> None:
+    _come_to(vitals, entries.log_event(by, "woke", vitals.character))
+
+
+def _come_to(vitals: Vitals, entry: Entry) -> None:
+    vitals.lost = lost_after(vitals.lost, Change.WAKING, 0, max_hit_points(vitals.character))
+    vitals.forget_fate()
+    vitals.save()
+    Harm.objects.create(entry=entry, character=vitals.character, change=Change.WAKING)
+
+
+@action
+def pass_time(*, by: Member, hours: int) -> None:
+    """Game time. Whoever was counting turns has long since woken."""
+    require_gm(by)
+    require_rule(by.campaign, "dying")
+    clean_number(hours, field="hours", label=_("Hours"), allowed=HOURS)
+    with announcing(by.campaign):
+        entries.log_event(by, "time", hours=hours)
+        for vitals in _unconscious(by.campaign):
+            _count_down(by, vitals, vitals.wakes_in if vitals.fate == Fate.TURNS else hours)
+
+
+def count_a_round(by: Member) -> None:
+    if in_force(by.campaign).dying:
+        for vitals in _unconscious(by.campaign).filter(fate=Fate.TURNS):
+            _count_down(by, vitals, 1)
+
+
+def _unconscious(campaign: Campaign) -> QuerySet[Vitals]:
+    living = Vitals.objects.filter(character__campaign=campaign, character__status=Status.APPROVED)
+    sleepers = living.filter(wakes_in__gt=0).select_related("character__campaign")
+    return sleepers.order_by("character__created_at")
+
+
+def _count_down(by: Member, vitals: Vitals, passed: int) -> None:
+    if not vitals.is_down:  # the GM has since raised the maximum
+        vitals.forget_fate()
+        vitals.save()
+    elif passed >= vitals.wakes_in:
+        _wake(by, vitals)
+    else:
+        vitals.wakes_in -= passed
+        vitals.save()

@@ -1,0 +1,68 @@
+"""These only read types. The actions check the values."""
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from rolls.combat.attacks import Shot
+from rolls.combat.props import Design, Strike
+from rolls.cup import typed_faces
+from rolls.table.forms import Data, number, text
+
+
+def faces_in(typed: str) -> list[int] | None:
+    sides = typed_faces(typed)
+    return None if sides is None else [face for side in sides for face in side]
+
+
+class ShotForm(forms.Form):
+    distance = number(_("Distance"))
+    weapon_range = number(_("Weapon's range"))
+    overruled = forms.BooleanField(required=False)
+
+
+def shot_in(data: Data) -> Shot | None:
+    return None if data["distance"] is None else Shot(**data)
+
+
+class FiguresForm(forms.Form):
+    maximum = number(_("Hit points"))
+    movement = number(_("Movement"))
+
+
+class FateForm(forms.Form):
+    fate = text(_("Duration"))
+    duration = forms.IntegerField(label=_("Duration"), min_value=-9999, max_value=9999)
+
+
+class TimeForm(forms.Form):
+    days = forms.IntegerField(label=_("Days"), required=False, min_value=0, max_value=366)
+    hours = forms.IntegerField(label=_("Hours"), required=False, min_value=0, max_value=9999)
+
+
+class DesignForm(forms.Form):
+    name = text(_("Name"))
+    dno = forms.IntegerField(label="DNO", min_value=-9999, max_value=9999)
+    ip = number("IP")
+    maker = number(_("Maker's modifier"))
+    weakness = text(_("Vulnerability"))
+
+
+def design_in(data: Data, vulnerable_to: list[str]) -> Design:
+    figures = {"ip": data["ip"] or 0, "maker": data["maker"] or 0}
+    return Design(**(data | figures), vulnerable_to=vulnerable_to)
+
+
+class StrikeForm(forms.Form):
+    amount = text(_("Amount"))
+    blow = text(_("Damage"))
+    exploits_weakness = forms.BooleanField(required=False)
+    final = number(_("Final damage"))
+    other = forms.UUIDField(label=_("Collides with"), required=False)
+    other_exploits_weakness = forms.BooleanField(required=False)
+    other_final = number(_("Final damage"))
+    note = text(_("Note"))
+
+
+def strike_in(data: Data) -> Strike:
+    fields = dict(data)
+    return Strike(other_id=fields.pop("other"), **fields)

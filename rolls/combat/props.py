@@ -1,0 +1,200 @@
+"""Scenery: making it, and breaking it. Players know all of a prop, or nothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from campaigns.access import require_gm
+from campaigns.actions import action
+from campaigns.models import NAME_LIMIT, Member
+from campaigns.refusals import Invalid, TooLarge
+from campaigns.text import clean_line, clean_number
+from rolls import log
+from rolls.combat import entries
+from rolls.combat.battle import announcing
+from rolls.combat.borrowing import require_rule
+from rolls.combat.models import Harm, Prop
+from rolls.combat.wounds import MAX_AMOUNT, rolled_amount
+from rolls.log import Facts
+from rolls.models import Entry
+from rolls.rules.dying import Change
+from rolls.rules.scenery import Blow, damage_through
+from rolls.table.rulings import void
+
+MAX_PROPS = 100
+DNOS, IPS, MAKERS = range(1, 10_000), range(1000), range(-99, 100)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Design:
+    name: str
+    dno: int
+    ip: int = 0
+    maker: int = 0
+    vulnerable_to: Sequence[str] = ()
+    weakness: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Strike:
+    amount: str
+    blow: str = Blow.PHYSICAL
+    exploits_weakness: bool = False
+    final: int | None = None  # the GM's figure, in place of the arithmetic's
+    other_id: UUID | None = None  # what it collides with
+    other_exploits_weakness: bool = False
+    other_final: int | None = None
+    note: str = ""
+
+
+def gms_prop(by: Member, prop_id: UUID) -> Prop:
+    props = by.campaign.props.all()
+    prop = get_object_or_404(props if by.is_gm else props.filter(hidden=False), id=prop_id)
+    require_gm(by)
+    require_rule(by.campaign, "scenery")
+    return prop
+
+
+@action
+def make_prop(*, by: Member, design: Design, hidden: bool = False) -> Prop:
+    require_gm(by)
+    require_rule(by.campaign, "scenery")
+    if by.campaign.props.count() >= MAX_PROPS:
+        message = _("There are already %(limit)d objects. Remove some first.")
+        raise TooLarge(message % {"limit": MAX_PROPS})
+    return _write(by, Prop(campaign=by.campaign, hidden=hidden), design)
+
+
+@action
+def edit_prop(*, by: Member, prop_id: UUID, design: Design, repaired: bool = False) -> Prop:
+    prop = gms_prop(by, prop_id)
+    if repaired:
+        prop.lost = 0
+        prop.harms.all().delete()
+    return _write(by, prop, design)
+
+
+def _write(by: Member, prop: Prop, design: Design) -> Prop:
+    if not set(design.vulnerable_to) <= set(Blow):
+        raise _unknown_blow("vulnerable_to")
+    prop.name = clean_line(
+        design.name, field="name", label=_("Name"), limit=NAME_LIMIT, required=True
+    )
+    prop.weakness = clean_line(
+        design.weakness, field="weakness", label=_("Vulnerability"), limit=NAME_LIMIT
+    )
+    prop.dno = clean_number(design.dno, field="dno", label="DNO", allowed=DNOS)
+    prop.ip = clean_number(design.ip, field="ip", label="IP", allowed=IPS)
+    label = _("Maker's modifier")
+    prop.maker = clean_number(design.maker, field="maker", label=label, allowed=MAKERS)
+    prop.vulnerable_to = [blow.value for blow in Blow if blow in design.vulnerable_to]
+    with announcing(by.campaign):
+        prop.save()
+    return prop
+
+
+def _unknown_blow(field: str) -> Invalid:
+    return Invalid(_("Damage to an object is physical, magical or a collision."), field)
+
+
+@action
+def hide_prop(*, by: Member, prop_id: UUID, hidden: bool) -> None:
+    prop = gms_prop(by, prop_id)
+    with announcing(by.campaign):
+        prop.hidden = hidden
+        prop.save()
+
+
+@action
+def remove_prop(*, by: Member, prop_id: UUID) -> None:
+    prop = gms_prop(by, prop_id)
+    with announcing(by.campaign):
+        prop.delete()
+
+
+@action
+def strike_prop(
+    *, by: Member, prop_id: UUID, strike: Strike, replaces_id: UUID | None = None
+) -> Entry:
+    """`replaces_id` is an earlier strike that this one corrects."""
+    require_gm(by)
+    if replaces_id:
+        struck = Harm.objects.filter(prop__campaign=by.campaign, prop=prop_id, entry=replaces_id)
+        void(by=by, entry_id=get_object_or_404(struck).entry_id)
+    amount, side = rolled_amount(strike.amount)
+    hits = reckon(by, prop_id, strike, amount)
+    first = next(iter(hits))
+    facts = {
+        "sides": [{"character": None, "name": first.name, "skill": None, "critical": None} | side],
+        "blow": str(strike.blow),
+        "hits": list(hits.values()),
+        "note": log.clean_note(strike.note),
+        "house": True,
+    }
+    with announcing(by.campaign):
+        entry = log.append(by, entries.draft_of(by, entries.BREAKAGE, facts, secret=first.hidden))
+        for prop, hit in hits.items():
+            prop.lost += hit["damage"]
+            prop.save()
+            Harm.objects.create(entry=entry, prop=prop, change=Change.DAMAGE, amount=hit["damage"])
+    return entry
+
+
+def reckon(
+    by: Member, prop_id: UUID, strike: Strike, amount: int, replaces_id: UUID | None = None
+) -> dict[Prop, Facts]:
+    """The arithmetic for each prop that the strike harms. It stores nothing."""
+    prop = _without(gms_prop(by, prop_id), replaces_id)
+    if strike.blow not in set(Blow):
+        raise _unknown_blow("blow")
+    hits = {prop: _hit(prop, strike.blow, amount, strike.exploits_weakness, strike.final)}
+    if strike.blow == Blow.COLLISION:
+        other = _without(_collides_with(by, prop, strike.other_id), replaces_id)
+        hits[other] = _hit(
+            other, strike.blow, amount, strike.other_exploits_weakness, strike.other_final
+        )
+    return hits
+
+
+def _without(prop: Prop, entry_id: UUID | None) -> Prop:
+    if entry_id:
+        prop.lost -= sum(harm.amount for harm in prop.harms.filter(entry=entry_id))
+    return prop
+
+
+def _collides_with(by: Member, prop: Prop, other_id: UUID | None) -> Prop:
+    other = by.campaign.props.exclude(id=prop.id).filter(id=other_id).first() if other_id else None
+    if not other:
+        raise Invalid(_("Choose the other object in the collision."), "other")
+    if other.hidden != prop.hidden:
+        message = _("Players would see this collision. Reveal “%(name)s” first.")
+        raise Invalid(message % {"name": other if other.hidden else prop}, "other")
+    return other
+
+
+def _hit(prop: Prop, blow: str, amount: int, exploits_weakness: bool, final: int | None) -> Facts:
+    if final is not None:
+        clean_number(final, field="final", label=_("Final damage"), allowed=range(MAX_AMOUNT + 1))
+    vulnerable = blow in prop.vulnerable_to or (exploits_weakness and bool(prop.weakness))
+    reckoned = damage_through(amount, prop.build.ip, vulnerable=vulnerable)
+    damage = reckoned if final is None else final
+    return {
+        "prop": str(prop.id),
+        "name": prop.name,
+        "amount": amount,
+        "vulnerable": vulnerable,
+        "ip": prop.build.ip,
+        "reckoned": reckoned,
+        "damage": damage,
+        "before": prop.dno_left,
+        "after": max(prop.dno_left - damage, 0),
+    }
+
+
+def undo_strike(harm: Harm, prop: Prop) -> None:
+    prop.lost -= harm.amount
+    prop.save()
+    harm.delete()

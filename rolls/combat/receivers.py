@@ -1,0 +1,101 @@
+"""How a fight answers what happens elsewhere, so that nothing elsewhere need know of fights."""
+
+from typing import Any
+
+from django.db.models import prefetch_related_objects
+from django.db.models.signals import post_save
+from django.dispatch import receiver
+from django.utils.translation import gettext as _
+
+from campaigns.models import Campaign, Member, Mission, Viewer
+from campaigns.refusals import Conflict, Invalid
+from characters.deaths import undo_death
+from characters.models import Character
+from rolls import signals
+from rolls.combat import dying, entries, props, turns, wounds
+from rolls.combat.battle import Battle, announcing
+from rolls.combat.models import Combatant, Harm, Scene, Vitals, vitals_of
+from rolls.models import Entry
+from rolls.rules.visibility import Condition
+
+
+@receiver(signals.player_rolls)
+def refuse_the_unconscious(character: Character, **signal: Any) -> None:
+    vitals = vitals_of(character)
+    if vitals.lost:
+        # The roll needs the levels too, so a wound costs it no further query.
+        prefetch_related_objects([character], "skills")
+    if vitals.is_down:
+        message = _("%(name)s is down and cannot act. Only the GM can roll for them.")
+        raise Invalid(message % {"name": character.name}, "character")
+
+
+@receiver(signals.round_began)
+def count_the_round(by: Member, **signal: Any) -> None:
+    dying.count_a_round(by)
+    turns.begin_round(by.campaign)
+
+
+@receiver(signals.voiding)
+def undo(by: Member, entry: Entry, **signal: Any) -> None:
+    if entry.kind in (entries.INITIATIVE, entries.EVENT):
+        raise Invalid(_("This entry cannot be voided."))
+    if entry.kind == entries.DYING:
+        with announcing(by.campaign):
+            Vitals.objects.filter(fate_entry=entry).update(fate="", fate_entry=None, wakes_in=0)
+    elif entry.kind == entries.DEATH:
+        _undo_the_death(by, entry)
+    elif entry.kind in (entries.DAMAGE, entries.HEALING, entries.BREAKAGE):
+        _undo_harms(by, entry)
+
+
+def _undo_the_death(by: Member, entry: Entry) -> None:
+    for harm in Harm.objects.filter(entry=entry).exclude(character=None):
+        assert harm.character_id
+        undo_death(by=by, character_id=harm.character_id)
+        return
+    raise Conflict(_("That mission is over. Undo the death in the character's service record."))
+
+
+def _undo_harms(by: Member, entry: Entry) -> None:
+    harms = list(Harm.objects.filter(entry=entry))
+    if not harms:
+        raise Conflict(_("This has mended since, so there is nothing left to undo."))
+    with announcing(by.campaign):
+        for harm in harms:
+            if harm.character:
+                wounds.undo_harm(harm, harm.character)
+            elif harm.prop:
+                props.undo_strike(harm, harm.prop)
+
+
+@receiver(post_save, sender=Character)
+def keep_the_turn_in_the_open(instance: Character, created: bool, **signal: Any) -> None:
+    if instance.hidden and not created:
+        turns.step_out_of_sight(instance)
+
+
+@receiver(post_save, sender=Mission)
+def stand_down(instance: Mission, created: bool, **signal: Any) -> None:
+    """When the running mission closes, its fight and its scene end, and the squad recovers."""
+    if created or not instance.closed_at or instance.campaign.mission_id != instance.id:
+        return
+    campaign = instance.campaign
+    _refuse_an_open_fate(campaign, instance)
+    Combatant.objects.filter(character__campaign=campaign).delete()
+    Scene.objects.filter(campaign=campaign).update(condition=Condition.NORMAL)
+    campaign.props.filter(hidden=False).delete()
+    squad = campaign.characters.exclude(player=None)
+    Harm.objects.filter(character__in=squad).delete()
+    Vitals.objects.filter(character__in=squad).update(lost=0, fate="", fate_entry=None, wakes_in=0)
+
+
+def _refuse_an_open_fate(campaign: Campaign, mission: Mission) -> None:
+    """Otherwise someone whom the dice had killed would be paid as a survivor."""
+    for fighter in Battle(campaign, Viewer()).at_deaths_door:
+        if mission.participations.filter(character=fighter.character).exists():
+            message = _(
+                "%(name)s is between life and death. Settle that first, or name them among the "
+                "dead."
+            )
+            raise Conflict(message % {"name": fighter.character.name}, "dead")

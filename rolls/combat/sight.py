@@ -1,0 +1,79 @@
+"""The scene's light and weather, blindness, and what they leave of a ranged attack."""
+
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from campaigns.access import require_gm
+from campaigns.actions import action
+from campaigns.models import Member
+from campaigns.refusals import Invalid
+from campaigns.text import clean_number
+from characters.models import Character
+from rolls.combat import entries
+from rolls.combat.battle import announcing
+from rolls.combat.borrowing import require_rule
+from rolls.combat.models import scene_of, vitals_of
+from rolls.combat.wording import CONDITION_NAMES
+from rolls.rules.visibility import Condition, Hindrance, hindrance
+from rolls.terms import character_in_play
+
+DISTANCES = range(10_000)
+
+
+@action
+def set_condition(*, by: Member, condition: str) -> None:
+    require_gm(by)
+    require_rule(by.campaign, "visibility")
+    if condition not in CONDITION_NAMES:
+        raise Invalid(_("Choose the light or the weather."), "condition")
+    scene = scene_of(by.campaign)
+    if scene.condition != condition:
+        with announcing(by.campaign):
+            scene.condition = str(condition)
+            scene.save()
+            entries.log_event(by, "condition", condition=scene.condition)
+
+
+@action
+def set_blind(*, by: Member, character_id: UUID, blind: bool) -> None:
+    require_gm(by)
+    require_rule(by.campaign, "visibility")
+    vitals = vitals_of(character_in_play(by, character_id))
+    if vitals.blind != blind:
+        with announcing(by.campaign):
+            vitals.blind = blind
+            vitals.save()
+            entries.log_event(by, "blinded" if blind else "sees", vitals.character)
+
+
+def why_no_shot(shooter: Character, distance: int, weapon_range: int | None) -> str:
+    """Empty if the shot is allowed."""
+    require_rule(shooter.campaign, "visibility")
+    clean_number(distance, field="distance", label=_("Distance"), allowed=DISTANCES)
+    if weapon_range is not None:
+        label = _("Weapon's range")
+        clean_number(weapon_range, field="weapon_range", label=label, allowed=DISTANCES)
+    condition, blind = Condition(scene_of(shooter.campaign).condition), vitals_of(shooter).blind
+    found = hindrance(
+        condition, shooter.movement, blind=blind, distance=distance, weapon_range=weapon_range
+    )
+    if not found:
+        return ""
+    return {
+        Hindrance.BLIND: _("%(name)s is blind, and can make no ranged attack."),
+        Hindrance.DARK: _("In darkness %(name)s can make no ranged attack."),
+        Hindrance.OUT_OF_SIGHT: _(
+            "%(condition)s: %(name)s sees and shoots up to %(reach)d, and the target is at "
+            "%(distance)d."
+        ),
+        Hindrance.OUT_OF_RANGE: _(
+            "The weapon reaches %(range)d, and the target is at %(distance)d."
+        ),
+    }[found] % {
+        "name": shooter.name,
+        "condition": CONDITION_NAMES[condition],
+        "reach": shooter.movement,
+        "range": weapon_range,
+        "distance": distance,
+    }

@@ -1,0 +1,43 @@
+from django import template
+from django.db.models import QuerySet
+
+from campaigns.models import Member
+from rolls.combat import entries
+from rolls.combat.attacks import open_hits
+from rolls.combat.battle import Battle
+from rolls.combat.models import Prop
+from rolls.combat.turns import turn_mark
+from rolls.combat.wording import BLOW_NAMES
+from rolls.gate import Seen
+from rolls.rules.scenery import Blow
+from rolls.storytelling import signed
+from rolls.table.models import Attempt
+
+register = template.Library()
+register.filter("signed", signed)
+
+
+@register.simple_tag
+def battle_for(member: Member) -> Battle:
+    return Battle(member.campaign, member.viewer)
+
+
+@register.filter
+def hits(battle: Battle) -> QuerySet[Attempt]:
+    return open_hits(battle.campaign)
+
+
+@register.filter
+def mark(battle: Battle) -> str:
+    return turn_mark(battle.campaign, battle.current.character if battle.current else None)
+
+
+@register.filter
+def vulnerabilities(prop: Prop) -> str:
+    blows = (str(BLOW_NAMES[Blow(blow)]).lower() for blow in prop.vulnerable_to)
+    return ", ".join(filter(None, (*blows, prop.weakness)))
+
+
+@register.filter
+def can_be_undone(seen: Seen) -> bool:
+    return seen.kind in entries.UNDOABLE and not seen.void

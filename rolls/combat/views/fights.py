@@ -1,0 +1,131 @@
+"""Initiative, turns and attacks."""
+
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from campaigns.access import require_gm
+from campaigns.models import Member
+from campaigns.pages import campaign_form, campaign_post, cleaned, done, id_in, page
+from characters.catalogue import skill_names
+from characters.roster import squad
+from rolls.combat import attacks, turns, wounds
+from rolls.combat.battle import Battle
+from rolls.combat.forms import ShotForm, faces_in, shot_in
+from rolls.combat.wording import sight_line
+from rolls.rules.rulesets import BONUSES, RULESETS
+from rolls.table.forms import AskingForm, TermsForm, asking_in, terms_in
+from rolls.table.views.asking import visibilities
+from rolls.table.views.closing import back_to_table
+from rolls.terms import character_in_play
+from rolls.wording import TEST_NAMES
+
+
+@campaign_form
+def initiative(request: HttpRequest, member: Member) -> HttpResponse:
+    require_gm(member)
+    if request.method == "POST":
+        chosen = cleaned(AskingForm(request.POST))["characters"]
+        typed = {each: faces_in(request.POST.get(f"dice-{each}", "")) for each in chosen}
+        turns.roll_initiative(
+            by=member,
+            character_ids=chosen,
+            skill=request.POST.get("skill", ""),
+            dice={each: faces for each, faces in typed.items() if faces is not None},
+        )
+        return back_to_table(request, member)
+    campaign = member.campaign
+    battle, present = Battle(campaign, member.viewer), set(squad(campaign))
+    npcs = [fighter.character for fighter in battle.onlookers if not fighter.state]
+    game, skills = RULESETS[campaign.ruleset], skill_names(campaign)
+    return page(
+        request,
+        member,
+        "rolls/combat/initiative.html",
+        title=_("Join the fight") if battle.order else _("Start a fight"),
+        battle=battle,
+        chosen=() if battle.order else {*present, *npcs},
+        game=game,
+        skills=skills,
+        bonus_name=skills.get(game.initiative_skill) or _("the bonus"),
+    )
+
+
+@campaign_post
+def next_turn(request: HttpRequest, member: Member) -> HttpResponse:
+    turns.next_turn(by=member, seen=request.POST.get("seen"))
+    return done(request)
+
+
+@campaign_post
+def end(request: HttpRequest, member: Member) -> HttpResponse:
+    turns.end_fight(by=member)
+    return done(request)
+
+
+@campaign_post
+def move_up(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
+    turns.move_up(by=member, character_id=character_id)
+    return back_to_table(request, member)
+
+
+@campaign_post
+def leave(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
+    turns.leave_fight(by=member, character_id=character_id)
+    return back_to_table(request, member)
+
+
+@campaign_form
+def attack(request: HttpRequest, member: Member) -> HttpResponse:
+    require_gm(member)
+    if request.method != "POST":
+        return _attack_dialog(request, member)
+    data = cleaned(TermsForm(request.POST))
+    attacks.attack(
+        by=member,
+        target_id=data["reactor"],
+        terms=terms_in(data),
+        asking=asking_in(cleaned(AskingForm(request.POST))),
+        shot=shot_in(cleaned(ShotForm(request.POST))),
+    )
+    return back_to_table(request, member)
+
+
+def _attack_dialog(request: HttpRequest, member: Member) -> HttpResponse:
+    campaign = member.campaign
+    attacker = character_in_play(member, id_in(request.GET, "character"))
+    battle, game = Battle(campaign, member.viewer), RULESETS[campaign.ruleset]
+    targets = [each for each in battle.living if each.character != attacker]
+    is_npc, is_blind = attacker.is_npc, battle.fighters[attacker].blind
+    # The likeliest first: the other side, in the fight, and standing.
+    targets.sort(
+        key=lambda each: (each.character.is_npc == is_npc, each not in battle.order, each.state)
+    )
+    remembered = battle.scene.attack_difficulty
+    return page(
+        request,
+        member,
+        "rolls/combat/attack.html",
+        title=_("%(name)s attacks") % {"name": attacker},
+        is_blind=is_blind,
+        sight=sight_line(battle.condition, attacker.movement, blind=is_blind),
+        battle=battle,
+        attacker=attacker,
+        targets=targets,
+        game=game,
+        test_names=[(test.key, TEST_NAMES[test.key]) for test in (game.solo, game.opposed)],
+        skills=skill_names(campaign).items(),
+        skill=attacks.usual_skill(campaign, battle.scene, attacker),
+        difficulty=remembered
+        if remembered in game.solo.usual_difficulties
+        else game.middling_difficulty,
+        visibilities=visibilities(member),
+        bonuses=BONUSES[1:],
+    )
+
+
+@campaign_post
+def dismiss_hit(request: HttpRequest, member: Member, hit_id: UUID) -> HttpResponse:
+    wounds.settle_hit(by=member, hit_id=hit_id)
+    return done(request)

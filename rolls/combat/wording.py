@@ -1,0 +1,75 @@
+"""What the states, fates, conditions and blows of a fight are called."""
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext, pgettext_lazy
+
+from rolls.log import Facts
+from rolls.rules.dying import HOURS_A_DAY, Fate
+from rolls.rules.scenery import Blow
+from rolls.rules.visibility import Condition, sight
+
+STATE_NAMES = {
+    "": "",
+    "down": gettext_lazy("Out of the fight"),
+    "dying": pgettext_lazy("state", "Dying"),
+    "doomed": gettext_lazy("Death to be confirmed"),
+    "unconscious": gettext_lazy("Unconscious"),
+    "fallen": pgettext_lazy("sheet", "Fallen"),
+}
+FATE_NAMES = {
+    Fate.DEAD: gettext_lazy("Death"),
+    Fate.DAYS: gettext_lazy("Gravely wounded"),
+    Fate.HOURS: gettext_lazy("Badly hurt"),
+    Fate.TURNS: gettext_lazy("Hurt"),
+}
+CONDITION_NAMES = {
+    Condition.NORMAL: gettext_lazy("Clear view"),
+    Condition.DIM_LIGHT: gettext_lazy("Dim light"),
+    Condition.FOG: gettext_lazy("Fog"),
+    Condition.BLIZZARD: gettext_lazy("Blizzard"),
+    Condition.HEAVY_SMOKE: gettext_lazy("Heavy smoke"),
+    Condition.SANDSTORM: gettext_lazy("Sandstorm"),
+    Condition.HEAVY_RAIN: gettext_lazy("Heavy rain"),
+    Condition.DARKNESS: gettext_lazy("Darkness"),
+}
+BLOW_NAMES = {
+    Blow.PHYSICAL: gettext_lazy("Physical damage"),
+    Blow.MAGICAL: gettext_lazy("Magical damage"),
+    Blow.COLLISION: gettext_lazy("Collision"),
+}
+
+
+def span(unit: str, count: int) -> str:
+    if unit == Fate.TURNS:
+        return ngettext("%(count)d turn", "%(count)d turns", count) % {"count": count}
+    if unit == Fate.HOURS:
+        return ngettext("%(count)d hour", "%(count)d hours", count) % {"count": count}
+    return ngettext("%(count)d day", "%(count)d days", count) % {"count": count}
+
+
+def game_time(hours: int) -> str:
+    parts = zip((Fate.DAYS, Fate.HOURS), divmod(hours, HOURS_A_DAY), strict=True)
+    return ", ".join(span(unit, count) for unit, count in parts if count)
+
+
+def wakes(fate: str, wakes_in: int) -> str:
+    time = span(fate, wakes_in) if fate == Fate.TURNS else game_time(wakes_in)
+    return _("Wakes in %(time)s") % {"time": time}
+
+
+def sight_line(condition: Condition, movement: int, *, blind: bool) -> str:
+    reach = sight(condition, movement, blind=blind)
+    names = {"cause": _("Blindness") if blind else CONDITION_NAMES[condition], "reach": reach}
+    if reach is None:
+        return _("%(cause)s: you see the whole area, and shoot as far as your weapon.") % names
+    if not reach:
+        return _("%(cause)s: you see nothing, and can make no ranged attack.") % names
+    return _("%(cause)s: you see and shoot up to %(reach)d.") % names
+
+
+def arithmetic(hit: Facts) -> str:
+    """Of one strike on one prop: `Door: 7 × 2 − IP 3 = 11. DNO 20 → 9.`"""
+    working = f"{hit['amount']}{' × 2' * hit['vulnerable']} − IP {hit['ip']} = {hit['reckoned']}"
+    if hit["damage"] != hit["reckoned"]:
+        working = _("%(working)s, and the GM makes it %(damage)d") % (hit | {"working": working})
+    return f"{hit['name']}: {working}. DNO {hit['before']} → {hit['after']}."

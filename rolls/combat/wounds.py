@@ -1,0 +1,137 @@
+"""Damage and healing. Hit points go below zero, and never above the maximum."""
+
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from campaigns.access import require_gm
+from campaigns.actions import action
+from campaigns.models import Member
+from campaigns.refusals import Conflict, Invalid
+from campaigns.text import clean_number
+from characters.checking import HIT_POINTS, MOVEMENT
+from characters.models import Character, Status
+from characters.npcs import gms_npc
+from characters.vitality import max_hit_points
+from rolls import free, log
+from rolls.combat import entries
+from rolls.combat.battle import announcing
+from rolls.combat.borrowing import in_force
+from rolls.combat.models import Harm, Vitals, vitals_of
+from rolls.log import Facts
+from rolls.models import Entry
+from rolls.rules.dying import Change, Fate, lost_after, lost_in_all
+from rolls.table.models import Obstacle
+from rolls.terms import character_in_play
+
+MAX_AMOUNT = 9999
+
+
+def rolled_amount(text: str) -> tuple[int, Facts]:
+    """A number or a dice expression. Dice that come to less than 0 do nothing."""
+    if not text.strip():
+        raise Invalid(_("Type a number, or dice like 2d6+1."), "amount")
+    expression = free.parse_or_refuse(text, "amount")
+    side = free.rolled(expression)
+    amount = max(side["total"], 0) if side["dice"] else side["total"]
+    clean_number(amount, field="amount", label=_("Amount"), allowed=range(MAX_AMOUNT + 1))
+    return amount, side | {"expression": str(expression), "label": expression.label}
+
+
+@action
+def hurt(
+    *, by: Member, character_id: UUID, amount: str, note: str = "", hit_id: UUID | None = None
+) -> Entry:
+    """`hit_id` is the attack that this damage answers."""
+    require_gm(by)
+    vitals = vitals_of(character_in_play(by, character_id))
+    if hit_id:
+        settle_hit(by=by, hit_id=hit_id)
+    return _change(by, vitals, Change.DAMAGE, amount, note)
+
+
+@action
+def heal(*, by: Member, character_id: UUID, amount: str, note: str = "") -> Entry:
+    """Above 0, the unconscious come to."""
+    require_gm(by)
+    vitals = vitals_of(character_in_play(by, character_id))
+    if in_force(by.campaign).dying and vitals.is_down and vitals.fate == Fate.DEAD:
+        message = _("The dice say that %(name)s is dead. Confirm it, or spare them first.")
+        raise Conflict(message % {"name": vitals.character.name})
+    return _change(by, vitals, Change.HEALING, amount, note)
+
+
+@action
+def settle_hit(*, by: Member, hit_id: UUID) -> None:
+    """The hit no longer offers damage."""
+    require_gm(by)
+    hits = Obstacle.objects.filter(campaign=by.campaign, target__isnull=False, closed=False)
+    with announcing(by.campaign):
+        if not hits.filter(id=hit_id).update(closed=True):
+            raise Conflict(_("This hit was already dealt with."))
+
+
+def _change(by: Member, vitals: Vitals, change: Change, text: str, note: str) -> Entry:
+    character, note = vitals.character, log.clean_note(note)
+    amount, side = rolled_amount(text)
+    harm = Harm(character=character, change=change, amount=amount)
+    harm.fate_before, harm.wakes_in_before = vitals.fate, vitals.wakes_in
+    before, maximum = vitals.hit_points, max_hit_points(character)
+    with announcing(by.campaign):
+        vitals.lost = lost_after(vitals.lost, change, amount, maximum)
+        # A fresh wound at 0 or below calls for a fresh dying roll.
+        is_fresh = change == Change.DAMAGE and amount and (before > 0 or vitals.fate != Fate.DEAD)
+        if is_fresh or not vitals.is_down:
+            vitals.forget_fate()
+        vitals.save()
+        numbers = {"hit_points": {"before": before, "after": vitals.hit_points, "of": maximum}}
+        facts = {"sides": [entries.side_of(character, **side)], "amount": amount, "note": note}
+        facts |= {"down": vitals.is_down, "was_down": before <= 0}
+        is_open = vitals.is_open_to_players and not character.hidden
+        harm.entry = entries.log_about(
+            by,
+            entries.DAMAGE if change == Change.DAMAGE else entries.HEALING,
+            [character],
+            facts | (numbers if is_open else {}),
+            gm_only=None if is_open else numbers,
+        )
+        harm.save()
+    return harm.entry
+
+
+def undo_harm(harm: Harm, character: Character) -> None:
+    """Replays the character's other wounds and cures, as if this one had never been."""
+    if character.status == Status.DEAD:
+        raise Conflict(_("Undo the death of %(name)s first.") % {"name": character.name})
+    vitals, harms = vitals_of(character), list(character.harms.order_by("entry__position"))
+    others = [(Change(each.change), each.amount) for each in harms if each != harm]
+    vitals.lost = lost_in_all(others, max_hit_points(character))
+    if not vitals.is_down:
+        vitals.forget_fate()
+    elif harm == harms[-1]:
+        vitals.fate, vitals.wakes_in = harm.fate_before, harm.wakes_in_before
+    vitals.save()
+    harm.delete()
+
+
+@action
+def set_figures(*, by: Member, npc_id: UUID, maximum: int | None, movement: int | None) -> None:
+    """An NPC's hit points when unhurt, and its movement. None is the default, or no change."""
+    npc = gms_npc(by, npc_id)
+    if maximum is not None:
+        clean_number(maximum, field="maximum", label=_("Hit points"), allowed=HIT_POINTS)
+    if movement is not None:
+        npc.movement = clean_number(
+            movement, field="movement", label=_("Movement"), allowed=MOVEMENT
+        )
+    with announcing(by.campaign):
+        npc.max_hit_points = maximum
+        npc.save()
+
+
+@action
+def show_hit_points(*, by: Member, npc_id: UUID, shown: bool) -> None:
+    vitals = vitals_of(gms_npc(by, npc_id))
+    with announcing(by.campaign):
+        vitals.shown = shown
+        vitals.save()

@@ -1,0 +1,10 @@
+"""Moments at the table that a fight has a say in. A receiver stops one by raising a refusal."""
+
+from django.dispatch import Signal
+
+# A player is about to roll, or to be asked to, for `character`.
+player_rolls = Signal()
+# The GM `by` has advanced the round.
+round_began = Signal()
+# The GM `by` is voiding `entry`.
+voiding = Signal()

@@ -1,0 +1,89 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from rolls.combat import props, urls
+from rolls.rolling import roll
+from tests.cast import make_character, signed_in
+from tests.rolls.combat.skirmish import attack, fight, hurt, url
+from tests.rolls.play import HIGH, LOW, log_of, marsh
+
+FIELDS = (
+    "amount note skill seen characters reactor difficulty distance weapon_range dice maximum "
+    "movement fate duration hours days condition name dno ip maker weakness vulnerable_to blow "
+    "final other other_final replaces hit character test"
+).split()
+
+
+@pytest.fixture
+def routes(borrower):
+    """Every address of a fight, with a fight under way and the sentry down."""
+    cast = borrower
+    fight(cast, (cast.driver, HIGH), (cast.sentry, LOW))
+    attack(cast, cast.driver, cast.sentry, dice=[HIGH, LOW])
+    hurt(cast, cast.sentry, 12)
+    door = props.make_prop(by=cast.gm, design=props.Design(name="Door", dno=5))
+    ids = {"character_id": cast.sentry.id, "prop_id": door.id, "hit_id": door.id}
+
+    def named(patterns, wanted=()):
+        for each in patterns:
+            taken = [*wanted, *(ids[key] for key in each.pattern.converters if key in ids)]
+            if hasattr(each, "url_patterns"):
+                yield from named(each.url_patterns, taken)
+            else:
+                yield url(cast, f"combat:{each.name}", *taken)
+
+    return list(named(urls.urlpatterns))
+
+
+@pytest.mark.parametrize(("who", "status"), [("ana", 403), ("spectator", 403), ("outsider", 404)])
+def test_only_the_gm_runs_the_fight(borrower, routes, who, status):
+    client, before = signed_in(getattr(borrower, who)), len(log_of(borrower.gm))
+    form = {"duration": 1, "dno": 1}
+    for route in routes:
+        answers = {client.get(route).status_code, client.post(route, form).status_code}
+        assert answers - {405} == {status}, route
+    assert len(log_of(borrower.gm)) == before
+
+
+@pytest.mark.parametrize("junk", ["", "\x00", "9" * 5000, "-1", "1e9", "<b>", "٣"])
+def test_junk_in_any_field_is_never_a_server_error(borrower, routes, junk):
+    gm, form = signed_in(borrower.gm), dict.fromkeys(FIELDS, junk)
+    for route in routes:
+        assert gm.get(route, {name: junk[:50] for name in FIELDS}).status_code < 500, route
+        assert gm.post(route, form).status_code < 500, route
+
+
+def test_every_dialog_is_also_a_page(borrower, routes):
+    gm = signed_in(borrower.gm)
+    answers = [gm.get(route, {"character": borrower.driver.id}).status_code for route in routes]
+    assert set(answers) == {200, 405}
+
+
+def queries(work):
+    with CaptureQueriesContext(connection) as captured:
+        work()
+    return len(captured)
+
+
+@pytest.mark.parametrize("who", ["gm", "ana"])
+def test_the_tables_queries_do_not_grow_with_the_fight(borrower, routes, who):
+    cast, client = borrower, signed_in(getattr(borrower, who))
+    small = queries(lambda: client.get(url(cast, "table:table")))
+    for number in range(6):
+        soldier = make_character(cast.campaign, f"Soldier {number}", {"resistencia": 2})
+        fight(cast, (soldier, LOW))
+        attack(cast, soldier, cast.driver, dice=[HIGH, LOW])
+        hurt(cast, soldier, 3 * number)
+        props.make_prop(by=cast.gm, design=props.Design(name="Crate", dno=5))
+    assert queries(lambda: client.get(url(cast, "table:table"))) == small
+
+
+def test_a_wound_costs_a_plain_roll_no_query(cast):
+    def plain_roll():
+        roll(by=cast.ana, character_id=cast.driver.id, terms=marsh())
+
+    plain_roll()
+    unhurt = queries(plain_roll)
+    hurt(cast, cast.driver, 3)
+    assert queries(plain_roll) == unhurt

@@ -1,0 +1,93 @@
+import pytest
+
+from campaigns.refusals import Conflict, Invalid
+from characters.missions import close_mission, start_mission
+from rolls.combat import props, sight, wounds
+from rolls.table.rulings import void
+from tests.cast import Api
+from tests.rolls.combat.skirmish import battle, fight, heal, hurt, last_story, seen, table_of
+from tests.rolls.play import HIGH, LOW, dice, log_of
+
+
+def test_damage_by_dice_goes_below_zero_and_healing_stops_at_the_maximum(cast):
+    with dice((6, 5)):
+        hurt(cast, cast.driver, "2d6+9")
+    assert last_story(cast.bia).lines == ("Hit points: 16 → −4, of 16.", "Conceição goes down.")
+    assert "<b>−4</b>/16" in table_of(cast.ana)
+    heal(cast, cast.driver, 99)
+    assert seen(cast.ana, cast.driver).hit_points == 16
+
+
+def test_dice_that_come_to_less_than_nothing_do_not_heal(cast):
+    hurt(cast, cast.driver, 5)
+    with dice((1,)):
+        hurt(cast, cast.driver, "1d6-3")
+    assert seen(cast.ana, cast.driver).hit_points == 11
+
+
+@pytest.mark.parametrize("amount", ["", "-3", "10000", "lots", "9999999d6", "1\x00", "\ud800"])
+def test_a_bad_amount_is_refused_and_changes_nothing(cast, amount):
+    with pytest.raises(Invalid):
+        hurt(cast, cast.driver, amount)
+    assert (seen(cast.gm, cast.driver).hit_points, log_of(cast.gm)) == (16, [])
+
+
+def test_an_undo_is_a_new_entry_and_works_once(cast):
+    wound = hurt(cast, cast.driver, 7)
+    void(by=cast.gm, entry_id=wound.id)
+    assert seen(cast.ana, cast.driver).hit_points == 16
+    assert [(each.kind, each.void) for each in log_of(cast.ana)] == [
+        ("damage", True),
+        ("void", False),
+    ]
+    with pytest.raises(Conflict):
+        void(by=cast.gm, entry_id=wound.id)
+
+
+def test_undoing_an_old_wound_replays_what_came_after(cast):
+    first = hurt(cast, cast.driver, 10)
+    cure = heal(cast, cast.driver, 6)
+    hurt(cast, cast.driver, 3)
+    void(by=cast.gm, entry_id=first.id)
+    assert seen(cast.ana, cast.driver).hit_points == 13
+    void(by=cast.gm, entry_id=cure.id)
+    assert seen(cast.ana, cast.driver).hit_points == 13
+
+
+def test_players_see_an_npcs_hit_points_only_once_the_gm_shows_them(cast):
+    wounds.set_figures(by=cast.gm, npc_id=cast.sentry.id, maximum=737, movement=6)
+    hurt(cast, cast.sentry, 4)
+    told = Api(cast.ana).get("rolls").json()["items"][0]
+    assert (told["amount"], "hit_points" in told) == (4, False)
+    assert "/737" not in table_of(cast.ana)
+    assert last_story(cast.gm).lines == ("Hit points: 737 → 733, of 737.",)
+    wounds.show_hit_points(by=cast.gm, npc_id=cast.sentry.id, shown=True)
+    assert "<b>733</b>/737" in table_of(cast.ana)
+    assert seen(cast.gm, cast.sentry).character.movement == 6
+
+
+def test_hit_points_are_a_house_rule_in_vingador_negro(cast):
+    hurt(cast, cast.driver, 1)
+    assert last_story(cast.ana).marks == ("House rule",)
+
+
+def test_hit_points_are_mhanans_own_rule(mhanan):
+    hurt(mhanan, mhanan.driver, 1)
+    assert last_story(mhanan.ana).marks == ()
+
+
+def test_when_a_mission_closes_the_fight_and_the_scene_end_and_the_squad_recovers(borrower):
+    cast, mission = borrower, start_mission(by=borrower.gm, name="The bridge")
+    fight(cast, (cast.driver, HIGH), (cast.sentry, LOW))
+    sight.set_condition(by=cast.gm, condition="fog")
+    for name, hidden in (("Gate", False), ("Next week's safe", True)):
+        props.make_prop(by=cast.gm, design=props.Design(name=name, dno=5), hidden=hidden)
+    wound = hurt(cast, cast.driver, 7)
+    hurt(cast, cast.sentry, 7)
+    close_mission(by=cast.gm, mission_id=mission.id)
+    after = battle(cast.gm)
+    assert (after.order, after.condition) == ([], "normal")
+    assert [prop.name for prop in after.props] == ["Next week's safe"]
+    assert [after.fighters[each].hit_points for each in (cast.driver, cast.sentry)] == [16, 5]
+    with pytest.raises(Conflict, match="mended since"):
+        void(by=cast.gm, entry_id=wound.id)
