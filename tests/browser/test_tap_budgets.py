@@ -77,7 +77,8 @@ def test_an_npc_is_improvised_in_three_taps_and_a_contest_set_in_five(gm, ana):
         3,
         gm.get_by_role("link", name="New NPC"),
         lambda: expect(gm.get_by_label("Name", exact=True)).to_be_focused(),
-        lambda: gm.keyboard.type("Officer\t5"),
+        lambda: gm.keyboard.type("Officer"),
+        lambda: (gm.keyboard.press("Tab"), gm.keyboard.type("5")),
         choice(gm, "Awareness"),
         button(gm, "Create"),
     )

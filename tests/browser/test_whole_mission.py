@@ -14,7 +14,7 @@ def tab(page, name):
 def enlist(page, address, name, button):
     page.goto(address)
     page.get_by_label("Your name").fill(name)
-    page.get_by_label("Password").fill("a cobra vai fumar")
+    page.get_by_label("Password", exact=True).fill("a cobra vai fumar")
     page.get_by_role("button", name=button).click()
 
 
