@@ -84,10 +84,11 @@ def _remember(attacker: Character, terms: Terms) -> None:
 
 
 def usual_skill(campaign: Campaign, scene: Scene, attacker: Character) -> str:
-    """What this attacker used last, or the table did, or else a skill made for attacking."""
+    """What this attacker used last, or the table did, or else the nearest to an attack."""
     own = vitals_of(attacker).attack_skill
     skills = skills_of(campaign)
-    return next((key for key in (own, scene.attack_skill, *ATTACK_SKILLS) if key in skills), "")
+    likely = (own, scene.attack_skill, *ATTACK_SKILLS, "atletismo")
+    return next((key for key in likely if key in skills), "")
 
 
 def open_hits(campaign: Campaign) -> QuerySet[Attempt]:

@@ -48,7 +48,7 @@ class DesignForm(forms.Form):
 
 
 def design_in(data: Data, vulnerable_to: list[str]) -> Design:
-    figures = {"ip": data["ip"] or 0, "maker": data["maker"] or 0}
+    figures: Data = {"ip": data["ip"] or 0, "maker": data["maker"] or 0}
     return Design(**(data | figures), vulnerable_to=vulnerable_to)
 
 

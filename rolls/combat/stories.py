@@ -17,7 +17,7 @@ from rolls.storytelling import Die, Side, Story, addend, signed, tells
 
 
 def _told(seen: Seen, story: Story) -> Story:
-    facts = {"sides": []} | seen.facts
+    facts: Facts = {"sides": []} | seen.facts
     house = (_("House rule"),) if facts["house"] else ()
     return replace(story, quote=facts.get("note", ""), marks=(*house, *roll_marks(facts)))
 

@@ -136,7 +136,7 @@ def _who_can_try(by: Member, obstacle: Obstacle, asking: Asking) -> tuple[list[M
         try:
             attempts.free_round(obstacle, character, may_go_ahead=asking.rounds > 1)
             match = _matchup(by, obstacle, character)
-            if character.player_id in filter(None, match.players) and not asking.roll_now:
+            if not character.is_npc and any(match.players) and not asking.roll_now:
                 require_able(character)
             matches.append(match)
         except Refusal as refusal:

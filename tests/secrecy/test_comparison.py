@@ -4,12 +4,13 @@ import pytest
 from django.http import HttpResponse
 from django.urls import path
 
-from campaigns.live.notices import Notice
+from campaigns.live.notices import Notice, announce_change
 from campaigns.pages import campaign_page
 from config import urls
 from rolls import gate
 from rolls.free import roll_free
 from rolls.table import attempts, briefs
+from tests.rolls.combat.secret_play import a_fight_with_and_without_the_hidden
 from tests.secrecy import games
 from tests.secrecy.stage import leaks
 
@@ -22,6 +23,7 @@ pytestmark = pytest.mark.django_db
         games.with_and_without_secrets,
         games.with_other_concealed_numbers,
         games.with_a_passive_or_an_active_reactor,
+        a_fight_with_and_without_the_hidden,
     ],
 )
 def test_an_uninvolved_player_cannot_tell_two_performances_apart(game):
@@ -61,6 +63,16 @@ def test_it_catches_odds_that_tell_a_concealed_level(monkeypatch, glances_only):
 def test_it_catches_a_prepared_obstacle_in_a_list(monkeypatch, glances_only):
     monkeypatch.setattr(attempts, "known_to", lambda member, obstacles: obstacles.exclude(name=""))
     assert leaks(games.with_and_without_secrets)
+
+
+def test_it_catches_a_ping_on_a_hidden_npcs_turn(monkeypatch, glances_only):
+    monkeypatch.setattr("rolls.combat.battle.announce_to_gms", announce_change)
+    assert "stream" in places(leaks(a_fight_with_and_without_the_hidden))
+
+
+def test_it_catches_an_npcs_hit_points(monkeypatch, glances_only):
+    monkeypatch.setattr("rolls.combat.models.Vitals.is_open_to_players", True)
+    assert leaks(a_fight_with_and_without_the_hidden)
 
 
 @campaign_page

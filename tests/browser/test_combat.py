@@ -1,0 +1,136 @@
+from itertools import cycle
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from characters.missions import start_mission
+from rolls import cup
+from rolls.combat import dying, props, sight
+from tests.browser.table import newest_entry, sit_down, within
+from tests.cast import make_character, make_seat
+from tests.rolls.combat.skirmish import attack, borrow, fight, hurt
+from tests.rolls.play import HIGH, LOW, MIDDLE, dice
+
+ORDER = ["Tião", "Fritz", "Conceição", "Sentinela", "Olga", "Otto", "Amadeu", "Kurt"]
+
+
+@pytest.fixture
+def sides(server, cast):
+    """Four against four, whose Awareness alone sets `ORDER`."""
+    campaign = cast.campaign
+    squad = [cast.driver, cast.scout] + [
+        make_character(campaign, name, {"atencao": level}, make_seat(campaign, name.lower()))
+        for name, level in (("Olga", 2), ("Amadeu", 1))
+    ]
+    enemies = [cast.sentry] + [
+        make_character(campaign, name, {"atencao": level})
+        for name, level in (("Fritz", 5), ("Otto", 1), ("Kurt", 0))
+    ]
+    start_mission(by=cast.gm, name="The farmhouse")
+    return squad, enemies
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def choice(page, name):
+    return page.get_by_role("dialog").get_by_role("radio", name=name, exact=True)
+
+
+def row(page, name):
+    return page.locator("#fight li", has_text=name)
+
+
+def typing(page, amount):
+    return lambda: page.get_by_label("Number or dice").fill(amount)
+
+
+def test_four_against_four_for_two_rounds_within_the_tap_budgets(screen, cast, sides, monkeypatch):
+    def load(*throws):
+        faces = cycle(face for throw in throws for face in throw)
+        monkeypatch.setattr(cup, "die", lambda sides: next(faces))
+
+    gm, ana = sit_down(screen(cast.gm), cast), sit_down(screen(cast.ana, phone=True), cast)
+    load(MIDDLE)
+    within(2, gm.get_by_role("link", name="Start a fight"), button(gm, "Roll initiative"))
+    expect(ana.locator("#fight li p > b")).to_have_text(ORDER)
+    expect(ana.locator("#fight")).to_contain_text("House rule")
+
+    enemies = {enemy.name for enemy in sides[1]}
+    for round_number in (1, 2):
+        expect(ana.locator(".scene")).to_contain_text(f"Round {round_number}")
+        for name in ORDER[:-1]:  # Kurt goes down before his turn.
+            for page in (gm, ana):
+                expect(row(page, name)).to_have_attribute("aria-current", "step")
+            expect(ana.get_by_text("Your turn")).to_have_count(int(name == "Conceição"))
+            hits = name in ("Conceição", "Fritz")
+            load(*((HIGH, LOW) if hits else (LOW, HIGH)))
+            target = "Conceição" if name in enemies else ("Kurt", "Otto")[round_number - 1]
+            within(
+                3,
+                gm.get_by_role("link", name=f"Attack with {name}"),
+                choice(gm, target),
+                button(gm, "Send request" if name == "Conceição" else "Roll now"),
+            )
+            if name == "Conceição":
+                within(1, ana.get_by_role("button", name="Roll Athletics"))
+            expect(newest_entry(ana)).to_contain_text(f"Attack on {target} ")
+            expect(newest_entry(ana).locator(".who").first).to_contain_text(name)
+            if hits:
+                amount = "12" if target == "Kurt" else "1d6"
+                offer = gm.locator("#waiting").get_by_role("link", name="Damage")
+                within(3, offer, typing(gm, amount), button(gm, "Apply damage"))
+                expect(newest_entry(ana)).to_contain_text(f"{target} takes")
+            within(1, button(gm, "Next turn"))
+
+    expect(ana.locator(".own")).to_contain_text("6/16")
+    expect(row(ana, "Kurt")).to_contain_text("Out of the fight")
+    expect(row(gm, "Otto")).to_contain_text("7/12")
+    expect(row(ana, "Otto")).not_to_contain_text("/12")
+    for name in ORDER:
+        expect(row(gm, name)).to_be_in_viewport(ratio=1)
+    assert gm.evaluate("document.documentElement.scrollHeight <= innerHeight")
+
+    within(3, row(gm, "Conceição").locator(".wounds"), typing(gm, "4"), button(gm, "Heal"))
+    expect(ana.locator(".own")).to_contain_text("10/16")
+    within(1, newest_entry(gm).get_by_role("button", name="Undo"))
+    expect(ana.locator(".own")).to_contain_text("6/16")
+
+
+@pytest.mark.parametrize("color_scheme", ["light", "dark"])
+def test_a_fight_fits_a_small_phone_and_passes_axe(screen, cast, sides, color_scheme):
+    squad, enemies = sides
+    borrow(cast)
+    fight(cast, *((each, MIDDLE) for each in (*squad, *enemies)))
+    sight.set_condition(by=cast.gm, condition="sandstorm")
+    for name in ("Barn door", "Cart"):
+        props.make_prop(by=cast.gm, design=props.Design(name=name, dno=9, weakness="fire"))
+    attack(cast, cast.scout, cast.sentry, dice=[HIGH, LOW])
+    hurt(cast, cast.driver, 21)
+    hurt(cast, squad[2], 10)
+    with dice((3, 3), (4,)):
+        dying.roll_dying(by=cast.gm, character_id=squad[2].id)
+
+    def check(page):
+        assert Axe().run(page).response["violations"] == []
+        overflow = "[document.documentElement, dialog].map(e => e.scrollWidth - e.clientWidth)"
+        assert page.evaluate(overflow) == [0, 0]
+
+    small = {"viewport": {"width": 360, "height": 740}, "color_scheme": color_scheme}
+    check(sit_down(screen(cast.ana, phone=True, **small), cast))
+    gm = sit_down(screen(cast.gm, phone=True, **small), cast)
+    check(gm)
+    for name in (
+        "Attack with Tião",
+        "Conceição:",
+        "Otto:",
+        "New object",
+        "Strike Cart",
+        "Pass time",
+    ):
+        gm.get_by_role("link", name=name).tap()
+        expect(gm.get_by_role("dialog")).to_be_visible()
+        check(gm)
+        button(gm, "Close").tap()

@@ -1,0 +1,67 @@
+from playwright.sync_api import expect
+
+from tests.browser.table import newest_entry, sit_down, within
+from tests.browser.test_combat import button, choice, typing
+from tests.rolls.combat.skirmish import make_mhanan_cast
+from tests.rolls.play import dice
+
+
+def test_a_spell_fog_a_door_a_fall_the_dying_roll_and_the_waking(screen):
+    cast = make_mhanan_cast()
+    gm, ana = sit_down(screen(cast.gm), cast), sit_down(screen(cast.ana, phone=True), cast)
+
+    gm.get_by_role("link", name="Conceição, INT 1").click()
+    choice(gm, "Resisted check").check()
+    choice(gm, "Sentinela").check()
+    button(gm, "Send request").click()
+    with dice((4, 4), (3, 4), (6, 5), (1, 2)):
+        ana.get_by_role("button", name="Roll INT").tap()
+        expect(newest_entry(ana)).to_contain_text("Conceição wins")
+    expect(newest_entry(gm)).to_contain_text("Tied, and thrown again: 4+4 × 3+4")
+
+    gm.get_by_role("link", name="Clear view").click()
+    button(gm, "Fog").click()
+    expect(ana.locator(".sight")).to_have_text("Fog: you see and shoot up to 9.")
+    gm.get_by_role("link", name="Conceição Hit points").click()
+    gm.get_by_role("dialog").get_by_role("link", name="Attack").click()
+    choice(gm, "Sentinela").check()
+    gm.get_by_label("Distance").fill("12")
+    button(gm, "Send request").click()
+    expect(gm.get_by_role("alert")).to_contain_text("shoots up to 9, and the target is at 12")
+    gm.get_by_label("Allow the shot anyway").check()
+    with dice((1, 2)):
+        button(gm, "Roll now").click()
+        expect(newest_entry(ana)).to_contain_text("A miss.")
+
+    gm.get_by_role("link", name="New object").click()
+    gm.get_by_label("Name", exact=True).fill("Oak door")
+    gm.get_by_label("DNO").fill("12")
+    gm.get_by_label("IP", exact=True).fill("2")
+    gm.get_by_label("Maker's modifier").fill("1")
+    gm.get_by_label("Something else, like fire").fill("axes")
+    button(gm, "Create").click()
+    expect(ana.locator("#around")).to_contain_text("DNO 13/13 · IP 3 · vulnerable: axes")
+    gm.get_by_role("link", name="Strike Oak door").click()
+    gm.get_by_label("Number or dice").fill("8")
+    gm.get_by_label("It uses the vulnerability: axes").check()
+    expect(gm.locator(".preview")).to_have_text("Oak door: 8 × 2 − IP 3 = 13. DNO 13 → 0.")
+    button(gm, "Apply damage").click()
+    expect(newest_entry(ana)).to_contain_text("Destroyed: Oak door")
+
+    with dice((6, 5, 4)):
+        hit_points = gm.get_by_role("link", name="Conceição Hit points")
+        within(3, hit_points, typing(gm, "3d6 fall"), button(gm, "Apply damage"))
+        expect(ana.locator(".own")).to_contain_text("−5/10")
+    expect(ana.locator(".call")).to_contain_text("Death 16.7%")
+    with dice((6, 5), (2,)):
+        within(1, button(ana, "Roll for your life"))
+        expect(newest_entry(gm)).to_contain_text("11 − 5 = 6")
+    expect(ana.locator(".own")).to_contain_text("Wakes in 2 hours")
+    ana.get_by_role("link", name="FR 3").tap()
+    expect(ana.locator(".toast")).to_contain_text("Conceição is down and cannot act")
+
+    gm.get_by_role("link", name="Pass time").click()
+    button(gm, "6 hours").click()
+    expect(newest_entry(ana)).to_contain_text("Conceição wakes with 1 hit point")
+    expect(ana.locator(".own")).to_contain_text("1/10")
+    expect(ana.get_by_text("Wakes in")).to_have_count(0)
