@@ -35,7 +35,7 @@ ROLLS_PER_MINUTE = environment.count("QUARTEL_ROLLS_PER_MINUTE", 600)
 
 BODY_LIMIT = DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
 # The views that take more, by URL name. They read it as a file or a stream, never as one value.
-LARGER_BODIES: dict[str, int] = {}
+LARGER_BODIES = {"history:import": 512 * 1024 * 1024}
 
 INSTALLED_APPS = [
     "config",

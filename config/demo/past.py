@@ -12,6 +12,7 @@ from campaigns.game_sessions import open_session
 from campaigns.models import GameSession, Member, Mission
 from characters.roster import squad
 from rolls import log, recording
+from rolls.history.index.filing import catch_up
 from rolls.log import Draft
 from rolls.models import Entry
 from rolls.terms import Terms, character_in_play, matchup
@@ -35,6 +36,7 @@ def play_past_mission(gm: Member, scenes: list[tuple[str, Terms]], rolls: int) -
                 for number, (seat, draft) in islice(played, BATCH)
             )
             campaign.save(update_fields=["round"])
+    catch_up(campaign.id)
 
 
 def _rolls(gm: Member, scenes: list[tuple[str, Terms]]) -> Iterator[tuple[Member, Draft]]:

@@ -9,6 +9,7 @@ from django.db import connection
 
 from campaigns.housekeeping import tidy_up
 from config.backups.automatic import back_up_if_due
+from rolls.history.background import Background
 
 logger = logging.getLogger(__name__)
 DAY_SECONDS = 24 * 3600
@@ -18,6 +19,7 @@ LOOK_SECONDS = 600
 
 def start_chores() -> None:
     threading.Thread(target=_do_chores, name="chores", daemon=True).start()
+    Background().start()
 
 
 def _do_chores() -> None:

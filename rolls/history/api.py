@@ -1,13 +1,18 @@
 """The log, for scripts and bots."""
 
+from typing import Any
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.utils.translation import gettext as _
-from ninja import Router, Schema
+from ninja import Query, Router, Schema
+from pydantic import Field
 
 from campaigns.rest import CAMPAIGN, REFUSALS, SeatAuth, seat
 from campaigns.text import clean_number
+from rolls import gate
+from rolls.history.downloads import csv_download, export_download
+from rolls.history.forms import OUTCOMES, filters_in, in_zone
 from rolls.history.paging import MAX_PAGE_SIZE, page_of
 from rolls.payloads import EntryOut, entry_json
 from rolls.table.api import router as table
@@ -20,12 +25,66 @@ class EntryList(Schema):
     next: str | None
 
 
+class ZoneIn(Schema):
+    zone: str = Field(
+        "", description="For days and times, such as America/Sao_Paulo. Default: UTC."
+    )
+
+
+class FiltersIn(ZoneIn):
+    """For the OpenAPI document. `FilterForm` checks them, as it does for the pages."""
+
+    q: str = Field("", description="The starts of words in names, skills and notes.")
+    mission: str = Field("", description="An id.")
+    session: str = Field("", description="An id.")
+    character: str = Field("", description="An id.")
+    skill: str = Field("", description="A key, such as pilotagem.")
+    outcome: str = Field("", description=", ".join(OUTCOMES))
+    since: str = Field("", description="The first day, as YYYY-MM-DD.")
+    until: str = Field("", description="The last day, as YYYY-MM-DD.")
+
+
+class SpreadsheetIn(FiltersIn):
+    separator: str = Field("", description="semicolon or comma. Default: by Accept-Language.")
+
+
+def _file(content_type: str) -> dict[str, Any]:
+    described: dict[str, Any] = {"responses": {200: {"content": {content_type: {}}}}}
+    return {"response": {200: None, **REFUSALS}, "openapi_extra": described}
+
+
 # One path belongs to one router, and the table's takes the POST.
 @table.get(f"{CAMPAIGN}/rolls", response={200: EntryList, **REFUSALS}, tags=["history"])
 def list_rolls(
-    request: HttpRequest, campaign_id: UUID, cursor: str = "", limit: int = 50
+    request: HttpRequest,
+    campaign_id: UUID,
+    query: Query[FiltersIn],
+    cursor: str = "",
+    limit: int = 50,
 ) -> HttpResponse:
     """Newest first."""
     clean_number(limit, field="limit", label=_("Limit"), allowed=range(1, MAX_PAGE_SIZE + 1))
-    found = page_of(seat(request), cursor, limit)
+    with in_zone(query.zone):
+        found = page_of(seat(request), filters_in(request.GET), cursor, limit)
     return JsonResponse({"items": list(map(entry_json, found.entries)), "next": found.next})
+
+
+@router.get(f"{CAMPAIGN}/rolls/{{uuid:entry_id}}", response={200: EntryOut, **REFUSALS})
+def get_roll(request: HttpRequest, campaign_id: UUID, entry_id: UUID) -> HttpResponse:
+    return JsonResponse(entry_json(gate.seen_or_404(seat(request).viewer, campaign_id, entry_id)))
+
+
+@router.get(f"{CAMPAIGN}/rolls.csv", **_file("text/csv"))
+def rolls_as_csv(
+    request: HttpRequest, campaign_id: UUID, query: Query[SpreadsheetIn]
+) -> StreamingHttpResponse:
+    """The log for a spreadsheet, oldest first."""
+    return csv_download(seat(request), request.GET)
+
+
+@router.get(f"{CAMPAIGN}/export", **_file("application/json"))
+def export_campaign(
+    request: HttpRequest, campaign_id: UUID, query: Query[ZoneIn]
+) -> StreamingHttpResponse:
+    """All of the campaign that the token's owner may see. A GM's export can be imported."""
+    return export_download(seat(request), request.GET)

@@ -1,40 +1,79 @@
-"""Pages of the log, newest first. A cursor is the id of an entry that the viewer knows of."""
+"""The log a page at a time. A cursor is the id of an entry that the viewer knows of."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from campaigns.models import Member
 from campaigns.refusals import Invalid
 from rolls import gate
 from rolls.gate import Seen
+from rolls.history.filters import Filters, matching
+from rolls.history.index.postings import newest_first, oldest_first
+from rolls.log import last_position
+from rolls.models import Entry
 
 PAGE_SIZE = 30
 MAX_PAGE_SIZE = 200
+BATCH = 500
 
 
 @dataclass(frozen=True)
 class Page:
-    entries: list[Seen]
+    entries: list[Seen]  # newest first
     next: str | None
+    matches: int | None  # on all pages; counted only under a filter
 
 
-def position_of(member: Member, cursor: str) -> int:
-    known = gate.entries_known_to(member.viewer, member.campaign_id)
+def _known_to(member: Member) -> QuerySet[Entry]:
+    return gate.entries_known_to(member.viewer, member.campaign_id)
+
+
+def _position_of(member: Member, cursor: str) -> int:
     try:
-        position = known.filter(id=UUID(cursor)).values_list("position", flat=True).first()
+        for position in _known_to(member).filter(id=UUID(cursor)).values_list("position"):
+            return position[0]
     except ValueError:
-        position = None
-    if position is None:
-        raise Invalid(_("The cursor is not the id of an entry that you know."), "cursor")
-    return position
+        pass
+    raise Invalid(_("The cursor is not the id of an entry that you know."), "cursor")
 
 
-def page_of(member: Member, cursor: str = "", limit: int = PAGE_SIZE) -> Page:
-    entries = gate.entries_known_to(member.viewer, member.campaign_id)
-    if cursor:
-        entries = entries.filter(position__lt=position_of(member, cursor))
+def page_of(member: Member, filters: Filters, cursor: str = "", limit: int = PAGE_SIZE) -> Page:
+    entries, matches = _known_to(member), None
+    before = _position_of(member, cursor) if cursor else None
+    if filters:
+        bits = matching(member, filters)
+        matches = bits.bit_count()
+        if before:
+            bits &= (1 << before) - 1
+        entries = entries.filter(position__in=list(islice(newest_first(bits), limit + 1)))
+    elif before:
+        entries = entries.filter(position__lt=before)
     rows = list(entries.order_by("-position")[: limit + 1])
     following = str(rows[limit - 1].id) if len(rows) > limit else None
-    return Page(gate.seen_all(member.viewer, rows[:limit]), following)
+    return Page(gate.seen_all(member.viewer, rows[:limit]), following, matches)
+
+
+def entries_at(member: Member, positions: Iterable[int]) -> Iterator[list[Entry]]:
+    """In batches, so that memory stays flat and no query stays open while a download is slow."""
+    left = iter(positions)
+    while some := list(islice(left, BATCH)):
+        is_a_run = some[-1] - some[0] == len(some) - 1
+        where = {"position__range": (some[0], some[-1])} if is_a_run else {"position__in": some}
+        yield list(_known_to(member).filter(**where).order_by("position"))
+
+
+def seen_at(member: Member, positions: Iterable[int]) -> Iterator[Seen]:
+    for rows in entries_at(member, positions):
+        yield from gate.seen_all(member.viewer, rows)
+
+
+def whole_log(member: Member, filters: Filters) -> Iterator[Seen]:
+    """Oldest first, as far as it went when this was called."""
+    if filters:
+        return seen_at(member, oldest_first(matching(member, filters)))
+    return seen_at(member, range(1, last_position(member.campaign_id) + 1))

@@ -1,0 +1,77 @@
+"""What someone is looking for in the log, and which entries match it."""
+
+from dataclasses import astuple, dataclass
+from datetime import date, datetime, time, timedelta
+from functools import reduce
+from operator import and_
+from uuid import UUID
+
+from django.utils import timezone
+
+from campaigns.models import Member
+from rolls.history.index import postings
+from rolls.history.index.filing import catch_up
+from rolls.history.index.postings import Span, exactly, starting
+from rolls.history.index.terms import KNOWN, QUARTERS_A_DAY, quarter_of, term, time_term, words_in
+
+FIRST_DAY, LAST_DAY = date(1980, 1, 1), date(2999, 12, 31)
+
+
+@dataclass(frozen=True)
+class Filters:
+    q: str = ""
+    mission: UUID | None = None
+    session: UUID | None = None
+    character: UUID | None = None
+    skill: str = ""
+    outcome: str = ""
+    since: date | None = None  # days are in the active time zone, and both ends count
+    until: date | None = None
+
+    def __bool__(self) -> bool:
+        return any(astuple(self))
+
+
+def matching(member: Member, filters: Filters, *also: list[Span]) -> int:
+    """The positions of the entries that match, as bits. An entry needs a term of every group."""
+    catch_up(member.campaign_id)
+    groups = [[exactly(KNOWN)], *_groups(filters), *also]
+    return reduce(and_, map(postings.any_of, postings.read(member, groups)))
+
+
+def _groups(filters: Filters) -> list[list[Span]]:
+    places = {"mission": filters.mission, "session": filters.session}
+    facts = {"outcome": filters.outcome, "character": filters.character, "skill": filters.skill}
+    if filters.character and filters.skill:
+        facts = {"outcome": filters.outcome, "use": f"{filters.character} {filters.skill}"}
+    groups = [
+        [exactly(term(kind, value), is_place=kind in places)]
+        for kind, value in (places | facts).items()
+        if value
+    ]
+    if filters.since or filters.until:
+        groups.append(_days(filters.since or FIRST_DAY, filters.until or LAST_DAY))
+    if filters.q:
+        groups += [[starting(term("word", word))] for word in sought_words(filters.q)] or [[]]
+    return groups
+
+
+def sought_words(query: str) -> list[str]:
+    """Punctuation counts only where there is nothing else to go by."""
+    words = list(dict.fromkeys(words_in(query)))
+    return [word for word in words if word.isalnum()] or words
+
+
+def _days(since: date, until: date) -> list[Span]:
+    """The whole UTC days in between, and the quarters of an hour at either end."""
+    start, end = (
+        quarter_of(datetime.combine(day, time(), timezone.get_current_timezone()))
+        for day in (since, until + timedelta(days=1))
+    )
+    first_day, end_day = -(-start // QUARTERS_A_DAY), end // QUARTERS_A_DAY
+    spans = (
+        ("quarter", start, min(first_day * QUARTERS_A_DAY, end)),
+        ("day", first_day, end_day),
+        ("quarter", max(end_day * QUARTERS_A_DAY, start), end),
+    )
+    return [Span(time_term(unit, low), time_term(unit, high), True) for unit, low, high in spans]

@@ -1,0 +1,104 @@
+"""The filters as an address carries them, for pages and the API alike."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext
+
+from campaigns.models import Member
+from campaigns.pages import cleaned
+from campaigns.refusals import Invalid
+from campaigns.text import fold
+from characters.catalogue import skill_names
+from characters.models import Status
+from characters.roster import characters_known_to
+from rolls import wording
+from rolls.history.filters import FIRST_DAY, LAST_DAY, Filters, sought_words
+from rolls.history.index.terms import MARGINAL, NATURALS, VOID
+from rolls.history.outline import Outline, session_name
+from rolls.rules.rulesets import RULESETS
+
+QUERY_LIMIT = 200
+WORDS_LIMIT = 20
+OUTCOMES = wording.OUTCOME_NAMES | {
+    MARGINAL: _("Marginal success"),
+    NATURALS[18]: _("A natural 18"),
+    NATURALS[3]: _("A natural 3"),
+    VOID: _("Voided"),
+}
+
+
+def _day(label: Any) -> forms.DateField:
+    return forms.DateField(
+        label=label,
+        required=False,
+        validators=[MinValueValidator(FIRST_DAY), MaxValueValidator(LAST_DAY)],
+        widget=forms.DateInput({"type": "date"}),
+    )
+
+
+class FilterForm(forms.Form):
+    """An id is not looked up: that of a hidden thing matches nothing, like one made up."""
+
+    q = forms.CharField(label=_("Search"), required=False, max_length=QUERY_LIMIT)
+    mission = forms.UUIDField(label=_("Mission"), required=False, widget=forms.Select)
+    session = forms.UUIDField(label=_("Game session"), required=False, widget=forms.Select)
+    character = forms.UUIDField(label=_("Character"), required=False, widget=forms.Select)
+    skill = forms.CharField(label=_("Skill"), required=False, max_length=40, widget=forms.Select)
+    outcome = forms.ChoiceField(label=_("Outcome"), required=False, choices=OUTCOMES)
+    since = _day(_("From the day"))
+    until = _day(_("To the day"))
+
+    def clean_q(self) -> str:
+        query: str = self.cleaned_data["q"]
+        if len(sought_words(query)) > WORDS_LIMIT:
+            raise forms.ValidationError(_("Use at most %(limit)d words.") % {"limit": WORDS_LIMIT})
+        return query
+
+    def clean(self) -> None:
+        since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
+        if since and until and until < since:
+            self.add_error("until", _("The last day comes before the first."))
+
+    def offer(self, member: Member, outline: Outline) -> None:
+        """Fills the pickers with what this member knows of."""
+        campaign, game = member.campaign, RULESETS[member.campaign.ruleset]
+        characters = characters_known_to(member).filter(status__in=[Status.APPROVED, Status.DEAD])
+        outcomes: list[str] = [*game.solo.outcomes, *game.opposed.outcomes]
+        outcomes += [MARGINAL] if game.solo.allows_marginal else []
+        outcomes += [*NATURALS.values(), VOID] if game.solo.has_criticals else [VOID]
+        choices: dict[str, list[Any]] = {
+            "mission": [(mission.id, mission.name) for mission in outline.missions],
+            "session": [
+                (mission.name, [(each.id, session_name(each)) for each in sessions])
+                for mission, sessions in outline.sessions
+                if sessions
+            ],
+            "character": list(characters.order_by("created_at").values_list("id", "name")),
+            "skill": sorted(skill_names(campaign).items(), key=lambda skill: fold(skill[1])),
+            "outcome": [(outcome, OUTCOMES[outcome]) for outcome in dict.fromkeys(outcomes)],
+        }
+        for name, offered in choices.items():
+            self.fields[name].widget.choices = [("", pgettext("filter", "Any")), *offered]
+
+
+def filters_in(query: Mapping[str, Any]) -> Filters:
+    return Filters(**cleaned(FilterForm(query)))
+
+
+@contextmanager
+def in_zone(name: str) -> Iterator[None]:
+    """A script has no cookie to name its time zone."""
+    try:
+        zone = ZoneInfo(name) if name else timezone.get_current_timezone()
+    except (KeyError, ValueError, OSError):
+        message = _("Name a time zone such as America/Sao_Paulo.")
+        raise Invalid(str(message), "zone") from None
+    with timezone.override(zone):
+        yield

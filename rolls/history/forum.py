@@ -1,0 +1,128 @@
+"""A roll, a round or a request as a post. It holds only what its readers may see."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from campaigns.models import Campaign, Member, Role, Viewer
+from campaigns.refusals import Invalid
+from rolls import chain, gate
+from rolls.gate import Seen
+from rolls.history.filters import Filters, matching
+from rolls.history.index.postings import exactly, oldest_first
+from rolls.history.index.terms import term
+from rolls.history.markup import COLOURS, Markup
+from rolls.history.paging import seen_at
+from rolls.models import Entry
+from rolls.storytelling import Side, story_of
+from rolls.table import briefs
+from rolls.table.models import Request
+
+ROUND_LIMIT = 200
+
+
+@dataclass(frozen=True)
+class Quotation:
+    """Kept in two parts, so that shortening a post never costs it its link."""
+
+    body: str
+    source: str
+    markup: Markup
+
+    def __str__(self) -> str:
+        return f"{self.body}{self.markup.line_break}{self.source}"
+
+
+def onlooker(campaign: Campaign) -> Member:
+    """An unsaved seat, which sees what the whole table sees and no more."""
+    return Member(campaign=campaign, role=Role.SPECTATOR)
+
+
+def as_others_see(member: Member, entry_id: UUID) -> Seen:
+    """Without what only the GM sees. A private entry is as its own player sees it."""
+    gate.seen_or_404(member.viewer, member.campaign_id, entry_id)
+    entry = Entry.objects.get(id=entry_id)
+    for seen in gate.seen_all(Viewer(entry.player_id or entry.other_player_id), [entry]):
+        return seen
+    raise Invalid(_("Only the GM knows of this. Reveal it, and copy what the table then sees."))
+
+
+def permalink(seen: Seen, site: str) -> str:
+    return site + reverse("history:entry", args=[seen.campaign_id, seen.id])
+
+
+def side_in_words(side: Side) -> str:
+    who = f"{side.name} ({side.skill})" if side.skill else side.name
+    faces = " ".join(f"({die.face})" if die.dropped else str(die.face) for die in side.dice)
+    return f"{who}: {faces} → {side.arithmetic}" if faces else f"{who}: {side.arithmetic}"
+
+
+def quote_entry(seen: Seen, markup: Markup, site: str) -> Quotation:
+    story, escape = story_of(seen), markup.escape
+    result = [escape(side_in_words(side)) for side in story.sides]
+    if story.verdict:
+        verdict = markup.in_bold(story.verdict)
+        result.append(markup.coloured.format(colour=COLOURS[story.tone], text=verdict))
+    result += map(escape, story.lines)
+    if seen.void:
+        result = [markup.struck.format(line) for line in result]
+    title = " · ".join([markup.in_bold(story.title), *map(escape, story.marks)])
+    label = _("Private entry")
+    if seen.number:
+        label = _("Entry %(number)d, fingerprint %(fingerprint)s") % vars(seen)
+    return _quotation([title, *result], story.quote, markup, label, permalink(seen, site))
+
+
+def _quotation(lines: list[str], note: str, markup: Markup, label: str, url: str) -> Quotation:
+    if note:
+        lines = [*lines, markup.quote(markup.escape(note)) + markup.after_quote]
+    return Quotation(markup.line_break.join(lines), markup.linked(label, url), markup)
+
+
+def quote_request(request: Request, markup: Markup, site: str) -> Quotation:
+    """A request is no entry, so it cites the end of the table's chain when it was made."""
+    obstacle = request.obstacle
+    campaign = obstacle.campaign
+    calls = request.calls.filter(character__hidden=False).select_related("character")
+    names = ", ".join(call.character.name for call in calls.order_by("character__created_at"))
+    title = _("The GM asks %(names)s to roll") % {"names": names}
+    terms = [obstacle.name, briefs.brief(onlooker(campaign), obstacle, obstacle.reactor)]
+    if obstacle.is_blind:
+        terms.append(_("Blind"))
+    if request.rounds > 1:
+        terms.append(_("up to %(rounds)s rounds") % {"rounds": request.rounds})
+    label = _("Roll here")
+    earlier = campaign.entries.filter(known__in=[True], at__lte=request.at).order_by("-link")
+    if last := earlier.values_list("link", "digest").first():
+        cited = {"number": last[0], "fingerprint": chain.fingerprint(last[1])}
+        label = _("Roll here (asked after entry %(number)d, fingerprint %(fingerprint)s)") % cited
+    lines = [markup.in_bold(title), markup.escape(" · ".join(filter(None, terms)))]
+    url = site + reverse("table:request", args=[campaign.id, request.id])
+    return _quotation(lines, request.note, markup, label, url)
+
+
+def round_entries(
+    campaign: Campaign, mission_id: UUID | None, number: int, during: datetime
+) -> list[Seen]:
+    """`during` tells apart the spells between missions, whose rounds may have the same number."""
+    reader = onlooker(campaign)
+    places = (term("mission", mission_id), term("round", number))
+    bits = matching(reader, Filters(), *([exactly(each, is_place=True)] for each in places))
+    entries = seen_at(reader, list(oldest_first(bits))[-ROUND_LIMIT:])
+    if mission_id:
+        return list(entries)
+    starts = [at for at in campaign.missions.values_list("started_at", flat=True) if at]
+    return [seen for seen in entries if all((at < seen.at) == (at < during) for at in starts)]
+
+
+def quote_round(title: str, entries: Iterable[Seen], markup: Markup, site: str) -> str:
+    posts = [str(quote_entry(seen, markup, site)) for seen in entries]
+    if not posts:
+        raise Invalid(_("The table has seen no roll in this round yet."))
+    if len(posts) == ROUND_LIMIT:
+        title += " · " + _("the latest %(count)d entries") % {"count": ROUND_LIMIT}
+    return "\n\n".join([markup.heading.format(markup.escape(title)), *posts])

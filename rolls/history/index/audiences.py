@@ -1,0 +1,31 @@
+"""Whose view of an entry is filed. A viewer reads only what was filed for their audiences."""
+
+from collections.abc import Sequence
+
+from campaigns.models import Viewer
+from rolls import gate
+from rolls.gate import Seen
+from rolls.models import Entry
+
+GM, TABLE = "gm", "table"
+_GM, _TABLE = Viewer(is_gm=True), Viewer()
+
+
+def audiences_of(viewer: Viewer) -> list[str]:
+    if viewer.is_gm:
+        return [GM]
+    return [TABLE, viewer.seat_id.hex] if viewer.seat_id else [TABLE]
+
+
+def views_of(entry: Entry, rulings: Sequence[Entry] = ()) -> list[tuple[list[str], Seen]]:
+    """Each different way in which the entry is seen, and by whom. The GM's comes first."""
+    seats = {seat.hex: Viewer(seat) for seat in (entry.player_id, entry.other_player_id) if seat}
+    others = {TABLE: _TABLE} if entry.known else seats
+    if not (entry.sealed or entry.gm_only or rulings):
+        whole = gate.seen_by(_GM, entry)
+        return [([GM, *others], whole)] if whole else []
+    return [
+        ([audience], seen)
+        for audience, viewer in ({GM: _GM} | others).items()
+        if (seen := gate.seen_by(viewer, entry, rulings))
+    ]

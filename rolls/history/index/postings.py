@@ -1,0 +1,113 @@
+"""The inverted index. A term's entries are the bits of a number: bit n is position n in the log.
+
+Any mix of filters is then one query and a few ANDs, however rare or common each term is.
+"""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
+from itertools import islice
+from operator import or_
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db import connection
+
+from campaigns.models import Member
+from rolls.history.index.audiences import audiences_of
+from rolls.history.models import Posting
+
+BLOCK = 16_384
+# For terms that tell nothing by themselves, and are only ever read together with `KNOWN`.
+ANYONE = "any"
+_AT_A_TIME = 500
+_TABLE = Posting._meta.db_table
+
+
+class Span(NamedTuple):
+    """The terms from `first` up to, but without, `end`."""
+
+    first: str
+    end: str
+    is_place: bool = False
+
+
+def exactly(term: str, *, is_place: bool = False) -> Span:
+    return Span(term, f"{term}\x01", is_place)
+
+
+def starting(prefix: str) -> Span:
+    return Span(prefix, f"{prefix}\U0010ffff")
+
+
+def key_of(audience: str, term: str) -> bytes:
+    return f"{audience} {term}".encode()
+
+
+def read(member: Member, groups: Sequence[Sequence[Span]]) -> list[dict[str, int]]:
+    """For each group of spans, its terms with their bits, as this member sees them."""
+    # Written out, since neither planner can be trusted to use the index for a long OR.
+    select = (
+        f'SELECT %s, "key", block, bits FROM {_TABLE} '
+        'WHERE campaign_id = %s AND "key" >= %s AND "key" < %s'
+    )
+    campaign = Posting._meta.get_field("campaign").get_db_prep_value(member.campaign_id, connection)
+    ranges = [
+        (place, campaign, key_of(audience, span.first), key_of(audience, span.end))
+        for place, spans in enumerate(groups)
+        for span in spans
+        for audience in ([ANYONE] if span.is_place else audiences_of(member.viewer))
+    ]
+    found: list[dict[str, int]] = [defaultdict(int) for _ in groups]
+    with connection.cursor() as cursor:
+        values = [value for each in ranges for value in each]
+        cursor.execute(" UNION ALL ".join([select] * len(ranges)), values)
+        for place, key, block, bits in cursor.fetchall():
+            found[place][bytes(key).decode().partition(" ")[2]] |= _unpack(bits) << block * BLOCK
+    return found
+
+
+def any_of(terms: Mapping[str, int]) -> int:
+    return reduce(or_, terms.values(), 0)
+
+
+def newest_first(bits: int) -> Iterator[int]:
+    while bits:
+        position = bits.bit_length() - 1
+        yield position
+        bits ^= 1 << position
+
+
+def oldest_first(bits: int) -> Iterator[int]:
+    return (position for position, bit in enumerate(reversed(f"{bits:b}")) if bit == "1")
+
+
+def flip(campaign_id: UUID, block: int, changes: Mapping[bytes, int]) -> None:
+    """Turns over these bits of one block. The caller holds the campaign's bookmark."""
+    keys = iter(changes)
+    while some := list(islice(keys, _AT_A_TIME)):
+        stored = Posting.objects.filter(campaign_id=campaign_id, block=block, key__in=some)
+        before = {bytes(key): _unpack(bits) for key, bits in stored.values_list("key", "bits")}
+        Posting.objects.bulk_create(
+            (
+                Posting(
+                    campaign_id=campaign_id,
+                    key=key,
+                    block=block,
+                    bits=_pack(before.get(key, 0) ^ changes[key]),
+                )
+                for key in some
+            ),
+            update_conflicts=True,
+            unique_fields=["campaign", "key", "block"],
+            update_fields=["bits"],
+        )
+
+
+def _pack(bits: int) -> bytes:
+    return zlib.compress(bits.to_bytes((bits.bit_length() + 7) // 8, "little"), 1)
+
+
+def _unpack(packed: bytes | memoryview) -> int:
+    return int.from_bytes(zlib.decompress(packed), "little")

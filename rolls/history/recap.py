@@ -1,0 +1,184 @@
+"""A mission or a game session, looked back on by one viewer."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice
+from typing import Self
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from campaigns.models import Campaign, GameSession, Member, Mission
+from characters.catalogue import skill_names
+from characters.ledger import Kind
+from characters.models import LedgerEntry
+from rolls.gate import Seen
+from rolls.history.filters import Filters, matching
+from rolls.history.forum import onlooker, quote_entry
+from rolls.history.index import postings
+from rolls.history.index.postings import exactly, newest_first, oldest_first, starting
+from rolls.history.index.terms import AT_AN_OBSTACLE, NATURALS, UPSET, term
+from rolls.history.luck import MILLION
+from rolls.history.markup import Markup
+from rolls.history.outline import session_name
+from rolls.history.paging import seen_at
+from rolls.rules.dice import WINS
+from rolls.rules.rulesets import RULESETS
+from rolls.stories import name_in
+from rolls.storytelling import percent
+
+CRITICALS_SHOWN = 12
+OBSTACLE_ROLLS_READ = 5000
+
+
+@dataclass
+class Passage:
+    """How an obstacle went."""
+
+    name: str = ""
+    rounds: set[int] = field(default_factory=set)
+    attempts: int = 0
+    past: dict[str, None] = field(default_factory=dict)
+
+    @property
+    def in_words(self) -> str:
+        rounds, attempts = len(self.rounds), self.attempts
+        took = ngettext("%d round", "%d rounds", rounds) % rounds
+        tried = ngettext("%d attempt", "%d attempts", attempts) % attempts
+        passed = _("Got past: %(names)s.") % {"names": ", ".join(self.past)}
+        return f"{took}, {tried}. " + (passed if self.past else _("Nobody got past."))
+
+
+@dataclass
+class Points:
+    name: str = ""
+    won: int = 0
+    spent: int = 0
+    raised: list[str] = field(default_factory=list)
+
+    @property
+    def in_words(self) -> str:
+        sums = _("won %(won)d, spent %(spent)d") % vars(self)
+        return f"{sums} ({', '.join(self.raised)})" if self.raised else sums
+
+
+class Recap:
+    def __init__(self, member: Member, mission: Mission, session: GameSession | None) -> None:
+        self.member, self.mission, self.session = member, mission, session
+        scope = Filters(session=session.id) if session else Filters(mission=mission.id)
+        self._scope = matching(member, scope)
+        naturals = [exactly(term("outcome", name)) for name in NATURALS.values()]
+        groups = [[exactly(AT_AN_OBSTACLE)], naturals, [starting(UPSET)]]
+        at_obstacles, criticals, self._upsets = postings.read(member, groups)
+        self._at_obstacles = self._scope & postings.any_of(at_obstacles)
+        self._criticals = self._scope & postings.any_of(criticals)
+
+    @classmethod
+    def for_the_table(
+        cls, campaign: Campaign, mission: Mission, session: GameSession | None
+    ) -> Self:
+        """What may be posted, whoever copies it."""
+        return cls(onlooker(campaign), mission, session)
+
+    @property
+    def title(self) -> str:
+        if not self.session:
+            return self.mission.name
+        return f"{self.mission.name} · {session_name(self.session)}"
+
+    @property
+    def entry_count(self) -> int:
+        return self._scope.bit_count()
+
+    @cached_property
+    def obstacles(self) -> list[Passage]:
+        passages: dict[str, Passage] = defaultdict(Passage)
+        positions = islice(oldest_first(self._at_obstacles), OBSTACLE_ROLLS_READ)
+        for seen in seen_at(self.member, positions):
+            facts = seen.result
+            passage = passages[facts["obstacle_id"]]
+            passage.name = facts.get("obstacle", "")
+            passage.rounds.add(seen.round)
+            passage.attempts += 1
+            if facts.get("outcome") in WINS or facts.get("marginal"):
+                passage.past[name_in(facts["sides"][0])] = None
+        return list(passages.values())
+
+    @property
+    def has_criticals(self) -> bool:
+        return RULESETS[self.member.campaign.ruleset].solo.has_criticals
+
+    @cached_property
+    def criticals(self) -> list[Seen]:
+        latest = islice(newest_first(self._criticals), CRITICALS_SHOWN)
+        return list(seen_at(self.member, sorted(latest)))
+
+    @property
+    def more_criticals(self) -> int:
+        return self._criticals.bit_count() - len(self.criticals)
+
+    @cached_property
+    def upset(self) -> tuple[Seen, str] | None:
+        """The least likely success, with its chance."""
+        for name, bits in sorted(self._upsets.items()):
+            for seen in seen_at(self.member, islice(newest_first(bits & self._scope), 1)):
+                return seen, percent(Fraction(int(name.removeprefix(UPSET)), MILLION))
+        return None
+
+    def _ledger(self) -> QuerySet[LedgerEntry]:
+        """A mission's lines include its debrief. A session has those written before the next."""
+        lines = LedgerEntry.objects.filter(
+            mission=self.mission, character__player__isnull=False, undone_by=None
+        )
+        if self.session:
+            lines = lines.filter(at__gte=self.session.opened_at)
+            later = self.mission.sessions.filter(number__gt=self.session.number).first()
+            lines = lines.filter(at__lt=later.opened_at) if later else lines
+        return lines.select_related("character", "purchase").order_by(
+            "character__created_at", "number"
+        )
+
+    @cached_property
+    def fallen(self) -> list[LedgerEntry]:
+        return list(self._ledger().filter(kind=Kind.DEATH))
+
+    @cached_property
+    def points(self) -> list[Points]:
+        names = skill_names(self.member.campaign)
+        by_character: dict[object, Points] = defaultdict(Points)
+        for line in self._ledger().filter(kind__in=[Kind.AWARD, Kind.PURCHASE]):
+            points = by_character[line.character_id]
+            points.name = line.character.name
+            if line.purchase:
+                points.spent -= line.points
+                points.raised.append(f"{names.get(line.skill, line.skill)} {line.purchase.level}")
+            else:
+                points.won += line.points
+        return list(by_character.values())
+
+    def as_post(self, markup: Markup, site: str, url: str) -> str:
+        parts = [markup.heading.format(markup.escape(_("Recap: %s") % self.title))]
+        for title, blocks in self._sections(markup, site):
+            if any(blocks):
+                parts += [markup.heading.format(markup.escape(title)), *blocks]
+        return "\n\n".join([*parts, markup.linked(_("The whole recap"), url)])
+
+    def _sections(self, markup: Markup, site: str) -> Iterator[tuple[str, list[str]]]:
+        def listed(lines: list[tuple[str, str]]) -> list[str]:
+            written = (
+                f"• {markup.in_bold(name)}{markup.escape(text and f': {text}')}"
+                for name, text in lines
+            )
+            return [markup.line_break.join(written)]
+
+        yield _("Obstacles"), listed([(each.name, each.in_words) for each in self.obstacles])
+        yield _("Criticals"), [str(quote_entry(seen, markup, site)) for seen in self.criticals]
+        if self.upset:
+            title = _("The least likely success") + f" ({self.upset[1]})"
+            yield title, [str(quote_entry(self.upset[0], markup, site))]
+        yield _("The fallen"), listed([(line.character.name, line.reason) for line in self.fallen])
+        yield _("Points"), listed([(each.name, each.in_words) for each in self.points])

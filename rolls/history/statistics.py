@@ -1,0 +1,159 @@
+"""The dice in figures, added up from the tallies of what this viewer may see."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from fractions import Fraction
+from math import sqrt
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from campaigns.models import Member
+from characters.catalogue import skill_names
+from characters.roster import sheets_known_to
+from rolls.history import charts
+from rolls.history.fairness import fairness
+from rolls.history.index.audiences import audiences_of
+from rolls.history.index.counts import NOBODY
+from rolls.history.index.filing import catch_up
+from rolls.history.luck import MILLION
+from rolls.history.models import Tally
+from rolls.rules.odds import sums
+from rolls.rules.rulesets import RULESETS
+
+ENOUGH_TRIES = 10
+CURVES_SHOWN = 24
+Counts = defaultdict[str, Counter[str]]  # by what is counted, then by detail
+
+
+@dataclass(frozen=True)
+class Roller:
+    """A player's character or, with no id, the GM's dice and all the NPCs together."""
+
+    id: str
+    name: str
+    counts: Counts
+    dice: int
+
+    @property
+    def throws(self) -> int:
+        return self.counts["sum"].total()
+
+    @property
+    def average(self) -> float:
+        return sum(int(total) * n for total, n in self.counts["sum"].items()) / self.throws
+
+    @property
+    def curve(self) -> list[charts.Column]:
+        return charts.histogram(_numbered(self.counts["sum"]), sums(self.dice))
+
+    @property
+    def tries(self) -> int:
+        return self.counts["luck"]["tries"]
+
+    @property
+    def won(self) -> int:
+        return self.counts["luck"]["won"]
+
+    @property
+    def expected(self) -> float:
+        return self.counts["luck"]["expected"] / MILLION
+
+    @property
+    def luck(self) -> float:
+        """Successes above what the odds expected, in standard deviations."""
+        spread = sqrt(self.counts["luck"]["variance"] / MILLION)
+        return (self.won - self.expected) / spread if spread else 0
+
+    @property
+    def luck_in_words(self) -> tuple[str, str]:
+        """With its tone."""
+        if self.tries < ENOUGH_TRIES:
+            return _("Too few rolls to tell"), ""
+        if abs(self.luck) < 1:
+            return _("As the odds expected"), "info"
+        if self.luck > 0:
+            return _("Very lucky") if self.luck >= 2 else _("Some luck"), "good"
+        return _("Very unlucky") if self.luck <= -2 else _("Some bad luck"), "bad"
+
+    @property
+    def luck_bar(self) -> tuple[int, int]:
+        return charts.share(self.won, self.tries), charts.share(self.expected, self.tries)
+
+    @property
+    def naturals(self) -> tuple[int, int]:
+        return self.counts["critical"]["18"], self.counts["critical"]["3"]
+
+    @property
+    def expected_naturals(self) -> float:
+        return self.throws * float(sums(3)[18])
+
+
+class Statistics:
+    def __init__(self, member: Member, scope: UUID | None = None) -> None:
+        """`scope` is a mission or a game session."""
+        self.test = RULESETS[member.campaign.ruleset].solo
+        by_roller = _tallied(member, scope)
+        faces = _numbered(by_roller[NOBODY]["face"])
+        self.fairness = fairness([faces.get(face, 0) for face in range(1, 7)])
+        self.faces = charts.histogram(faces, dict.fromkeys(range(1, 7), Fraction(1, 6)))
+        self.rollers = _rollers(member, by_roller, self.test.dice[0])
+        self._skill_names = skill_names(member.campaign)
+
+    @property
+    def fair_average(self) -> float:
+        return 3.5 * self.test.dice[0]
+
+    def curves(self) -> list[Roller]:
+        return sorted(self.rollers, key=lambda each: (not each.id, -each.throws))[:CURVES_SHOWN]
+
+    def by_luck(self) -> list[Roller]:
+        return sorted((each for each in self.rollers if each.tries), key=lambda each: -each.luck)
+
+    def skills(self) -> list[tuple[str, str, int, int]]:
+        """The key, name, uses and bar of each skill that the players' characters rolled."""
+        uses = sum((each.counts["skill"] for each in self.rollers if each.id), Counter())
+        most = max(uses.values(), default=0)
+        return [
+            (key, self._skill_names.get(key, key), count, charts.share(count, most))
+            for key, count in sorted(uses.items(), key=lambda use: (-use[1], use[0]))
+        ]
+
+    def criticals(self) -> list[tuple[Roller, list[int]]]:
+        """With the bars of its 18s, its 3s, and what is expected of either."""
+        figures = [(each, (*each.naturals, each.expected_naturals)) for each in self.rollers]
+        most = max((max(three) for _each, three in figures), default=0)
+        return [(each, [charts.share(n, most) for n in three]) for each, three in figures]
+
+
+def _numbered(counts: Counter[str]) -> dict[int, int]:
+    return {int(label): count for label, count in counts.items()}
+
+
+def _tallied(member: Member, scope: UUID | None) -> defaultdict[str, Counts]:
+    catch_up(member.campaign_id)
+    tallies = Tally.objects.filter(
+        campaign=member.campaign_id,
+        scope=scope or member.campaign_id,
+        audience__in=audiences_of(member.viewer),
+    )
+    by_roller: defaultdict[str, Counts] = defaultdict(lambda: defaultdict(Counter))
+    for counts in tallies.values_list("counts", flat=True):
+        for key, count in counts.items():
+            who, what, detail = key.split("|", 2)
+            by_roller[who][what][detail] += count
+    return by_roller
+
+
+def _rollers(member: Member, by_roller: dict[str, Counts], dice: int) -> list[Roller]:
+    rollers = [
+        Roller(str(character_id), name, by_roller.pop(str(character_id)), dice)
+        for character_id, name in sheets_known_to(member).values_list("id", "name")
+        if str(character_id) in by_roller
+    ]
+    others: Counts = defaultdict(Counter)
+    for counts in by_roller.values():
+        for what, details in counts.items():
+            others[what].update(details)
+    rollers.append(Roller("", _("The GM and the NPCs"), others, dice))
+    return [each for each in rollers if each.throws]

@@ -1,0 +1,59 @@
+"""One entry at an address of its own, which the GM may open to people outside the group."""
+
+from uuid import UUID
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+
+from campaigns.access import seats_of
+from campaigns.accounts.models import User
+from campaigns.models import Campaign, Member, Viewer
+from rolls import gate
+from rolls.history.forum import side_in_words
+from rolls.history.outline import Outline
+from rolls.history.views.copying import format_choice
+from rolls.models import Entry
+from rolls.storytelling import story_of
+
+
+@require_safe
+@cache_control(private=True, no_cache=True)
+def permalink(request: HttpRequest, campaign_id: UUID, entry_id: UUID) -> HttpResponse:
+    """What someone may not see gets the same answer as what does not exist."""
+    user = request.user
+    member = seats_of(user).filter(campaign=campaign_id).first() if isinstance(user, User) else None
+    is_open = Campaign.objects.filter(id=campaign_id, open_permalinks=True, deleted_at=None)
+    if campaign := member.campaign if member else is_open.first():
+        viewer = member.viewer if member else Viewer()
+        for entry in gate.entries_known_to(viewer, campaign_id).filter(id=entry_id):
+            return _shown(request, campaign, member, entry)
+    if user.is_authenticated:
+        raise Http404
+    return redirect_to_login(request.get_full_path())
+
+
+def _shown(
+    request: HttpRequest, campaign: Campaign, member: Member | None, entry: Entry
+) -> HttpResponse:
+    viewer = member.viewer if member else Viewer()
+    rulings = gate.rulings_on([entry])[entry.id]
+    seen = gate.seen_by(viewer, entry, rulings)
+    assert seen
+    # A chat may fetch the preview with the cookies of whoever pastes the link.
+    public = gate.seen_by(Viewer(), entry, rulings)
+    story = story_of(public) if public else None
+    summary = [*map(side_in_words, story.sides), story.verdict, *story.marks] if story else []
+    subject = gate.entries_known_to(viewer, campaign.id).filter(rulings=entry)
+    context = {
+        "frame": "campaigns/layout.html" if member else "base.html",
+        "member": member,
+        "campaign": campaign,
+        "entry": seen,
+        "place": Outline(campaign).name_of(seen.session_id or seen.mission_id),
+        "related": gate.seen_all(viewer, [*subject, *rulings]),
+        "preview": story and {"title": story.title, "text": " · ".join(filter(None, summary))},
+    }
+    return render(request, "rolls/history/permalink.html", context | format_choice(request))

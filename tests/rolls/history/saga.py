@@ -1,0 +1,146 @@
+"""A campaign with something of everything, and short ways to read its history."""
+
+import io
+import json
+from dataclasses import replace
+from types import SimpleNamespace
+from uuid import uuid4
+
+from campaigns import game_sessions, missions
+from campaigns.models import Campaign
+from characters.missions import close_mission, start_mission
+from characters.npcs import create_npc
+from rolls import chain
+from rolls.combat import dying, props
+from rolls.free import roll_free
+from rolls.history.archive.exporting import export
+from rolls.history.archive.verifying import PARTS, RECORD, check_after
+from rolls.rolling import roll
+from rolls.table import obstacles, rulings
+from tests.cast import Api, signed_in
+from tests.characters.story import buy, enlist, sheet_with, url
+from tests.rolls.combat import skirmish
+from tests.rolls.play import (
+    BEST,
+    HIGH,
+    LOW,
+    MIDDLE,
+    WORST,
+    ask,
+    dice,
+    marsh,
+    on_the_table,
+    sneaking_past,
+    try_it,
+)
+
+SECRETS = ("Gestapo", "ambush", "Turncoat", "Next week", "Bunker", "diary")
+
+
+def rolled(by, character, *throws, note="", terms=None, **changes):
+    """By the server's dice. A middling failure, unless told otherwise."""
+    with dice(*(throws or (MIDDLE, HIGH))):
+        return roll(by=by, character_id=character.id, terms=terms or marsh(**changes), note=note)
+
+
+def play_saga(cast):
+    """Bia is never told any of `SECRETS`."""
+    gm, ana, bia = cast.gm, cast.ana, cast.bia
+    cook = enlist(cast, sheet_with(name="Iracema", notes="Keeps a diary."))
+    spy = create_npc(by=gm, name="Gestapo", levels={"camuflagem": 9}, hidden=True)
+    mission = start_mission(by=gm, name="Ponte")
+    session = game_sessions.open_session(by=gm)
+    version = game_sessions.notes_version(session)
+    game_sessions.write_notes(by=gm, session_id=session.id, notes="Turncoat", version=version)
+    swamp = on_the_table(cast, marsh())
+    try_it(ana, swamp, cast.driver, LOW, HIGH)
+    obstacles.advance_round(by=gm)
+    try_it(ana, swamp, cast.driver, BEST, HIGH)
+    try_it(bia, swamp, cast.scout, WORST, LOW)
+    obstacles.lift_lock(by=gm, obstacle_id=swamp.id, character_id=cast.scout.id)
+    concealed = rolled(gm, cast.scout, HIGH, LOW, terms=sneaking_past(cast.sentry))
+    secret = rolled(gm, spy, note="ambush", skill="camuflagem")
+    private = rolled(ana, cast.driver, visibility="private", note="diary")
+    blind = rolled(ana, cast.driver, BEST, LOW, visibility="blind", skill="mecanica")
+    rolled(bia, cast.scout, visibility="private", note="just mine")
+    rulings.reveal(by=gm, entry_id=rolled(gm, cast.scout, visibility="secret").id)
+    rulings.reveal(by=gm, entry_id=rolled(bia, cast.scout, visibility="blind").id)
+    rulings.void(by=gm, entry_id=roll_free(by=bia, expression="4d6kh3+1d8 granada").id)
+    rulings.overrule(by=gm, entry_id=rolled(ana, cook).id, outcome="success", note="Sorte")
+    rulings.narrate(by=gm, note="A névoa desce. 🌫")
+    skirmish.borrow(cast)
+    bunker = props.make_prop(by=gm, design=props.Design(name="Bunker", dno=9), hidden=True)
+    props.strike_prop(by=gm, prop_id=bunker.id, strike=props.Strike(amount="3"))
+    skirmish.hurt(cast, cook, 16)
+    dying.roll_dying(by=ana, character_id=cook.id)
+    close_mission(by=gm, mission_id=mission.id, dead=[cast.driver.id])
+    buy(cast, cook, "pilotagem", 5)
+    start_mission(by=gm, name="Colina")
+    skirmish.fight(cast, (cast.scout, HIGH), (cast.sentry, LOW))
+    skirmish.hurt(cast, cast.sentry, "1d2")
+    request = ask(cast, marsh(skill="atencao"), cast.scout, note="Olhem!").request
+    ask(cast, sneaking_past(cook, passive=False), cast.scout)
+    missions.prepare(by=gm, name="Next week")
+    obstacles.prepare(by=gm, name="Bunker", terms=replace(marsh(), concealed=True))
+    return SimpleNamespace(
+        **{"mission": mission, "session": session, "spy": spy, "cook": cook, "request": request},
+        **{"concealed": concealed, "secret": secret, "private": private, "blind": blind},
+    )
+
+
+def found(member, **query):
+    """The ids of what a search finds, newest first."""
+    answer = Api(member).get("rolls", **query)
+    assert answer.status_code == 200, answer.text
+    return [item["id"] for item in answer.json()["items"]]
+
+
+def ids(*entries):
+    return [str(entry.id) for entry in entries]
+
+
+def visit(cast, member, name, *parts, **query):
+    return signed_in(member).get(url(cast, f"history:{name}", *parts), query)
+
+
+def exported(member):
+    return json.loads(b"".join(export(member)))
+
+
+def as_file(document):
+    return io.BytesIO(json.dumps(document).encode())
+
+
+def forged(document):
+    """With every digest worked out anew, as anyone who holds the file can do."""
+    names = document["chains"]
+    campaign = document["campaign"]["id"]
+    heads = {name: (0, chain.genesis(campaign, known=name == "table")) for name in names}
+    last, check = None, ""
+    for entry in document["entries"]:
+        if entry["chain"]:
+            length, previous = heads[entry["chain"]]
+            entry["link"] = length + 1
+            parts = [
+                entry[name].get("commitment") or chain.commitment(*entry[name].values())
+                for name in PARTS
+            ]
+            entry["digest"] = chain.link(previous, {key: entry[key] for key in RECORD}, *parts)
+            heads[entry["chain"]] = entry["link"], entry["digest"]
+        entry["follows"] = last
+        entry["check"] = check = check_after(check, entry)
+        last = entry["id"]
+    document["chains"] = {name: {"length": n, "head": head} for name, (n, head) in heads.items()}
+    document["end"] = {"entries": len(document["entries"]), "last": last, "check": check}
+    return document
+
+
+def taken_away(cast):
+    """The GM's export of a campaign that is then no longer here."""
+    document = exported(cast.gm)
+    Campaign.objects.filter(id=cast.campaign.id).delete()
+    return document
+
+
+def made_up():
+    return str(uuid4())

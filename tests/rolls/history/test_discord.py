@@ -1,0 +1,289 @@
+import re
+import sys
+from contextlib import contextmanager
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone, translation
+
+from rolls.history import background
+from rolls.history.background import Background
+from rolls.history.discord import hooks, outbox, webhook
+from rolls.history.index.filing import campaigns_behind
+from rolls.history.models import Hook, Post
+from rolls.table import requests, rulings
+from tests.cast import make_cast, signed_in
+from tests.characters.story import url
+from tests.live_server import wait_until
+from tests.rolls.history.mock_discord import ADDRESS
+from tests.rolls.history.saga import SECRETS, play_saga, rolled, visit
+from tests.rolls.play import ask, marsh
+
+
+def hook_up(cast, address=ADDRESS):
+    """With its greeting out of the way."""
+    hooks.save_hook(by=cast.gm, address=address, site="http://hq.test")
+    Post.objects.filter(content__contains="will appear here").delete()
+
+
+def flush():
+    outbox.collect()
+    while due := list(outbox.due_hooks()):
+        outbox.deliver(due[0].id)
+
+
+def time_passes():
+    Hook.objects.update(due_at=timezone.now() - timedelta(hours=1))
+
+
+def wait_asked():
+    return (Hook.objects.get().due_at - timezone.now()).total_seconds()
+
+
+def notes(discord):
+    return [note for content in discord.posted for note in re.findall(r"(?m)^> (\w+)", content)]
+
+
+def say(cast, *words):
+    for word in words:
+        rulings.narrate(by=cast.gm, note=word)
+
+
+def test_the_gm_saves_a_hook_and_the_next_roll_is_posted_with_its_link(cast, discord):
+    rolled(cast.ana, cast.driver, note="earlier")
+    signed_in(cast.gm, accept_language="pt-BR").post(
+        url(cast, "history:discord"), {"address": ADDRESS}
+    )
+    with translation.override("en"):
+        entry = rolled(cast.ana, cast.driver, note="@everyone <@&1> **já**")
+        flush()
+
+    greeting, roll = discord.posted
+    path, message = discord.calls[1]
+    assert "**Monte Castello**" in greeting
+    assert "Conceição (Pilotagem)" in roll and "@everyone" not in roll and "**já**" not in roll
+    assert roll.endswith(
+        f"{entry.digest[:16]}](http://testserver{url(cast, 'history:entry', entry.id)})"
+    )
+    assert message["allowed_mentions"] == {"parse": []}
+    assert path == f"/api/v10{ADDRESS.partition('/api')[2]}?wait=true"
+    page = visit(cast, cast.gm, "discord").text
+    assert "Working" in page and "t" * 68 not in page
+
+
+def test_only_the_gm_sees_or_changes_the_hook(cast):
+    hook_up(cast)
+    client, address = signed_in(cast.ana), url(cast, "history:discord")
+    assert (
+        client.get(address).status_code == client.post(address, {"do": "remove"}).status_code == 403
+    )
+    signed_in(cast.gm).post(address, {"do": "remove"})
+    assert not Hook.objects.exists()
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        ADDRESS.replace("https", "http"),
+        ADDRESS.replace("discord.com", "discord.com.evil.test"),
+        ADDRESS.replace("discord.com", "discord.com@evil.test"),
+        ADDRESS.replace("discord.com", "evil.test/discord.com"),
+        ADDRESS.replace("discord.com", "discord.com:8443"),
+        ADDRESS.replace("webhooks", "users"),
+        f"{ADDRESS}/../../../users/@me",
+        f"{ADDRESS}\r\nHost: evil.test",
+        f"{ADDRESS}?thread_id=x",
+        "",
+    ],
+)
+def test_only_a_discord_webhook_address_is_accepted(cast, address):
+    answer = signed_in(cast.gm).post(url(cast, "history:discord"), {"address": address})
+    assert (answer.status_code, Hook.objects.exists()) == (422, False)
+
+
+def test_discords_other_names_and_a_thread_are_accepted():
+    thread = f"thread_id={'2' * 18}"
+    address = f" {ADDRESS.replace('discord.com/api', 'ptb.discordapp.com/api/v9')}?{thread}\n"
+    assert webhook.path_in(address) == f"{webhook.path_in(ADDRESS)}&{thread}"
+
+
+def test_nothing_hidden_from_the_table_is_posted(cast, discord):
+    hook_up(cast)
+    saga = play_saga(cast)
+    flush()
+
+    everything = "\n".join(discord.posted)
+    public = cast.campaign.entries.filter(visibility="public").order_by("position")
+    assert re.findall(r"/r/([\w-]+)/", everything) == [str(entry.id) for entry in public]
+    assert re.findall(r"/requests/([\w-]+)/", everything) == [str(saga.request.id)]
+    assert "Sentinela (Awareness): concealed" in everything
+    assert not [secret for secret in (*SECRETS, "Mechanics") if secret in everything]
+
+
+@pytest.mark.parametrize("batch", [1, 50])
+def test_a_waiting_request_is_posted_once_in_its_place(cast, discord, monkeypatch, batch):
+    monkeypatch.setattr(outbox, "BATCH", batch)
+    ask(cast, marsh(), cast.scout, note="old")
+    hook_up(cast)
+    say(cast, "one", "two")
+    ask(cast, marsh(), cast.driver, cast.scout, note="three")
+    ask(cast, marsh(visibility="private"), cast.driver, note="hush")
+    requests.withdraw(by=cast.gm, request_id=ask(cast, marsh(), cast.scout, note="oops").request.id)
+    say(cast, "four")
+    flush()
+    ask(cast, marsh(), cast.driver, note="five")
+    flush()
+    flush()
+
+    assert notes(discord) == ["one", "two", "three", "four", "five"]
+
+
+def test_a_long_result_is_shortened_and_linked(cast, discord):
+    hook_up(cast)
+    entry = rolled(cast.ana, cast.driver, note="🎲*" * 1000)
+    flush()
+
+    (content,) = discord.posted
+    assert 1990 < len(content.encode("utf-16-le")) / 2 <= 2000
+    assert "Failure" in content and "…\n[Entry 1" in content and content.endswith(f"{entry.id}/)")
+
+
+@pytest.mark.parametrize(
+    "reply, delivered",
+    [
+        ((429, {}, {"retry_after": 42.5}), []),
+        ((429, {"Retry-After": "43"}, "blocked"), []),
+        ((200, {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset-After": "42.5"}, {}), ["one"]),
+    ],
+)
+def test_it_waits_as_long_as_discord_asks_and_keeps_the_order(cast, discord, reply, delivered):
+    hook_up(cast)
+    discord.replies = [reply]
+    say(cast, "one", "two")
+    flush()
+    hooks.try_again(by=cast.gm)
+    flush()
+
+    assert (len(discord.calls), notes(discord)) == (1, delivered)
+    assert 20 < wait_asked() <= 43
+    assert hooks.failing_hook(cast.gm) == []
+    time_passes()
+    flush()
+    assert notes(discord) == ["one", "two"]
+
+
+@pytest.mark.parametrize("status, words", [(503, "cannot be reached"), (307, "never follows")])
+def test_a_failing_hook_is_shown_to_the_gm_and_loses_nothing(cast, discord, status, words):
+    hook_up(cast)
+    discord.replies = [(status, {"Location": "/elsewhere"}, {})] * 6
+    say(cast, "one", "two")
+    for _ in range(6):
+        time_passes()
+        flush()
+
+    assert len({path for path, _ in discord.calls}) == 1 and 40 < wait_asked() <= 64
+    assert words in visit(cast, cast.gm, "discord").text
+    assert "Posts to Discord are failing" in visit(cast, cast.gm, "log").text
+    assert "Discord" not in visit(cast, cast.ana, "log").text
+    hooks.try_again(by=cast.gm)
+    flush()
+    assert (notes(discord), hooks.failing_hook(cast.gm)) == (["one", "two"], [])
+
+
+def test_a_deleted_webhook_is_left_alone_until_a_new_one_takes_its_posts(cast, discord):
+    hook_up(cast)
+    discord.replies = [(404, {}, {"code": 10015})]
+    say(cast, "one")
+    flush()
+    time_passes()
+    flush()
+    assert len(discord.calls) == 1
+    assert "no longer exists" in visit(cast, cast.gm, "discord").text
+
+    hook_up(cast, ADDRESS.replace("ttt", "new"))
+    flush()
+
+    assert notes(discord) == ["one"] and "new" in discord.calls[-1][0]
+
+
+def test_a_rejected_post_does_not_block_the_rest(cast, discord):
+    hook_up(cast)
+    discord.replies = [(400, {}, {})]
+    say(cast, "one", "two")
+    flush()
+    time_passes()
+    flush()
+    assert notes(discord) == ["two"]
+
+
+def test_a_server_that_dies_in_mid_post_loses_none(cast, discord, monkeypatch):
+    hook_up(cast)
+    say(cast, "one", "two")
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(webhook, "send", lambda *post: sys.exit())
+        flush()
+    say(cast, "three")
+    flush()
+    assert discord.calls == []
+
+    time_passes()
+    flush()
+
+    assert notes(discord) == ["one", "two", "three"]
+
+
+@contextmanager
+def running(monkeypatch, servers=1):
+    for name in ("POSTING_SECONDS", "FILING_SECONDS"):
+        monkeypatch.setattr(background, name, 0.03)
+    workers = [Background() for _ in range(servers)]
+    for worker in workers:
+        worker.start()
+    try:
+        yield
+    finally:
+        for worker in workers:
+            worker.stop()
+
+
+def test_several_servers_post_each_once_and_in_order_across_a_restart(
+    transactional_db, cast, discord, monkeypatch
+):
+    hook_up(cast)
+    words = [f"w{number}" for number in range(40)]
+    with running(monkeypatch, servers=2):
+        say(cast, *words[:20])
+    say(cast, *words[20:30])
+    with running(monkeypatch, servers=2):
+        say(cast, *words[30:])
+        wait_until(lambda: len(discord.posted) >= len(words) and not campaigns_behind().exists())
+
+    assert notes(discord) == words
+
+
+def test_a_hanging_webhook_holds_up_no_roll_and_no_other_campaign(
+    transactional_db, cast, discord, monkeypatch
+):
+    def queries_of_a_roll():
+        with CaptureQueriesContext(connection) as queries:
+            rolled(cast.ana, cast.driver)
+        return len(queries)
+
+    queries_of_a_roll()
+    without_a_hook, other = queries_of_a_roll(), make_cast()
+    hook_up(cast)
+    hook_up(other)
+    discord.awake.clear()
+    with running(monkeypatch):
+        say(cast, "one")
+        wait_until(lambda: discord.calls)
+
+        assert queries_of_a_roll() == without_a_hook
+        say(other, "elsewhere")
+        wait_until(lambda: len(discord.calls) == 2)
+        assert discord.posted == []
+
+        discord.awake.set()
+        wait_until(lambda: len(discord.posted) == 3)
