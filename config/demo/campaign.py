@@ -19,6 +19,7 @@ from characters.npcs import create_npc
 from characters.review import approve
 from config.demo.past import play_past_mission
 from config.demo.troupes import TROUPES, Scene
+from rolls.combat.props import make_prop
 from rolls.rules.rulesets import RULESETS
 from rolls.table import obstacles
 from rolls.terms import Terms, checked
@@ -62,6 +63,8 @@ def make_demo(ruleset: str = "vingador", rolls: int = DEFAULT_ROLLS) -> Demo:
     missions.prepare(by=gm, name=troupe.next_mission, briefing=troupe.briefing)
     for scene in troupe.next_scenes:
         obstacles.prepare(by=gm, name=scene.name, terms=_terms(gm, scene, npcs))
+    for design in troupe.next_props:
+        make_prop(by=gm, design=design, hidden=True)
     return Demo(gm.campaign, master, players)
 
 

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from characters.rules.sheets import Sheet
+from rolls.combat.props import Design
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Troupe:
     next_mission: str
     briefing: str
     next_scenes: list[Scene]
+    next_props: tuple[Design, ...] = ()
 
 
 def _soldier(name: str, rank: str, *life: tuple[str, dict[str, int]], **specialties: str) -> Sheet:
@@ -166,6 +168,7 @@ def mhanan() -> Troupe:
             Scene(_("The runes on the door"), "int", 10),
             Scene(_("Wrestling the ogre"), "fr", against=ogre),
         ],
+        next_props=(Design(name=_("Oak door"), dno=15, ip=2, maker=1, weakness=_("fire")),),
     )
 
 

@@ -8,11 +8,7 @@ from tests.cast import make_character, signed_in
 from tests.rolls.combat.skirmish import attack, fight, hurt, url
 from tests.rolls.play import HIGH, LOW, log_of, marsh
 
-FIELDS = (
-    "amount note skill seen characters reactor difficulty distance weapon_range dice maximum "
-    "movement fate duration hours days condition name dno ip maker weakness vulnerable_to blow "
-    "final other other_final replaces hit character test"
-).split()
+FIELDS = ["amount", "note", "skill", "seen", "characters", "reactor", "difficulty", "distance", "weapon_range", "dice", "maximum", "movement", "fate", "duration", "hours", "days", "condition", "name", "dno", "ip", "maker", "weakness", "vulnerable_to", "blow", "final", "other", "other_final", "replaces", "hit", "character", "test"]
 
 
 @pytest.fixture
@@ -50,7 +46,7 @@ def test_only_the_gm_runs_the_fight(borrower, routes, who, status):
 def test_junk_in_any_field_is_never_a_server_error(borrower, routes, junk):
     gm, form = signed_in(borrower.gm), dict.fromkeys(FIELDS, junk)
     for route in routes:
-        assert gm.get(route, {name: junk[:50] for name in FIELDS}).status_code < 500, route
+        assert gm.get(route, dict.fromkeys(FIELDS, junk[:50])).status_code < 500, route
         assert gm.post(route, form).status_code < 500, route
 
 

@@ -1,11 +1,21 @@
 import pytest
+from django.apps import apps
 
 from campaigns.refusals import Conflict, Invalid
 from characters.missions import close_mission, start_mission
-from rolls.combat import props, sight, wounds
-from rolls.table.rulings import void
-from tests.cast import Api
-from tests.rolls.combat.skirmish import battle, fight, heal, hurt, last_story, seen, table_of
+from rolls.combat import dying, props, sight, wounds
+from rolls.table.rulings import reveal, void
+from tests.cast import Api, make_character
+from tests.rolls.combat.skirmish import (
+    attack,
+    battle,
+    fight,
+    heal,
+    hurt,
+    last_story,
+    seen,
+    table_of,
+)
 from tests.rolls.play import HIGH, LOW, dice, log_of
 
 
@@ -91,3 +101,24 @@ def test_when_a_mission_closes_the_fight_and_the_scene_end_and_the_squad_recover
     assert [after.fighters[each].hit_points for each in (cast.driver, cast.sentry)] == [16, 5]
     with pytest.raises(Conflict, match="mended since"):
         void(by=cast.gm, entry_id=wound.id)
+
+
+def test_a_revealed_wound_keeps_a_hidden_npcs_name_and_hit_points(cast):
+    sniper = make_character(cast.campaign, "Sniper", {}, hidden=True)
+    reveal(by=cast.gm, entry_id=hurt(cast, sniper, 4).id)
+    story = last_story(cast.ana)
+    assert (story.title, story.verdict, story.lines) == ("Revealed: Damage", "Someone takes 4", ())
+
+
+def test_a_campaign_is_erased_with_its_fight(borrower):
+    cast = borrower
+    fight(cast, (cast.driver, HIGH), (cast.sentry, LOW))
+    attack(cast, cast.sentry, cast.driver, dice=[HIGH, LOW])
+    hurt(cast, cast.driver, 16)
+    dying.roll_dying(by=cast.ana, character_id=cast.driver.id)
+    door = props.make_prop(by=cast.gm, design=props.Design(name="Door", dno=5))
+    props.strike_prop(by=cast.gm, prop_id=door.id, strike=props.Strike(amount="2"))
+    models = list(apps.get_app_config("combat").get_models())
+    assert all(model.objects.exists() for model in models)
+    cast.campaign.delete()
+    assert not any(model.objects.exists() for model in models)
