@@ -10,6 +10,7 @@ from django.db import connection
 
 from rolls.history.discord import outbox
 from rolls.history.index.filing import campaigns_behind, catch_up
+from rolls.history.models import Hook
 
 logger = logging.getLogger(__name__)
 POSTING_SECONDS = 1.0
@@ -47,6 +48,8 @@ class Background:
 
     def _post(self) -> None:
         """Each hook has a thread of its own, so one that hangs delays no other."""
+        if not Hook.objects.exists():
+            return
         outbox.collect()
         self._couriers = {hook: each for hook, each in self._couriers.items() if each.is_alive()}
         due = outbox.due_hooks().exclude(id__in=self._couriers).order_by("?")

@@ -101,7 +101,7 @@ class Recap:
         for seen in seen_at(self.member, positions):
             facts = seen.result
             passage = passages[facts["obstacle_id"]]
-            passage.name = facts.get("obstacle", "")
+            passage.name = facts.get("obstacle") or ""
             passage.rounds.add(seen.round)
             passage.attempts += 1
             if facts.get("outcome") in WINS or facts.get("marginal"):

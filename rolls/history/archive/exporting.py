@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from datetime import datetime, tzinfo
 from functools import partial
+from itertools import islice
 from tempfile import SpooledTemporaryFile
 from typing import Any
 
@@ -42,7 +43,9 @@ def _chunks(member: Member, zone: tzinfo) -> Iterator[bytes]:
                 aside.write(text.encode())
         aside.seek(0)
         yield from iter(partial(aside.read, CHUNK), b"")
-    for text in _log(member, heads.position, zone):
+    # Cut by the entries written, not by those read: a short chunk would betray secret ones.
+    lines = _log(member, heads.position, zone)
+    while text := "".join(islice(lines, BATCH)):
         yield text.encode()
 
 
@@ -82,19 +85,21 @@ def _rows(member: Member, table: Table) -> Iterator[Json]:
 def _log(member: Member, end: int, zone: tzinfo) -> Iterator[str]:
     yield ',\n"entries":['
     count, last, check = 0, None, ""
+    for entry, seen in _seen_up_to(member, end):
+        written = _written(entry, seen, zone) | {"follows": last}
+        written["check"] = check = check_after(check, written)
+        yield f"{',' if count else ''}\n{_encode(written)}"
+        count, last = count + 1, entry.id
+    yield f'],\n"end":{_encode({"entries": count, "last": last, "check": check})}}}\n'
+
+
+def _seen_up_to(member: Member, end: int) -> Iterator[tuple[Entry, gate.Seen]]:
     for entries in entries_at(member, range(1, end + 1)):
         rulings = gate.rulings_on([each for each in entries if each.sealed and not member.is_gm])
-        lines = []
         for entry in entries:
             so_far = [each for each in rulings.get(entry.id, ()) if each.position <= end]
-            if not (seen := gate.seen_by(member.viewer, entry, so_far)):
-                continue
-            written = _written(entry, seen, zone) | {"follows": last}
-            written["check"] = check = check_after(check, written)
-            lines.append(f"{',' if count else ''}\n{_encode(written)}")
-            count, last = count + 1, entry.id
-        yield "".join(lines)
-    yield f'],\n"end":{_encode({"entries": count, "last": last, "check": check})}}}\n'
+            if seen := gate.seen_by(member.viewer, entry, so_far):
+                yield entry, seen
 
 
 def _written(entry: Entry, seen: gate.Seen, zone: tzinfo) -> Json:

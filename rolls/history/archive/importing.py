@@ -126,7 +126,6 @@ def _require_rulings_readable(campaign: Campaign) -> None:
     while entries := list(Entry.objects.filter(id__in=list(islice(ids, BATCH)))):
         rulings = gate.rulings_on(entries)
         for entry in entries:
-            for place, ruling in enumerate(rulings[entry.id]):
-                reveals = [each for each in rulings[entry.id][:place] if each.kind == gate.REVEAL]
-                require_readable(entry, [*reveals[:1], ruling])
+            for ruling in rulings[entry.id]:
+                require_readable(entry, [ruling])
             require_readable(entry, rulings[entry.id])

@@ -86,7 +86,7 @@ class Verifier:
             at, local = map(datetime.fromisoformat, (entry["at"], entry["local_time"]))
         except (TypeError, ValueError):
             return False
-        return is_placed and at == local
+        return is_placed and at == local and all(_is_a_part(entry[name]) for name in PARTS)
 
     def _name(self, entry: Any) -> str:
         given = entry if isinstance(entry, dict) else {}
@@ -110,16 +110,20 @@ def _missing(entry_id: object, found: str, number: int | None) -> Invalid:
     return Invalid(f"{message % names} {gap}".strip(), "file")
 
 
-def _digest(previous: str, entry: Json) -> str | None:
-    commitments = []
-    for name in PARTS:
-        match entry[name]:
-            case {"salt": str(salt), "facts": dict(facts), **rest} if not rest:
-                commitments.append(chain.commitment(salt, facts))
-            case {"commitment": str(commitment), **rest} if not rest:
-                commitments.append(commitment)
-            case _:
-                return "?"
+def _is_a_part(part: Any) -> bool:
+    match part:
+        case {"salt": str(), "facts": dict(), **rest} | {"commitment": str(), **rest}:
+            return not rest
+    return False
+
+
+def _digest(previous: str, entry: Json) -> str:
+    commitments = (
+        part["commitment"]
+        if "commitment" in part
+        else chain.commitment(part["salt"], part["facts"])
+        for part in (entry[name] for name in PARTS)
+    )
     return chain.link(previous, {key: entry[key] for key in RECORD}, *commitments)
 
 

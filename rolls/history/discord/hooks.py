@@ -64,7 +64,7 @@ def failing_hook(member: Member) -> list[Waiting]:
 
 def _gms_hook(by: Member) -> Hook:
     require_gm(by)
-    return get_object_or_404(Hook, campaign=by.campaign_id)
+    return get_object_or_404(Hook.objects.select_for_update(), campaign=by.campaign_id)
 
 
 def _hurry(hook: Hook) -> None:

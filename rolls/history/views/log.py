@@ -24,7 +24,7 @@ def log(request: HttpRequest, member: Member) -> HttpResponse:
     form.offer(member, outline)
     context = {"form": form, "waiting": failing_hook(member), **format_choice(request)}
     if not form.is_valid():
-        return page(request, member, "rolls/history/log.html", 422, is_narrowed=True, **context)
+        return page(request, member, "rolls/history/log.html", 422, **context)
     filters = Filters(**form.cleaned_data)
     found = page_of(member, filters, request.GET.get("cursor", ""))
     return page(

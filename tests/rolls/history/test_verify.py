@@ -8,9 +8,11 @@ from django.core.management import CommandError, call_command
 
 from campaigns.refusals import Invalid
 from rolls import chain
-from rolls.history.archive.verifying import verify
+from rolls.history import paging
+from rolls.history.archive import exporting
+from rolls.history.archive.verifying import Verifier, verify
 from tests.cast import Api
-from tests.rolls.history.saga import SECRETS, as_file, exported, forged, found
+from tests.rolls.history.saga import SECRETS, as_file, exported, forged, found, rolled
 
 SEATS = pytest.mark.parametrize("seat", ["gm", "bia"])
 
@@ -62,10 +64,17 @@ def test_an_empty_log_and_a_file_saved_by_another_program_verify(cast):
 @SEATS
 def test_changing_anything_in_any_entry_names_it(cast, saga, seat):
     document = exported(getattr(cast, seat))
-    entries = document["entries"]
-    for place, entry in enumerate(entries):
+    verifier = Verifier(document)
+    for entry in document["entries"]:
         for changed in altered(entry):
-            assert entry["id"] in complaint(with_entries(document, [*entries[:place], changed]))
+            with pytest.raises(Invalid, match=entry["id"]):
+                copy.deepcopy(verifier, {id(document): document}).take(changed)
+        assert entry["id"] in complaint(
+            with_entries(
+                document, [e | {"round": 99} if e is entry else e for e in document["entries"]]
+            )
+        )
+        verifier.take(entry)
 
 
 @SEATS
@@ -143,6 +152,15 @@ def test_an_old_fingerprint_exposes_a_log_that_was_rewritten_whole(cast, saga, t
         run(tmp_path, rewritten, "--fingerprint", posted)
     with pytest.raises(CommandError, match="16 characters"):
         run(tmp_path, document, "--fingerprint", "abc")
+
+
+def test_the_size_of_a_downloads_chunks_tells_nothing_of_secret_entries(cast, monkeypatch):
+    for module in (exporting, paging):
+        monkeypatch.setattr(module, "BATCH", 2)
+    for visibility in ("public", "secret", "secret", "secret", "public", "public"):
+        rolled(cast.gm, cast.driver, visibility=visibility)
+    chunks = list(exporting.export(cast.bia))
+    assert [chunk.count(b'"follows"') for chunk in chunks] == [0, 1, 2, 0]
 
 
 def test_a_key_given_twice_is_refused(cast, saga):

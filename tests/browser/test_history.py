@@ -1,0 +1,121 @@
+import json
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from campaigns.models import Campaign
+from rolls.history.discord.hooks import save_hook
+from rolls.history.models import Hook
+from tests.characters.story import url
+from tests.rolls.history.mock_discord import ADDRESS
+from tests.rolls.history.saga import play_saga, rolled
+from tests.rolls.play import ask, marsh
+
+# What a phone on http://192.168… lacks.
+PLAIN_HTTP = "delete Navigator.prototype.clipboard; delete window.ClipboardItem"
+
+
+def pasted(page):
+    page.evaluate(
+        "document.body.append(Object.assign(document.createElement('textarea'), {id: 'p'}))"
+    )
+    page.locator("#p").press("Control+V")
+    text = page.locator("#p").input_value()
+    page.locator("#p").evaluate("box => box.remove()")
+    return text
+
+
+def copied_by(page, button):
+    page.locator("#toasts").evaluate("toasts => toasts.replaceChildren()")
+    button.click()
+    expect(page.locator("#toasts")).to_contain_text("Copied")
+    return pasted(page)
+
+
+@pytest.mark.parametrize("script", [PLAIN_HTTP, ""], ids=["plain-http", "secure"])
+def test_one_tap_copies_a_live_roll_in_the_format_chosen_before(screen, cast, script):
+    page = screen(cast.bia, phone=True)
+    page.add_init_script(script)
+    page.goto(url(cast, "table:table"))
+    entry = rolled(cast.ana, cast.driver)
+    button = page.locator("#log").get_by_label("Copy for the forum")
+
+    assert f"fingerprint {entry.digest[:16]}[/url]" in copied_by(page, button)
+
+    page.goto(url(cast, "history:log"))
+    page.get_by_text("Forum format").click()
+    page.get_by_label("Markdown").check()
+    page.goto(url(cast, "table:table"))
+    assert copied_by(page, button).startswith("**Goal test**")
+
+
+def test_the_gm_copies_a_request_and_a_round_in_one_tap_each(screen, cast):
+    ask(cast, marsh(), cast.driver)
+    page = screen(cast.gm)
+    page.goto(url(cast, "table:table"))
+    page.get_by_label("Copy the round").click()
+    expect(page.locator("#toasts")).to_contain_text("no roll in this round yet")
+    rolled(cast.bia, cast.scout)
+
+    assert "The GM asks Conceição" in copied_by(page, page.get_by_label("Copy the request"))
+    assert "Round 1[/u][/b]" in copied_by(page, page.get_by_label("Copy the round"))
+
+
+def test_a_browser_that_refuses_to_copy_shows_the_text(screen, cast):
+    entry = rolled(cast.ana, cast.driver)
+    page = screen(cast.bia)
+    page.add_init_script(f"{PLAIN_HTTP}; document.execCommand = () => false")
+    page.goto(url(cast, "history:log"))
+    page.get_by_role("link", name="Copy for the forum").click()
+    expect(page.get_by_role("dialog").get_by_role("textbox")).to_contain_text(entry.digest[:16])
+
+
+def test_filters_live_in_the_address(screen, cast):
+    play_saga(cast)
+    page = screen(cast.bia, phone=True)
+    page.goto(url(cast, "history:log"))
+    page.get_by_label("Search names and notes").fill("TIAO")
+    page.get_by_text("Filters").click()
+    page.get_by_label("Outcome").select_option(label="Catastrophe")
+    page.get_by_role("button", name="Filter").click()
+
+    expect(page.get_by_text("1 entry found")).to_be_visible()
+    assert page.url.endswith("/history/?q=TIAO&outcome=catastrophe")
+    expect(page.get_by_label("Outcome")).to_have_value("catastrophe")
+
+
+def test_a_campaign_is_downloaded_and_imported_by_someone_else(screen, cast, tmp_path):
+    play_saga(cast)
+    page, path = screen(cast.gm), tmp_path / "campaign.json"
+    page.goto(url(cast, "history:downloads"))
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download the campaign").click()
+    download.value.save_as(path)
+    assert json.loads(path.read_bytes())["view"] == "gm"
+    page.close()
+    Campaign.objects.filter(id=cast.campaign.id).delete()
+
+    page = screen(cast.outsider)
+    page.goto("/import/")
+    page.get_by_label("The GM's export").set_input_files(path)
+    page.get_by_role("button", name="Import the campaign").click()
+
+    expect(page.get_by_text("The campaign is here.")).to_be_visible()
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_every_page_is_accessible_and_fits_a_small_phone(screen, cast, scheme):
+    saga = play_saga(cast)
+    save_hook(by=cast.gm, address=ADDRESS, site="")
+    Hook.objects.update(trouble="gone", failures=1, stopped=True)
+    small = {"width": 360, "height": 740}
+    page = screen(cast.gm, phone=True, viewport=small, locale="pt-BR", color_scheme=scheme)
+    names = ("log", "statistics", "recaps", "downloads", "discord", "copy_round")
+    addresses = [url(cast, f"history:{name}") for name in names]
+    addresses += [url(cast, "history:recap", saga.mission.id), "/import/"]
+    addresses += [url(cast, "history:entry", saga.concealed.id), f"{addresses[0]}?skill=pilotagem"]
+    for address in addresses:
+        assert page.goto(address).ok
+        assert Axe().run(page).response["violations"] == [], address
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, address
