@@ -95,13 +95,13 @@ def wake(*, by: Member, character_id: UUID) -> None:
 
 
 @action
-def confirm_death(*, by: Member, character_id: UUID, note: str = "") -> Entry:
+def confirm_death(*, by: Member, character_id: UUID) -> Entry:
     """Voiding its entry undoes it. However it is undone, the character is back with 1 hit point."""
     require_gm(by)
-    vitals, note = _down(vitals_of(character_in_play(by, character_id))), log.clean_note(note)
+    vitals = _down(vitals_of(character_in_play(by, character_id)))
     with announcing(by.campaign):
         record_death(by=by, character_id=character_id)
-        entry = entries.log_about(by, entries.DEATH, [vitals.character], {"note": note})
+        entry = entries.log_about(by, entries.DEATH, [vitals.character], {})
         _come_to(vitals, entry)
     return entry
 

@@ -32,6 +32,7 @@ class FiguresForm(forms.Form):
 class FateForm(forms.Form):
     fate = text(_("Duration"))
     duration = forms.IntegerField(label=_("Duration"), min_value=-9999, max_value=9999)
+    note = text(_("Note"))
 
 
 class TimeForm(forms.Form):
@@ -60,7 +61,6 @@ class StrikeForm(forms.Form):
     other = forms.UUIDField(label=_("Collides with"), required=False)
     other_exploits_weakness = forms.BooleanField(required=False)
     other_final = number(_("Final damage"))
-    note = text(_("Note"))
 
 
 def strike_in(data: Data) -> Strike:

@@ -47,7 +47,6 @@ class Strike:
     other_id: UUID | None = None  # what it collides with
     other_exploits_weakness: bool = False
     other_final: int | None = None
-    note: str = ""
 
 
 def gms_prop(by: Member, prop_id: UUID) -> Prop:
@@ -131,7 +130,6 @@ def strike_prop(
         "sides": [{"character": None, "name": first.name, "skill": None, "critical": None} | side],
         "blow": str(strike.blow),
         "hits": list(hits.values()),
-        "note": log.clean_note(strike.note),
         "house": True,
     }
     with announcing(by.campaign):

@@ -90,8 +90,7 @@ def tell_dying(seen: Seen) -> Story:
 @tells(entries.DEATH)
 def tell_death(seen: Seen) -> Story:
     verdict = _("%(name)s has fallen") % {"name": name_in(seen.facts["sides"][0])}
-    story = Story(_("Death"), verdict=verdict, tone="bad", icon="flag")
-    return replace(story, quote=seen.facts["note"])
+    return Story(_("Death"), verdict=verdict, tone="bad", icon="flag")
 
 
 @tells(entries.BREAKAGE)

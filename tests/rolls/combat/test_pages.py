@@ -8,7 +8,39 @@ from tests.cast import make_character, signed_in
 from tests.rolls.combat.skirmish import attack, fight, hurt, url
 from tests.rolls.play import HIGH, LOW, log_of, marsh
 
-FIELDS = ["amount", "note", "skill", "seen", "characters", "reactor", "difficulty", "distance", "weapon_range", "dice", "maximum", "movement", "fate", "duration", "hours", "days", "condition", "name", "dno", "ip", "maker", "weakness", "vulnerable_to", "blow", "final", "other", "other_final", "replaces", "hit", "character", "test"]
+FIELDS = [
+    "amount",
+    "note",
+    "skill",
+    "seen",
+    "characters",
+    "reactor",
+    "difficulty",
+    "distance",
+    "weapon_range",
+    "dice",
+    "maximum",
+    "movement",
+    "fate",
+    "duration",
+    "hours",
+    "days",
+    "condition",
+    "name",
+    "dno",
+    "ip",
+    "maker",
+    "weakness",
+    "vulnerable_to",
+    "blow",
+    "final",
+    "other",
+    "other_final",
+    "replaces",
+    "hit",
+    "character",
+    "test",
+]
 
 
 @pytest.fixture
