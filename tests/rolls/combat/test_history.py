@@ -30,7 +30,7 @@ def test_a_fight_is_told_by_the_history_and_survives_an_export(cast, fought):
     gm = signed_in(cast.gm)
     for name in ("log", "statistics", "csv", "copy_round"):
         assert gm.get(url(cast, f"history:{name}")).status_code == 200
-    for seen in log_of(cast.gm):
+    for seen in log_of(cast.spectator):
         assert gm.get(url(cast, "history:copy_entry", seen.id)).status_code == 200
     strikes = {str(seen.id) for seen in log_of(cast.ana) if seen.kind == "breakage"}
     assert set(found(cast.ana, q="gate")) == strikes != set()
