@@ -2,19 +2,17 @@
 
 from dataclasses import asdict
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Any
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.utils.translation import gettext as _
-from ninja import Query, Router, Schema
+from ninja import Router, Schema
 from pydantic import Field, StrictInt
 
+from campaigns.listing import PAGE_LIMIT, Limit, oldest_first
 from campaigns.missions import missions_known_to
 from campaigns.models import Member, Mission
-from campaigns.refusals import Invalid
 from campaigns.rest import CAMPAIGN, REFUSALS, Body, SeatAuth, json_once, seat
 from characters import building, evolution, missions, review
 from characters.ledger import with_banks
@@ -22,9 +20,6 @@ from characters.models import Character, Purchase, Status
 from characters.roster import sheets_known_to
 from characters.rules.sheets import Sheet
 from characters.vitality import max_hit_points
-
-PAGE_LIMIT = 200
-Limit = Annotated[int, Query(ge=1, le=PAGE_LIMIT)]
 
 router = Router(auth=SeatAuth(), tags=["characters"])
 
@@ -129,19 +124,6 @@ def _mission(mission: Mission) -> dict[str, Any]:
     }
 
 
-def _page(rows: QuerySet[Any], cursor: str, limit: int) -> tuple[list[Any], str | None]:
-    """Oldest first. A cursor is the id of the last row seen."""
-    if cursor:
-        try:
-            last = rows.get(id=UUID(cursor))
-        except (ValueError, rows.model.DoesNotExist):
-            raise Invalid(_("This cursor is not from this list."), "cursor") from None
-        same_moment = Q(created_at=last.created_at, id__gt=last.id)
-        rows = rows.filter(Q(created_at__gt=last.created_at) | same_moment)
-    found = list(rows.order_by("created_at", "id")[: limit + 1])
-    return found[:limit], str(found[limit - 1].id) if len(found) > limit else None
-
-
 @router.get(CAMPAIGN + "/characters", response={200: CharacterPage} | REFUSALS)
 def list_characters(
     request: HttpRequest, campaign_id: UUID, cursor: str = "", limit: Limit = PAGE_LIMIT
@@ -149,7 +131,7 @@ def list_characters(
     """The players' characters. An unapproved sheet is seen only by its player and the GM."""
     member = seat(request)
     known = with_banks(sheets_known_to(member)).prefetch_related("skills")
-    characters, after = _page(known, cursor, limit)
+    characters, after = oldest_first(known, cursor, limit)
     return {"items": [_character(each, member) for each in characters], "next": after}
 
 
@@ -212,7 +194,7 @@ def list_missions(
 ) -> dict[str, Any]:
     """A prepared mission has no `started_at`, and only the GM sees it."""
     known = missions_known_to(seat(request)).prefetch_related("participations")
-    found, after = _page(known, cursor, limit)
+    found, after = oldest_first(known, cursor, limit)
     return {"items": [_mission(each) for each in found], "next": after}
 
 

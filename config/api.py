@@ -7,6 +7,7 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from campaigns.refusals import Problem, Refusal
 from characters.api import router as characters
+from characters.npc_api import router as npcs
 from characters.transfer.api import router as transfer
 from config import errors
 from config.guards.json_bodies import StrictParser, problems_of
@@ -17,7 +18,7 @@ from rolls.table.api import router as table
 api = NinjaAPI(
     title="Quartel", version="1", urls_namespace="api", docs_url=None, parser=StrictParser()
 )
-for router in (characters, transfer, table, history, odds):
+for router in (characters, npcs, transfer, table, history, odds):
     api.add_router("", router)
 
 

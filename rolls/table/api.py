@@ -12,7 +12,6 @@ from campaigns.live.tickets import stream_response
 from campaigns.models import Member
 from campaigns.refusals import Forbidden, Invalid
 from campaigns.rest import CAMPAIGN, REFUSALS, SeatAuth, json_once, respond_once, seat
-from characters.npcs import create_npc
 from rolls.feed import position_after
 from rolls.free import FREE, roll_free
 from rolls.gate import seen_by_author
@@ -168,12 +167,3 @@ def make_request(request: HttpRequest, campaign_id: UUID, body: schemas.RequestI
 @router.post(f"{CAMPAIGN}/rounds", response={201: schemas.RoundOut, **REFUSALS})
 def next_round(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
     return json_once(request, 201, lambda: {"round": obstacles.advance_round(by=seat(request))})
-
-
-@router.post(f"{CAMPAIGN}/npcs", response={201: schemas.Made, **REFUSALS})
-def make_npc(request: HttpRequest, campaign_id: UUID, body: schemas.NpcIn) -> HttpResponse:
-    def make() -> dict[str, Any]:
-        npc = create_npc(by=seat(request), name=body.name, levels=body.skills, hidden=body.hidden)
-        return {"id": npc.id}
-
-    return json_once(request, 201, make)

@@ -87,12 +87,6 @@ class RulingIn(Body):
     note: str = ""
 
 
-class NpcIn(Body):
-    name: str
-    skills: dict[str, Number] = Field(default_factory=dict)
-    hidden: StrictBool = False
-
-
 class Made(Schema):
     id: UUID | None
 
