@@ -11,10 +11,11 @@ from campaigns.access import require_gm
 from campaigns.actions import action
 from campaigns.live.notices import announce_change, announce_to_gms
 from campaigns.models import GameSession, Member
-from campaigns.refusals import Conflict, Invalid
+from campaigns.refusals import Conflict, Invalid, TooLarge
 from campaigns.text import clean_text
 
 NOTES_LIMIT = 50_000
+SESSION_LIMIT = 10_000
 
 
 @action
@@ -25,6 +26,9 @@ def open_session(*, by: Member) -> GameSession:
         raise Invalid(_("Start a mission first."))
     if campaign.session_id:
         raise Conflict(_("A game session is already open."))
+    if GameSession.objects.filter(mission__campaign=campaign).count() >= SESSION_LIMIT:
+        message = _("A campaign has at most %(limit)d game sessions.")
+        raise TooLarge(message % {"limit": SESSION_LIMIT})
     sessions = campaign.mission.sessions
     campaign.session = session = sessions.create(number=sessions.count() + 1)
     campaign.save(update_fields=["session"])

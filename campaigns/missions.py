@@ -16,6 +16,7 @@ from campaigns.text import clean_line, clean_text
 
 BRIEFING_LIMIT = 10_000
 PREPARED_LIMIT = 100
+MISSION_LIMIT = 2_000
 
 
 def missions_known_to(member: Member) -> QuerySet[Mission]:
@@ -35,6 +36,8 @@ def prepare(*, by: Member, name: str, briefing: str = "") -> Mission:
         raise TooLarge(
             _("A campaign keeps at most %(limit)d prepared missions.") % {"limit": PREPARED_LIMIT}
         )
+    if by.campaign.missions.count() >= MISSION_LIMIT:
+        raise TooLarge(_("A campaign has at most %(limit)d missions.") % {"limit": MISSION_LIMIT})
     return _write(Mission(campaign=by.campaign), name, briefing)
 
 

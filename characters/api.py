@@ -38,6 +38,9 @@ class SheetIn(Body):
     hit_points: StrictInt | None = None
     movement: StrictInt | None = None
     unspent: StrictInt = Field(0, description="Approval banks what is left of the budget instead.")
+    # So that a character read from one campaign can be sent to another as it came.
+    id: UUID | None = Field(None, exclude=True, description="Ignored.")
+    status: Status | None = Field(None, exclude=True, description="Ignored.")
 
 
 class CharacterOut(Schema):

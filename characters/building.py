@@ -15,7 +15,7 @@ from characters.catalogue import skill_names
 from characters.checking import clean_sheet, name_problems, require_finished, specialty_problems
 from characters.ledger import banked
 from characters.models import Character, CharacterSkill, Status
-from characters.roster import announce_character, is_privy, own_sheet
+from characters.roster import announce_character, is_privy, own_sheet, require_room_for_a_character
 from characters.rules.sheets import DEFAULT_MOVEMENT, Sheet
 
 SHEETS_PER_SEAT = 60
@@ -59,6 +59,7 @@ def start_draft(
     player = player_for(by, player_id)
     if character_id and Character.objects.filter(id=character_id).exists():
         raise Http404
+    require_room_for_a_character(by.campaign)
     sheet = clean_sheet(by.campaign, sheet or Sheet())
     character = Character(
         id=character_id or uuid4(),

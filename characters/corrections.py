@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from campaigns.access import require_gm
 from campaigns.actions import action
 from campaigns.models import Member
-from campaigns.refusals import Conflict, Invalid
+from campaigns.refusals import Conflict, Invalid, TooLarge
 from campaigns.text import clean_number
 from characters.catalogue import name_of, skill_or_refuse
 from characters.checking import BANKED_POINTS, clean_reason
@@ -20,13 +20,23 @@ from characters.roster import announce_character, own_sheet
 from characters.rules.sheets import SHEET_RULES
 
 UNDOABLE = (Kind.PURCHASE, Kind.AWARD, Kind.DEATH)
+# It stops only mending: a full record must not keep a mission from closing.
+RECORD_LIMIT = 5_000
+
+
+def _mendable(by: Member, character_id: UUID) -> Character:
+    character = own_sheet(by, character_id)
+    if character.ledger.count() >= RECORD_LIMIT:
+        message = _("A service record with %(limit)d lines takes no more corrections.")
+        raise TooLarge(message % {"limit": RECORD_LIMIT})
+    return character
 
 
 @action
 def undo_entry(*, by: Member, entry_id: UUID, reason: str = "") -> None:
     require_gm(by)
     entry = get_object_or_404(LedgerEntry, id=entry_id, character__campaign=by.campaign)
-    character, reason = own_sheet(by, entry.character_id), clean_reason(reason)
+    character, reason = _mendable(by, entry.character_id), clean_reason(reason)
     if entry.kind not in UNDOABLE:
         raise Invalid(_("Only a purchase, an award or a death can be undone. Correct the sheet."))
     if character.ledger.filter(undoes=entry).exists():
@@ -74,7 +84,7 @@ def correct_sheet(
 ) -> None:
     """Sets levels and the bank. With `entries_seen`, refuses if the ledger has grown since."""
     require_gm(by)
-    character, rules = own_sheet(by, character_id), SHEET_RULES[by.campaign.ruleset]
+    character, rules = _mendable(by, character_id), SHEET_RULES[by.campaign.ruleset]
     if not character.is_enlisted:
         raise Conflict(_("%(name)s is not in play.") % {"name": character})
     if entries_seen not in (None, character.ledger.count()):

@@ -12,7 +12,7 @@ from campaigns.actions import action
 from campaigns.live.notices import announce_change
 from campaigns.missions import latest_mission
 from campaigns.models import NAME_LIMIT, Campaign, Member
-from campaigns.refusals import Conflict, Invalid
+from campaigns.refusals import Conflict, Invalid, TooLarge
 from campaigns.text import clean_line, clean_number, clean_text
 from characters.catalogue import name_of, skill_or_refuse
 from characters.checking import REASON_LIMIT, clean_reason, clean_specialties, without_repeats
@@ -23,6 +23,7 @@ from characters.rules.sheets import SHEET_RULES
 from characters.rules.skills import Group, Skill
 
 CITED_ROLLS_LIMIT = 20
+PURCHASE_LIMIT = 1_000
 
 State = Purchase.State
 
@@ -51,6 +52,9 @@ def propose_purchase(*, by: Member, character_id: UUID, proposal: Proposal) -> P
     """A GM who trusts the table is asked only about a purchase with a warning."""
     character = own_sheet(by, character_id)
     _require_leave(by.campaign, character)
+    if character.purchases.count() >= PURCHASE_LIMIT:
+        message = _("A character has at most %(limit)d purchases, with those withdrawn.")
+        raise TooLarge(message % {"limit": PURCHASE_LIMIT})
     skill = skill_or_refuse(by.campaign, proposal.skill)
     names = {"skill": name_of(skill), "level": character.level(skill.key)}
     if character.purchases.filter(skill=skill.key, state=State.PROPOSED).exists():

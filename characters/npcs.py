@@ -16,7 +16,7 @@ from campaigns.refusals import TooLarge
 from campaigns.text import clean_line, clean_number
 from characters.catalogue import name_of, skill_or_refuse
 from characters.models import Character, CharacterSkill, Status
-from characters.roster import characters_known_to
+from characters.roster import characters_known_to, require_room_for_a_character
 from characters.rules.sheets import SHEET_RULES
 
 MAX_NPCS = 300
@@ -40,6 +40,7 @@ def create_npc(
     if npcs_known_to(by).count() >= MAX_NPCS:
         message = _("There are already %(limit)d NPCs. Retire some first.")
         raise TooLarge(message % {"limit": MAX_NPCS})
+    require_room_for_a_character(by.campaign)
     npc = by.campaign.characters.create(
         name=_clean_name(name), status=Status.APPROVED, hidden=hidden
     )

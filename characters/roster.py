@@ -9,8 +9,11 @@ from django.utils.translation import gettext as _
 from campaigns.access import require_player
 from campaigns.live.notices import announce_change, announce_to_gms
 from campaigns.models import Campaign, Member
-from campaigns.refusals import Forbidden
+from campaigns.refusals import Forbidden, TooLarge
 from characters.models import Character, Status
+
+# The dead and the retired stay, since the log refers to them.
+CHARACTER_LIMIT = 10_000
 
 
 def characters_known_to(member: Member) -> QuerySet[Character]:
@@ -51,6 +54,12 @@ def own_sheet(member: Member, character_id: UUID) -> Character:
     if not is_privy(member, character):
         raise Forbidden(_("This character belongs to another player."))
     return character
+
+
+def require_room_for_a_character(campaign: Campaign) -> None:
+    if campaign.characters.count() >= CHARACTER_LIMIT:
+        message = _("A campaign has at most %(limit)d characters, with its NPCs and its dead.")
+        raise TooLarge(message % {"limit": CHARACTER_LIMIT})
 
 
 def announce_character(character: Character) -> None:

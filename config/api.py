@@ -2,7 +2,7 @@
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
-from ninja import NinjaAPI
+from django.views.decorators.http import require_safe
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from campaigns.refusals import Problem, Refusal
@@ -11,12 +11,18 @@ from characters.npc_api import router as npcs
 from characters.transfer.api import router as transfer
 from config import errors
 from config.guards.json_bodies import StrictParser, problems_of
+from config.openapi import DocumentedAPI
 from rolls.history.api import router as history
 from rolls.odds_api import router as odds
 from rolls.table.api import router as table
 
-api = NinjaAPI(
-    title="Quartel", version="1", urls_namespace="api", docs_url=None, parser=StrictParser()
+api = DocumentedAPI(
+    title="Quartel",
+    version="1",
+    urls_namespace="api",
+    docs_url=None,
+    docs_decorator=require_safe,
+    parser=StrictParser(),
 )
 for router in (characters, npcs, transfer, table, history, odds):
     api.add_router("", router)

@@ -72,6 +72,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     # CSRF reads the form later than this, just before the view.
     "config.guards.requests.guard_requests",
+    "config.guards.pace.Pace",
     "config.errors.RefusalMiddleware",
 ]
 

@@ -1,4 +1,5 @@
 from django.urls import include, path
+from django.views.decorators.http import require_POST
 from django.views.i18n import set_language
 
 from config.api import api
@@ -13,7 +14,7 @@ handler500 = "config.errors.server_error"
 urlpatterns = [
     path("", home, name="home"),
     path("healthz", healthz, name="healthz"),
-    path("language/", set_language, name="set_language"),
+    path("language/", require_POST(set_language), name="set_language"),
     path("api/v1/", api.urls),
     path("", include("campaigns.accounts.urls")),
     path("", include("campaigns.urls")),

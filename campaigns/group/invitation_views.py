@@ -39,10 +39,12 @@ def invitation(request: HttpRequest, member: Member, invitation_id: UUID) -> Htt
     require_gm(member)
     ours = invitations.open_invitations().filter(campaign=member.campaign)
     invitation = ours.filter(id=invitation_id).first()
+    is_still_up = "X-Live" in request.headers or request.method == "HEAD"
     return page(
         request,
         member,
         "campaigns/invitation.html",
+        200 if invitation or is_still_up else 404,
         invitation=invitation,
         shared=invitation and SharedLink(absolute(request, invitations.path_of(invitation))),
         present=seats.occupied(member.campaign),

@@ -40,11 +40,11 @@ def seat(request: HttpRequest, member: Member, seat_id: UUID) -> HttpResponse:
     if seat_id != member.id:
         require_gm(member)
     seat = get_object_or_404(member.campaign.members, id=seat_id)
-    form_class = SeatForm if member.is_gm else OwnSeatForm
     if request.method != "POST":
+        form_class = SeatForm if member.is_gm else OwnSeatForm
         form = form_class(initial={"name": seat.name, "role": seat.role})
         return page(request, member, "campaigns/seat.html", title=seat.name, seat=seat, form=form)
-    fields = cleaned(form_class(request.POST))
+    fields = cleaned(OwnSeatForm(request.POST))
     seats.rename_seat(by=member, seat_id=seat_id, name=fields["name"])
     if "role" in request.POST:
         seats.change_role(by=member, seat_id=seat_id, role=request.POST["role"])

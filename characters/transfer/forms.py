@@ -20,6 +20,7 @@ class SourceForm(forms.Form):
         help_text=_("A spreadsheet, CSV, text or Quartel's JSON, up to 2 MB."),
         required=False,
         allow_empty_file=True,
+        widget=forms.FileInput,
     )
     text = forms.CharField(
         label=_("Or paste the sheet"),

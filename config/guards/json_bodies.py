@@ -5,6 +5,7 @@ import math
 from typing import Any, NoReturn
 
 from django.http import HttpRequest
+from django.utils.datastructures import MultiValueDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from ninja.parser import Parser
@@ -63,6 +64,13 @@ class StrictParser(Parser):
             raise Invalid(_("The body must be a JSON object."))
         _check(body, ())
         return body
+
+    def parse_querydict(
+        self, data: MultiValueDict[str, Any], list_fields: list[str], request: HttpRequest
+    ) -> dict[str, Any]:
+        """`?limit=` is a parameter left out, as a template of the address leaves it."""
+        given = super().parse_querydict(data, list_fields, request)
+        return {name: value for name, value in given.items() if value != ""}
 
 
 def _whole(digits: str) -> int:

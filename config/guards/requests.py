@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from campaigns.refusals import Invalid, Problem, Refusal, TooLarge
 from config.errors import failure, is_api, too_large
+from config.guards.outsiders import unless_outsider
 from config.middleware import Handler
 
 LONGEST_ADDRESS = 8192
@@ -29,9 +30,14 @@ def guard_requests(get_response: Handler) -> Handler:
             if request.method == "POST" and not is_api(request):
                 _check_form(request)
         except Refusal as refusal:
-            return failure(request, refusal.status, refusal.problems)
+            return unless_outsider(request, failure(request, refusal.status, refusal.problems))
         response = get_response(request)
-        return _wrong_method(request, response) if response.status_code == 405 else response
+        if response.status_code == 405:
+            response = _wrong_method(request, response)
+        # A stale form, a wrong method and too fast a pace are all found before the seat is.
+        if response.status_code in (403, 405, 429):
+            return unless_outsider(request, response)
+        return response
 
     return middleware
 

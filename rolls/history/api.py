@@ -4,16 +4,15 @@ from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
-from django.utils.translation import gettext as _
 from ninja import Query, Router, Schema
 from pydantic import Field
 
+from campaigns.listing import Limit
 from campaigns.rest import CAMPAIGN, REFUSALS, SeatAuth, seat
-from campaigns.text import clean_number
 from rolls import gate
 from rolls.history.downloads import csv_download, export_download
 from rolls.history.forms import OUTCOMES, filters_in, in_zone
-from rolls.history.paging import MAX_PAGE_SIZE, page_of
+from rolls.history.paging import page_of
 from rolls.payloads import EntryOut, entry_json
 from rolls.table.api import router as table
 
@@ -60,10 +59,9 @@ def list_rolls(
     campaign_id: UUID,
     query: Query[FiltersIn],
     cursor: str = "",
-    limit: int = 50,
+    limit: Limit = 50,
 ) -> HttpResponse:
     """Newest first."""
-    clean_number(limit, field="limit", label=_("Limit"), allowed=range(1, MAX_PAGE_SIZE + 1))
     with in_zone(query.zone):
         found = page_of(seat(request), filters_in(request.GET), cursor, limit)
     return JsonResponse({"items": list(map(entry_json, found.entries)), "next": found.next})

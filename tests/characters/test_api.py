@@ -131,3 +131,33 @@ def test_a_purchase_is_proposed_and_approved(cast):
         6,
         2,
     )
+
+
+def test_a_character_that_was_read_can_be_sent_again_as_a_new_one(cast):
+    api = Api(cast.ana)
+    read = api.get(f"characters/{cast.driver.id}").json()
+
+    twin = api.post("characters", read).json()
+
+    assert (twin["skills"], twin["status"]) == (read["skills"], "submitted")
+    assert twin["id"] != read["id"]
+
+
+def test_a_parameter_left_empty_takes_its_default(cast):
+    assert len(Api(cast.ana).get("characters", cursor="", limit="").json()["items"]) == 2
+    assert Api(cast.ana).get("rolls", q="", cursor="", limit="").json()["items"] == []
+
+
+def test_a_player_gets_only_the_names_of_revealed_npcs_and_the_gm_gets_all(cast):
+    gm, sentry = Api(cast.gm), str(cast.sentry.id)
+    gm.post("npcs", {"name": "Sniper", "skills": {"camuflagem": 8}, "hidden": True})
+
+    first = gm.get("npcs", limit=1).json()
+    (sniper,) = gm.get("npcs", cursor=first["next"]).json()["items"]
+
+    assert [npc["id"] for npc in first["items"]] == [sentry]
+    assert sniper["hidden"]
+    assert (sniper["skills"]["camuflagem"], sniper["skills"]["atencao"]) == (8, 1)
+    known = Api(cast.ana).get("npcs", limit=1).json()
+    assert known == {"items": [{"id": sentry, "name": "Sentinela"}], "next": None}
+    assert Api(cast.ana).get("npcs", cursor=sniper["id"]).status_code == 422

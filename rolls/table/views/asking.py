@@ -4,6 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from campaigns.access import require_gm
@@ -19,6 +20,7 @@ from campaigns.pages import (
 )
 from campaigns.refusals import Invalid, Refusal
 from characters.catalogue import name_of, skills_of
+from characters.roster import characters_known_to
 from rolls.models import Visibility
 from rolls.rules.rulesets import BONUSES, RULESETS
 from rolls.table import briefs, obstacles, requests
@@ -138,9 +140,9 @@ def ask_at(request: HttpRequest, member: Member, obstacle_id: UUID) -> HttpRespo
 
 @campaign_post
 def withdraw(request: HttpRequest, member: Member, request_id: UUID) -> HttpResponse:
-    requests.withdraw(
-        by=member, request_id=request_id, character_id=id_in(request.POST, "character")
-    )
+    if character_id := id_in(request.POST, "character"):
+        get_object_or_404(characters_known_to(member), id=character_id)
+    requests.withdraw(by=member, request_id=request_id, character_id=character_id)
     return done(request)
 
 

@@ -1,0 +1,310 @@
+"""A campaign in mid-play with one of everything, in which each request of the table can succeed.
+
+Every text in it carries markup, so any page that forgets to escape one gives itself away.
+"""
+
+from dataclasses import dataclass
+from uuid import uuid4
+
+from campaigns import deletion, game_sessions, invitations, missions
+from campaigns.accounts import links
+from campaigns.accounts.models import OneTimeLink, User, issue_token
+from campaigns.models import Campaign, Member, Role
+from characters import building, corrections, deaths, evolution, house_rules, npcs, review
+from characters.ledger import Kind
+from characters.missions import close_mission, start_mission
+from characters.rules.sheets import Sheet
+from characters.transfer.forms import ArrivalForm
+from rolls import free, rolling
+from rolls.combat import attacks, props, turns, wounds
+from rolls.history.discord.hooks import save_hook
+from rolls.table import obstacles, requests, rulings
+from rolls.table.requests import Asking
+from tests.cast import make_seat
+from tests.rolls.play import BEST, HIGH, LOW, MIDDLE, WORST, marsh, sneaking_past
+
+TAG = "<x-raid"
+MARKUP = f"\"'>{TAG}>&"
+PASSWORD = "the cobra is smoking"
+# Only ever stored: no test here runs the courier.
+WEBHOOK = f"https://discord.com/api/webhooks/{'1' * 18}/{'x' * 40}"
+
+
+def marked(text):
+    return f"{text} {MARKUP}"
+
+
+@dataclass
+class World:
+    gm: Member
+    ana: Member  # owns whatever a request is about
+    bia: Member
+    spectator: Member
+    things: dict  # what the table's {names} stand for
+
+    def __getitem__(self, name):
+        return self.things[name]
+
+    def keep(self, **things):
+        self.things |= {name: getattr(thing, "id", thing) for name, thing in things.items()}
+
+
+def make_world(name):
+    campaign = Campaign.objects.create(
+        name=marked(name),
+        players_enter_dice=True,
+        borrows_dying=True,
+        borrows_visibility=True,
+        borrows_scenery=True,
+    )
+    roles = {"gm": Role.GM, "ana": Role.PLAYER, "bia": Role.PLAYER, "guest": Role.SPECTATOR}
+    world = World(*(_seat(campaign, f"{name} {who}", role) for who, role in roles.items()), {})
+    _seat(campaign, f"{name} second gm", Role.GM)
+    world.keep(campaign=campaign, ana=world.ana, bia=world.bia)
+    for step in (_invite, _enlist, _play_a_mission, _start_another, _set_obstacles, _fight):
+        step(world)
+    return world
+
+
+def _seat(campaign, name, role):
+    seat = make_seat(campaign, marked(name), role)
+    seat.user.set_password(PASSWORD)
+    seat.user.save()
+    return seat
+
+
+def _invite(world):
+    user, invitation = world.ana.user, invitations.invite(by=world.gm)
+    issue_token(user=user, name=marked("Bot"))
+    world.keep(
+        invitation=invitation,
+        invitation_code=_last_part(invitations.path_of(invitation)),
+        device_secret=_last_part(links.sign_in_link(user)),
+        token=user.tokens.get(),
+        username=user.username,
+    )
+
+
+def _last_part(path):
+    return path.split("/")[-2]
+
+
+def _sheet(name):
+    skills = {"pilotagem": 4, "atencao": 4, "camuflagem": 3}
+    texts = ("backstory", "rank", "nationality", "equipment", "notes")
+    return Sheet(
+        name=marked(name),
+        skills=skills,
+        justifications=dict.fromkeys(skills, marked("At the garage")),
+        citations={"pilotagem": marked("backstory")},
+        specialties={"pilotagem": [marked("jeep")]},
+        **{field: marked(field) for field in texts},
+    )
+
+
+def _approved(world, name, player):
+    sent = building.submit_sheet(by=player, sheet=_sheet(name))
+    return review.approve(by=world.gm, character_id=sent.id)
+
+
+def _enlist(world):
+    gm, ana = world.gm, world.ana
+    own_skill = house_rules.add_skill(by=gm, name=marked("Tiro"), group="combat")
+    driver = _approved(world, "Conceição", ana)
+    sent, returned = (building.submit_sheet(by=ana, sheet=_sheet(n)) for n in ("Sent", "Draft"))
+    comment = marked("Say more")
+    review.return_sheet(
+        by=gm, character_id=returned.id, comment=comment, by_skill={"atencao": comment}
+    )
+    returned.refresh_from_db()
+    world.keep(
+        own_skill=own_skill,
+        driver=driver,
+        driver_revision=driver.revision,
+        scout=_approved(world, "Tião", world.bia),
+        wounded=_approved(world, "Wounded", ana),
+        fallen=_approved(world, "Fallen", ana),
+        sent=sent,
+        sent_revision=sent.revision,
+        draft=returned,
+        draft_revision=returned.revision,
+        unsaved=str(uuid4()),
+        sentry=npcs.create_npc(by=gm, name=marked("Sentry"), levels={"atencao": 3}),
+        sniper=npcs.create_npc(by=gm, name=marked("Sniper"), levels={}, hidden=True),
+        previewed=_previewed,
+    )
+
+
+def _previewed(seat):
+    """A preview is signed for the seat that saw it."""
+    return ArrivalForm.offering(_sheet("Imported"), 0, seat, []).initial["sheet"]
+
+
+def _begin(world, name):
+    gm = world.gm
+    prepared = missions.prepare(by=gm, name=marked(name), briefing=marked("Briefing"))
+    mission, session = start_mission(by=gm, mission_id=prepared.id), _open_session(gm)
+    roll = rolling.roll(
+        by=world.ana,
+        character_id=world["driver"],
+        terms=marsh(specialty=marked("jeep")),
+        note=marked("Floors it"),
+        dice=[HIGH, LOW],
+    )
+    return mission, session, roll
+
+
+def _open_session(gm):
+    session = game_sessions.open_session(by=gm)
+    version = game_sessions.notes_version(session)
+    game_sessions.write_notes(by=gm, session_id=session.id, notes=marked("Notes"), version=version)
+    session.refresh_from_db()
+    return session
+
+
+def _play_a_mission(world):
+    gm, driver = world.gm, world.ana.characters.get(id=world["driver"])
+    mission, _session, _roll = _begin(world, "The bridge")
+    deaths.record_death(by=gm, character_id=world["fallen"], reason=marked("A mine"))
+    close_mission(by=gm, mission_id=mission.id)
+    corrections.correct_sheet(
+        by=gm, character_id=driver.id, levels={}, unspent=30, reason=marked("A medal")
+    )
+
+    def propose(skill, level, **details):
+        proposal = evolution.Proposal(skill, level, marked("Held the bridge"), **details)
+        return evolution.propose_purchase(by=world.ana, character_id=driver.id, proposal=proposal)
+
+    refused = propose("frieza", 1, course=marked("Course"))
+    evolution.return_purchase(by=gm, purchase_id=refused.id, comment=marked("When?"))
+    world.keep(
+        past_mission=mission,
+        award=driver.ledger.get(kind=Kind.AWARD),
+        ledger_length=driver.ledger.count(),
+        purchase=propose("pilotagem", 5, course=marked("Course"), specialties=[marked("tank")]),
+    )
+
+
+def _start_another(world):
+    gm = world.gm
+    mission, session, roll = _begin(world, "The hill")
+    rulings.narrate(by=gm, note=marked("It rains"))
+    free.roll_free(by=world.ana, expression=f"2d6 # {MARKUP}", note=marked("For luck"))
+    unseen = free.roll_free(by=world.ana, expression="1d6", visibility="blind", note=marked("Ears"))
+    rulings.void(by=gm, entry_id=unseen.id, note=marked("Cocked"))
+    world.keep(
+        mission=mission,
+        session=session,
+        notes_version=game_sessions.notes_version(session),
+        roll=roll,
+        private_roll=free.roll_free(by=world.ana, expression="1d6", visibility="private"),
+        secret_roll=rolling.roll(
+            by=gm,
+            character_id=world["driver"],
+            terms=marsh(visibility="secret"),
+            note=marked("Hush"),
+        ),
+        next_mission=missions.prepare(by=gm, name=marked("Next"), briefing=marked("Soon")),
+        latecomer=_approved(world, "Latecomer", world.ana),
+    )
+
+
+def _set_obstacles(world):
+    gm, driver = world.gm, world["driver"]
+
+    def prepare(name, terms):
+        return obstacles.prepare(by=gm, name=marked(name), terms=terms, gm_notes=marked("Mud"))
+
+    def ask(name, terms, **how):
+        asking = Asking(character_ids=[driver], note=marked("Now"), **how)
+        obstacle = prepare(name, terms)
+        return obstacle, requests.ask(by=gm, obstacle_id=obstacle.id, asking=asking).request
+
+    contest = sneaking_past(gm.campaign.characters.get(id=world["sentry"]), passive=False)
+    obstacle = prepare("The marsh", marsh(specialty=marked("jeep")))
+    obstacles.reveal(by=gm, obstacle_id=obstacle.id)
+    world.keep(
+        obstacle=obstacle,
+        ambush=prepare("The ambush", marsh()),
+        locked=ask("The ford", marsh(), roll_now=True, dice=[WORST, MIDDLE])[0],
+        lost_contest=ask("The gate", contest, roll_now=True, dice=[LOW, HIGH])[0],
+        request=ask("The slope", marsh())[1],
+        private_request=ask("The letter", marsh(visibility="private"))[1],
+    )
+
+
+def _fight(world):
+    gm, driver, sentry = world.gm, world["driver"], world["sentry"]
+    dice = {world["scout"]: HIGH, driver: MIDDLE, sentry: LOW}
+    turns.roll_initiative(by=gm, character_ids=list(dice), dice=dice)
+    wounds.hurt(by=gm, character_id=world["wounded"], amount="11", note=marked("Shrapnel"))
+    asking = Asking(character_ids=[driver], roll_now=True, dice=[BEST, LOW])
+    attacks.attack(by=gm, target_id=sentry, terms=marsh(), asking=asking)
+    door, truck = (
+        props.make_prop(
+            by=gm, design=props.Design(name=marked(name), dno=20, weakness=marked("Fire"))
+        )
+        for name in ("Door", "Truck")
+    )
+    campaign = gm.campaign
+    world.keep(
+        hit=campaign.obstacles.get(target=sentry),
+        door=door,
+        truck=truck,
+        strike=props.strike_prop(by=gm, prop_id=door.id, strike=props.Strike(amount="3")),
+        round=campaign.round,
+        turn=turns.turn_mark(campaign, campaign.characters.get(id=world["scout"])),
+    )
+
+
+# What some requests need first. Each may return more things for the table to name.
+
+
+def between_missions(world):
+    close_mission(by=world.gm, mission_id=world["mission"], dead=[world["wounded"]])
+
+
+def between_sessions(world):
+    game_sessions.close_session(by=world.gm)
+
+
+def on_mhanan(world):
+    """The same people, in a campaign of the other game."""
+    campaign = Campaign.objects.create(name=marked("Mhanan"), ruleset="mhanan")
+    gm, ana, *_ = (
+        campaign.members.create(user=seat.user, name=seat.name, role=seat.role)
+        for seat in (world.gm, world.ana, world.bia, world.spectator)
+    )
+    sent = building.submit_sheet(by=ana, sheet=Sheet(marked("Iracema"), skills={"fr": 3}))
+    return {
+        "campaign": campaign.id,
+        "ana": ana.id,
+        "driver": review.approve(by=gm, character_id=sent.id).id,
+        "ledger_length": sent.ledger.count(),
+        "sentry": npcs.create_npc(by=gm, name=marked("Ogre"), levels={"fr": 4}).id,
+    }
+
+
+def deleted(world):
+    deletion.delete_campaign(by=world.gm)
+
+
+def posting_to_discord(world):
+    save_hook(by=world.gm, address=WEBHOOK, site="http://testserver")
+
+
+def open_permalinks(world):
+    Campaign.objects.filter(id=world["campaign"]).update(open_permalinks=True)
+
+
+def ana_owns_the_server(world):
+    User.objects.filter(id=world.ana.user_id).update(is_owner=True)
+
+
+def open_to_strangers(world):
+    User.objects.filter(id=world.ana.user_id).update(is_owner=True, admits_strangers=True)
+
+
+def a_new_server(world):
+    OneTimeLink.objects.all().delete()
+    return {"owner_secret": _last_part(links.owner_link())}
