@@ -14,6 +14,7 @@ from campaigns.pages import link
 from characters.models import Character
 from characters.waiting import Waiting, waiting_for
 from rolls.combat.waiting import fight_waits_for
+from rolls.history.discord.hooks import failing_hook
 from rolls.table.board import Board
 
 
@@ -32,7 +33,7 @@ def home(request: HttpRequest) -> HttpResponse:
         Table(
             seat,
             list(seat.characters.all()),
-            fight_waits_for(seat) + _asked_of(seat) + waiting_for(seat),
+            fight_waits_for(seat) + _asked_of(seat) + waiting_for(seat) + failing_hook(seat),
         )
         for seat in seats.prefetch_related("characters").order_by("-joined_at")
     ]

@@ -1,22 +1,20 @@
 """Copies every table as it stood at one instant, while people go on playing."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from django.conf import settings
 from django.core.management import CommandError
-from django.db import connection, models
+from django.db import models
 from django.utils.translation import gettext as _
 
+from campaigns.snapshots import snapshot
 from config.backups import archive
 from config.backups.schema import Migration, applied_migrations, known_migrations, models_after
-from config.database import is_sqlite
 
 
 def save(path: Path) -> int:
     """Follows the database's migrations, not today's models, so it works before an upgrade."""
-    with _snapshot():
+    with snapshot():
         migrations = understood_migrations()
         tables = (_rows_of(label, model) for label, model in models_after(migrations).items())
         return archive.write(path, archive.Header(migrations, settings.SECRET_KEY), tables)
@@ -37,15 +35,3 @@ def _rows_of(label: str, model: type[models.Model]) -> archive.Rows:
     names = [field.attname for field in model._meta.local_concrete_fields if not field.generated]
     rows = model._base_manager.order_by().values_list(*names)
     return archive.Rows(label, names, rows.iterator(chunk_size=1000))
-
-
-@contextmanager
-def _snapshot() -> Iterator[None]:
-    """Not `atomic`, which on SQLite would take the write lock and stop the game."""
-    begin = "BEGIN DEFERRED" if is_sqlite() else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
-    with connection.cursor() as cursor:
-        cursor.execute(begin)
-        try:
-            yield
-        finally:
-            connection.rollback()

@@ -5,11 +5,17 @@ from collections.abc import Iterator
 from django.http import QueryDict, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
+from django.utils.translation import gettext as _
 
 from campaigns.models import Member
+from campaigns.refusals import Throttled
 from rolls.history.archive.exporting import export
 from rolls.history.forms import filters_in, in_zone
 from rolls.history.spreadsheet import log_as_csv
+
+# A download holds a view thread for as long as it lasts, and rolls need the other threads.
+AT_ONCE = 2
+_running: set[object] = set()
 
 
 def csv_download(member: Member, query: QueryDict) -> StreamingHttpResponse:
@@ -26,6 +32,16 @@ def export_download(member: Member, query: QueryDict) -> StreamingHttpResponse:
 def _attachment(
     member: Member, chunks: Iterator[bytes], extension: str, content_type: str
 ) -> StreamingHttpResponse:
+    if len(_running) >= AT_ONCE:
+        raise Throttled(_("The server is busy with other downloads. Try again in a minute."))
     name = f"{slugify(member.campaign.name) or 'quartel'}.{extension}"
     headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return StreamingHttpResponse(chunks, content_type=content_type, headers=headers)
+    return StreamingHttpResponse(_counted(chunks), content_type=content_type, headers=headers)
+
+
+def _counted(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    _running.add(chunks)
+    try:
+        yield from chunks
+    finally:
+        _running.discard(chunks)

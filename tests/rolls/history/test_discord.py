@@ -186,6 +186,7 @@ def test_a_failing_hook_is_shown_to_the_gm_and_loses_nothing(cast, discord, stat
     assert len({path for path, _ in discord.calls}) == 1 and 40 < wait_asked() <= 64
     assert words in visit(cast, cast.gm, "discord").text
     assert "Posts to Discord are failing" in visit(cast, cast.gm, "log").text
+    assert "Posts to Discord are failing" in signed_in(cast.gm).get("/").text
     assert "Discord" not in visit(cast, cast.ana, "log").text
     hooks.try_again(by=cast.gm)
     flush()
