@@ -31,15 +31,22 @@ def free_port():
 
 
 class Cluster:
+    """It commits durably, as PostgreSQL does by default. Only one `kept_in` a folder lasts."""
+
+    def __init__(self, kept_in=None):
+        self._kept_in = kept_in
+
     def __enter__(self):
         self.port = free_port()
         self.running = False
-        self.folder = Path(tempfile.mkdtemp(prefix="quartel-postgres-"))
+        self.folder = self._kept_in or Path(tempfile.mkdtemp(prefix="quartel-postgres-"))
+        self.folder.mkdir(parents=True, exist_ok=True)
         # PostgreSQL refuses to run as root.
         self._user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
         if self._user:
             shutil.chown(self.folder, self._user)
-        self._run("initdb", "-U", "quartel", "-A", "trust", "-E", "UTF8", "--no-locale", "-N")
+        if not (self.folder / "data").exists():
+            self._run("initdb", "-U", "quartel", "-A", "trust", "-E", "UTF8", "--no-locale", "-N")
         with (self.folder / "data" / "postgresql.conf").open("a") as settings:
             settings.write(f"port = {self.port}\nlisten_addresses = '127.0.0.1'\n")
             settings.write("unix_socket_directories = ''\nmax_connections = 200\n")
@@ -48,7 +55,8 @@ class Cluster:
 
     def __exit__(self, *error):
         self.stop()
-        shutil.rmtree(self.folder, ignore_errors=True)
+        if not self._kept_in:
+            shutil.rmtree(self.folder, ignore_errors=True)
 
     def start(self):
         if not self.running:

@@ -1,27 +1,21 @@
-import os
-import shutil
-
 import pytest
 from django.conf import settings
 from playwright.sync_api import expect, sync_playwright
 
+from tests.chromium import MISSING, PHONE, launch, program
 from tests.live_server import session_cookie
 
-PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
-_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
-_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 expect.set_options(timeout=15_000)
 
 
 @pytest.fixture(scope="module")
 def chromium():
-    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
-    if not path:
-        pytest.skip("Chromium is missing: install it (apt install chromium) or set CHROMIUM")
+    if not program():
+        pytest.skip(MISSING)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=_QUIET)
+        browser = launch(playwright)
         yield browser
         browser.close()
 

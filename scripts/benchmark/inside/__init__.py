@@ -1,0 +1,1 @@
+"""The part of the benchmark that runs inside Quartel's own processes."""

@@ -1,0 +1,86 @@
+"""Who takes part, and the requests that their browsers and bots make."""
+
+import json
+import secrets
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+RARE_WORD = "zarabatana"
+_CSRF = "b" * 32
+
+
+@dataclass(frozen=True)
+class Person:
+    campaign: str
+    session: str
+    token: str
+    character: str  # empty for a GM
+
+    @property
+    def browser(self) -> dict[str, str]:
+        return {
+            "Cookie": f"sessionid={self.session}; csrftoken={_CSRF}; zone=America%2FSao_Paulo",
+            "Accept-Language": "pt-BR,pt;q=0.9",
+            "Accept-Encoding": "gzip, deflate",
+        }
+
+    @property
+    def bot(self) -> dict[str, str]:
+        return {"Authorization": f"Bearer {self.token}"}
+
+    def page(self, path: str = "") -> str:
+        return f"/c/{self.campaign}/{path}"
+
+    def api(self, path: str) -> str:
+        return f"/api/v1/campaigns/{self.campaign}/{path}"
+
+    def stream(self) -> bytes:
+        return request(self.page("stream/"), self.browser)
+
+    def api_stream(self) -> bytes:
+        return request(self.api("events"), self.bot)
+
+    def floor(self) -> bytes:
+        return self._htmx_post("/floor/", text="3d6")
+
+    def roll(self) -> bytes:
+        """What the roll dialog sends when a difficulty is tapped."""
+        blank = dict.fromkeys(("visibility", "note", "specialty", "other_difficulty"), "")
+        return self._htmx_post(self.page("roll/"), **self._terms(), **blank, difficulty="3")
+
+    def api_roll(self) -> bytes:
+        headers = self.bot | _fresh_key() | {"Content-Type": "application/json"}
+        return request(self.api("rolls"), headers, json.dumps(self._terms() | {"difficulty": 3}))
+
+    def _terms(self) -> dict[str, str]:
+        return {"test": "goal", "character": self.character, "skill": "atencao"}
+
+    def _htmx_post(self, path: str, **fields: str) -> bytes:
+        form = {"Content-Type": "application/x-www-form-urlencoded", "X-CSRFToken": _CSRF}
+        headers = self.browser | form | _fresh_key() | {"HX-Request": "true"}
+        return request(path, headers, urlencode(fields))
+
+
+@dataclass(frozen=True)
+class Table:
+    people: list[Person]  # the GM, then five players
+    last_page: str  # the cursor of the history's oldest page
+
+    @property
+    def gm(self) -> Person:
+        return self.people[0]
+
+    def player(self, turn: int = 0) -> Person:
+        return self.people[1 + turn % (len(self.people) - 1)]
+
+
+def request(path: str, headers: dict[str, str], body: str | None = None) -> bytes:
+    lines = [f"{'GET' if body is None else 'POST'} {path} HTTP/1.1", "Host: 127.0.0.1"]
+    lines += [f"{name}: {value}" for name, value in headers.items()]
+    if body is not None:
+        lines.append(f"Content-Length: {len(body.encode())}")
+    return "\r\n".join([*lines, "", body or ""]).encode()
+
+
+def _fresh_key() -> dict[str, str]:
+    return {"Idempotency-Key": secrets.token_hex(16)}

@@ -1,0 +1,17 @@
+"""The system's Chromium, for the browser tests and the benchmark."""
+
+import os
+import shutil
+
+MISSING = "Chromium is missing: install it (apt install chromium) or set CHROMIUM"
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+def program():
+    return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
+
+
+def launch(playwright):
+    return playwright.chromium.launch(executable_path=program(), args=_QUIET)
