@@ -1,11 +1,14 @@
 """Who is asking, and whether they may. An outsider learns nothing: it is always a 404."""
 
+from uuid import UUID
+
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.utils.translation import gettext as _
 
 from campaigns.accounts.models import User
 from campaigns.models import Member
+from campaigns.prepared import prepared
 from campaigns.refusals import Forbidden
 
 
@@ -21,6 +24,17 @@ def live_seats() -> QuerySet[Member]:
 
 def seats_of(user: User) -> QuerySet[Member]:
     return live_seats().filter(user=user)
+
+
+def seat_or_404(user: User, campaign_id: UUID) -> Member:
+    for member in _seats(user.id, campaign_id):
+        return member
+    raise Http404
+
+
+@prepared
+def _seats(user_id: UUID, campaign_id: UUID) -> QuerySet[Member]:
+    return live_seats().filter(user_id=user_id, campaign_id=campaign_id).order_by()
 
 
 def require_gm(member: Member) -> None:

@@ -5,10 +5,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
 from typing import ParamSpec, TypeVar, cast
+from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from campaigns.models import Campaign, Member
+from campaigns.prepared import prepared
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -24,12 +27,24 @@ def locked(campaign: Campaign) -> Iterator[None]:
     """
     with transaction.atomic():
         if _held.get() is not campaign:
-            campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
+            _take(campaign)
         token = _held.set(campaign)
         try:
             yield
         finally:
             _held.reset(token)
+
+
+@prepared
+def _locking(campaign_id: UUID) -> QuerySet[Campaign]:
+    return Campaign.objects.select_for_update(no_key=True).filter(id=campaign_id)
+
+
+def _take(campaign: Campaign) -> None:
+    if not (rows := _locking(campaign.id)):
+        raise Campaign.DoesNotExist
+    # The fresh row's state comes too, and so the mission and the session are loaded anew.
+    vars(campaign).update(vars(rows[0]))
 
 
 def action(function: Callable[P, R]) -> Callable[P, R]:

@@ -16,13 +16,13 @@ from django.http import (
     HttpResponseNotAllowed,
     HttpResponseRedirect,
 )
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.urls import reverse
 from django.utils.cache import patch_cache_control, patch_vary_headers
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.http import trigger_client_event
 
-from campaigns.access import seats_of, signed_in_user
+from campaigns.access import seat_or_404, signed_in_user
 from campaigns.models import Member
 from campaigns.refusals import Invalid, Problem, Refusal
 from campaigns.repeats import answer_once
@@ -34,7 +34,7 @@ def _campaign_view(methods: tuple[str, ...], view: View) -> View:
     @login_required
     @wraps(view)
     def seated(request: HttpRequest, campaign_id: UUID, **ids: Any) -> HttpResponse:
-        member = get_object_or_404(seats_of(signed_in_user(request)), campaign_id=campaign_id)
+        member = seat_or_404(signed_in_user(request), campaign_id)
         if request.method not in methods:
             return HttpResponseNotAllowed(methods)
         respond = partial(view, request, member, **ids)

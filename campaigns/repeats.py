@@ -4,11 +4,13 @@ import hashlib
 from collections.abc import Callable
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.utils import timezone
 
 from campaigns.actions import locked
 from campaigns.models import Member, Receipt
+from campaigns.prepared import insert, prepared
 
 KEPT_FOR = timedelta(days=7)
 
@@ -19,18 +21,19 @@ def answer_once(member: Member, key: str, respond: Callable[[], HttpResponse]) -
         if not key:
             return respond()
         digest = hashlib.sha256(f"{member.id} {key}".encode(errors="replace")).hexdigest()
-        if first := Receipt.objects.filter(key=digest).first():
+        for first in _receipts(digest):
             return HttpResponse(first.body, status=first.status, headers=first.headers)
         response = respond()
         # A page that shows a secret once must not leave a copy in the database.
         if response.status_code < 400 and "no-store" not in response.get("Cache-Control", ""):
-            Receipt.objects.create(
-                key=digest,
-                status=response.status_code,
-                headers=dict(response.headers),
-                body=response.content.decode(),
-            )
+            headers, body = dict(response.headers), response.content.decode()
+            insert(Receipt(key=digest, status=response.status_code, headers=headers, body=body))
         return response
+
+
+@prepared
+def _receipts(key: str) -> QuerySet[Receipt]:
+    return Receipt.objects.filter(key=key)
 
 
 def forget_old_receipts() -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, cast
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja import Schema
 from ninja.security import HttpBearer
@@ -12,6 +13,7 @@ from pydantic import ConfigDict
 from campaigns.access import live_seats
 from campaigns.accounts.models import User, digest_of
 from campaigns.models import Member
+from campaigns.prepared import prepared
 from campaigns.repeats import answer_once
 
 CAMPAIGN = "/campaigns/{uuid:campaign_id}"
@@ -29,13 +31,19 @@ class SeatAuth(HttpBearer):
 
     def authenticate(self, request: HttpRequest, token: str) -> Member | None:
         assert request.resolver_match
-        campaign_id: UUID = request.resolver_match.kwargs["campaign_id"]
-        seats = live_seats().filter(user__tokens__digest=digest_of(token), campaign_id=campaign_id)
-        if member := next(iter(seats.order_by()), None):
+        campaign_id = UUID(request.resolver_match.kwargs["campaign_id"])
+        # A stream checks it again for as long as it is open.
+        digest = vars(request)["token_digest"] = digest_of(token)
+        for member in _seats(digest, campaign_id):
             return member
         if TokenAuth().authenticate(request, token):
             raise Http404
         return None
+
+
+@prepared
+def _seats(digest: str, campaign_id: UUID) -> QuerySet[Member]:
+    return live_seats().filter(user__tokens__digest=digest, campaign_id=campaign_id).order_by()
 
 
 def seat(request: HttpRequest) -> Member:

@@ -4,12 +4,14 @@ import json
 from collections.abc import Collection
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone, translation
 
 from campaigns.live.hub import Batch
 from campaigns.live.tickets import Lens
 from campaigns.models import Member
+from campaigns.prepared import prepared
 from rolls import gate
 from rolls.gate import Seen
 from rolls.log import last_position
@@ -34,8 +36,7 @@ def position_after(member: Member, cursor: str) -> int | None:
 
 
 def read_after(campaign_id: UUID, position: int, lenses: Collection[Lens]) -> Batch:
-    later = Entry.objects.filter(campaign_id=campaign_id, position__gt=position)
-    entries = list(later.order_by("position")[:BATCH])
+    entries = _between(campaign_id, position, position + BATCH)
     frames = dict.fromkeys(lenses, b"")
     for entry in entries:
         subjects = list(Entry.objects.filter(id=entry.subject_id)) if entry.subject_id else []
@@ -56,6 +57,13 @@ def read_after(campaign_id: UUID, position: int, lenses: Collection[Lens]) -> Ba
             frames[lens] += frame
     end = entries[-1].position if entries else position
     return Batch(end, frames, has_more=len(entries) == BATCH)
+
+
+@prepared
+def _between(campaign_id: UUID, after: int, last: int) -> QuerySet[Entry]:
+    """Positions have no gaps, so this is a whole batch unless the log ends first."""
+    entries = Entry.objects.filter(campaign_id=campaign_id)
+    return entries.filter(position__gt=after, position__lte=last).order_by("position")
 
 
 def _frame(lens: Lens, seen: Seen, ruled: list[Seen]) -> bytes:

@@ -7,17 +7,20 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
+from django.db.models import Count, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from campaigns.live.notices import announce_entry
 from campaigns.models import Member
+from campaigns.prepared import insert, prepared
 from campaigns.refusals import Throttled
 from campaigns.text import clean_text
 from rolls import chain
 from rolls.models import KNOWN_TO_ALL, Entry, Visibility
 
 Facts = dict[str, Any]
+Ends = QuerySet[Entry, tuple[int, bool, int, str]]
 NOTE_LIMIT = 2000
 
 
@@ -47,30 +50,38 @@ def append(by: Member, draft: Draft) -> Entry:
     now = timezone.now()
     _throttle(by, now)
     entry = chained(by, draft, now, heads_of(by.campaign_id, draft.visibility in KNOWN_TO_ALL))
-    entry.save(force_insert=True)
+    insert(entry)
     announce_entry(by.campaign_id)
     return entry
 
 
 def last_position(campaign_id: UUID) -> int:
-    positions = Entry.objects.filter(campaign_id=campaign_id).values_list("position", flat=True)
-    return positions.order_by("-position").first() or 0
+    return heads_of(campaign_id).position
 
 
 def heads_of(campaign_id: UUID, *chains: bool) -> Heads:
     """Reads the heads of the `chains` asked for; True is the one that the whole table knows."""
-    ends = Entry.objects.filter(campaign_id=campaign_id).values_list(
-        "position", "known", "link", "digest"
-    )
-    last = ends.order_by("-position").first()
-    heads = Heads(last[0] if last else 0, {})
+    last = _end_of_log(campaign_id)
+    heads = Heads(last[0][0] if last else 0, {})
     for known in chains:
-        end = last
-        if last and last[1] != known:
-            # `known__in`, because SQLite uses no index for a bare boolean column.
-            end = ends.filter(known__in=[known]).order_by("-link").first()
-        heads.chains[known] = end[2:] if end else (0, chain.genesis(campaign_id, known=known))
+        end = _end_of_chain(campaign_id, known) if last and last[0][1] != known else last
+        heads.chains[known] = end[0][2:] if end else (0, chain.genesis(campaign_id, known=known))
     return heads
+
+
+def _ends(campaign_id: UUID) -> Ends:
+    entries = Entry.objects.filter(campaign_id=campaign_id)
+    return entries.values_list("position", "known", "link", "digest")
+
+
+@prepared
+def _end_of_log(campaign_id: UUID) -> Ends:
+    return _ends(campaign_id).order_by("-position")[:1]
+
+
+@prepared
+def _end_of_chain(campaign_id: UUID, known: bool) -> Ends:
+    return _ends(campaign_id).filter(known=known).order_by("-link")[:1]
 
 
 def chained(by: Member, draft: Draft, at: datetime, heads: Heads) -> Entry:
@@ -117,7 +128,14 @@ def clean_note(note: str, *, required: bool = False) -> str:
 def _throttle(by: Member, now: datetime) -> None:
     """Counted by seat, so a table behind one address is never locked out together."""
     limit = settings.ROLLS_PER_MINUTE
-    if Entry.objects.filter(by=by, at__gt=now - timedelta(minutes=1)).count() >= limit:
+    if any(count >= limit for (count,) in _count_since(by.id, now - timedelta(minutes=1))):
         raise Throttled(
             _("That is over %(limit)d rolls in a minute. Wait a little.") % {"limit": limit}
         )
+
+
+@prepared
+def _count_since(seat_id: UUID, moment: datetime) -> QuerySet[Entry, tuple[int]]:
+    """It reads only the index, and never more of it than the limit lets in."""
+    recent = Entry.objects.filter(by_id=seat_id, at__gt=moment)
+    return recent.values("by").annotate(count=Count("*")).values_list("count")

@@ -24,4 +24,4 @@ def stream(request: HttpRequest, member: Member) -> HttpResponse:
     position = position_after(seat, request.GET.get("after", ""))
     if position is None:
         position = last_position(member.campaign_id)
-    return stream_response(member, seat.viewer, position, "html")
+    return stream_response(request, member, seat.viewer, position, "html")

@@ -16,6 +16,7 @@ from uuid import UUID, uuid4
 from django.db import close_old_connections, connections
 
 from campaigns.live import presence
+from campaigns.live.credentials import still_valid
 from campaigns.live.notices import Notice
 from campaigns.live.tickets import Lens, Ticket
 
@@ -23,6 +24,8 @@ T = TypeVar("T")
 logger = logging.getLogger(__name__)
 
 HEARTBEAT_SECONDS = 20
+# A heartbeat takes this many streams at a time, so that a crowd never holds up a roll for long.
+ROLL_CALL = 100
 # A stream with this much unsent is read no further until it has drained.
 BACKLOG_BYTES = 64 * 1024
 CHANGE = b"event: change\ndata:\n\n"
@@ -76,6 +79,7 @@ class Hub:
         self._tables: dict[str, set[Stream]] = {}
         self._pumping: set[str] = set()
         self._tasks: set[asyncio.Task[None]] = set()
+        # It keeps its connection, since taking one from the pool costs as much as the read.
         self._reader = ThreadPoolExecutor(1, "log-reader")
         # Apart from the reader, so that people coming and going never delay a roll.
         self._doorman = ThreadPoolExecutor(1, "doorman")
@@ -84,7 +88,7 @@ class Hub:
         stream = Stream(ticket, ticket.position)
         is_first = not self._holds_seat(ticket)
         self._tables.setdefault(str(ticket.campaign_id), set()).add(stream)
-        stream.admitted = bool(await self._at_the_door(presence.still_seated, ticket))
+        stream.admitted = bool(await self._at_the_door(still_valid, [ticket]))
         if not (stream.admitted and self.accepting):
             stream.close()
         elif is_first:
@@ -136,10 +140,11 @@ class Hub:
         """Keeps proxies from closing quiet streams, and lets a browser notice a dead one."""
         while True:
             await asyncio.sleep(HEARTBEAT_SECONDS)
-            for stream in self._streams():
-                stream.signal(PING[stream.ticket.lens.format])
-            if self._tables:
-                await self._at_the_door(presence.heartbeat, self.worker)
+            streams = self._streams()
+            for start in range(0, len(streams), ROLL_CALL):
+                await self._call_the_roll(streams[start : start + ROLL_CALL])
+            if streams:
+                await self._at_the_door(presence.forget_the_silent)
 
     async def stop(self) -> None:
         self.refuse_streams()
@@ -149,6 +154,15 @@ class Hub:
         for executor in (self._reader, self._doorman):
             executor.submit(connections.close_all)
             executor.shutdown()
+
+    async def _call_the_roll(self, streams: list[Stream]) -> None:
+        tickets = {stream.ticket for stream in streams if not stream.closed}
+        valid = await self._at_the_door(_vouch_for, self.worker, tickets)
+        for stream in streams:
+            if valid is None or stream.ticket in valid:
+                stream.signal(PING[stream.ticket.lens.format])
+            else:
+                stream.close()
 
     def _streams(self) -> list[Stream]:
         return [stream for table in self._tables.values() for stream in table]
@@ -181,7 +195,19 @@ class Hub:
                 stream.push(batch.frames[stream.ticket.lens])
 
     async def _at_the_door(self, work: Callable[..., T], *args: object) -> T | None:
-        return await _query(self._doorman, work, *args)
+        def briefly() -> T:
+            try:
+                return work(*args)
+            finally:
+                close_old_connections()
+
+        return await _query(self._doorman, briefly)
+
+
+def _vouch_for(worker: UUID, tickets: set[Ticket]) -> set[Ticket]:
+    valid = still_valid(tickets)
+    presence.stay(worker, {ticket.holder_id for ticket in valid})
+    return valid
 
 
 async def _query(thread: ThreadPoolExecutor, work: Callable[..., T], *args: object) -> T | None:
@@ -192,8 +218,7 @@ async def _query(thread: ThreadPoolExecutor, work: Callable[..., T], *args: obje
             return work(*args)
         except Exception:
             logger.exception("Live updates could not use the database")
-            return None
-        finally:
             close_old_connections()
+            return None
 
     return await asyncio.get_running_loop().run_in_executor(thread, guarded)

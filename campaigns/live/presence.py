@@ -1,11 +1,11 @@
 """Who is connected. It is kept in the database, so that it is right across server processes."""
 
+from collections.abc import Set
 from datetime import timedelta
 from uuid import UUID
 
 from django.utils import timezone
 
-from campaigns.access import live_seats
 from campaigns.live.notices import announce_to_gms
 from campaigns.live.tickets import Ticket
 from campaigns.models import Campaign, Presence
@@ -19,19 +19,8 @@ def connected_seats(campaign: Campaign) -> set[UUID]:
     return set(fresh.filter(member__campaign=campaign).values_list("member_id", flat=True))
 
 
-def still_seated(ticket: Ticket) -> bool:
-    """A dismissal between the view's check and the hub's taking the stream would be missed."""
-    return (
-        live_seats()
-        .filter(id=ticket.holder_id, role=ticket.holder_role)
-        .exclude(user=None)
-        .exists()
-    )
-
-
 def arrive(worker: UUID, ticket: Ticket) -> None:
-    here = Presence(worker=worker, member_id=ticket.holder_id, seen_at=timezone.now())
-    Presence.objects.bulk_create([here], ignore_conflicts=True)
+    _enter(worker, {ticket.holder_id})
     announce_to_gms(ticket.campaign_id)
 
 
@@ -40,11 +29,27 @@ def leave(worker: UUID, ticket: Ticket) -> None:
     announce_to_gms(ticket.campaign_id)
 
 
-def heartbeat(worker: UUID) -> None:
-    now = timezone.now()
-    Presence.objects.filter(worker=worker).update(seen_at=now)
-    Presence.objects.filter(seen_at__lt=now - STALE_AFTER).delete()
+def stay(worker: UUID, seats: Set[UUID]) -> None:
+    """Only these, so that a coming or a going that the database missed is put right in time."""
+    here = Presence.objects.filter(worker=worker, member_id__in=seats)
+    if here.update(seen_at=timezone.now()) < len(seats):
+        _enter(worker, seats)
+
+
+def forget_the_silent() -> None:
+    silent = Presence.objects.filter(seen_at__lt=timezone.now() - STALE_AFTER)
+    if campaigns := set(silent.values_list("member__campaign_id", flat=True)):
+        silent.delete()
+    for campaign_id in campaigns:
+        announce_to_gms(campaign_id)
 
 
 def leave_all(worker: UUID) -> None:
     Presence.objects.filter(worker=worker).delete()
+
+
+def _enter(worker: UUID, seats: Set[UUID]) -> None:
+    rows = (Presence(worker=worker, member_id=seat, seen_at=timezone.now()) for seat in seats)
+    Presence.objects.bulk_create(
+        rows, update_conflicts=True, unique_fields=["worker", "member"], update_fields=["seen_at"]
+    )

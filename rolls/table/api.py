@@ -84,7 +84,7 @@ def events(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
     position = position_after(member, request.headers.get("Last-Event-ID", ""))
     if position is None:
         raise Invalid(_("Last-Event-ID is not the id of an entry that you know."), "Last-Event-ID")
-    return stream_response(member, member.viewer, position, "json")
+    return stream_response(request, member, member.viewer, position, "json")
 
 
 @router.post(f"{CAMPAIGN}/rolls/{{uuid:entry_id}}/rulings", response={201: EntryOut, **REFUSALS})
