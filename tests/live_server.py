@@ -11,13 +11,15 @@ import uvicorn
 from django.conf import settings
 
 from config.asgi import application
+from config.serving.protocol import BoundedProtocol
 from tests.cast import signed_in
 
 
 @contextmanager
-def serving():
-    listener = socket.create_server(("127.0.0.1", 0))
-    server = uvicorn.Server(uvicorn.Config(application, log_config=None, access_log=False))
+def serving(listener=None):
+    listener = listener or socket.create_server(("127.0.0.1", 0))
+    config = uvicorn.Config(application, http=BoundedProtocol, log_config=None, access_log=False)
+    server = uvicorn.Server(config)
     thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
     thread.start()
     wait_until(lambda: server.started)

@@ -17,7 +17,6 @@ Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 Application = Callable[[Message, Receive, Send], Awaitable[None]]
 
-STALLED_SECONDS = 15
 _HEADERS = [
     (b"content-type", b"text/event-stream; charset=utf-8"),
     (b"cache-control", b"no-store"),
@@ -61,7 +60,7 @@ class LiveLayer:
         watcher = asyncio.create_task(_close_on_disconnect(stream, receive))
         try:
             await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
-            with suppress(TimeoutError, OSError):
+            with suppress(OSError):
                 await _write(send, b"retry: 1000\n\n")
                 while not stream.closed:
                     await stream.stirred.wait()
@@ -88,8 +87,8 @@ class LiveLayer:
 
 
 async def _write(send: Send, body: bytes, *, more: bool = True) -> None:
-    async with asyncio.timeout(STALLED_SECONDS):
-        await send({"type": "http.response.body", "body": body, "more_body": more})
+    """It waits while the viewer is not reading. The server hangs up on one that never does."""
+    await send({"type": "http.response.body", "body": body, "more_body": more})
 
 
 async def _close_on_disconnect(stream: Stream, receive: Receive) -> None:

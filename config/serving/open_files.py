@@ -4,7 +4,7 @@ from contextlib import suppress
 if sys.platform != "win32":
     import resource
 
-# Each live stream is an open file, and many systems start a process with room for only 256 or 1,024.
+# Each live stream is an open file, and many systems give a process room for only 256 or 1,024.
 # macOS refuses the first.
 WANTED = (65_536, 10_240)
 

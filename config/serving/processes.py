@@ -9,42 +9,22 @@ import threading
 
 import uvicorn
 from django.conf import settings
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.supervisors import Multiprocess
 
-HEADERS_LIMIT = 64 * 1024
+from config.serving.open_files import allow_many_open_files
+from config.serving.protocol import BoundedProtocol
 
 # Collecting all of Django's objects on the way out is most of the time that Ctrl+C takes.
 atexit.register(gc.freeze)
 
 
-class BoundedHeaders(HttpToolsProtocol):
-    """httptools would keep a request's headers in memory however long they went on."""
-
-    _header_bytes: int | None = 0  # None during a body
-
-    def data_received(self, data: bytes) -> None:
-        if self._header_bytes is not None:
-            self._header_bytes += len(data)
-        super().data_received(data)
-        if (self._header_bytes or 0) > HEADERS_LIMIT and not self.transport.is_closing():
-            self.send_400_response("The request's headers are too large.")
-
-    def on_headers_complete(self) -> None:
-        self._header_bytes = None
-        super().on_headers_complete()
-
-    def on_message_complete(self) -> None:
-        self._header_bytes = 0
-        super().on_message_complete()
-
-
 def run_server(listener: socket.socket, workers: int) -> None:
+    allow_many_open_files()
     config = uvicorn.Config(
         "config.asgi:application",
         workers=workers,
         lifespan="on",
-        http=BoundedHeaders,
+        http=BoundedProtocol,
         ws="none",
         forwarded_allow_ips=settings.TRUSTED_PROXIES,
         server_header=False,

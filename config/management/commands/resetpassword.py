@@ -7,7 +7,6 @@ from campaigns.accounts.passwords import reset_password
 from campaigns.accounts.registration import account_named
 from campaigns.refusals import Refusal
 from config.console import HostCommand
-from config.database import is_sqlite
 
 
 class Command(HostCommand):
@@ -27,7 +26,3 @@ class Command(HostCommand):
         password = reset_password(user)
         self.stdout.write(_("New password for %(name)s:") % {"name": user.username})
         self.stdout.write(password)
-        # Only PostgreSQL carries a dismissal from this process to the server's.
-        if is_sqlite():
-            advice = _("If an intruder may have a table open right now, restart the server too.")
-            self.stdout.write(advice)

@@ -1,0 +1,57 @@
+"""uvicorn's HTTP protocol, with limits on what one client can make the server hold."""
+
+import asyncio
+import socket
+import struct
+from contextlib import suppress
+
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+HEADERS_LIMIT = 64 * 1024
+STALLED_SECONDS = 30
+_RESET_ON_CLOSE = struct.pack("ii", 1, 0)
+
+
+class BoundedProtocol(HttpToolsProtocol):
+    _header_bytes: int | None = 0  # None during a body
+    _stall: asyncio.TimerHandle | None = None
+
+    def data_received(self, data: bytes) -> None:
+        """httptools would keep a request's headers in memory however long they went on."""
+        if self._header_bytes is not None:
+            self._header_bytes += len(data)
+        super().data_received(data)
+        if (self._header_bytes or 0) > HEADERS_LIMIT and not self.transport.is_closing():
+            self.send_400_response("The request's headers are too large.")
+
+    def on_headers_complete(self) -> None:
+        self._header_bytes = None
+        super().on_headers_complete()
+
+    def on_message_complete(self) -> None:
+        self._header_bytes = 0
+        super().on_message_complete()
+
+    def pause_writing(self) -> None:
+        """A client that stops reading would keep its stream, or a download's thread, for good."""
+        super().pause_writing()
+        self._stall = self.loop.call_later(STALLED_SECONDS, self._hang_up)
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        self._end_stall()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self._end_stall()
+
+    def _end_stall(self) -> None:
+        if self._stall:
+            self._stall.cancel()
+
+    def _hang_up(self) -> None:
+        """A plain close would wait, here and then in the kernel, to send what is unsent."""
+        with suppress(OSError):
+            raw = self.transport.get_extra_info("socket")
+            raw.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, _RESET_ON_CLOSE)
+        self.transport.abort()

@@ -1,0 +1,62 @@
+"""A prepared query must give just what the queryset would."""
+
+from datetime import timedelta
+from uuid import uuid4
+
+from django.utils import timezone
+
+from campaigns.actions import locked
+from campaigns.models import Campaign, Member, Mission, Receipt
+from campaigns.prepared import insert, prepared
+from rolls.free import roll_free
+from rolls.models import Entry
+
+
+def fields_of(row):
+    return {name: value for name, value in vars(row).items() if name != "_state"}
+
+
+def test_it_gives_the_same_models_with_their_relations(cast, django_assert_num_queries):
+    def entries(seat_id, since, known):
+        found = Entry.objects.filter(by=seat_id, at__gte=since, known=known, kind="free")
+        return found.select_related("by__campaign", "mission").order_by("position")
+
+    rolls = [roll_free(by=cast.ana, expression="2d6", note="Ação") for _ in range(3)]
+    roll_free(by=cast.ana, expression="2d6", visibility="private")
+    quick = prepared(entries)
+    for arguments, count in (
+        ((cast.ana.id, rolls[1].at, True), 2),
+        ((cast.ana.id, rolls[0].at, False), 1),
+        ((cast.ana.id, timezone.now() + timedelta(seconds=1), True), 0),
+        ((cast.bia.id, rolls[0].at, True), 0),
+    ):
+        with django_assert_num_queries(1):
+            found = [
+                (*map(fields_of, (e, e.by, e.by.campaign)), e.mission) for e in quick(*arguments)
+            ]
+        slow = entries(*arguments)
+        assert found == [(*map(fields_of, (e, e.by, e.by.campaign)), None) for e in slow]
+        assert len(found) == count
+
+
+def test_it_gives_tuples_and_keeps_no_answer(cast):
+    named = prepared(lambda name: Member.objects.filter(name=name).values_list("id", "joined_at"))
+    assert named(name="ana") == [(cast.ana.id, cast.ana.joined_at)]
+    assert named("ana' OR ''='") == named(None) == []
+    Member.objects.filter(id=cast.ana.id).update(name="Ana Néri")
+    assert named("ana") == []
+
+
+def test_an_inserted_row_reads_back_the_same(db):
+    receipt = Receipt(key=uuid4().hex, status=201, headers={"a": ["ç", None]}, body="100%s")
+    insert(receipt)
+    assert fields_of(Receipt.objects.get()) == fields_of(receipt)
+
+
+def test_the_lock_brings_a_stale_campaign_and_its_mission_up_to_date(cast):
+    campaign = cast.campaign
+    assert campaign.mission is None
+    mission = Mission.objects.create(campaign=campaign, name="Montese")
+    Campaign.objects.filter(id=campaign.id).update(mission=mission, round=7)
+    with locked(campaign):
+        assert (campaign.mission, campaign.round) == (mission, 7)
