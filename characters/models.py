@@ -1,5 +1,7 @@
 """Who they play."""
 
+from uuid import UUID
+
 from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
@@ -7,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from campaigns.models import NAME_LIMIT, Campaign, Member, Mission
+from campaigns.prepared import prepared
 from campaigns.records import AppendOnly, Record
 from characters.rules.sheets import DEFAULT_MOVEMENT, SHEET_RULES
 
@@ -62,9 +65,11 @@ class Character(Record):
         return self.status in (Status.APPROVED, Status.DEAD)
 
     def level(self, key: str) -> int:
-        """Reads `skills.all()`, so prefetch it for many characters."""
+        """One query, unless `skills` is prefetched."""
         default = SHEET_RULES[self.campaign.ruleset].npc_level if self.is_npc else 0
-        return next((skill.level for skill in self.skills.all() if skill.key == key), default)
+        if "skills" in getattr(self, "_prefetched_objects_cache", ()):
+            return next((skill.level for skill in self.skills.all() if skill.key == key), default)
+        return next((level for (level,) in _levels(self.id, key)), default)
 
 
 class CharacterSkill(Record):
@@ -84,6 +89,11 @@ class CharacterSkill(Record):
 
     def __str__(self) -> str:
         return f"{self.key} {self.level}"
+
+
+@prepared
+def _levels(character_id: UUID, key: str) -> models.QuerySet[CharacterSkill, tuple[int]]:
+    return CharacterSkill.objects.filter(character=character_id, key=key).values_list("level")
 
 
 class Participation(Record):

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from campaigns.access import require_player
 from campaigns.live.notices import announce_change, announce_to_gms
 from campaigns.models import Campaign, Member
+from campaigns.prepared import prepared
 from campaigns.refusals import Forbidden, TooLarge
 from characters.models import Character, Status
 
@@ -21,8 +22,31 @@ def characters_known_to(member: Member) -> QuerySet[Character]:
     characters = member.campaign.characters.all()
     if member.is_gm:
         return characters
-    in_the_open = Q(status__in=[Status.APPROVED, Status.DEAD], hidden=False)
-    return characters.filter(in_the_open | Q(player=member))
+    return characters.filter(_known_to_a_player(member.id))
+
+
+def _known_to_a_player(seat_id: UUID) -> Q:
+    return Q(status__in=[Status.APPROVED, Status.DEAD], hidden=False) | Q(player=seat_id)
+
+
+def character_known_to(member: Member, character_id: UUID) -> Character | None:
+    """One of `characters_known_to`, as quickly as every roll needs it."""
+    ids = (member.campaign_id, character_id)
+    for character in _for_a_gm(*ids) if member.is_gm else _for_a_player(*ids, member.id):
+        character.campaign = member.campaign
+        return character
+    return None
+
+
+@prepared
+def _for_a_gm(campaign_id: UUID, character_id: UUID) -> QuerySet[Character]:
+    return Character.objects.filter(campaign=campaign_id, id=character_id).order_by()
+
+
+@prepared
+def _for_a_player(campaign_id: UUID, character_id: UUID, seat_id: UUID) -> QuerySet[Character]:
+    known = Character.objects.filter(_known_to_a_player(seat_id))
+    return known.filter(campaign=campaign_id, id=character_id).order_by()
 
 
 def living_characters(campaign: Campaign) -> QuerySet[Character]:

@@ -10,7 +10,7 @@ from campaigns.refusals import Forbidden, Invalid
 from campaigns.text import clean_line, clean_number, fold
 from characters.catalogue import skill_or_refuse, skills_of
 from characters.models import Character, Status
-from characters.roster import characters_known_to
+from characters.roster import character_known_to
 from characters.rules.skills import Group, Skill
 from rolls import signals
 from rolls.models import Visibility
@@ -105,8 +105,7 @@ class Matchup:
 
 def character_in_play(by: Member, character_id: UUID | None, field: str = "character") -> Character:
     """A hidden NPC gets the same answer as a character that does not exist."""
-    found = characters_known_to(by).filter(id=character_id) if character_id else ()
-    for character in found:
+    if character_id and (character := character_known_to(by, character_id)):
         if character.status == Status.DEAD:
             raise Invalid(_("%(name)s is dead.") % {"name": character.name}, field)
         if character.status != Status.APPROVED:

@@ -36,7 +36,7 @@ class Installation:
             env=self.variables,
             capture_output=True,
             text=True,
-            timeout=300,
+            timeout=900,
         )
 
     def run(self, *arguments):

@@ -1,5 +1,6 @@
 """Tags that every template may use."""
 
+from functools import cache
 from uuid import uuid4
 
 from django import template
@@ -23,6 +24,7 @@ def guard(context: Context) -> SafeString:
 
 
 @register.simple_tag
+@cache
 def icon(name: str) -> SafeString:
     return format_html(
         '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>',

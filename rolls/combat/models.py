@@ -1,10 +1,13 @@
 """Where a fight stands. How it came to that is in the log."""
 
+from uuid import UUID
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
 from campaigns.models import NAME_LIMIT, Campaign
+from campaigns.prepared import prepared
 from campaigns.records import Record
 from characters.models import Character
 from characters.vitality import max_hit_points
@@ -145,4 +148,15 @@ def scene_of(campaign: Campaign) -> Scene:
 
 def vitals_of(character: Character) -> Vitals:
     """Use `select_related("vitals")` for many characters."""
+    relation = Vitals.character.field.remote_field
+    if not relation.is_cached(character):
+        found = next(iter(_vitals(character.id)), None)
+        relation.set_cached_value(character, found)
+        if found:
+            found.character = character
     return getattr(character, "vitals", None) or Vitals(character=character)
+
+
+@prepared
+def _vitals(character_id: UUID) -> models.QuerySet[Vitals]:
+    return Vitals.objects.filter(character=character_id)

@@ -4,6 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from rolls.cup import typed_faces
@@ -27,7 +28,20 @@ class IdList(forms.TypedMultipleChoiceField):
         return True
 
 
-class TermsForm(forms.Form):
+class _SharedFields(dict[str, forms.Field]):
+    def __deepcopy__(self, memo: object) -> dict[str, forms.Field]:
+        return dict(self)
+
+
+class ReadingForm(forms.Form):
+    """Never changes a field, so it need not copy each one for every roll, as Django would."""
+
+    def __init__(self, data: QueryDict) -> None:
+        self.base_fields = _SharedFields(self.base_fields)  # type: ignore[misc]
+        super().__init__(data)
+
+
+class TermsForm(ReadingForm):
     test = text(_("Test"))
     skill = text(_("Skill"))
     difficulty = number(_("Difficulty"))
@@ -67,7 +81,7 @@ def terms_in(data: Data) -> Terms:
     )
 
 
-class ThrowForm(forms.Form):
+class ThrowForm(ReadingForm):
     character = forms.UUIDField(label=_("Character"), required=False)
     note = text(_("Note"))
     dice = text(_("Physical dice"))

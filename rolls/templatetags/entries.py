@@ -1,4 +1,8 @@
+from typing import cast
+
 from django import template
+from django.template import Context, Node, NodeList
+from django.template.base import Parser, Token
 
 from rolls.gate import Seen
 from rolls.rules.dice import Outcome
@@ -11,6 +15,36 @@ register = template.Library()
 @register.filter
 def story(seen: Seen) -> Story:
     return story_of(seen)
+
+
+@register.tag
+def shared_by_story(parser: Parser, token: Token) -> Node:
+    """The part of an entry that only tells its story, `told`.
+
+    The GM and the players mostly get the same story with different buttons. Given a list in
+    `drawn_stories`, for one language and time zone, it is drawn once for all of them.
+    """
+    contents = parser.parse(("endshared_by_story",))
+    parser.delete_first_token()
+    return _SharedByStory(contents)
+
+
+class _SharedByStory(Node):
+    def __init__(self, nodelist: NodeList) -> None:
+        self.nodelist = nodelist
+
+    def render(self, context: Context) -> str:
+        key = (context["entry"].id, context["told"])
+        drawn = cast(list[tuple[object, str]], context.get("drawn_stories", []))
+        for other, html in drawn:
+            if other == key:
+                return html
+        # Its numbers are small and whole, and localising each is a fifth of the work.
+        use_l10n, context.use_l10n = context.use_l10n, False
+        html = self.nodelist.render(context)
+        context.use_l10n = use_l10n
+        drawn.append((key, html))
+        return html
 
 
 @register.filter

@@ -5,6 +5,7 @@ from uuid import uuid4
 import httpx
 
 from campaigns.live.presence import connected_seats
+from campaigns.live.tickets import Lens
 from rolls import feed
 from rolls.free import roll_free
 from rolls.models import Entry
@@ -113,3 +114,16 @@ def test_one_request_answered_from_twenty_tabs_is_one_roll(server, cast):
         answers = at_once(lambda: api.post("/rolls", json={"request": str(request.id)}))
     assert sorted(answer.status_code for answer in answers) == [201] + [409] * 19
     assert Entry.objects.count() == 1
+
+
+def test_screens_that_share_a_drawing_each_get_what_they_would_alone(cast):
+    for visibility in ("public", "private", "blind"):
+        roll_free(by=cast.ana, expression="4d20", visibility=visibility)
+    lenses = [
+        Lens(seat.viewer, "html", language, zone)
+        for seat in (cast.gm, cast.ana, cast.bia)
+        for language, zone in (("en", "UTC"), ("pt-br", "UTC"), ("en", "Asia/Tokyo"))
+    ]
+    alone = {lens: feed.read_after(cast.campaign.id, 0, [lens]).frames[lens] for lens in lenses}
+    assert feed.read_after(cast.campaign.id, 0, lenses).frames == alone
+    assert len(set(alone.values())) == len(lenses)

@@ -19,8 +19,7 @@ from config.backups.automatic import migrate_safely
 from config.demo.campaign import make_demo
 from config.demo.troupes import vingador
 from rolls.free import roll_free
-
-catch_up = id  # TEMP
+from rolls.history.index.filing import catch_up
 from rolls.history.paging import PAGE_SIZE
 from scripts.benchmark.inside.floor import Mark
 from scripts.benchmark.people import RARE_WORD, Person
