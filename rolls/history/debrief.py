@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from campaigns.missions import latest_mission
 from campaigns.models import Member, Mission
 from campaigns.pages import campaign_form, campaign_page, link, page
+from campaigns.refusals import Invalid
 from characters.building import sheet_of
 from characters.catalogue import skill_names, skill_or_refuse
 from characters.evolution import State, propose_purchase, spendable, teacher_warning
@@ -20,7 +21,7 @@ from characters.purchase_form import PurchaseForm
 from characters.roster import is_privy, own_sheet, sheets_known_to
 from characters.rules.sheets import SHEET_RULES
 from characters.skill_lines import SkillLine, skill_lines
-from characters.views.dialogs import dialog_done, posted
+from characters.views.dialogs import dialog_done, parse_id, posted
 from rolls.gate import Seen
 from rolls.history.debrief_evidence import cited_in, rolls_for
 
@@ -124,7 +125,9 @@ def propose(request: HttpRequest, member: Member, character_id: UUID) -> HttpRes
     wish = Purchase(character=character, skill=skill.key, mission=latest_mission(member.campaign))
     rolls = rolls_for(member, wish)
     if form.is_bound:
-        cited = [seen.id for seen in rolls if str(seen.id) in request.POST.getlist("rolls")]
+        cited = [parse_id(each, "rolls") for each in request.POST.getlist("rolls")]
+        if not set(cited) <= {seen.id for seen in rolls}:
+            raise Invalid(_("Choose one from the list."), "rolls")
         proposal = form.proposal(cited)
         purchase = propose_purchase(by=member, character_id=character.id, proposal=proposal)
         is_through = purchase.state == State.APPROVED

@@ -18,7 +18,6 @@ from rolls.log import last_position
 from rolls.models import Entry
 
 PAGE_SIZE = 30
-MAX_PAGE_SIZE = 200
 BATCH = 500
 
 

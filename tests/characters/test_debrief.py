@@ -55,11 +55,13 @@ def test_the_gm_sees_the_missions_rolls_with_that_skill_beside_the_proposal(cast
 
 def test_a_player_may_cite_only_the_rolls_that_they_can_see(cast, rolls):
     assert shown(cast.ana, dialog(cast), rolls) == {"public", "private", "defence"}
-    wish = {"level": 5, "justification": "Kept calm.", "rolls": [e.id for e in rolls.values()]}
-
-    signed_in(cast.ana).post(dialog(cast), wish)
-
     citable = {str(rolls[name].id) for name in ("public", "private", "defence")}
+    wish, ana = {"level": 5, "justification": "Kept calm."}, signed_in(cast.ana)
+
+    for unseen in ("blind", "secret"):
+        assert ana.post(dialog(cast), wish | {"rolls": rolls[unseen].id}).status_code == 422
+    ana.post(dialog(cast), wish | {"rolls": list(citable)})
+
     assert set(Purchase.objects.get().cited_rolls) == citable
 
 

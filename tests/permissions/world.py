@@ -197,6 +197,7 @@ def _start_another(world):
         session=session,
         notes_version=game_sessions.notes_version(session),
         roll=roll,
+        repair=rolling.roll(by=gm, character_id=world["driver"], terms=marsh(skill="mecanica")),
         private_roll=free.roll_free(by=world.ana, expression="1d6", visibility="private"),
         secret_roll=rolling.roll(
             by=gm,
