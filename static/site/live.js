@@ -12,7 +12,7 @@
     : field.type !== "hidden" && field.value !== field.defaultValue;
   const keepWhatIsTheirs = {
     beforeNodeMorphed: (old) => !(old.matches?.("input, textarea, select") && isEdited(old)),
-    beforeAttributeUpdated: (name, element) => !(name === "open" && element.matches("details")),
+    beforeAttributeUpdated: (name, element) => name !== "tabindex" && !(name === "open" && element.matches("details")),
     beforeNodeRemoved: (node) => !node.matches?.("form .problems"),
   };
   document.addEventListener("change", ({ target }) => {
@@ -23,6 +23,7 @@
     Idiomorph.morph(old, fresh, { callbacks: keepWhatIsTheirs });
     // htmx reads an element's attributes once, so it must look again at each one it already knows.
     [old, ...old.querySelectorAll("[hx-get], [hx-post]")].forEach((element) => htmx.process(element));
+    quartel.keepFocus();
   }
 
   async function refresh() {

@@ -92,7 +92,7 @@ def test_a_group_plays_a_mission_from_the_invitation_to_a_raised_skill(screen):
     roll_and_see(retry, (MIDDLE, MIDDLE), screens, "Tião gets past.")
 
     # Tião does not come back.
-    gm.get_by_role("link", name="End mission").click()
+    gm.get_by_role("link", name="Close the mission").click()
     gm.get_by_role("dialog").get_by_label("Tião").check()
     gm.get_by_role("button", name="Close the mission").click()
     expect(bia.get_by_role("link", name="Make a character")).to_be_visible()

@@ -1,0 +1,174 @@
+"""A first evening of play, in Portuguese and by keyboard alone."""
+
+from playwright.sync_api import expect
+
+from campaigns.accounts.links import owner_link
+from tests.browser.keyboard import Typist
+from tests.browser.table import newest_entry
+from tests.rolls.play import BEST, HIGH, LOW, MIDDLE, dice
+
+
+def test_a_new_group_plays_an_evening_by_keyboard_alone(screen):
+    table = [Typist(screen(locale="pt-BR", phone=phone)) for phone in (False, True, False)]
+    gm, ana, bia = table
+    invitation = found_a_campaign(gm)
+    enlist(gm, ana, invitation, "Ana", "Conceição", "Motorista")
+    enlist(gm, bia, invitation, "Bia", "Tião", "Batedor")
+    for scene in (the_jeep, the_sentry, the_interrogation, the_fight, the_debrief, the_history):
+        scene(*table)
+
+
+def create_account(person, address, name):
+    person.page.goto(address)
+    person.write("Seu nome", name)
+    person.write_in(person.page.get_by_label("Senha", exact=True), "a cobra fumou\n")
+
+
+def found_a_campaign(gm):
+    create_account(gm, owner_link(), "Mestre")
+    gm.follow("Criar uma campanha")
+    gm.write("Nome da campanha", "Montese")
+    gm.choose("Tiro", role="checkbox")
+    gm.press("Criar a campanha")
+    gm.press("Copiar o link")
+    expect(gm.page.get_by_text("Link copiado.")).to_be_visible()
+    invitation = gm.page.locator(".secret").inner_text()
+    gm.follow("Ir para a mesa")
+    return invitation
+
+
+def enlist(gm, player, invitation, name, character, build):
+    create_account(player, invitation, name)
+    player.follow("Criar personagem")
+    player.write("Nome", character)
+    player.write("História", "Cresceu na estrada.")
+    player.press(build)
+    expect(player.page.get_by_label("Pontos restantes")).to_have_text("0")
+    for field in player.find("textbox", "Justificativa de…").all():
+        player.write_in(field, "Na lida.")
+    player.press("Enviar ao Mestre")
+    expect(player.page.locator(".stamp")).to_have_text("Em avaliação")
+    player.go_to("Mesa")
+
+    gm.follow(f"Avaliar a ficha de {character}")
+    gm.press("Aprovar")
+    expect(player.page.locator(".my-skills")).to_be_visible()
+    gm.go_to("Mesa")
+
+
+def roll(person, button, throws, witnesses, *words):
+    with dice(*throws):
+        person.press(button)
+        for witness in (person, *witnesses):
+            for text in words:
+                expect(newest_entry(witness.page)).to_contain_text(text)
+
+
+def next_round(gm, number):
+    gm.press("Próxima rodada")
+    expect(gm.page.locator(".scene")).to_contain_text(f"Rodada {number}")
+
+
+def the_jeep(gm, ana, bia):
+    gm.open("Iniciar missão")
+    gm.write("Nome da nova missão", "A ponte\n")
+    for person in (gm, ana):
+        expect(person.page.get_by_role("heading", level=1)).to_have_text("A ponte")
+
+    gm.open("Conceição, Pilotagem 7…")
+    gm.choose("3")
+    gm.write("obstáculo (opcional)…", "O brejo")
+    gm.confirm("Enviar pedido")
+    roll(ana, "Rolar Pilotagem…", (LOW, HIGH), (gm, bia), "5 + 7 = 12", "Fracasso")
+    next_round(gm, 2)
+    roll(ana, "Tentar de novo…", (BEST, HIGH), (gm, bia), "18 + 7 = 25", "Acerto crítico")
+
+
+def the_sentry(gm, ana, bia):
+    gm.open("Novo PdM")
+    gm.write("Nome", "Fritz")
+    gm.confirm("Criar")
+    expect(gm.page.locator("#npcs")).to_contain_text("Fritz")
+    gm.open("Tião, Camuflagem 8…")
+    gm.choose("Disputa", "Fritz", "Passiva: não sabe")
+    gm.select("Bônus", "+2 ao agente")
+    gm.write("obstáculo (opcional)…", "A guarita")
+    gm.confirm("Enviar pedido")
+    roll(bia, "Rolar Camuflagem…", (LOW, HIGH), (gm, ana), "5 + 8 + 2 = 15", "ninguém vê Tião")
+    next_round(gm, 3)
+    roll(bia, "Tentar de novo…", (MIDDLE, MIDDLE), (gm, ana), "Tião passa.")
+
+    # Closing the obstacle takes away the menu that holds the focus.
+    gm.use(gm.page.get_by_label("Mais opções de A guarita"))
+    gm.press("Encerrar o obstáculo")
+    expect(gm.page.locator("#obstacles")).not_to_contain_text("A guarita")
+    expect(gm.page.locator("#obstacles")).to_be_focused()
+
+
+def the_interrogation(gm, ana, bia):
+    question = "Conceição, Interrogatório 0"
+    gm.open(question)
+    gm.page.keyboard.press("Escape")
+    expect(gm.find("link", question)).to_be_focused()
+
+    gm.open(question)
+    gm.choose("Disputa", "Fritz")
+    expect(gm.page.locator(".preview")).to_contain_text("Fritz: Frieza 1")
+    gm.confirm("Enviar pedido")
+    roll(ana, "Rolar Interrogatório…", (HIGH, LOW), (gm, bia), "Conceição vence")
+    gm.write("Narração, ou um bilhete privado", "A ponte está minada.\n")
+    expect(newest_entry(bia.page)).to_contain_text("A ponte está minada.")
+
+
+def the_fight(gm, ana, bia):
+    gm.open("Iniciar combate")
+    with dice(MIDDLE, MIDDLE, MIDDLE):
+        gm.confirm("Rolar iniciativa")
+    expect(bia.page.get_by_text("Sua vez, Tião")).to_be_visible()
+    gm.open("Atacar com Tião")
+    gm.choose("Fritz")
+    gm.select("Habilidade", "Tiro")
+    gm.confirm("Enviar pedido")
+    roll(bia, "Rolar Tiro…", (LOW, HIGH), (gm, ana), "Errou.")
+    gm.press("Próximo turno")
+    expect(ana.page.get_by_text("Sua vez, Conceição")).to_be_visible()
+    gm.press("Próximo turno")
+    expect(gm.page.locator("#fight [aria-current]")).to_contain_text("Fritz")
+
+    gm.open("Atacar com Fritz")
+    gm.choose("Tião")
+    roll(gm, "Rolar agora", (BEST, LOW), (ana, bia), "Acertou.")
+    gm.open("Dano")
+    gm.write("Número ou dados", "30\n")
+    expect(bia.page.locator(".own")).to_contain_text("Fora de combate")
+    expect(gm.find("link", "Dano")).to_have_count(0)
+
+    gm.open("Tião:…")
+    gm.confirm("Confirmar morte")
+    expect(newest_entry(ana.page)).to_contain_text("Tião tombou")
+    expect(bia.find("link", "Criar personagem")).to_be_visible()
+
+
+def the_debrief(gm, ana, bia):
+    gm.open("Encerrar missão")
+    gm.press("Encerrar missão")
+    expect(gm.find("region", "Tião")).to_contain_text("Tombou")
+
+    ana.follow("Conceição tem 4 pontos para gastar")
+    ana.open("Pilotagem 7")
+    ana.write("O que na missão justifica isso?", "Cruzou o brejo.")
+    ana.confirm("Enviar ao Mestre")
+    gm.press("Aprovar")
+    expect(ana.page.locator(".case")).to_contain_text("Aprovada")
+
+
+def the_history(gm, ana, bia):
+    gm.follow("Resumo")
+    for fact in ("O brejo", "Tião"):
+        expect(gm.page.locator(".recap")).to_contain_text(fact)
+
+    ana.go_to("Histórico")
+    ana.write("Buscar nomes e notas", "brejo\n", role="searchbox")
+    expect(ana.page.locator("#found")).to_contain_text("2 entradas encontradas")
+    ana.follow("Estatísticas")
+    expect(ana.find("heading", "Quem teve sorte")).to_be_visible()
