@@ -125,6 +125,10 @@ class Battle:
         seat = self.viewer.seat_id
         return [fighter for fighter in self.living if seat and fighter.character.player_id == seat]
 
+    @property
+    def own_down(self) -> list[Character]:
+        return [fighter.character for fighter in self.own if fighter.state]
+
     @cached_property
     def at_deaths_door(self) -> list[Fighter]:
         """Those who wait for their dying roll, or for the GM to confirm it."""

@@ -13,6 +13,14 @@ def newest_entry(page):
     return page.locator("#log .entry").first
 
 
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def choice(page, name):
+    return page.get_by_role("dialog").get_by_role("radio", name=name, exact=True)
+
+
 def within(budget, *targets):
     """Taps each target in turn. Typing is free, and is passed as a function."""
     taps = [target for target in targets if not callable(target)]

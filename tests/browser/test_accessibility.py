@@ -15,15 +15,18 @@ from campaigns.accounts.models import User
 from campaigns.deletion import delete_campaign
 from campaigns.founding import found_campaign
 from characters.ledger import Kind
+from rolls.history.discord.hooks import save_hook
+from rolls.history.models import Hook
 from tests.browser.inspection import faults_of
 from tests.browser.lived_in import LivedIn, last_part
 from tests.cast import signed_in
+from tests.rolls.history.mock_discord import ADDRESS
 from tests.routes import all_routes
 
 ROUTES = {route.name: route for route in all_routes() if not route.is_api}
 FILES_AND_STREAMS = {"healthz", "rolls:stream", "history:csv", "history:export"}
 PARTS_OF_DIALOGS = {"table:preview", "combat:reckoning"}
-REDIRECTS = {"characters:new"}
+REDIRECTS = {"characters:new", "set_language"}
 FOR_VISITORS = {"accounts:sign_in", "accounts:sign_up", "accounts:set_up", "accounts:enter",
                 "campaigns:join"}  # fmt: skip
 BETWEEN_MISSIONS = {"characters:start_mission", "debrief:propose", "debrief:latest"}
@@ -94,6 +97,7 @@ def addresses(world, names):
         "table:roll": f"?character={hero.id}&skill={skill}",
         "table:ask": f"?character={hero.id}&skill={skill}",
         "combat:attack": f"?character={hero.id}",
+        "history:log": f"?skill={skill}",
         "debrief:propose": "?skill=medicina",
     }
     faces = {
@@ -131,6 +135,8 @@ def test_every_screen_of_a_gm_in_mid_mission(tour):
     world.go_to_war()
     User.objects.filter(id=world.gm.user_id).update(is_owner=True)
     delete_campaign(by=found_campaign(user=world.gm.user, name="W" * 80, ruleset="mhanan"))
+    save_hook(by=world.gm, address=ADDRESS, site="")
+    Hook.objects.update(trouble="gone", failures=1, stopped=True)
     no_screens = FILES_AND_STREAMS | PARTS_OF_DIALOGS | REDIRECTS
 
     tour.visit(

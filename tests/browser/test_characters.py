@@ -1,6 +1,5 @@
 import re
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from characters.building import start_draft, submit_sheet
@@ -200,12 +199,3 @@ def test_text_typed_while_the_gm_approves_survives_into_the_approved_sheet(scree
     expect(gm.locator(".stamp")).to_have_text("Approved")
     expect(gm.locator("#save-state")).to_have_text("Saved")
     assert Character.objects.get(id=sent.id).equipment == "A wrench"
-
-
-def test_the_builder_and_the_review_fit_a_small_phone_and_pass_axe(screen, cast):
-    sent = submit_sheet(by=cast.ana, sheet=sheet_with(name="W" * 80, backstory="w" * 300))
-    gm = screen(cast.gm, phone=True, viewport={"width": 360, "height": 740})
-    for name in ("characters:edit", "characters:sheet"):
-        gm.goto(url(cast, name, sent.id))
-        assert gm.evaluate("document.documentElement.scrollWidth") == 360
-        assert Axe().run(gm).response["violations"] == []

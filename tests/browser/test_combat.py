@@ -1,16 +1,13 @@
 from itertools import cycle
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from characters.missions import start_mission
 from rolls import cup
-from rolls.combat import dying, props, sight
-from tests.browser.table import newest_entry, sit_down, within
+from tests.browser.table import button, choice, newest_entry, sit_down, within
 from tests.cast import make_character, make_seat
-from tests.rolls.combat.skirmish import attack, borrow, fight, hurt
-from tests.rolls.play import HIGH, LOW, MIDDLE, dice
+from tests.rolls.play import HIGH, LOW, MIDDLE
 
 ORDER = ["Tião", "Fritz", "Conceição", "Sentinela", "Olga", "Otto", "Amadeu", "Kurt"]
 
@@ -29,14 +26,6 @@ def sides(server, cast):
     ]
     start_mission(by=cast.gm, name="The farmhouse")
     return squad, enemies
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def choice(page, name):
-    return page.get_by_role("dialog").get_by_role("radio", name=name, exact=True)
 
 
 def row(page, name):
@@ -97,40 +86,3 @@ def test_four_against_four_for_two_rounds_within_the_tap_budgets(screen, cast, s
     expect(ana.locator(".own")).to_contain_text("10/16")
     within(1, newest_entry(gm).get_by_role("button", name="Undo"))
     expect(ana.locator(".own")).to_contain_text("6/16")
-
-
-@pytest.mark.parametrize("color_scheme", ["light", "dark"])
-def test_a_fight_fits_a_small_phone_and_passes_axe(screen, cast, sides, color_scheme):
-    squad, enemies = sides
-    borrow(cast)
-    fight(cast, *((each, MIDDLE) for each in (*squad, *enemies)))
-    sight.set_condition(by=cast.gm, condition="sandstorm")
-    for name in ("Barn door", "Cart"):
-        props.make_prop(by=cast.gm, design=props.Design(name=name, dno=9, weakness="fire"))
-    attack(cast, cast.scout, cast.sentry, dice=[HIGH, LOW])
-    hurt(cast, cast.driver, 21)
-    hurt(cast, squad[2], 10)
-    with dice((3, 3), (4,)):
-        dying.roll_dying(by=cast.gm, character_id=squad[2].id)
-
-    def check(page):
-        assert Axe().run(page).response["violations"] == []
-        overflow = "[document.documentElement, dialog].map(e => e.scrollWidth - e.clientWidth)"
-        assert page.evaluate(overflow) == [0, 0]
-
-    small = {"viewport": {"width": 360, "height": 740}, "color_scheme": color_scheme}
-    check(sit_down(screen(cast.ana, phone=True, **small), cast))
-    gm = sit_down(screen(cast.gm, phone=True, **small), cast)
-    check(gm)
-    for name in (
-        "Attack with Tião",
-        "Conceição:",
-        "Otto:",
-        "New object",
-        "Strike Cart",
-        "Pass time",
-    ):
-        gm.get_by_role("link", name=name).tap()
-        expect(gm.get_by_role("dialog")).to_be_visible()
-        check(gm)
-        button(gm, "Close").tap()

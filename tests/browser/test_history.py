@@ -1,14 +1,10 @@
 import json
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from campaigns.models import Campaign
-from rolls.history.discord.hooks import save_hook
-from rolls.history.models import Hook
 from tests.characters.story import url
-from tests.rolls.history.mock_discord import ADDRESS
 from tests.rolls.history.saga import play_saga, rolled
 from tests.rolls.play import ask, marsh
 
@@ -102,20 +98,3 @@ def test_a_campaign_is_downloaded_and_imported_by_someone_else(screen, cast, tmp
     page.get_by_role("button", name="Import the campaign").click()
 
     expect(page.get_by_text("The campaign is here.")).to_be_visible()
-
-
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_every_page_is_accessible_and_fits_a_small_phone(screen, cast, scheme):
-    saga = play_saga(cast)
-    save_hook(by=cast.gm, address=ADDRESS, site="")
-    Hook.objects.update(trouble="gone", failures=1, stopped=True)
-    small = {"width": 360, "height": 740}
-    page = screen(cast.gm, phone=True, viewport=small, locale="pt-BR", color_scheme=scheme)
-    names = ("log", "statistics", "recaps", "downloads", "discord", "copy_round")
-    addresses = [url(cast, f"history:{name}") for name in names]
-    addresses += [url(cast, "history:recap", saga.mission.id), "/import/"]
-    addresses += [url(cast, "history:entry", saga.concealed.id), f"{addresses[0]}?skill=pilotagem"]
-    for address in addresses:
-        assert page.goto(address).ok
-        assert Axe().run(page).response["violations"] == [], address
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360, address

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.browser.table import newest_entry, sit_down, within
-from tests.browser.test_combat import button, choice, typing
+from tests.browser.table import button, choice, newest_entry, sit_down, within
+from tests.browser.test_combat import typing
 from tests.rolls.combat.skirmish import make_mhanan_cast
 from tests.rolls.play import dice
 

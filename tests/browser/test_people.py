@@ -1,13 +1,9 @@
 import re
 
-import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from campaigns import invitations, seats
+from campaigns import seats
 from campaigns.accounts import links
-from campaigns.deletion import delete_campaign
-from campaigns.founding import found_campaign
 from tests.campaigns.doors import PASSWORD, at
 
 
@@ -88,24 +84,3 @@ def test_an_arrival_does_not_undo_what_the_gm_is_typing(screen, cast):
     gm.keyboard.type("se\n")
     expect(gm.get_by_role("heading", name="Montese")).to_be_visible()
     expect(gm.get_by_label("Players may enter physical dice")).to_be_checked()
-
-
-@pytest.mark.parametrize("color_scheme", ["light", "dark"])
-def test_the_ways_in_fit_a_small_phone_and_pass_axe(screen, cast, color_scheme):
-    invitation = invitations.invite(by=cast.gm)
-    seats.rename_seat(by=cast.gm, seat_id=cast.ana.id, name="W" * 80)
-    invitations.offer_seat(by=cast.gm, seat_id=cast.ana.id)
-    cast.campaign.members.create(name="Caio")
-    delete_campaign(by=found_campaign(user=cast.gm.user, name="W" * 80, ruleset="mhanan"))
-    small = {"viewport": {"width": 360, "height": 740}, "color_scheme": color_scheme}
-    visitor, gm = (screen(who, locale="pt-BR", **small) for who in (None, cast.gm))
-    outside = ["/sign-in/", invitations.path_of(invitation), links.sign_in_link(cast.gm.user)]
-    inside = ["/account/", "/campaigns/new/", at(cast.gm, "people/")]
-    inside += [at(cast.gm, f"invitations/{invitation.id}/"), at(cast.gm, f"people/{cast.ana.id}/")]
-
-    for page, paths in ((visitor, outside), (gm, inside)):
-        for path in paths:
-            assert page.goto(path).ok
-            assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
-            found = Axe().run(page)
-            assert not found.violations_count, f"{path}: {found.generate_report()}"

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from characters.missions import start_mission
 from rolls.rolling import roll
-from tests.browser.table import newest_entry, sit_down, within
+from tests.browser.table import button, choice, newest_entry, sit_down, within
 from tests.cast import make_character, make_seat
 from tests.rolls.play import HIGH, LOW, MIDDLE, dice, log_of, marsh, on_the_table, try_it
 
@@ -17,14 +17,6 @@ def gm(screen, cast):
 @pytest.fixture
 def ana(screen, cast):
     return sit_down(screen(cast.ana, phone=True), cast)
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def choice(page, name):
-    return page.get_by_role("dialog").get_by_role("radio", name=name, exact=True)
 
 
 def test_a_goal_test_is_asked_in_three_taps_and_answered_in_one(gm, ana):
