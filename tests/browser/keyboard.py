@@ -35,8 +35,9 @@ class Typist:
         expect(control).to_be_visible()
         self.page.wait_for_load_state()
         assert self.page.evaluate(_FOCUS_IS_KEPT), f"the focus was lost before {control}"
+        target = control.element_handle()
         for _press in range(MOST_KEYS):
-            if not (key := control.evaluate(_NEXT_KEY)):
+            if not (key := target.evaluate(_NEXT_KEY)):
                 self.page.evaluate("window.wasUsed = true")
                 return
             self.page.keyboard.press(key)

@@ -55,7 +55,7 @@ class LivedIn:
         )
 
         def rolled(face, name):
-            throws = [[face] * count for count in game.solo.dice]
+            throws = [[face] * count for count in game.solo.dice if count]
             return ask(self, test, self.hero, name=name, roll_now=True, dice=throws).entries[0]
 
         rolled(1, "The ford")

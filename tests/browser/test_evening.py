@@ -137,7 +137,7 @@ def the_fight(gm, ana, bia):
 
     gm.open("Atacar com Fritz")
     gm.choose("Tião")
-    roll(gm, "Rolar agora", (BEST, LOW), (ana, bia), "Acertou.")
+    roll(gm, "Rolar agora", (HIGH, LOW), (ana, bia), "Acertou.")
     gm.open("Dano")
     gm.write("Número ou dados", "30\n")
     expect(bia.page.locator(".own")).to_contain_text("Fora de combate")
