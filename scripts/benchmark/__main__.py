@@ -5,7 +5,10 @@ import signal
 import sys
 import tempfile
 from argparse import ArgumentParser, Namespace
-from contextlib import ExitStack
+from collections.abc import Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from itertools import repeat
 from pathlib import Path
 from time import perf_counter
 
@@ -40,20 +43,34 @@ def _options() -> Namespace:
     return options
 
 
-def _measure(engine: str, folder: Path, names: list[str]) -> list[Figure]:
+@contextmanager
+def _sites(engines: list[str], data: Path | None) -> Iterator[dict[str, Sites]]:
+    with tempfile.TemporaryDirectory(prefix="quartel-bench-") as scratch, ExitStack() as stack:
+        Path(scratch).chmod(0o711)  # Under root, PostgreSQL runs as another user.
+        folder, clusters = (data or Path(scratch)).resolve(), {}
+        if "postgres" in engines:
+            clusters["postgres"] = stack.enter_context(postgres.Cluster(folder / "cluster"))
+        yield {engine: Sites(folder / engine, clusters.get(engine)) for engine in engines}
+
+
+def _make_long_logs(engines: Collection[Sites]) -> None:
+    """Both engines' at once, since this is the longest part of a run."""
+    print("Making the long logs, unless they are there.", file=sys.stderr)
+    with ThreadPoolExecutor() as pool:
+        for rolls in (reading.SHORT, reading.YEARS, reading.HUGE):
+            list(pool.map(Sites.with_log, engines, repeat(rolls)))
+
+
+def _measure(engine: str, sites: Sites, names: list[str]) -> list[Figure]:
     figures = []
-    with ExitStack() as stack:
-        cluster = None
-        if engine == "postgres":
-            cluster = stack.enter_context(postgres.Cluster(kept_in=folder / "cluster"))
-        for name in names:
-            start = perf_counter()
-            with asyncio.Runner(loop_factory=auto_loop_factory()) as runner:
-                found = runner.run(MEASURES[name](Sites(folder / engine, cluster)))
-            print(f"{ENGINES[engine]}, {name}: {perf_counter() - start:.0f} s", file=sys.stderr)
-            for figure in found:
-                print(f"  {figure.measure}: {figure.found}", file=sys.stderr)
-            figures += found
+    for name in names:
+        start = perf_counter()
+        with asyncio.Runner(loop_factory=auto_loop_factory()) as runner:
+            found = runner.run(MEASURES[name](sites))
+        print(f"{ENGINES[engine]}, {name}: {perf_counter() - start:.0f} s", file=sys.stderr)
+        for figure in found:
+            print(f"  {figure.measure}: {figure.found}", file=sys.stderr)
+        figures += found
     return figures
 
 
@@ -61,10 +78,10 @@ def main() -> int:
     options = _options()
     allow_many_open_files()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers end too
-    with tempfile.TemporaryDirectory(prefix="quartel-bench-") as scratch:
-        Path(scratch).chmod(0o711)  # Under root, PostgreSQL runs as another user.
-        folder = (options.data or Path(scratch)).resolve()
-        results = {engine: _measure(engine, folder, options.only) for engine in options.engine}
+    with _sites(options.engine, options.data) as sites:
+        if {"pages", "export"} & set(options.only):
+            _make_long_logs(sites.values())
+        results = {engine: _measure(engine, sites[engine], options.only) for engine in sites}
     print(f"{hardware()}.\n\n{table(results)}")
     return 0 if all(figure.holds for figures in results.values() for figure in figures) else 1
 
