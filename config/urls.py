@@ -16,12 +16,12 @@ urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("language/", require_POST(set_language), name="set_language"),
     path("api/v1/", api.urls),
+    path("", include("rolls.table.urls")),  # Routes are tried in turn, and these are the busiest.
     path("", include("campaigns.accounts.urls")),
     path("", include("campaigns.urls")),
     path("", include("characters.urls")),
     path("", include("characters.transfer.urls")),
     path("", include("rolls.urls")),
-    path("", include("rolls.table.urls")),
     path("", include("rolls.combat.urls")),
     path("", include("rolls.history.urls")),
     path("", include("rolls.history.debrief_urls")),

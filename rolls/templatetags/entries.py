@@ -3,11 +3,13 @@ from typing import cast
 from django import template
 from django.template import Context, Node, NodeList
 from django.template.base import Parser, Token
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
 from rolls.gate import Seen
 from rolls.rules.dice import Outcome
 from rolls.rules.rulesets import TESTS
-from rolls.storytelling import Story, story_of
+from rolls.storytelling import Die, Story, story_of
 
 register = template.Library()
 
@@ -45,6 +47,17 @@ class _SharedByStory(Node):
         context.use_l10n = use_l10n
         drawn.append((key, html))
         return html
+
+
+@register.filter
+def faces(dice: tuple[Die, ...]) -> SafeString:
+    return SafeString("".join(map(_face, dice)))
+
+
+def _face(die: Die) -> str:
+    pips = f" pips-{die.face}" if die.sides == 6 else ""
+    dropped = " dropped" if die.dropped else ""
+    return format_html('<i class="die{}{}">{}</i> ', pips, dropped, die.face)
 
 
 @register.filter
