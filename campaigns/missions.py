@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.dispatch import Signal
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -13,6 +14,9 @@ from campaigns.live.notices import announce_change, announce_to_gms
 from campaigns.models import NAME_LIMIT, Campaign, Member, Mission
 from campaigns.refusals import Conflict, TooLarge
 from campaigns.text import clean_line, clean_text
+
+# The running `mission` is closing. A receiver stops it by raising a refusal.
+mission_closing = Signal()
 
 BRIEFING_LIMIT = 10_000
 PREPARED_LIMIT = 100
@@ -95,6 +99,7 @@ def end(*, by: Member, mission_id: UUID) -> Mission:
         raise Conflict(_("This mission has not started."))
     if mission.closed_at:
         raise Conflict(_("This mission is already closed."))
+    mission_closing.send(None, mission=mission)
     mission.closed_at = timezone.now()
     mission.save()
     mission.sessions.filter(closed_at=None).update(closed_at=mission.closed_at)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.dispatch import Signal
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
@@ -20,6 +21,9 @@ from characters.roster import characters_known_to, require_room_for_a_character
 from characters.rules.sheets import SHEET_RULES
 
 MAX_NPCS = 300
+
+# The GM has just hidden `npc`.
+npc_hidden = Signal()
 
 
 def npcs_known_to(member: Member) -> QuerySet[Character]:
@@ -73,6 +77,8 @@ def set_hidden(*, by: Member, npc_id: UUID, hidden: bool) -> None:
     npc = gms_npc(by, npc_id)
     changed, npc.hidden = npc.hidden != hidden, hidden
     npc.save()
+    if changed and hidden:
+        npc_hidden.send(None, npc=npc)
     _announce(npc, to_table=changed)
 
 

@@ -3,14 +3,15 @@
 from typing import Any
 
 from django.db.models import prefetch_related_objects
-from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
+from campaigns.missions import mission_closing
 from campaigns.models import Campaign, Member, Mission, Viewer
 from campaigns.refusals import Conflict, Invalid
 from characters.deaths import undo_death
 from characters.models import Character
+from characters.npcs import npc_hidden
 from rolls import signals
 from rolls.combat import dying, entries, props, turns, wounds
 from rolls.combat.battle import Battle, announcing
@@ -69,19 +70,16 @@ def _undo_harms(by: Member, entry: Entry) -> None:
                 props.undo_strike(harm, harm.prop)
 
 
-@receiver(post_save, sender=Character)
-def keep_the_turn_in_the_open(instance: Character, created: bool, **signal: Any) -> None:
-    if instance.hidden and not created:
-        turns.step_out_of_sight(instance)
+@receiver(npc_hidden)
+def keep_the_turn_in_the_open(npc: Character, **signal: Any) -> None:
+    turns.step_out_of_sight(npc)
 
 
-@receiver(post_save, sender=Mission)
-def stand_down(instance: Mission, created: bool, **signal: Any) -> None:
+@receiver(mission_closing)
+def stand_down(mission: Mission, **signal: Any) -> None:
     """When the running mission closes, its fight and its scene end, and the squad recovers."""
-    if created or not instance.closed_at or instance.campaign.mission_id != instance.id:
-        return
-    campaign = instance.campaign
-    _refuse_an_open_fate(campaign, instance)
+    campaign = mission.campaign
+    _refuse_an_open_fate(campaign, mission)
     Combatant.objects.filter(character__campaign=campaign).delete()
     Scene.objects.filter(campaign=campaign).update(condition=Condition.NORMAL)
     campaign.props.filter(hidden=False).delete()
