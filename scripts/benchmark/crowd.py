@@ -1,4 +1,4 @@
-"""What idle streams cost. Two servers with equal data run side by side: one holds the crowd."""
+"""What idle streams cost. Two servers run side by side, and one holds the crowd."""
 
 import asyncio
 from statistics import median
@@ -16,7 +16,7 @@ MOST_KB = 50
 
 async def idle_streams(sites: Sites) -> list[Figure]:
     with (
-        sites.playing("calm", tables=1, crowd=MANY).serving() as calm,
+        sites.playing("calm", tables=1).serving() as calm,
         sites.playing("crowded", tables=1, crowd=MANY).serving() as crowded,
     ):
         alone, amid = [await Game.open(each.port, each.table) for each in (calm, crowded)]

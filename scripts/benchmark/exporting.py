@@ -50,7 +50,7 @@ def _file(site: Site) -> Path:
 
 async def _export(site: Site) -> Cost:
     with site.serving() as server, _file(site).open("wb") as file:
-        gm, connection = server.table.gm, await Connection.to(server.port)
+        gm, connection = server.table.gm, Connection(server.port)
         download = connection.time(request(gm.api("export"), gm.bot), file.write)
         return await _cost(server.process, download)
 

@@ -49,7 +49,7 @@ class Reader:
 async def long_logs(sites: Sites) -> list[Figure]:
     seeded = [sites.with_log(rolls) for rolls in (SHORT, YEARS, HUGE)]
     with seeded[0].serving() as first, seeded[1].serving() as second, seeded[2].serving() as third:
-        short, years, huge = [await _reader(server) for server in (first, second, third)]
+        short, years, huge = map(_reader, (first, second, third))
         figures = [await _flat(name, page, short, huge) for name, page in PAGES.items()]
         visits = ((years, HISTORY), (years, STATISTICS), (huge, STATISTICS))
         sides = [partial(reader.time, page) for reader, page in visits]
@@ -61,8 +61,8 @@ async def long_logs(sites: Sites) -> list[Figure]:
     ]
 
 
-async def _reader(server: Served) -> Reader:
-    return Reader(server.table, await Connection.to(server.port))
+def _reader(server: Served) -> Reader:
+    return Reader(server.table, Connection(server.port))
 
 
 async def _flat(name: str, page: Page, short: Reader, huge: Reader) -> Figure:

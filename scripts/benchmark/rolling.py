@@ -35,7 +35,7 @@ class Game:
     async def open(cls, port: int, table: Table, *, api: bool = False) -> Self:
         stream, roll = (Person.api_stream, Person.api_roll) if api else (Person.stream, Person.roll)
         screens = [await Screen.open(port, stream(person)) for person in table.people]
-        return cls(table, await Connection.to(port), screens, roll)
+        return cls(table, Connection(port), screens, roll)
 
     async def post_roll(self) -> None:
         self.rolls += 1

@@ -13,18 +13,18 @@ _ENTRY = re.compile(rb"id: (\S+)\nevent: (?:entry|roll)\n")
 
 
 class Connection(asyncio.Protocol):
-    def __init__(self) -> None:
-        self._parser = httptools.HttpResponseParser(self)
+    def __init__(self, port: int) -> None:
+        self.is_open = False
+        self._port = port
         self._answered: asyncio.Future[float] = asyncio.Future()
         self._write: Callable[[bytes], object] = len
 
-    @classmethod
-    async def to(cls, port: int) -> Self:
-        _, connection = await asyncio.get_running_loop().create_connection(cls, "127.0.0.1", port)
-        return connection
-
     async def time(self, request: bytes, write: Callable[[bytes], object] = len) -> float:
         """Seconds until the whole answer is here. `write` gets its body."""
+        if not self.is_open:  # It is new, or lay idle for so long that the server closed it.
+            await asyncio.get_running_loop().create_connection(
+                lambda: self, "127.0.0.1", self._port
+            )
         self._answered, self._write = asyncio.Future(), write
         self.sent_at = perf_counter()
         self._transport.write(request)
@@ -38,6 +38,13 @@ class Connection(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
+        self._parser = httptools.HttpResponseParser(self)
+        self.is_open = True
+
+    def connection_lost(self, error: Exception | None) -> None:
+        self.is_open = False
+        if not self._answered.done():
+            self._answered.set_exception(ConnectionError("The server hung up without an answer."))
 
     def data_received(self, data: bytes) -> None:
         self._parser.feed_data(data)
@@ -53,17 +60,16 @@ class Connection(asyncio.Protocol):
 class Screen(Connection):
     """An open stream, and the ids of the entries that have come down it."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, port: int) -> None:
+        super().__init__(port)
         self.entries: list[str] = []
-        self.is_open = True
         self._unfinished = b""
         self._last_at = 0.0
         self._stirred = asyncio.Event()
 
     @classmethod
     async def open(cls, port: int, request: bytes) -> Self:
-        screen = await cls.to(port)
+        screen = cls(port)
         await screen.time(request, screen._read)
         return screen
 
@@ -79,9 +85,6 @@ class Screen(Connection):
         self._answered.set_result(perf_counter())
 
     def on_message_complete(self) -> None:
-        self.is_open = False
-
-    def connection_lost(self, error: Exception | None) -> None:
         self.is_open = False
 
     def _read(self, data: bytes) -> None:
