@@ -2,6 +2,7 @@
 
 import asyncio
 from statistics import median
+from time import perf_counter
 
 from scripts.benchmark.figures import Figure, compared, interleaved
 from scripts.benchmark.people import Person
@@ -12,6 +13,8 @@ from scripts.benchmark.wire import Screen
 FEW, MANY = 20, 2000
 ROLLS = 600
 MOST_KB = 50
+# The history's index opens its connection only at its first turn, after 20 s.
+SETTLING_SECONDS = 22
 
 
 async def idle_streams(sites: Sites) -> list[Figure]:
@@ -21,8 +24,8 @@ async def idle_streams(sites: Sites) -> list[Figure]:
     ):
         alone, amid = [await Game.open(each.port, each.table) for each in (calm, crowded)]
         crowd = crowded.site.crowd
+        await _settle(crowded, amid)
         screens = await _let_in(crowded, crowd[:FEW])
-        await interleaved([amid.time_roll], 50)
         before = _vitals(crowded)
         screens += await _let_in(crowded, crowd[FEW:])
         without, within = map(median, await interleaved((alone.time_roll, amid.time_roll), ROLLS))
@@ -45,6 +48,15 @@ async def idle_streams(sites: Sites) -> list[Figure]:
         ),
         Figure("Memory for each stream", f"≤ {MOST_KB} KB", f"**{each:.0f} KB**", each <= MOST_KB),
     ]
+
+
+async def _settle(server: Served, game: Game) -> None:
+    """A few people come and go during play, until the server has started all that it ever does."""
+    end = perf_counter() + SETTLING_SECONDS
+    while perf_counter() < end:
+        await game.time_roll()
+        for screen in await _let_in(server, server.site.crowd[:FEW]):
+            screen.close()
 
 
 async def _let_in(server: Served, people: list[Person]) -> list[Screen]:
