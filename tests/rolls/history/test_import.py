@@ -21,7 +21,7 @@ from rolls.history.index.filing import campaigns_behind
 from rolls.models import Entry
 from tests.cast import signed_in
 from tests.characters.story import url
-from tests.rolls.history.saga import as_file, exported, forged, found, made_up, taken_away
+from tests.rolls.history.saga import as_file, exported, forged, found, taken_away
 
 
 def upload(member, file):
@@ -192,7 +192,7 @@ def opens_or_is_refused(cast, document, addresses):
         ("attempts", "standing", "sitting"),
         ("calls", "hands", {"agent": 3}),
         ("vitals", "fate", "doomed"),
-        ("requests", "obstacle", made_up()),
+        ("requests", "obstacle", "5722b8d2-9447-4a09-858a-63351e787990"),
     ],
 )
 def test_a_row_that_no_action_could_have_made_is_refused(cast, saga, table, column, value):
