@@ -23,6 +23,8 @@ from tests.cast import signed_in
 from tests.rolls.history.mock_discord import ADDRESS
 from tests.routes import all_routes
 
+pytestmark = pytest.mark.once
+
 ROUTES = {route.name: route for route in all_routes() if not route.is_api}
 FILES_AND_STREAMS = {"healthz", "rolls:stream", "history:csv", "history:export"}
 PARTS_OF_DIALOGS = {"table:preview", "combat:reckoning"}

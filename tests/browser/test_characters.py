@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from characters.building import start_draft, submit_sheet
@@ -8,6 +9,8 @@ from characters.models import Character
 from characters.review import approve
 from tests.cast import make_cast
 from tests.characters.story import play_mission, sheet_with, url
+
+pytestmark = pytest.mark.once
 
 STORY = "Iracema drove a bus in Recife. Her father taught her to mend engines. She fears nothing."
 

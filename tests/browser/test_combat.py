@@ -9,6 +9,8 @@ from tests.browser.table import button, choice, newest_entry, sit_down, within
 from tests.cast import make_character, make_seat
 from tests.rolls.play import HIGH, LOW, MIDDLE
 
+pytestmark = pytest.mark.once
+
 ORDER = ["Tião", "Fritz", "Conceição", "Sentinela", "Olga", "Otto", "Amadeu", "Kurt"]
 
 

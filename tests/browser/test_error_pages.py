@@ -1,9 +1,12 @@
 import errno
 
+import pytest
 from django.db.backends.utils import CursorWrapper
 from playwright.sync_api import expect
 
 from tests.browser.inspection import faults_of
+
+pytestmark = pytest.mark.once
 
 
 def test_a_wrong_address_gets_a_page_that_leads_home(screen, cast):

@@ -1,11 +1,14 @@
 """A first evening of play, in Portuguese and by keyboard alone."""
 
+import pytest
 from playwright.sync_api import expect
 
 from campaigns.accounts.links import owner_link
 from tests.browser.keyboard import Typist
 from tests.browser.table import newest_entry
 from tests.rolls.play import BEST, HIGH, LOW, MIDDLE, dice
+
+pytestmark = pytest.mark.once
 
 
 def test_a_new_group_plays_an_evening_by_keyboard_alone(screen):

@@ -1,4 +1,7 @@
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.once
 
 
 def test_the_language_follows_the_browser_and_can_be_switched(screen, cast):

@@ -8,6 +8,8 @@ from tests.characters.story import url
 from tests.rolls.history.saga import play_saga, rolled
 from tests.rolls.play import ask, marsh
 
+pytestmark = pytest.mark.once
+
 # What a phone on http://192.168… lacks.
 PLAIN_HTTP = "delete Navigator.prototype.clipboard; delete window.ClipboardItem"
 

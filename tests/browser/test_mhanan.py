@@ -1,9 +1,12 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.table import button, choice, newest_entry, sit_down, within
 from tests.browser.test_combat import typing
 from tests.rolls.combat.skirmish import make_mhanan_cast
 from tests.rolls.play import dice
+
+pytestmark = pytest.mark.once
 
 
 def test_a_spell_fog_a_door_a_fall_the_dying_roll_and_the_waking(screen):

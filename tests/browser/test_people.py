@@ -1,10 +1,13 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from campaigns import seats
 from campaigns.accounts import links
 from tests.campaigns.doors import PASSWORD, at
+
+pytestmark = pytest.mark.once
 
 
 def enlist(page, name, button, password=PASSWORD):

@@ -7,6 +7,8 @@ from tests.browser.table import button, choice, newest_entry, sit_down, within
 from tests.cast import make_character, make_seat
 from tests.rolls.play import HIGH, LOW, MIDDLE, dice, log_of, marsh, on_the_table, try_it
 
+pytestmark = pytest.mark.once
+
 
 @pytest.fixture
 def gm(screen, cast):

@@ -12,6 +12,8 @@ from tests.browser.inspection import faults_of
 from tests.cast import make_character
 from tests.characters.transfer.reading import xlsx
 
+pytestmark = pytest.mark.once
+
 SENTENCE = "Cresceu na oficina do pai, em Santos, e aos doze anos já desmontava motores. "
 
 
