@@ -5,6 +5,7 @@ nothing itself: it tells Django the true length, and `config.guards.requests` an
 """
 
 import asyncio
+from contextlib import suppress
 from string import punctuation
 from urllib.parse import quote_from_bytes
 
@@ -13,6 +14,7 @@ from django.conf import settings
 from campaigns.live.layer import Application, Message, Receive, Send
 
 STALLED_SECONDS = 30
+LINGER_SECONDS = 2
 _FRAMING = (b"content-length", b"transfer-encoding")
 
 
@@ -32,7 +34,7 @@ class Intake:
             await self._application(scope, receive, send)
         elif int(headers.get(b"content-length", 0)) > settings.BODY_LIMIT:
             # Django refuses it unread, unless its view takes large files and streams them to disk.
-            await self._application(scope, _unless_stalled(receive), send)
+            await self._application(scope, _unless_stalled(receive), _lingering(receive, send))
         elif (body := await _gather(_unless_stalled(receive))) is None:
             await _time_out(send)
         else:
@@ -66,6 +68,25 @@ def _unless_stalled(receive: Receive) -> Receive:
             return {"type": "http.disconnect"}
 
     return receive_in_time
+
+
+def _lingering(receive: Receive, send: Send) -> Send:
+    """Closing on a sender who is still sending resets the connection, and loses the refusal."""
+    is_refused = False
+
+    async def send_and_linger(message: Message) -> None:
+        nonlocal is_refused
+        is_refused |= message.get("status", 0) >= 400
+        if is_refused and message["type"] == "http.response.body" and not message.get("more_body"):
+            await send({**message, "more_body": True})
+            with suppress(TimeoutError):
+                async with asyncio.timeout(LINGER_SECONDS):
+                    while (await receive()).get("more_body"):
+                        pass
+            message = {"type": "http.response.body"}
+        await send(message)
+
+    return send_and_linger
 
 
 async def _gather(receive: Receive) -> bytes | None:

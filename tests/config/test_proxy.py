@@ -109,8 +109,10 @@ def test_plain_http_is_sent_to_the_public_address(site):
 
 def test_quartels_own_limit_on_bodies_holds_behind_nginx(site):
     with site.client(**{"Accept-Language": "en"}) as client:
-        response = client.post("/api/v1/sheets/parse", content=b"x" * 3_000_000)
-    assert response.json()["errors"][0]["message"] == "This is too large. The limit is 2 MB."
+        # The refusal races the rest of the body, so one try would prove little.
+        answers = [client.post("/api/v1/sheets/parse", content=b"x" * 3_000_000) for _ in range(20)]
+    assert [answer.status_code for answer in answers] == [413] * 20
+    assert answers[0].json()["errors"][0]["message"] == "This is too large. The limit is 2 MB."
 
 
 def test_a_throttle_counts_each_visitors_own_address_and_not_the_proxys(site):
