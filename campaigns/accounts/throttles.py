@@ -45,6 +45,11 @@ class Throttle:
         running = self._tally(subject).filter(ends_at__gt=timezone.now())
         return running.filter(count__gte=self.limit).exists()
 
+    def time_left(self, subject: object) -> timedelta:
+        """Until the count starts again."""
+        now = timezone.now()
+        return (self._tally(subject).values_list("ends_at", flat=True).first() or now) - now
+
     def forgive(self, subject: object) -> None:
         self._tally(subject).update(ends_at=timezone.now())
 

@@ -1,10 +1,14 @@
 """Nobody can add to a campaign without end, nor faster than a table plays."""
 
+from dataclasses import replace
 from itertools import count
 from unittest import mock
 
 import pytest
+from django.test.client import ClientHandler
+from django.utils import timezone
 
+from campaigns.accounts.models import Tally
 from config.guards import pace
 from tests.cast import Api, signed_in
 from tests.permissions.table import ROWS
@@ -37,35 +41,42 @@ def test_a_full_campaign_takes_no_more(site, limit, name, held):
 
 
 @pytest.fixture
-def clock(monkeypatch):
-    clock = mock.Mock(return_value=1000)
-    monkeypatch.setattr(pace, "monotonic", clock)
-    return clock
-
-
-def test_a_runaway_bot_waits_out_its_minute_while_the_others_play(cast, clock, settings):
+def six_posts_a_minute(monkeypatch, settings):
     settings.ROLLS_PER_MINUTE = 1
+    monkeypatch.setattr(pace, "BATCH", 2)
+    monkeypatch.setattr(pace, "BATCHES", replace(pace.BATCHES, limit=3))
+
+
+def test_a_runaway_bot_waits_out_its_minute_while_the_others_play(cast, six_posts_a_minute):
     bot, other = Api(cast.gm), Api(cast.gm)
     other.client.handler = bot.client.handler
-    with mock.patch.object(pace, "CHANGES_PER_MINUTE", 3):
-        answers = [bot.post("rounds", {}) for _ in range(4)]
-        assert [each.status_code for each in answers] == [201, 201, 201, 429]
-        assert answers[-1]["Retry-After"] == "60"
-        assert bot.get("rolls").status_code == 200
-        assert other.post("rounds", {}).status_code == 201
-        clock.return_value += 60
-        assert bot.post("rounds", {}).json() == {"round": 6}
+    answers = [bot.post("rounds", {}) for _ in range(10)]
+    assert [each.status_code for each in answers] == [201] * 7 + [429] * 3
+    assert 0 < int(answers[-1]["Retry-After"]) <= 60
+    assert bot.get("rolls").status_code == 200
+    assert other.post("rounds", {}).status_code == 201
+    Tally.objects.update(ends_at=timezone.now())
+    assert bot.post("rounds", {}).json() == {"round": 10}
 
 
-def test_only_downloads_that_keep_the_server_busy_are_counted(cast, clock):
-    browser = signed_in(cast.ana)
+def test_a_runaway_bot_gains_less_than_a_batch_from_a_second_server(cast, six_posts_a_minute):
+    bot = Api(cast.gm)
+    answers = []
+    for server in [ClientHandler(), ClientHandler()] * 6:
+        bot.client.handler = server
+        answers.append(bot.post("rounds", {}).status_code)
+    assert answers == [201] * 7 + [429, 201] + [429] * 3
 
+
+def test_only_downloads_that_keep_a_server_busy_are_counted(cast, monkeypatch):
     def download():
-        response = browser.get(f"/c/{cast.campaign.id}/history/rolls.csv")
+        """Each from a server of its own."""
+        response = signed_in(cast.ana).get(f"/c/{cast.campaign.id}/history/rolls.csv")
         response.getvalue()
         return response.status_code
 
-    with mock.patch.object(pace, "SLOW_FILES", 2):
-        assert [download() for _ in range(3)] == [200, 200, 200]
-        clock.side_effect = count(1000, pace.SLOW_SECONDS + 1)
-        assert [download() for _ in range(3)] == [200, 200, 429]
+    monkeypatch.setattr(pace, "SLOW_FILES", replace(pace.SLOW_FILES, limit=2))
+    monkeypatch.setattr(pace, "monotonic", lambda: 1000)
+    assert [download() for _ in range(3)] == [200, 200, 200]
+    monkeypatch.setattr(pace, "monotonic", count(1000, pace.SLOW_SECONDS + 1).__next__)
+    assert [download() for _ in range(3)] == [200, 200, 429]
