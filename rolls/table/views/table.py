@@ -13,6 +13,7 @@ from characters.catalogue import name_of
 from characters.waiting import waiting_for
 from rolls import gate
 from rolls.feed import FROM_THE_START
+from rolls.history.discord.hooks import failing_hook
 from rolls.rules.rulesets import RULESETS
 from rolls.table import obstacles, rulings
 from rolls.table.board import Board
@@ -31,6 +32,7 @@ def table(request: HttpRequest, member: Member) -> HttpResponse:
     if not seat.is_gm:
         return page(request, seat, "rolls/table/player.html", pretending=seat != member, **context)
     seats = list(occupied(member.campaign))
+    context["waiting"] += failing_hook(member)
     noticing = RULESETS[member.campaign.ruleset].noticing_skill
     return page(
         request,

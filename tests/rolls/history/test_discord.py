@@ -17,6 +17,7 @@ from rolls.table import requests, rulings
 from tests.cast import make_cast, signed_in
 from tests.characters.story import url
 from tests.live_server import wait_until
+from tests.rolls.combat.skirmish import table_of
 from tests.rolls.history.mock_discord import ADDRESS
 from tests.rolls.history.saga import SECRETS, play_saga, rolled, visit
 from tests.rolls.play import ask, marsh
@@ -187,7 +188,8 @@ def test_a_failing_hook_is_shown_to_the_gm_and_loses_nothing(cast, discord, stat
     assert words in visit(cast, cast.gm, "discord").text
     assert "Posts to Discord are failing" in visit(cast, cast.gm, "log").text
     assert "Posts to Discord are failing" in signed_in(cast.gm).get("/").text
-    assert "Discord" not in visit(cast, cast.ana, "log").text
+    assert "Posts to Discord are failing" in table_of(cast.gm)
+    assert "Discord" not in visit(cast, cast.ana, "log").text + table_of(cast.ana)
     hooks.try_again(by=cast.gm)
     flush()
     assert (notes(discord), hooks.failing_hook(cast.gm)) == (["one", "two"], [])
