@@ -41,3 +41,12 @@ def fold(text: str) -> str:
     """Drops accents and letter case, so that `atencao` meets `ATENÇÃO`."""
     decomposed = unicodedata.normalize("NFKD", text)
     return "".join(char for char in decomposed if not unicodedata.combining(char)).casefold()
+
+
+def signed(number: int) -> str:
+    """With a true minus sign, which a hyphen is too short to stand for."""
+    return str(number).replace("-", "−")
+
+
+def as_bonus(number: int) -> str:
+    return signed(number) if number < 0 else f"+{number}"

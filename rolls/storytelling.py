@@ -10,6 +10,7 @@ from fractions import Fraction
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
+from campaigns.text import signed
 from rolls.gate import Seen
 from rolls.models import Visibility
 
@@ -74,10 +75,6 @@ def story_of(seen: Seen) -> Story:
         _("Voided") if seen.void else "",
     )
     return replace(story, marks=(*filter(None, marks), *story.marks))
-
-
-def signed(number: int) -> str:
-    return str(number).replace("-", "−")
 
 
 def addend(number: int) -> str:

@@ -9,7 +9,11 @@ from django.templatetags.static import static
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from campaigns.text import as_bonus, signed
+
 register = template.Library()
+register.filter("signed", signed)
+register.filter("as_bonus", as_bonus)
 
 
 @register.simple_tag(takes_context=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from django.utils.translation import gettext as _
 
 from campaigns.models import Campaign
+from campaigns.text import as_bonus, signed
 from characters.catalogue import GROUP_NAMES, name_of, skills_of
 from characters.rules.sheets import SHEET_RULES, Sheet
 from characters.rules.specialties import SPECIALTIES
@@ -75,7 +76,7 @@ def lay_out(campaign: Campaign, sheet: Sheet) -> Paper:
         reason = _reason(sheet, skill.key) if level else ""
         row = SkillRow(
             name,
-            level=f"{level:{'' if rules.uses_points else '+'}}".replace("-", "−") if level else "",
+            level=(signed if rules.uses_points else as_bonus)(level) if level else "",
             boxes=tuple(box < level for box in range(boxes)),
             reason=paper.fit(name, reason, _REASON[paper.density]),
         )

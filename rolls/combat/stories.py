@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
+from campaigns.text import signed
 from characters.catalogue import in_viewer_language
 from rolls.combat import entries, wording
 from rolls.gate import Seen
@@ -13,7 +14,7 @@ from rolls.rules.dying import Fate
 from rolls.rules.scenery import Blow
 from rolls.rules.visibility import Condition
 from rolls.stories import expression_side, name_in, roll_marks
-from rolls.storytelling import Die, Side, Story, addend, signed, tells
+from rolls.storytelling import Die, Side, Story, addend, tells
 
 
 def _told(seen: Seen, story: Story) -> Story:

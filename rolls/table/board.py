@@ -10,6 +10,7 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from campaigns.models import Member
+from campaigns.text import signed
 from characters.catalogue import GROUP_NAMES, name_of, skills_of
 from characters.models import Character, Status
 from characters.roster import squad
@@ -120,7 +121,9 @@ class Board:
         lines = []
         for npc in self.npcs:
             rows = sorted(npc.skills.all(), key=lambda row: (-row.level, row.key))
-            levels = (f"{name_of(skills[r.key])} {r.level}" for r in rows if r.key in skills)
+            levels = (
+                f"{name_of(skills[r.key])} {signed(r.level)}" for r in rows if r.key in skills
+            )
             lines.append((npc, ", ".join(levels)))
         return lines
 

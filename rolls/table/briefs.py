@@ -6,6 +6,7 @@ from fractions import Fraction
 from django.utils.translation import gettext as _
 
 from campaigns.models import Member
+from campaigns.text import signed
 from characters.catalogue import name_of
 from characters.models import Character
 from rolls.models import Visibility
@@ -68,7 +69,8 @@ def brief(member: Member, obstacle: Obstacle, reactor: Character | None) -> str:
     if reactor and member.is_gm:
         side = contender(reactor, terms.reactor_skill, terms.reactor_bonus)
         parts.append(
-            f"{name_of(side.skill)} {side.level}" + (f" +{side.bonus}" if side.bonus else "")
+            f"{name_of(side.skill)} {signed(side.level)}"
+            + (f" +{side.bonus}" if side.bonus else "")
         )
         parts.append(_("passive") if terms.passive else _("active"))
     if terms.marginal is not None:

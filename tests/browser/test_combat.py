@@ -88,3 +88,10 @@ def test_four_against_four_for_two_rounds_within_the_tap_budgets(screen, cast, s
     expect(ana.locator(".own")).to_contain_text("10/16")
     within(1, newest_entry(gm).get_by_role("button", name="Undo"))
     expect(ana.locator(".own")).to_contain_text("6/16")
+
+
+def test_an_ambush_needs_no_initiative_and_no_more_taps(screen, cast, sides):
+    gm = sit_down(screen(cast.gm), cast)
+    attack = gm.get_by_role("link", name="Attack with Fritz")
+    within(3, attack, choice(gm, "Olga"), button(gm, "Roll now"))
+    expect(newest_entry(gm)).to_contain_text("Attack on Olga")

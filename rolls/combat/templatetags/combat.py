@@ -2,24 +2,28 @@ from django import template
 from django.db.models import QuerySet
 
 from campaigns.models import Member
+from characters.models import Character
 from rolls.combat import entries
 from rolls.combat.attacks import open_hits
-from rolls.combat.battle import Battle
+from rolls.combat.battle import Battle, Fighter
 from rolls.combat.models import Prop
 from rolls.combat.turns import turn_mark
 from rolls.combat.wording import BLOW_NAMES
 from rolls.gate import Seen
 from rolls.rules.scenery import Blow
-from rolls.storytelling import signed
 from rolls.table.models import Attempt
 
 register = template.Library()
-register.filter("signed", signed)
 
 
 @register.simple_tag
 def battle_for(member: Member) -> Battle:
     return Battle(member.campaign, member.viewer)
+
+
+@register.filter
+def fighter(battle: Battle, character: Character) -> Fighter | None:
+    return battle.fighters.get(character)
 
 
 @register.filter

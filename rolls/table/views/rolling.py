@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from campaigns.access import require_player
 from campaigns.models import Member
 from campaigns.pages import campaign_form, campaign_post, cleaned, done, id_in, is_htmx, link, page
+from campaigns.text import signed
 from characters.catalogue import name_of, skill_or_refuse
 from rolls import free, rolling
 from rolls.gate import seen_by_author
@@ -54,7 +55,7 @@ def roll(request: HttpRequest, member: Member) -> HttpResponse:
         request,
         member,
         "rolls/table/roll.html",
-        title=f"{name_of(skill)} {level} · {character.name}",
+        title=f"{name_of(skill)} {signed(level)} · {character.name}",
         character=character,
         skill=skill,
         game=game,

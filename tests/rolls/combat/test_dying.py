@@ -11,7 +11,7 @@ from rolls.table import requests
 from rolls.table.obstacles import advance_round
 from rolls.table.rulings import void
 from tests.cast import signed_in
-from tests.rolls.combat.skirmish import borrow, heal, hurt, last_story, seen, table_of
+from tests.rolls.combat.skirmish import borrow, heal, hurt, last_story, seen, table_of, url
 from tests.rolls.play import ask, dice, log_of, marsh, on_the_table
 
 
@@ -129,6 +129,9 @@ def test_a_death_waits_for_the_gm_and_the_award_honours_it(borrower):
 def test_the_dying_can_be_named_among_the_dead_as_the_mission_closes(borrower):
     mission = start_mission(by=borrower.gm, name="The bridge")
     fall(borrower, -5, (2, 2))
+    dialog = signed_in(borrower.gm).get(url(borrower, "characters:close_mission", mission.id)).text
+    assert f'value="{borrower.driver.id}" checked>' in dialog
+    assert f'value="{borrower.scout.id}" >' in dialog
     close_mission(by=borrower.gm, mission_id=mission.id, dead=[borrower.driver.id])
     assert banked(borrower.driver) == 0
 

@@ -1,11 +1,14 @@
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from rolls.combat import props, urls
+from rolls.combat.dying import roll_dying
 from rolls.rolling import roll
 from tests.cast import make_character, signed_in
-from tests.rolls.combat.skirmish import attack, fight, hurt, url
+from tests.rolls.combat.skirmish import attack, fight, hurt, table_of, url
 from tests.rolls.play import HIGH, LOW, log_of, marsh
 
 FIELDS = [
@@ -115,3 +118,20 @@ def test_a_wound_costs_a_plain_roll_no_query(cast):
     unhurt = queries(plain_roll)
     hurt(cast, cast.driver, 3)
     assert queries(plain_roll) == unhurt
+
+
+@pytest.mark.parametrize(("damage", "shown"), [(0, "10"), (3, "7/10"), (15, "−5/10")])
+def test_a_sheet_shows_its_wounds(mhanan, damage, shown):
+    hurt(mhanan, mhanan.driver, damage)
+    sheet = signed_in(mhanan.ana).get(url(mhanan, "characters:sheet", mhanan.driver.id))
+    assert f'<dd id="hit-points">{shown}</dd>' in sheet.text
+
+
+def test_numbers_below_zero_have_a_true_minus_sign(mhanan):
+    for character in (mhanan.driver, mhanan.sentry):
+        character.skills.filter(key="int").update(level=-3)
+    hurt(mhanan, mhanan.driver, 22)
+    roll_dying(by=mhanan.gm, character_id=mhanan.driver.id, faces=[2, 2])
+    sheet = signed_in(mhanan.ana).get(url(mhanan, "characters:sheet", mhanan.driver.id)).text
+    for page in (table_of(mhanan.gm), table_of(mhanan.ana), sheet):
+        assert "−" in page and not re.search(r"[> ]-\d", page)
