@@ -49,7 +49,8 @@ SEARCHES = re.compile(r"^history:|^api:.*(rolls|csv)|^rolls:stream|^table:roll$"
 _ID = re.compile(r"[0-9a-f]{8}-(?:[0-9a-f]{4}-){3}[0-9a-f]{12}")
 _RANDOM = re.compile(
     r"(?<=data-csrf=\")\w+|(?<=name=\"csrfmiddlewaretoken\" value=\")\w+"
-    r"|(?<=name=\"key\" value=\")[\w-]+|\b(?:[0-9a-f]{16})+\b|(?<=:\d\d)\.\d+"
+    r"|(?<=name=\"key\" value=\")[\w-]+|(?<=:\d\d)\.\d+"
+    r"|'?\b(?:[0-9a-f]{16})+\b"  # A CSV marks as text a fingerprint that looks like a number.
 )
 _LINK = re.compile(r'(?:href|hx-get)="(/[^"#]*\?[^"#]*)"')
 LINKS_PER_PAGE = 4
