@@ -1,12 +1,10 @@
 """The log as server-sent events. The hub calls `read_after`, for live delivery and for replay."""
 
 import json
-from collections import defaultdict
 from collections.abc import Collection
 from uuid import UUID
 
 from django.db.models import QuerySet
-from django.template.loader import render_to_string
 from django.utils import timezone, translation
 
 from campaigns.live.hub import Batch
@@ -14,6 +12,7 @@ from campaigns.live.tickets import Lens
 from campaigns.models import Member
 from campaigns.prepared import prepared
 from rolls import gate
+from rolls.drawing import draw
 from rolls.gate import Seen
 from rolls.log import last_position
 from rolls.models import Entry
@@ -44,7 +43,6 @@ def read_after(campaign_id: UUID, position: int, lenses: Collection[Lens]) -> Ba
         rulings = gate.rulings_on(subjects) if subjects else {}
         # Most of a table sees the same thing, which is then rendered once.
         made: list[tuple[object, bytes]] = []
-        drawn: dict[tuple[str, str], list[object]] = defaultdict(list)
         for lens in lenses:
             if not (seen := gate.seen_by(lens.viewer, entry)):
                 continue
@@ -54,7 +52,7 @@ def read_after(campaign_id: UUID, position: int, lenses: Collection[Lens]) -> Ba
             key = (lens.format, lens.language, lens.zone, seen, ruled)
             frame = next((frame for other, frame in made if other == key), None)
             if frame is None:
-                frame = _frame(lens, seen, ruled, drawn[lens.language, lens.zone])
+                frame = _frame(lens, seen, ruled)
                 made.append((key, frame))
             frames[lens] += frame
     end = entries[-1].position if entries else position
@@ -68,14 +66,11 @@ def _between(campaign_id: UUID, after: int, last: int) -> QuerySet[Entry]:
     return entries.filter(position__gt=after, position__lte=last).order_by("position")
 
 
-def _frame(lens: Lens, seen: Seen, ruled: list[Seen], drawn: list[object]) -> bytes:
+def _frame(lens: Lens, seen: Seen, ruled: list[Seen]) -> bytes:
     """A page also gets the entry that a ruling is about, to draw it anew."""
     if lens.format == "json":
         return f"id: {seen.id}\nevent: roll\ndata: {json.dumps(entry_json(seen))}\n\n".encode()
     with translation.override(lens.language), timezone.override(lens.zone):
-        html = "".join(
-            render_to_string("rolls/entry.html", {"entry": e, "drawn_stories": drawn})
-            for e in (seen, *ruled)
-        )
+        html = "".join(map(draw, (seen, *ruled)))
     data = "".join(f"data: {line.strip()}\n" for line in html.splitlines() if line.strip())
     return f"id: {seen.id}\nevent: entry\n{data}\n".encode()

@@ -27,6 +27,7 @@ def merged_with_source() -> polib.POFile:
             )
         shutil.copy(ROOT / "manage.py", copy)
         extract = ["makemessages", "--locale=pt_BR", "--no-obsolete", "--no-location", "-v0"]
+        extract.append("--extension=html,jinja,py,txt")
         environment = os.environ | {"QUARTEL_DATA_DIR": str(Path(copy, ".data"))}
         subprocess.run(
             [sys.executable, "manage.py", *extract], cwd=copy, env=environment, check=True

@@ -1,7 +1,11 @@
-import pytest
-from django.template.loader import render_to_string
-from django.utils import translation
+import re
+from dataclasses import replace
+from datetime import UTC, datetime
 
+import pytest
+from django.utils import timezone, translation
+
+from rolls.drawing import draw
 from rolls.rolling import roll
 from rolls.storytelling import story_of
 from rolls.table.rulings import narrate
@@ -69,5 +73,19 @@ def test_a_winner_by_critical_is_the_winner_in_word_and_colour_on_either_side(ca
 
 def test_what_people_type_stays_text(cast):
     narrate(by=cast.gm, note="<script>alert(1)</script> {{ 1 }}")
-    html = render_to_string("rolls/entry.html", {"entry": log_of(cast.ana)[-1]})
+    html = draw(log_of(cast.ana)[-1])
     assert "&lt;script&gt;alert(1)&lt;/script&gt; {{ 1 }}" in html
+
+
+def test_an_entrys_time_is_in_its_viewers_zone_and_language(cast):
+    narrate(by=cast.gm, note="Dawn.")
+    entry = replace(log_of(cast.ana)[-1], at=datetime(2026, 2, 1, 1, 30, tzinfo=UTC))
+
+    def time_in(zone, language):
+        with timezone.override(zone), translation.override(language):
+            return re.search(">([^<]+)</time>", draw(entry))[1]
+
+    # Both zones are called CST.
+    assert time_in("America/Chicago", "en") == "31 Jan 19:30"
+    assert time_in("Asia/Shanghai", "en") == "1 Feb 09:30"
+    assert time_in("Asia/Shanghai", "pt-br") == "1 Fev 09:30"

@@ -3,13 +3,11 @@ from django.db.models import QuerySet
 
 from campaigns.models import Member
 from characters.models import Character
-from rolls.combat import entries
 from rolls.combat.attacks import open_hits
 from rolls.combat.battle import Battle, Fighter
 from rolls.combat.models import Prop
 from rolls.combat.turns import turn_mark
 from rolls.combat.wording import BLOW_NAMES
-from rolls.gate import Seen
 from rolls.rules.scenery import Blow
 from rolls.table.models import Attempt
 
@@ -40,8 +38,3 @@ def mark(battle: Battle) -> str:
 def vulnerabilities(prop: Prop) -> str:
     blows = (str(BLOW_NAMES[Blow(blow)]).lower() for blow in prop.vulnerable_to)
     return ", ".join(filter(None, (*blows, prop.weakness)))
-
-
-@register.filter
-def can_be_undone(seen: Seen) -> bool:
-    return seen.kind in entries.UNDOABLE and not seen.void

@@ -57,6 +57,7 @@ _FACTS: dict[str, Shape] = {
     "note": _TEXT,
     "critical": optional(number((3, 18))),
     "skill_names": optional(list_of(text(80), 2)),
+    "hits": list_of(lambda hit: _is_object(hit) and is_id(hit.get("prop")), 2),
     "tied": list_of(_FACES, 1000),
     "sides": lambda value: _NUMBER(value) or list_of(_is_object, 1000)(value),
 }

@@ -132,6 +132,7 @@ def test_no_row_may_point_into_another_campaign_or_take_one_of_its_ids(cast, sag
         {"sealed": {"salt": "0" * 32, "facts": {"note": "\x00"}}},
         {"sealed": {"salt": "0" * 32, "facts": {"weight": 1e20}}},
         {"gm_only": {"salt": "0" * 32, "facts": {"sides": [{"dice": "six"}]}}},
+        {"gm_only": {"salt": "0" * 32, "facts": {"hits": [{"prop": "the door"}]}}},
     ],
     ids=str,
 )
