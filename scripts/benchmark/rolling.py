@@ -18,7 +18,7 @@ ROLLS = 1000
 # What a request leaves to do after its answer must not be counted against the next one.
 REST_SECONDS = 0.001
 TABLES = 20
-BOUTS, BOUT_SECONDS = 5, 2
+BOUTS, BOUT_SECONDS = 10, 2
 
 
 @dataclass
