@@ -110,6 +110,10 @@ def _reason(error: NotationError, text: str) -> str:
             _("“%s” is not notation that Quartel knows. Try 2d6+3 or 4d6kh3."),
             rest,
         ),
+        Fault.IN_THE_LABEL: (
+            _("“%s” would not count. Put the label last, or start it with #."),
+            rest,
+        ),
         Fault.TOO_LONG: (_("use at most %d characters."), notation.MAX_LENGTH),
         Fault.TOO_MANY_TERMS: (_("add up at most %d terms."), notation.MAX_TERMS),
         Fault.DICE_COUNT: (_("roll from 1 to %d dice in all."), notation.MAX_DICE),

@@ -7,7 +7,7 @@ from uuid import UUID
 from ninja import Schema
 from pydantic import ConfigDict
 
-from rolls.gate import Seen
+from rolls.gate import REVEAL, Seen
 from rolls.log import Facts
 
 _DEFAULTS: Facts = {"outcome": None, "retry": False, "physical": False, "self_set": False}
@@ -48,7 +48,8 @@ class EntryOut(Schema):
 
 
 def entry_json(seen: Seen) -> Facts:
-    facts = seen.facts
+    # The table may never have had the entry of a roll that is revealed.
+    facts = seen.facts["roll"] | seen.facts if seen.kind == REVEAL else seen.facts
     sides = facts.get("sides", [])
     payload = facts | {
         "id": str(seen.id),
@@ -60,7 +61,7 @@ def entry_json(seen: Seen) -> Facts:
         "mission": seen.mission_id and str(seen.mission_id),
         "round": seen.round,
         "void": seen.void,
-        "sides": [_side_json(side) for side in sides if side.get("dice") != []],
+        "sides": [_side_json(side) for side in sides if not _is_a_bare_difficulty(side)],
     }
     if seen.subject_id:
         payload["subject"] = str(seen.subject_id)
@@ -71,6 +72,10 @@ def entry_json(seen: Seen) -> Facts:
             payload["difficulty"] = side["difficulty"]
     is_unseen = seen.visibility == "blind" and not (seen.for_gm or seen.revealed)
     return payload if is_unseen else _DEFAULTS | {"note": "", "tied_throws": _ties(sides)} | payload
+
+
+def _is_a_bare_difficulty(side: Facts) -> bool:
+    return "difficulty" in side and side.get("dice") == []
 
 
 def _side_json(side: Facts) -> Facts:

@@ -127,6 +127,9 @@ class Harm(Record):
     change = models.CharField(max_length=10)
     amount = models.PositiveIntegerField(default=0)
     fate_before = models.CharField(max_length=10, blank=True)
+    fate_entry_before = models.ForeignKey(
+        Entry, models.SET_NULL, null=True, default=None, related_name="+"
+    )
     wakes_in_before = models.PositiveSmallIntegerField(default=0)
 
     class Meta:

@@ -44,6 +44,9 @@ def undo(by: Member, entry: Entry, **signal: Any) -> None:
     if entry.kind == entries.DYING:
         with announcing(by.campaign):
             Vitals.objects.filter(fate_entry=entry).update(fate="", fate_entry=None, wakes_in=0)
+        # Nor may undoing a later wound bring it back.
+        later = Harm.objects.filter(fate_entry_before=entry)
+        later.update(fate_before="", fate_entry_before=None, wakes_in_before=0)
     elif entry.kind == entries.DEATH:
         _undo_the_death(by, entry)
     elif entry.kind in (entries.DAMAGE, entries.HEALING, entries.BREAKAGE):

@@ -76,6 +76,7 @@ def _change(by: Member, vitals: Vitals, change: Change, text: str, note: str) ->
     amount, side = rolled_amount(text)
     harm = Harm(character=character, change=change, amount=amount)
     harm.fate_before, harm.wakes_in_before = vitals.fate, vitals.wakes_in
+    harm.fate_entry_before_id = vitals.fate_entry_id
     before, maximum = vitals.hit_points, max_hit_points(character)
     with announcing(by.campaign):
         vitals.lost = lost_after(vitals.lost, change, amount, maximum)
@@ -110,6 +111,7 @@ def undo_harm(harm: Harm, character: Character) -> None:
         vitals.forget_fate()
     elif harm == harms[-1]:
         vitals.fate, vitals.wakes_in = harm.fate_before, harm.wakes_in_before
+        vitals.fate_entry_id = harm.fate_entry_before_id
     vitals.save()
     harm.delete()
 

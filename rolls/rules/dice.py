@@ -35,7 +35,7 @@ WINS = frozenset({Outcome.CRITICAL_SUCCESS, Outcome.SUCCESS, Outcome.AGENT})
 
 
 class Standing(StrEnum):
-    """Where an outcome leaves the one who tried, from the least final to the most."""
+    """Where an outcome leaves the one who tried."""
 
     TRYING = "trying"
     CLOSED = "closed"

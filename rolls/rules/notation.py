@@ -24,6 +24,7 @@ class Fault(Enum):
     SIDES = auto()
     KEEP = auto()
     NUMBER = auto()
+    IN_THE_LABEL = auto()
 
 
 class NotationError(ValueError):
@@ -78,6 +79,8 @@ _KEEP = re.compile(r"\s*k\s*([hl])(?:\s*([0-9]+)|(?![^\W\d]))", re.IGNORECASE)
 # A label is words. One that starts like another roller's notation (`r1`, `x 2`, `dl`) is not.
 _OTHER_NOTATION = r"(?:[a-z]{1,2}\s*[0-9<>=%!]|(?:[a-z]|d[fhl]|k[hl]|r[or])\s*(?:$|[-+]))"
 _LABEL = re.compile(rf"\s*[#:]\s*(.*)|\s+(?!{_OTHER_NOTATION})([^\W\d_].*)", re.I | re.DOTALL)
+# Dice or a modifier after a label's words, which would go unrolled. `MG-42` is neither.
+_STRAY_TERM = re.compile(r"\+\s*d?[0-9]|(?<!\w)[-−–]\s*d?[0-9]|\b[0-9]*d[0-9]", re.IGNORECASE)
 
 
 def parse(text: str) -> Expression:
@@ -97,6 +100,8 @@ def parse(text: str) -> Expression:
     if index == len(text):
         return Expression(tuple(terms))
     if label := _LABEL.fullmatch(text, index):
+        if label[2] and (stray := _STRAY_TERM.search(text, label.start(2))):
+            raise NotationError(Fault.IN_THE_LABEL, stray.start())
         return Expression(tuple(terms), " ".join((label[1] or label[2] or "").split()))
     raise NotationError(Fault.UNREADABLE, len(text) - len(text[index:].lstrip()))
 

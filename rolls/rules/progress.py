@@ -40,9 +40,10 @@ class Progress:
 
 
 def progress(attempts: Iterable[tuple[int, Standing]]) -> Progress:
-    """From the round and standing of each attempt that counts. The most final standing holds."""
-    made = list(attempts)
+    """From the round and standing of each attempt that counts. The first that ends it holds."""
+    made = sorted(attempts)
     if not made:
         return Progress()
     rounds, standings = zip(*made, strict=True)
-    return Progress(max(standings, key=list(Standing).index), len(made), min(rounds), max(rounds))
+    ending = next((each for each in standings if each != Standing.TRYING), Standing.TRYING)
+    return Progress(ending, len(made), min(rounds), max(rounds))

@@ -21,6 +21,7 @@ from rolls.rolling import roll
 from rolls.table import attempts, obstacles, requests, rulings, schemas
 from rolls.table.models import Obstacle
 from rolls.table.requests import Asking
+from rolls.table.throws import REACTOR
 
 router = Router(auth=SeatAuth(), tags=["table"])
 _ANY_ROLL = {"character", "note", "dice"}
@@ -139,8 +140,9 @@ def list_requests(request: HttpRequest, campaign_id: UUID) -> dict[str, Any]:
     items = [
         _obstacle_json(call.request.obstacle)
         | {"id": call.request_id, "note": call.request.note, "character": who.id}
+        | ({"skill": call.request.obstacle.reactor_skill} if side == REACTOR else {})
         for call in requests.waiting_calls([member.campaign])
-        for who in requests.awaited(call).values()
+        for side, who in requests.awaited(call).items()
         if member.is_gm or who.player_id == member.id
     ]
     return {"items": items, "next": None}

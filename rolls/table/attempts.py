@@ -46,7 +46,11 @@ def progress_at(obstacle: Obstacle, character: Character) -> Progress:
     return progress_of(character.id, Attempt.objects.filter(obstacle=obstacle, character=character))
 
 
-def why_not(bar: Bar, character: Character) -> str:
+def why_not(bar: Bar, character: Character, state: Progress) -> str:
+    campaign = character.campaign
+    if bar == Bar.TRIED and (ahead := state.last_round - campaign.round) > 0:
+        names = {"name": character.name, "round": campaign.mission_round + ahead + 1}
+        return _("%(name)s has rolled ahead, and can try again in round %(round)d.") % names
     return {
         Bar.PAST: _("%(name)s is already past this."),
         Bar.LOCKED: _(
@@ -70,7 +74,7 @@ def free_round(obstacle: Obstacle, character: Character, *, may_go_ahead: bool =
     state = progress_at(obstacle, character)
     bar = state.bar(campaign.round, squad_locked=obstacle.locked_for_all, may_go_ahead=may_go_ahead)
     if bar:
-        raise (Conflict if bar == Bar.TRIED else Invalid)(why_not(bar, character))
+        raise (Conflict if bar == Bar.TRIED else Invalid)(why_not(bar, character, state))
     return state.next_round(campaign.round)
 
 

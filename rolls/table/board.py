@@ -238,7 +238,7 @@ class Board:
         return Row(
             who,
             progress,
-            why_not=attempts.why_not(bar, who) if bar and is_own else "",
+            why_not=attempts.why_not(bar, who, progress) if bar and is_own else "",
             chances=briefs.chances_for(self.member, self._matchup(obstacle, who)),
             is_asked=is_asked,
             can_try=may_try and not bar and not is_asked,

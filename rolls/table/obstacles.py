@@ -114,8 +114,10 @@ def lift_lock(
     """Frees one character or, with none named, everyone."""
     obstacle = gms_obstacle(by, obstacle_id)
     character = _character(by, character_id)
+    if obstacle.locked_for_all and character:
+        raise Conflict(_("This is locked for the whole squad. Lift the lock for everyone."))
     freed = _let_try_again(obstacle, character, Standing.LOCKED)
-    if obstacle.locked_for_all and not character:
+    if obstacle.locked_for_all:
         obstacle.locked_for_all, freed = False, True
         obstacle.save()
     if not freed:

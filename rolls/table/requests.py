@@ -1,7 +1,7 @@
 """The GM asks, and each player answers when they can. A request supplies all the numbers."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -16,18 +16,18 @@ from campaigns.models import Campaign, Member
 from campaigns.refusals import Conflict, Forbidden, Invalid, Refusal
 from campaigns.text import clean_number
 from characters.models import Character, Status
-from rolls import cup, log
+from rolls import log
 from rolls.cup import Entered, Hand
 from rolls.models import Entry, Visibility
-from rolls.rolling import check_entered, hands_for
+from rolls.rolling import hands_for
 from rolls.rules.dice import Standing
-from rolls.table import attempts, obstacles
+from rolls.table import attempts, obstacles, throws
 from rolls.table.models import Call, Obstacle, Request
+from rolls.table.throws import AGENT, REACTOR, SIDES
 from rolls.terms import Matchup, Terms, character_in_play, matchup, own_character, require_able
 
 ROUNDS_AHEAD = range(1, 11)
 MAX_ASKED = 50
-SIDES = ("agent", "reactor")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -152,36 +152,46 @@ def answer(
     by: Member,
     request_id: UUID,
     character_id: UUID | None = None,
+    agent_id: UUID | None = None,
     note: str = "",
     dice: Entered | None = None,
 ) -> list[Entry]:
     """Gives an entry for each round rolled, or none while the other player has yet to roll.
 
-    `character_id` is the agent, for someone who could answer for several.
+    `character_id` is who rolls, for someone who could answer for several. `agent_id` tells which
+    contest is meant, when several characters act against that one.
     """
     request = request_known_to(by, request_id)
     require_player(by)
-    call = _call_to_answer(by, request, character_id)
-    match = _matchup(by, request.obstacle, character_in_play(by, call.character_id))
-    sides = [side for side, who in awaited(call).items() if by.is_gm or who.player_id == by.id]
-    if not by.is_gm:
-        for side in sides:
-            require_able(match.characters[SIDES.index(side)])
-    hands = _own_hands(by, match, sides, dice)
-    call.hands |= {side: asdict(hand) for side, hand in hands.items()}
     note = log.clean_note(note)
+    call = _call_to_answer(by, request, character_id, agent_id)
+    match = _matchup(by, request.obstacle, character_in_play(by, call.character_id))
+    if by.is_gm and dice and len(dice) > 1:
+        if call.hands:
+            raise Conflict(_("One side has already rolled. Enter only the other's dice."), "dice")
+        return _resolve(by, call, match, hands_for(by, match, dice), _lines(request.note, note))
+    own = {side: who for side, who in awaited(call).items() if by.is_gm or who.player_id == by.id}
+    named = {side: who for side, who in own.items() if by.is_gm and who.id == character_id}
+    if not by.is_gm:
+        for side in own:
+            require_able(match.characters[SIDES.index(side)])
+    throws.keep(call, throws.own_hands(by, match, list(named or own), dice), note)
     if awaited(call):
         call.save()
         # Telling the agent that the reactor has rolled would tell that the reactor is active.
-        announce_to_gms(by.campaign_id, also=[by.id])
+        announce_to_gms(by.campaign_id, also=[who.player_id for who in (named or own).values()])
         return []
-    counts = match.terms.rule.dice
-    both = [_hand(call.hands.get(side), count) for side, count in zip(SIDES, counts, strict=True)]
-    return _resolve(by, call, match, both, "\n".join(filter(None, (request.note, note))))
+    notes = _lines(request.note, *throws.kept_notes(call))
+    return _resolve(by, call, match, throws.kept_hands(call, match), notes)
 
 
-def _call_to_answer(by: Member, request: Request, character_id: UUID | None) -> Call:
-    asked = request.calls.filter(character=character_id) if character_id else request.calls.all()
+def _call_to_answer(
+    by: Member, request: Request, character_id: UUID | None, agent_id: UUID | None
+) -> Call:
+    reactor = None if request.obstacle.passive else request.obstacle.reactor
+    reacts = reactor and reactor.id == character_id and (by.is_gm or reactor.player_id == by.id)
+    agent_id = agent_id if reacts else character_id
+    asked = request.calls.filter(character=agent_id) if agent_id else request.calls.all()
     own = [call.id for call in asked if concerns(call, by)]
     if not own:
         raise Forbidden(_("This request is for someone else's character."), "character")
@@ -189,42 +199,17 @@ def _call_to_answer(by: Member, request: Request, character_id: UUID | None) -> 
         call
         for call in waiting_calls([by.campaign]).filter(id__in=own)
         if by.is_gm or any(who.player_id == by.id for who in awaited(call).values())
+        if not reacts or REACTOR in awaited(call)
     ]
     if not calls:
         raise Conflict(_("This request was already answered, or the GM withdrew it."))
-    if by.is_gm and len(calls) > 1:
+    if by.is_gm and len(calls) > 1 and not reacts:
         raise Invalid(_("Choose the character to roll for."), "character")
     return calls[0]
 
 
-def _own_hands(
-    by: Member, match: Matchup, sides: list[str], dice: Entered | None
-) -> dict[str, Hand]:
-    """Physical dice go to the sides that this person rolls, then to a side that is the GM's."""
-    counts = dict(zip(SIDES, match.terms.rule.dice, strict=True))
-    entered = list(dice or ())
-    if dice is not None:
-        check_entered(by, match, entered)
-        has_gm_side = match.reactor is None or (by.is_gm and match.reactor.character.is_npc)
-        if len(entered) > len(sides) + has_gm_side:
-            raise Forbidden(_("Enter only your own dice: the server rolls the other side."), "dice")
-    order = sides + [side for side in SIDES if side not in sides]
-    faces = dict(zip(order, entered, strict=False))
-    contenders = dict(zip(SIDES, match.characters, strict=False))
-    return {
-        side: cup.hand(
-            counts[side],
-            faces.get(side),
-            by_gm=side in sides and contenders[side].player_id != by.id,
-        )
-        for side in {*sides, *faces}
-    }
-
-
-def _hand(stored: log.Facts | None, count: int) -> Hand:
-    if not stored:
-        return cup.hand(count)
-    return Hand(tuple(stored["faces"]), stored["physical"], stored["by_gm"])
+def _lines(*notes: str) -> str:
+    return "\n".join(filter(None, notes))
 
 
 def _resolve(by: Member, call: Call, match: Matchup, hands: list[Hand], note: str) -> list[Entry]:
@@ -276,7 +261,7 @@ def attempt(
         raise Forbidden(_("Here you roll only when the GM asks."))
     attempts.free_round(obstacle, character)
     match = _matchup(by, obstacle, character)
-    hands = _own_hands(by, match, ["agent"], dice)
+    hands = throws.own_hands(by, match, [AGENT], dice)
     both = [hands[side] for side in SIDES if side in hands]
     return [attempts.record(by, obstacle, match, both, note=log.clean_note(note))[0]]
 

@@ -21,13 +21,15 @@ from rolls.combat.models import Combatant, Harm, Prop, Scene, Vitals
 from rolls.history.archive import shapes
 from rolls.history.archive.shapes import Shape, list_of, number, one_of, text
 from rolls.history.models import Bookmark, Hook, Post, Posting, Tally
+from rolls.log import NOTE_LIMIT
 from rolls.rules.dice import Standing
 from rolls.rules.dying import Fate
 from rolls.rules.rulesets import TESTS
 from rolls.rules.scenery import Blow
 from rolls.rules.visibility import Condition
 from rolls.table.models import Attempt, Call, Obstacle, Request
-from rolls.table.requests import ROUNDS_AHEAD, SIDES
+from rolls.table.requests import ROUNDS_AHEAD
+from rolls.table.throws import SIDES
 
 # Secrets of this installation, and what is worked out again from the log.
 LEFT_OUT = (Invitation, Hook, Post, Presence, Bookmark, Posting, Tally)
@@ -78,7 +80,11 @@ _SKILL_OR_NONE = shapes.written(r"[A-Za-z0-9_-]{0,40}")
 _SPECIALTIES = list_of(text(80), 100)
 _FATE = one_of("", *Fate)
 _HAND = shapes.with_keys(
-    faces=list_of(number(range(1, 7)), 3), physical=shapes.is_flag, by_gm=shapes.is_flag
+    faces=list_of(number(range(1, 7)), 3),
+    physical=shapes.is_flag,
+    by_gm=shapes.is_flag,
+    note=text(NOTE_LIMIT),
+    may_lack="note",
 )
 _OWN_SKILL = shapes.with_keys(
     key=_SKILL, name=text(80, 1), english=text(80, 1), group=_GROUP, may_lack="english"

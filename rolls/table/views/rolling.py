@@ -24,7 +24,8 @@ from rolls.terms import own_character
 
 @campaign_post
 def answer(request: HttpRequest, member: Member, request_id: UUID) -> HttpResponse:
-    requests.answer(by=member, request_id=request_id, **throw_in(cleaned(ThrowForm(request.POST))))
+    throw, agent_id = throw_in(cleaned(ThrowForm(request.POST))), id_in(request.POST, "agent")
+    requests.answer(by=member, request_id=request_id, agent_id=agent_id, **throw)
     return done(request)
 
 

@@ -90,6 +90,13 @@ def test_a_voided_dying_roll_is_asked_for_again(mhanan):
     assert state(mhanan) == (-5, "Dying")
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_voided_dying_roll_stays_void_when_a_later_wound_is_undone(mhanan, order):
+    for entry in [fall(mhanan, -1, (4, 4), (3,)), hurt(mhanan, mhanan.driver, 1)][::order]:
+        void(by=mhanan.gm, entry_id=entry.id)
+    assert state(mhanan) == (-1, "Dying")
+
+
 def test_healing_wakes_the_unconscious_only_above_zero(mhanan):
     fall(mhanan, -3, (3, 3), (1,))
     heal(mhanan, mhanan.driver, 3)

@@ -122,3 +122,9 @@ def test_a_campaign_is_erased_with_its_fight(borrower):
     assert all(model.objects.exists() for model in models)
     cast.campaign.delete()
     assert not any(model.objects.exists() for model in models)
+
+
+def test_damage_by_a_plain_number_names_its_victim_in_the_api(cast):
+    hurt(cast, cast.driver, 3)
+    (side,) = Api(cast.bia).get("rolls").json()["items"][0]["sides"]
+    assert (side["character"], side["dice"], side["total"]) == (str(cast.driver.id), [], 3)

@@ -30,6 +30,8 @@ def total(text, *faces):
         ("2d6 khaki", "2d6", "khaki"),
         ("1d6 # 2nd try", "1d6", "2nd try"),
         ("1d6 ânimo", "1d6", "ânimo"),
+        ("2d6 rajada da MG-42", "2d6", "rajada da MG-42"),
+        ("2d6 # fogo + 1d4 depois", "2d6", "fogo + 1d4 depois"),
     ],
 )
 def test_notation_is_read_in_any_case_and_spacing(text, read, label):
@@ -49,6 +51,10 @@ def test_notation_is_read_in_any_case_and_spacing(text, read, label):
         ("+".join(["1"] * 21), Fault.TOO_MANY_TERMS, 41),
         ("2d6kh3", Fault.KEEP, 5),
         ("1d6+999999", Fault.NUMBER, 5),
+        ("2d6 fogo + 1d4 gelo", Fault.IN_THE_LABEL, 10),
+        ("1d20 attack+5", Fault.IN_THE_LABEL, 12),
+        ("2d6 ferido −1", Fault.IN_THE_LABEL, 12),
+        ("2d6 fogo e D4", Fault.IN_THE_LABEL, 12),
         ("3d6r1", Fault.UNREADABLE, 4),
         ("3d6 r1", Fault.UNREADABLE, 5),
         ("4d6 dl", Fault.UNREADABLE, 5),

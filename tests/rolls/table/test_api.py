@@ -162,3 +162,31 @@ def test_a_bot_runs_an_obstacle_from_start_to_ruling(cast):
         tie = ana.post("rolls", again).json()
     ruling = gm.post(f"rolls/{tie['id']}/rulings", {"ruling": "grant_marginal"}).json()
     assert (ruling["subject"], ruling["ruling"]["marginal"]) == (tie["id"], True)
+
+
+def test_a_revealed_secret_roll_comes_in_the_shape_of_any_other(cast):
+    gm = Api(cast.gm)
+    secret = gm.post("rolls", jeep(cast, visibility="secret", dice=[HIGH, LOW])).json()
+    gm.post(f"rolls/{secret['id']}/rulings", {"ruling": "reveal"})
+    (shown,) = Api(cast.bia).get("rolls").json()["items"]
+    assert (shown["test"], shown["kind"], shown["outcome"]) == ("reveal", "goal", "success")
+    assert shown["sides"] == secret["sides"]
+
+
+def test_a_player_cannot_choose_another_players_dice(cast):
+    cast.campaign.players_enter_dice = True
+    cast.campaign.save()
+    contest = sentry(cast, {"character": cast.scout.id})
+    assert Api(cast.ana).post("rolls", contest | {"dice": [LOW, WORST]}).status_code == 403
+    assert Api(cast.ana).post("rolls", contest | {"dice": [LOW]}).status_code == 201
+
+
+def test_a_reactors_bot_answers_with_what_its_list_gives_it(cast):
+    terms = {"test": "contest", "skill": "intimidacao", "characters": [cast.scout.id]}
+    Api(cast.gm).post("requests", terms | {"reactor": {"character": cast.driver.id}})
+    answers = {}
+    for bot in (Api(cast.ana), Api(cast.bia)):
+        (asked,) = bot.get("requests").json()["items"]
+        answer = bot.post("rolls", {"request": asked["id"], "character": asked["character"]})
+        answers[asked["skill"]] = answer.status_code
+    assert answers == {"frieza": 202, "intimidacao": 201}

@@ -93,7 +93,9 @@ class Marsh(RuleBasedStateMachine):
             obstacles.lift_lock(
                 by=self.cast.gm, obstacle_id=self.obstacle.id, character_id=character_id
             )
-        self.squad_locked &= who is not None
+        if self.squad_locked and who is not None:
+            return
+        self.squad_locked = False
         for attempt in self.attempts if who is None else self.own(who):
             if attempt["ending"] == "locked":
                 attempt["ending"] = None

@@ -14,6 +14,7 @@ from tests.rolls.play import (
     MIDDLE,
     WORST,
     ask_at,
+    dice,
     log_of,
     marsh,
     on_the_table,
@@ -164,3 +165,34 @@ def test_outside_her_specialties_the_gm_may_have_her_roll_at_level_0(cast):
         )
     ]
     assert levels == [4, 0, 4]
+
+
+def roll_ahead(cast, obstacle, *throws):
+    with dice(*throws):
+        return ask_at(cast, obstacle, cast.driver, rounds=len(throws) // 2, roll_now=True).entries
+
+
+def test_a_marginal_success_granted_late_undoes_the_catastrophe_after_it(cast):
+    obstacle = on_the_table(cast, marsh(skill="resistencia"))
+    tie, _catastrophe = roll_ahead(cast, obstacle, MIDDLE, MIDDLE, WORST, LOW)
+    rulings.decide_marginal(by=cast.gm, entry_id=tie.id, granted=True)
+    with pytest.raises(Invalid, match="already past"):
+        try_it(cast.ana, obstacle, cast.driver)
+
+
+def test_whoever_rolled_ahead_is_told_the_round_of_the_next_try(cast):
+    obstacle = on_the_table(cast, marsh())
+    roll_ahead(cast, obstacle, *[LOW, HIGH] * 3)
+    for words in ("in round 4", "in round 4", "in the next"):
+        with pytest.raises(Conflict, match=words):
+            try_it(cast.ana, obstacle, cast.driver)
+        obstacles.advance_round(by=cast.gm)
+    assert try_it(cast.ana, obstacle, cast.driver, HIGH, LOW).round == 4
+
+
+def test_a_lock_on_the_squad_is_not_lifted_for_one(cast):
+    obstacle = on_the_table(cast, marsh())
+    try_it(cast.ana, obstacle, cast.driver, WORST, LOW)
+    obstacles.extend_lock(by=cast.gm, obstacle_id=obstacle.id)
+    with pytest.raises(Conflict, match="Lift the lock for everyone"):
+        obstacles.lift_lock(by=cast.gm, obstacle_id=obstacle.id, character_id=cast.driver.id)
