@@ -57,7 +57,7 @@ class RowReader:
         if len(entries) == 1 and not rest and re.match(r"[-+−]?\d", value) and "(" in phrase:
             self.lines.record(entries[0])
         else:
-            self.findings.level(skill, phrases.plain(value))
+            self.findings.level(skill, phrases.plain(value) or value)
 
     def _read_alone(self, row: Row) -> None:
         """A row that no header explains."""

@@ -17,7 +17,7 @@ from characters.rules.sheets import Sheet
 from characters.rules.skills import Skill
 from characters.rules.specialties import SPECIALTIES
 from characters.transfer import limits
-from characters.transfer.numbers import is_blank, whole_number
+from characters.transfer.numbers import is_blank, looks_like_a_level, whole_number
 from characters.transfer.vocabulary import (
     ABOUT_A_SKILL,
     FIELDS,
@@ -136,8 +136,7 @@ class Findings:
 
     def stranger(self, label: str, value: str) -> None:
         """An unknown label. With what could be a level, it is a skill that we do not have."""
-        level = whole_number(re.sub(r"[.,]\d\b", "", value, count=1))
-        if level and abs(level) <= limits.LOOKS_LIKE_A_LEVEL:
+        if looks_like_a_level(value):
             self.unknown_skill(label, value)
         elif not is_blank(value):
             self.leave_out(f"{label}: {value}")

@@ -11,7 +11,7 @@ from characters.rules.skills import Skill
 from characters.rules.specialties import SPECIALTIES
 from characters.transfer import limits, phrases
 from characters.transfer.findings import Findings, excerpt, split_specialties
-from characters.transfer.numbers import is_blank, is_numeral
+from characters.transfer.numbers import is_blank, is_numeral, looks_like_a_level
 from characters.transfer.phrases import Entry
 from characters.transfer.vocabulary import (
     ABOUT_A_SKILL,
@@ -24,6 +24,9 @@ from characters.transfer.vocabulary import (
 )
 
 _SHEET_OF = re.compile(r"(?:ficha d[eoa]|character sheet (?:of|for)) (.+)", re.I)
+_STRUCK = re.compile(r"~~([^~]{1,200})~~")
+# Marks that may be a count, a tick or a footnote.
+_DOUBTFUL_MARKS = re.compile(r"(?:[-*•] )?([^*•:]{1,60}?)(?:: ?| )([*•✔✓✅☑][*•✔✓✅☑\ufe0f ]*)")
 _VERBATIM = re.compile(f"([^:{JOINER}]{{1,60}}): ({JOINER}.*)")
 
 
@@ -79,29 +82,49 @@ class LineReader:
         elif re.search(r"[^\W_]", line) or is_numeral(spaced):
             waiting = self.waiting
             self.end_text()
-            if isinstance(waiting, Skill) and is_numeral(spaced):
+            line = phrases.without_bullet(_STRUCK.sub(self._unless_a_level, spaced)).strip()
+            labelled, marks = phrases.known_label(line), _DOUBTFUL_MARKS.fullmatch(raw.strip())
+            if marks and (skill := self.words.skill(marks[1])):
+                self.findings.level(skill, marks[2])
+            elif isinstance(waiting, Skill) and is_numeral(spaced):
                 self.findings.level(waiting, spaced)
+            elif isinstance(waiting, Skill) and labelled and labelled[0] is Label.LEVEL:
+                self.findings.level(waiting, labelled[2])
             elif isinstance(waiting, Label) and not self._is_structured(line):
                 self.findings.labelled(waiting, str(limits.NAMES.get(waiting, "")), line)
             else:
                 self._read_parts(line)
 
+    def _unless_a_level(self, struck: re.Match[str]) -> str:
+        if is_numeral(struck[1]) or self._has_levels(phrases.without_bullet(struck[1])):
+            self.findings.leave_out(struck[0])
+            return ""
+        return struck[0]
+
     def _continues(self, text: _LongText, line: str) -> bool:
         if (found := phrases.known_label(line)) and self._is_a_field(found[0], found[2]):
             return False
-        if not self._has_levels(line):
-            return True
         # `Rádio 1` in a list of equipment is a thing, and in a backstory that follows the
         # skills it is a sentence.
-        in_a_list = text.under_heading and (not text.lines or text.lines[-1].strip())
         if text.label is Label.BACKSTORY:
-            stays = bool(self.findings.draft.levels)
+            keeps_levels = bool(self.findings.draft.levels)
         else:
-            stays = bool(in_a_list)
-        if stays:
+            keeps_levels = text.under_heading and bool(not text.lines or text.lines[-1].strip())
+        has_levels = self._has_levels(line)
+        if has_levels and not keeps_levels:
+            return False
+        if has_levels or (not keeps_levels and self._may_be_a_level(line)):
             message = _("“%(text)s” was read as part of “%(label)s”, not as a level.")
             self.findings.warn(message % {"text": excerpt(line), "label": limits.NAMES[text.label]})
-        return stays
+        return True
+
+    def _may_be_a_level(self, line: str) -> bool:
+        """`Camuflajem: 3`, `Pilotagem 3 jipe`."""
+        first = phrases.without_ordinal(phrases.parts_of(line[: phrases.LONGEST_PHRASE])[0])
+        if phrases.entries_in(first, self.words)[0]:
+            return True
+        stranger = phrases.stranger_in(first)
+        return bool(stranger and not label_of(stranger[0]) and looks_like_a_level(stranger[1]))
 
     def _is_a_field(self, label: Label, value: str) -> bool:
         """`Vida: dura` and `Idade: 12` may be lines of a story."""
@@ -115,19 +138,21 @@ class LineReader:
 
     def _has_levels(self, line: str) -> bool:
         parts = phrases.parts_of(line[: phrases.LONGEST_PHRASE])
-        first, *others = (self._entries(phrases.without_bullet(part)) for part in parts[:2])
-        return bool(first) and (all(others) or bool(first[-1].note) or ":" in parts[0])
+        head, *others = (phrases.without_bullet(part) for part in parts[:2])
+        first = self._entries(head)
+        is_a_list = all(self._entries(part) or phrases.stranger_in(part) for part in others)
+        return bool(first) and (is_a_list or bool(first[-1].note) or ":" in parts[0])
 
     def _is_structured(self, line: str) -> bool:
         written = (phrases.split_label(line) or [line])[0]
         return bool(self.words.meaning(written)) or self._has_levels(line)
 
     def _entries(self, text: str) -> list[Entry]:
-        for candidate in dict.fromkeys([phrases.without_ordinal(text), text]):
-            entries, rest = phrases.entries_in(candidate, self.words)
-            if entries and not rest:
-                return entries
-        return []
+        """In `3 - Camuflagem 2 - Frieza`, a list's number would leave a skill over as a note."""
+        candidates = dict.fromkeys([phrases.without_ordinal(text), text])
+        readings = (phrases.entries_in(candidate, self.words) for candidate in candidates)
+        whole = (entries for entries, rest in readings if entries and not rest)
+        return min(whole, key=lambda entries: bool(self.words.skill(entries[-1].note)), default=[])
 
     def _read_parts(self, line: str) -> None:
         """Each part of a line stands alone, unless it runs on from the text before it."""

@@ -8,9 +8,12 @@ from characters.transfer.vocabulary import ABOUT_A_SKILL, LONG_TEXTS, label_of
 
 _BOXES = {"quote", "spoiler", "code", "hide", "blockquote", "pre"}
 _BREAKS = {"*", "br", "hr", "li", "p", "div", "list", "ul", "ol", "table", "h1", "h2", "h3", "h4"}
-_STYLES = """b i u s em strong strike sub sup color colour size font span center centre left right
+_STRIKES = {"s", "strike", "del"}
+_STYLES = """b i u em strong sub sup color colour size font span center centre left right
     justify align indent url a img email highlight glow shadow tbody thead tfoot html body"""
-_NAMES = "|".join(map(re.escape, [*_BOXES, *_BREAKS, "tr", "td", "th", *_STYLES.split()]))
+_NAMES = "|".join(
+    map(re.escape, [*_BOXES, *_BREAKS, *_STRIKES, "tr", "td", "th", *_STYLES.split()])
+)
 _TOKEN = re.compile(
     rf"\[(/?)({_NAMES})(?:[=: ]([^\[\]\n]{{0,300}}))?\]"
     rf"|<(/?)({_NAMES})(?:[ /][^<>\n]{{0,300}})?>|\n",
@@ -108,7 +111,9 @@ class _Rows:
 
     def take(self, token: _Token) -> None:
         self.line += token.name == "\n"
-        if token.name in ("tr", "table"):
+        if token.name in _STRIKES:
+            self.write("~~")
+        elif token.name in ("tr", "table"):
             self.end_row()
             self.in_table_row = token.name == "tr" and not token.closes
         elif self.in_table_row and token.name in ("td", "th") and not token.closes:

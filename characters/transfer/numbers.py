@@ -5,20 +5,21 @@ import unicodedata
 from decimal import Decimal
 
 from campaigns.text import fold
+from characters.transfer import limits
 
 _SPELT = (
     "zero um dois tres quatro cinco seis sete oito nove dez",
     "zero one two three four five six seven eight nine ten",
 )
 _NUMBER_OF = {word: number for words in _SPELT for number, word in enumerate(words.split())}
-_FILLED = "●★■◆⬤"
+_FILLED = "●★■◆⬤⭐"
 _SPELT_NUMBER = "|".join([*_NUMBER_OF, "três"])
 
 UNIT = r"(?:pontos?|pts?|points?|n[ií]ve(?:l|is)|levels?|nvl?|lvl?)(?![^\W\d_])\.?"
 # What may be meant as a level. `whole_number` says whether it is one.
 NUMERAL = (
     r"(?:[-+−–＋－]?\d+(?:[.,]\d+)*(?:e[-+]?\d+)?½?(?: ?(?:/|de|of) ?\d+)?"
-    rf"|[{_FILLED}][{_FILLED}○☆□◇◯]+|[{_FILLED}](?=\s*$)|(?:{_SPELT_NUMBER})\b)"
+    rf"|[{_FILLED}]\ufe0f?(?:(?: ?[{_FILLED}○☆□◇◯]\ufe0f?)+|(?=\s*$))|(?:{_SPELT_NUMBER})\b)"
 )
 _NUMERAL = re.compile(rf"(?:{UNIT} ?)?[(\[']?({NUMERAL})[)\]]?(?: ?{UNIT})?", re.I)
 _DECIMAL = re.compile(r"([-+]?\d{1,9}(?:\.\d{1,20})?(?:e[-+]?\d{1,2})?)(?: ?(?:/|de|of) ?(\d+))?")
@@ -48,3 +49,8 @@ def whole_number(text: str) -> int | None:
         return None
     number = Decimal(parts[1])
     return int(number) if number == number.to_integral_value() else None
+
+
+def looks_like_a_level(text: str) -> bool:
+    level = whole_number(re.sub(r"[.,]\d\b", "", text, count=1))
+    return bool(level and abs(level) <= limits.LOOKS_LIKE_A_LEVEL)

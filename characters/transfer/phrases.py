@@ -29,6 +29,7 @@ _LEVEL_FIRST = re.compile(
 )
 _BETWEEN = re.compile(r"(?:[\s./–—&]|[-+](?!\d)|\b(?:e|and)\b)*+", re.I)
 _NOTE = re.compile(r" ?(?:[-–—:→=>]+|\.|//|porque\b|pois\b|because\b) ?(?=\S)", re.I)
+_NOTE_WITH_A_NUMBER = re.compile(rf" ?[-–—] ?\d+ (?!{UNIT})[^\W\d]", re.I)  # `(3) - 2 anos de…`
 _SECOND_NUMBER = re.compile(r"(?:[\W_]|ou\b|or\b|a\b){0,9}\d+[\d\W]*+$|[d%]\d*\b", re.I)
 _BULLET = re.compile(rf"(?:[^\w(\[{JOINER}+−-]|_|[+−-](?!\d)|\[[ xX]?\])*+")
 _ORDINAL = re.compile(r"\d{1,2}[º°]?(?:[.)]| ?[-–—]) ?(?=[^\W\d])")
@@ -88,6 +89,8 @@ def _skill_first(text: str, start: int, words: Vocabulary) -> tuple[Entry, int] 
         return None
     skill, end = named
     early, after = _brackets(text, end)
+    if early.isdecimal() and _NOTE_WITH_A_NUMBER.match(text, after):
+        early, after = "", end
     match = _THEN_LEVEL.match(text, after) or _THEN_LEVEL.match(text, end)
     if not match:
         blank = _LEFT_BLANK.match(text, end)

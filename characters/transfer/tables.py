@@ -6,14 +6,14 @@
 """
 
 import re
-from collections.abc import Callable, Sequence
-
-from django.utils.translation import gettext as _
+from collections.abc import Callable
+from itertools import pairwise
 
 from characters.rules.skills import Skill
 from characters.transfer import limits, phrases
-from characters.transfer.cells import RowReader, cell_at, filled_in, is_number
-from characters.transfer.findings import Findings, excerpt
+from characters.transfer.cells import cell_at, filled_in, is_number
+from characters.transfer.columns import ColumnReader
+from characters.transfer.left_numbers import with_numbers_settled
 from characters.transfer.markup import Row
 from characters.transfer.numbers import is_blank
 from characters.transfer.vocabulary import (
@@ -25,22 +25,25 @@ from characters.transfer.vocabulary import (
     label_of,
 )
 
-_SUMMARY = re.compile(r"(?:sub)?tota(?:l|is|ls)\b|(?:soma|sum|m[eé]dia|average|m[aá]ximo)$", re.I)
+_SUMMARY = re.compile(r"(?:sub)?tota(?:l|is|ls)\b|(?:soma|sum|m[eé]dia|average)$", re.I)
+# A summary too, unless it is someone's name.
+_MAXIMUM = re.compile(r"m[aá]ximo", re.I)
+# Among several columns of levels for one skill, from the likeliest to be the level today.
+_LEVEL_TITLES = [
+    re.compile(words, re.I)
+    for words in ("atual|current|final|total", r"^(?:n[ií]ve|nv|level|lvl)", "^(?!b[oôó]nus)")
+]
 
 
-class TableReader(RowReader):
-    def __init__(self, findings: Findings, place_of: Callable[[int], str]) -> None:
-        super().__init__(findings, place_of)
-        self.left_out: set[str] = set()
-
+class TableReader(ColumnReader):
     def read(self, rows: list[Row]) -> None:
         layouts = [self._layout_under(row, rows[i + 1 : i + 30]) for i, row in enumerate(rows)]
-        index = 0
+        alone, index = with_numbers_settled(rows, self.findings.vocabulary), 0
         while index < len(rows):
             header, layout = rows[index], layouts[index]
             index += 1
             if layout is None:
-                self._read_alone(header)
+                self._read_alone(alone[index - 1])
                 continue
             start = index
             while index < len(rows) and not layouts[index] and not self._ends_table(rows[index]):
@@ -64,6 +67,9 @@ class TableReader(RowReader):
             return None
         meanings = [self.meaning(cell) for cell in cells]
         skills = sum(isinstance(meaning, Skill) for meaning in meanings)
+        # `Nível;Nível` only stands between a squad's names and their levels.
+        if any(a == b and self.meaning(a) is Label.LEVEL for a, b in pairwise(cells)):
+            return None
         if Label.LEVEL in meanings and not skills and set(meanings) & {*HEADINGS, None}:
             return self._read_list
         if skills and (skills > 1 or Label.NAME in meanings) and not self._lists_skills(row, below):
@@ -80,33 +86,6 @@ class TableReader(RowReader):
         has_name = Label.NAME in map(self.meaning, row.cells)
         return not has_name and not any(map(is_number, under))
 
-    def _name_columns(self, header: Row, below: Sequence[Row]) -> list[int]:
-        """The columns that a name heads and levels fill."""
-        rows = [r for r in below if any(isinstance(self.meaning(c), Skill) for c in r.cells[:3])]
-        names = [c for c in filled_in(header) if self.meaning(header.cells[c]) is None]
-        corner = {self.meaning(cell) for cell in header.cells} & {Label.NAME, Label.SKILL}
-        if not (corner or is_blank(header.cells[0])) or not rows:
-            return []
-        columns = [c for c in names if any(is_number(cell_at(row, c)) for row in rows)]
-        return columns if len(columns) > 1 or corner == {Label.SKILL} else []
-
-    def _leave_out_column(self, header: Row, column: int, value: str) -> None:
-        title = cell_at(header, column)
-        if not title:
-            self.findings.leave_out(value)
-        elif title not in self.left_out:
-            self.left_out.add(title)
-            message = _("the column “%(title)s” was left out.") % {"title": excerpt(title)}
-            self.findings.warn(message, self.place_of(header.number))
-
-    def _overflows(self, header: Row, row: Row) -> bool:
-        """`Frieza,2,5`: a decimal comma in a file that commas separate."""
-        beyond = [c for c in filled_in(row) if c > filled_in(header)[-1] and c >= len(header.cells)]
-        if overflows := any(is_number(row.cells[column]) for column in beyond):
-            message = _("“%(text)s” has more values than the header has columns.")
-            self.findings.refuse(message % {"text": excerpt(row.text)})
-        return overflows
-
     def _read_squad_in_rows(self, header: Row, rows: list[Row]) -> None:
         meanings = [self.meaning(cell) for cell in header.cells]
         skills = [column for column, each in enumerate(meanings) if isinstance(each, Skill)]
@@ -116,6 +95,9 @@ class TableReader(RowReader):
             who = "" if name is None else phrases.plain(cell_at(row, name))
             levels = [cell_at(row, column) for column in skills]
             if _SUMMARY.match(who or row.cells[0]) or self._overflows(header, row):
+                continue
+            if _MAXIMUM.fullmatch(who or row.cells[0]) and row is rows[-1] and len(rows) > 2:
+                self.findings.leave_out(row.text)
                 continue
             is_somebody = who and not self.meaning(who) and not all(map(is_blank, levels))
             if not any(map(is_number, levels)) and not is_somebody:
@@ -161,44 +143,14 @@ class TableReader(RowReader):
                 return about, named
         return None
 
-    def _read_squad_in_columns(self, header: Row, rows: list[Row]) -> None:
-        columns = self._name_columns(header, rows)
-        others = [[c for c in filled_in(row) if c not in columns] for row in rows]
-        self._at(header)
-        labels = [self._label_column(row, each) for row, each in zip(rows, others, strict=True)]
-        for row, label, rest in zip(rows, labels, others, strict=True):
-            self._at(row)
-            if label is None or len(filled_in(row)) == 1:
-                if not self.meaning(row.cells[filled_in(row)[0]]):
-                    self.findings.leave_out(row.text)
-            elif not self._overflows(header, row):
-                for column in rest:
-                    if column != label and self.meaning(row.cells[column]) is not Label.HEADING:
-                        self._leave_out_column(header, column, row.cells[column])
-        for column in columns:
-            self._at(header)
-            if len(columns) > 1:
-                self.findings.next_sheet()
-                self.findings.labelled(Label.NAME, "", phrases.plain(header.cells[column]))
-            else:
-                self.findings.title(phrases.plain(header.cells[column]))
-            for row, label in zip(rows, labels, strict=True):
-                if label is not None and cell_at(row, column):
-                    self._at(row)
-                    self._tell(row.cells[label], row.cells[column])
-
-    def _label_column(self, row: Row, columns: list[int]) -> int | None:
-        known = [c for c in columns if self.meaning(row.cells[c]) not in (None, Label.HEADING)]
-        texts = [c for c in columns if not is_number(row.cells[c])]
-        unknown = [c for c in texts if self.meaning(row.cells[c]) is None]
-        return next(iter(known + unknown + texts), None)
-
     def _read_list(self, header: Row, rows: list[Row]) -> None:
         meanings = [self.meaning(cell) for cell in header.cells]
         levels = [column for column, each in enumerate(meanings) if each is Label.LEVEL]
         labels = [column for column, each in enumerate(meanings) if each is Label.SKILL]
         if not labels and levels[0] > 0:
             labels = [column - 1 for column in levels if meanings[column - 1] is not Label.LEVEL]
+        if len(levels) > len(labels) > 0:
+            levels = _likeliest_levels(header, labels, levels)
         lists, since = list(zip(labels, levels, strict=False)), len(self.findings.drafts)
         for row in rows:
             self._at(row)
@@ -237,3 +189,13 @@ class TableReader(RowReader):
                 self._tell(header.cells[column], row.cells[column])
             elif Label.HEADING not in (meaning, self.meaning(row.cells[column])):
                 self._leave_out_column(header, column, row.cells[column])
+
+
+def _likeliest_levels(header: Row, labels: list[int], levels: list[int]) -> list[int]:
+    def likelihood(column: int) -> list[bool]:
+        return [bool(title.search(header.cells[column])) for title in _LEVEL_TITLES]
+
+    return [
+        max([column for column in levels if label < column < end] or levels, key=likelihood)
+        for label, end in pairwise([*labels, len(header.cells)])
+    ]

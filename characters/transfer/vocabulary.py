@@ -95,6 +95,7 @@ _OTHER_NAMES = {
 }
 _SKILLS_WORD = re.compile("^(?:habilidades?|pericias?|grupo)(?:de)?|skills$")
 _ADDED = re.compile(r"\([^()]*\)\W*$")
+_IN_A_FORMS_GRID = re.compile(r" \[([^\[\]]+)\]$")  # `Habilidades [Frieza]`, from Google Forms
 _WORD = re.compile(r"[^\W_]+")
 _UNGUARDED_STOP = re.compile(f"[:=](?!{JOINER})")
 LONGEST_LABEL = 120
@@ -158,7 +159,9 @@ class Vocabulary:
         """What a cell names, whatever it adds in brackets: `Frieza (0-10)`."""
         if len(cell) > LONGEST_LABEL:
             return None
-        return self.skill(cell) or self.skill(_ADDED.sub("", cell)) or label_of(cell)
+        asked = _IN_A_FORMS_GRID.search(cell)
+        skill = self.skill(cell) or self.skill(_ADDED.sub("", cell))
+        return skill or (self.skill(asked[1]) if asked else None) or label_of(cell)
 
     def skill_at(self, text: str, start: int) -> tuple[Skill, int] | None:
         """The longest name of a skill that begins at `start`, and where it ends."""

@@ -24,6 +24,11 @@ ONE_CHARACTER = [
     "Habilidade;Ana\nFrieza;4\nMecânica;7",
     "Campo;Valor\nNome;Ana\nFrieza;4\nMecânica;7",
     "Character;Ana\nSkill;Level\nComposure;4.00E+00\nMechanics;7/10",
+    "Nome;Ana\n1;Atenção;\n2;Frieza;4\n3;Carisma;\n4;Mecânica;7",
+    "Nome;Ana\n4;Frieza;0;Medicina\n;Carisma;7;Mecânica",
+    "Nome;Ana\nHabilidade;Bônus;Nível\nFrieza;1;4\nMecânica;0;7",
+    "Nome;Ana\nHabilidade;Nível (inicial);Nível (atual)\nFrieza;2;4\nMecânica;7;7",
+    "Nome;Rui;Ana;Léo\nFrieza;;4;\nMecânica;;7;",
     "Exportado em;25/12/2026\nLinhas;2\n\nNome;Ana\nHabilidade;Nível\nFrieza;4\nMecânica;7",
 ]
 SQUADS = [
@@ -41,6 +46,11 @@ SQUADS = [
     "Nome;Habilidade;Nível\nAna;Frieza;4\nBia;Frieza;2\nAna;Mecânica;7",
     "Nome;Ana\nHabilidade;Nível\nFrieza;4\nMecânica;7\n\nNome;Bia\nHabilidade;Nível\nFrieza;2",
     "Nome;Ana;;Nome;Bia\nFrieza;4;;Frieza;2\nMecânica;7;;Mecânica;",
+    "Nome;Ana;;Nome;Bia\nMecânica;7;;Frieza;2\nFrieza;4;;Carisma;",
+    "Habilidade;Ana;Bia\nFrieza;4;2\n;;\nHabilidade;Ana;Bia\nMecânica;7;",
+    "Habilidade;Ana;Bia\nMecânica;7;0\nHabilidade;Ana;Bia\nFrieza;4;2",
+    "Nome;Ana;Bia\nSociais;Nível;Nível\nFrieza;4;2\nMecânica;7;",
+    "Nome;Habilidades [Frieza];Habilidades [Mecânica]\nAna;4;7\nBia;2;",
 ]
 
 
@@ -74,10 +84,10 @@ def test_any_layout_with_any_separator(table, form):
     assert squad_in(FORMS[form](table)) == (SQUAD if table in SQUADS else ANA)
 
 
-def test_every_layout_in_a_workbook():
-    tables = ONE_CHARACTER + SQUADS
+@pytest.mark.parametrize(("tables", "each"), [(ONE_CHARACTER, ANA), (SQUADS, SQUAD)])
+def test_every_layout_in_a_workbook(tables, each):
     book = xlsx({f"Plan{number}": rows_in(table) for number, table in enumerate(tables)})
-    expected = [*ANA.items()] * len(ONE_CHARACTER) + [*SQUAD.items()] * len(SQUADS)
+    expected = [*each.items()] * len(tables)
     assert [(sheet.name, sheet.skills) for sheet in read(book).sheets] == expected
 
 
@@ -98,7 +108,13 @@ def test_columns_for_justification_specialties_and_story(table):
     assert sheet.backstory == "Nasceu.\n\nFrieza: 9"
 
 
+def test_a_last_row_of_maximums_is_left_out_with_a_warning():
+    reading = read("Nome;Frieza\nAna;4\nBia;2\nMáximo;4")
+    assert (len(reading.sheets), reading.warnings) == (2, ["Line 4: “Máximo;4” was left out."])
+
+
 def test_a_character_may_be_called_max():
+    assert list(squad_in("Nome;Frieza\nMáximo;4\nBia;2")) == ["Máximo", "Bia"]
     assert list(squad_in("Nome;Frieza\nMax;4\nBia;2")) == ["Max", "Bia"]
     assert list(squad_in("Nome;Max;Bia\nFrieza;4;2")) == ["Max", "Bia"]
 
@@ -124,6 +140,7 @@ def test_a_column_that_we_do_not_know_is_named_once():
         ("Habilidade,Nível,Justificativa\nFrieza,2,5", "“2, 5”"),
         ("Nome,Frieza,Carisma\nAna,2,5,3", "more values"),
         ("Nome;Frieza;Carisma\nAna;#REF!;3", "“#REF!”"),
+        ("Nome;Frieza;Carisma\nAna;***;3", "“***”"),
         ("Nome;Frieza;Tiro\nAna;2;3", "“Tiro” (3)"),
         ("Nome;Frieza;Composure\nAna;2;3", "is 3 here"),
         ("Habilidade;Ana;Bia\nTiro;;3\nFrieza;1;2", "“Tiro” (3)"),

@@ -11,11 +11,17 @@ BOTH = {"frieza": 4, "mecanica": 7}
         "Frieza: 4/10\nMecânica: 7 / 10",
         "Frieza 4 de 10; Mecânica 7 pontos",
         "Composure = 4\nMechanics = 7",
-        "- **Frieza:** 4\n- **Mecânica**: __7__",
+        "- **Frieza:** 4\n- **Mecânica**: __7__\n**Carisma:**\n**Idioma: **",
         "• Frieza – 4\n• Mecânica — 7",
         "1. Frieza 4\n2) Mecânica 7",
         "1 - Frieza: 4\n2 - Mecânica: 7",
         "4 - Frieza\n7 - Mecânica",
+        "1 - Atenção\n2 - Frieza: 4\n3 - Carisma:\n4 - Mecânica: 7\n5) Idioma: -",
+        "Frieza 4\nMecânica 7\n5) Medicina:",
+        "4 - Frieza 7 - Mecânica",
+        "Frieza\nNível: 4\nMecânica\nNível: 7",
+        "Frieza: ⭐️⭐️⭐️⭐️\nMecânica ● ● ● ● ● ● ● ○ ○ ○",
+        "Frieza (4) - 2 anos de trincheira\nMecânica (10) - 7 pontos",
         "4 pontos em frieza e 7 em mecânica",
         "+4 frieza +7 mecanica",
         "4 frieza 7 mecanica",
@@ -130,6 +136,22 @@ def test_a_radio_in_the_equipment_is_not_a_skill():
     assert "Line 4: “Rádio 1” was read as part of" in reading.warnings[0]
 
 
+@pytest.mark.parametrize("text", ["História: Nasceu.\n", "Equipamento: fuzil, cantil"])
+@pytest.mark.parametrize("line", ["Camuflajem: 3", "Tiro 5", "Pilotagem 3 jipe"])
+def test_what_may_be_a_level_does_not_sink_into_the_text_above_unnoticed(text, line):
+    (warning,) = read(f"Nome: Ana\n{text}\n{line}\nFrieza 4").warnings
+    assert f"“{line}” was read as part of" in warning
+
+
+def test_an_unknown_skill_in_the_first_line_after_a_story_is_refused():
+    assert "“tiro” (4)" in str(refusal_of("História: Nasceu.\n\nCamuflagem 3, tiro 4\nFrieza 2"))
+
+
+def test_struck_out_levels_are_left_out_with_a_warning():
+    reading = read("Nome: Ana\n[s]Medicina: 3[/s]\nFrieza ~~2~~ 4\nMecânica 7\nIdioma <del>1</del>")
+    assert (reading.sheets[0].skills, len(reading.warnings)) == (BOTH, 3)
+
+
 def test_a_story_keeps_its_paragraphs_and_chapters():
     story = "Capítulo 1\n\nNasceu.\nIdade: pouca.\nVida: dura.\n\nA Guerra\n\nFoi, e ficou."
     assert only_sheet(f"Nome: Ana\nFrieza 4\n[b]História[/b]\n{story}").backstory == story
@@ -179,6 +201,9 @@ def test_specialties_without_round_brackets(text):
         ("Medicina 3+1", "“3+1”"),
         ("Medicina: 2d6", "“2d6”"),
         ("Medicina: muita", "“muita”"),
+        ("Medicina: ***", "“***”"),
+        ("• Medicina •••", "“•••”"),
+        ("Medicina: ✔", "“✔”"),
         ("Medicina: " + "9" * 5000, "“999"),
         ("Frieza 5", "is 5 here, but 4 before (Line 2)"),
         ("Culinária: 3", "“Culinária” (3)"),
