@@ -11,6 +11,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from campaigns.refusals import Invalid, TooLarge
+from characters.rules.skills import Skill
 from characters.transfer import limits, phrases, workbook_worker
 from characters.transfer.cells import filled_in
 from characters.transfer.findings import Findings, excerpt
@@ -79,7 +80,9 @@ def read_workbook(data: bytes, findings: Findings) -> None:
             line for row in rows for cell in row.cells or [row.text] for line in cell.split("\n")
         )
         has_skills = any(
-            words.skill_at(phrases.without_bullet(line), 0) or phrases.is_typed(line, words)
+            words.skill_at(phrases.without_bullet(line), 0)
+            or phrases.is_typed(line, words)
+            or isinstance(words.meaning(line), Skill)
             for line in lines
         )
         if worksheet["hidden"]:
