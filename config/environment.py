@@ -16,6 +16,7 @@ from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
 SECRET_KEY_FILE = "secret-key"
+SQLITE_FILE = "quartel.sqlite3"
 _ORIGIN = re.compile(r"(https?)://([a-z0-9.-]+|\[[0-9a-f:]+\])(?::([0-9]{1,5}))?/*")
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
@@ -97,7 +98,7 @@ def database(folder: Path) -> dict[str, Any]:
         return _postgres(url)
     return {
         "ENGINE": "django.db.backends.sqlite3",
-        "NAME": folder / "quartel.sqlite3",
+        "NAME": folder / SQLITE_FILE,
         "CONN_MAX_AGE": None,
         "OPTIONS": {
             # A write lock taken at BEGIN waits its turn; one taken later fails at once.

@@ -1,4 +1,4 @@
-"""Tells trouble on the machine, which passes, from a fault in the program."""
+"""Tells trouble on the machine, which its host can mend, from a fault in the program."""
 
 import errno
 import sqlite3
@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 _SQLITE_DISK = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 _SQLITE_AWAY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY)
+_SQLITE_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def explain_outage(error: BaseException | None) -> str | None:
@@ -20,6 +21,11 @@ def explain_outage(error: BaseException | None) -> str | None:
             return _(
                 "The server cannot write to its disk, which is probably full. Tell whoever runs "
                 "it, and try again when there is room."
+            )
+        if code in _SQLITE_DAMAGED:
+            return _(
+                "The database file is damaged. Whoever runs the server should stop it, and run "
+                "restore --replace with the newest file in the data folder's backups."
             )
         if code in _SQLITE_AWAY or isinstance(error, psycopg.OperationalError):
             return _(

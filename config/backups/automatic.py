@@ -44,6 +44,11 @@ def back_up_if_due() -> None:
             discard_surplus("daily")
 
 
+def copy_of_lost_data() -> Path | None:
+    """The newest daily backup, if the database that it was made from is now empty."""
+    return None if has_accounts_or_campaigns() else max(_copies("daily"), default=None)
+
+
 def migrate_safely() -> Path | None:
     """Brings the database up to this release. Returns the backup made first, if one was."""
     with schema_lock():

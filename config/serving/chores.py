@@ -6,9 +6,12 @@ import time
 from collections.abc import Callable
 
 from django.db import connection
+from django.utils import translation
 
 from campaigns.housekeeping import tidy_up
 from config.backups.automatic import back_up_if_due
+from config.console import terminal_language
+from config.outages import explain_outage
 from rolls.history.background import Background
 
 logger = logging.getLogger(__name__)
@@ -34,8 +37,11 @@ def _do_chores() -> None:
 def _attempt(chore: Callable[[], object]) -> bool:
     try:
         chore()
-    except Exception:
-        logger.exception("%s failed, and will be tried again", chore.__name__)
+    except Exception as error:
+        with translation.override(terminal_language()):
+            cause = explain_outage(error) or ""
+        message = "%s failed, and will be tried again. %s"
+        logger.error(message, chore.__name__, cause, exc_info=not cause)
         return False
     finally:
         connection.close()

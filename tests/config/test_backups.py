@@ -159,6 +159,7 @@ def test_a_file_from_a_newer_release_is_refused(install, backup, tmp_path, novel
 def test_backup_does_not_write_over_a_file_or_save_the_wrong_empty_folder(origin, backup, install):
     assert "--replace" in origin.refusal("backup", backup)
     assert "a folder that exists" in origin.refusal("backup", "nowhere/file")
+    assert "part of the running" in origin.refusal("backup", "--replace", "data/quartel.sqlite3")
     assert "is empty" in install().refusal("backup", "file")
 
 
@@ -186,9 +187,9 @@ def test_a_corrupt_sqlite_file_is_set_aside_by_a_restore(install, backup, origin
     home = install()
     home.data.mkdir()
     (home.data / "quartel.sqlite3").write_text("scribbles " * 1000)
-    assert "The database failed" in home.refusal("serve", "--port", "0")
+    assert "restore --replace" in home.refusal("serve", "--port", "0")
 
-    home.run("restore", "--replace", backup)
+    assert str(home.data) in home.run("restore", "--replace", backup).splitlines()[-1]
 
     assert campaign_names(home) == campaign_names(origin)
     assert next(home.data.glob("replaced_*.sqlite3")).read_text().startswith("scribbles")
@@ -211,3 +212,29 @@ def test_serve_makes_a_daily_backup_and_keeps_fourteen(with_demo, install):
     assert len(kept) == 14 and copies(home, "daily") == kept
     assert (home.data / "backups" / "mine.quartel").exists()
     assert "Restored" in install().run("restore", kept[-1])
+
+
+def test_a_database_that_is_damaged_and_then_lost_points_to_its_backups(with_demo):
+    home, play = with_demo()
+    database = home.data / "quartel.sqlite3"
+    (page,), (size,) = (
+        home.sql(query)[0]
+        for query in (
+            "SELECT rootpage FROM sqlite_master WHERE name = 'rolls_entry'",
+            "PRAGMA page_size",
+        )
+    )
+    with database.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(bytes(size))
+
+    server = home.serve()
+    wait_until(lambda: "restore --replace" in server.output)
+    assert "Traceback" not in server.output
+    with play.client(server) as gm:
+        assert gm.get("rolls").status_code == 503
+    server.stop()
+
+    database.write_bytes(b"")
+    (yesterday := home.data / "backups" / "daily-2020-01-01.quartel").touch()
+    assert str(yesterday) in home.serve().output

@@ -60,6 +60,7 @@ def test_the_wheel_has_one_top_level_name_and_rolls_with_two_workers(install, re
 
     home = install("postgres")
     pip_install(home, wheel)
+    assert home.run("--version") == f"Quartel {wheel.name.split('-')[1]}\n"
     demo = home.demo("--rolls", 5)
     assert_plays(home.serve("--workers", 2), demo)
 

@@ -146,3 +146,8 @@ def test_the_secret_key_is_for_its_owners_eyes(install):
     home = install()
     home.run("check")
     assert os.name == "nt" or (home.data / "secret-key").stat().st_mode & 0o077 == 0
+
+
+def test_djangos_own_commands_do_not_mislead(install):
+    assert install().run("--version").startswith("Quartel ")
+    assert "owner's account" in install().refusal("createsuperuser")

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
-from django.db import DatabaseError
+from django.db import DatabaseError, connection
 from django.utils.translation import gettext as _
 
 from config.backups import archive
@@ -42,7 +42,9 @@ class Command(HostCommand):
             aside = self._keep_what_is_there() if is_in_use else None
             rows = restore(file, header, set_aside_as=aside)
         self._keep_people_signed_in(header.secret_key)
-        self.stdout.write(_("Restored %(rows)d records.") % {"rows": rows})
+        name = connection.settings_dict["NAME"]
+        names = {"rows": rows, "place": name if is_sqlite() else f"PostgreSQL ({name})"}
+        self.stdout.write(_("Restored %(rows)d records into %(place)s.") % names)
         discard_surplus("before-restore")
 
     def _keep_what_is_there(self) -> str | None:

@@ -10,7 +10,7 @@ from django.db import connection
 from django.utils.translation import gettext as _
 
 from campaigns.accounts.links import owner_link, sign_in_link
-from config.backups.automatic import migrate_safely
+from config.backups.automatic import copy_of_lost_data, migrate_safely
 from config.console import HostCommand
 from config.database import is_sqlite, sole_server
 from config.serving import network
@@ -60,6 +60,11 @@ class Command(HostCommand):
         elif lan:
             say(_("Phones on this network can scan this code:"))
             segno.make_qr(public).terminal(compact=True)
+        if copy := copy_of_lost_data():
+            self._offer(
+                _("The database is empty. To get your games back, stop Quartel and restore this:"),
+                str(copy),
+            )
         if path := owner_link():
             self._offer(_("Make the owner's account at this one-time link:"), public + path)
         if demo:
