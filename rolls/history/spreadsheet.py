@@ -84,7 +84,8 @@ def row_of(seen: Seen, names: dict[object, Cell], zone: tzinfo) -> list[Cell]:
 
 def _side(side: Side) -> list[Cell]:
     faces = " ".join(f"[{die.face}]" for die in side.dice)
-    return [side.name, side.skill, faces, side.natural, side.total]
+    kept = sum(die.face for die in side.dice if not die.dropped) if side.dice else None
+    return [side.name, side.skill, faces, kept, side.total]
 
 
 def _details(story: Story) -> str:

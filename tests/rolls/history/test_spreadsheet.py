@@ -74,3 +74,10 @@ def test_a_players_csv_holds_what_they_see_and_follows_the_filters(cast, saga):
     assert b"Gestapo" in download(cast.gm)
     assert [row["Mission"] for row in rows_of(download(cast.bia, q="granada"))] == ["Ponte"]
     assert Api(cast.bia).get("rolls.csv", separator="pipe").status_code == 422
+
+
+@pytest.mark.parametrize("expression", ["10-2d6", "1d6+1d4", "2d6kh1+1d6"])
+def test_the_sum_of_the_dice_is_of_all_that_were_kept(cast, expression):
+    with dice([1] * expression.count("kh"), [6, 2]):
+        roll_free(by=cast.ana, expression=expression)
+    assert rows_of(download(cast.bia))[0]["Sum of the dice"] == "8"
