@@ -64,7 +64,7 @@ def _undo_the_death(by: Member, entry: Entry) -> None:
 def _undo_harms(by: Member, entry: Entry) -> None:
     harms = list(Harm.objects.filter(entry=entry))
     if not harms:
-        raise Conflict(_("This has mended since, so there is nothing left to undo."))
+        raise Conflict(_("There is nothing left to undo: the mission is over, or this has mended."))
     with announcing(by.campaign):
         for harm in harms:
             if harm.character:

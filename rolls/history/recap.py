@@ -115,11 +115,13 @@ class Recap:
     @cached_property
     def criticals(self) -> list[Seen]:
         latest = islice(newest_first(self._criticals), CRITICALS_SHOWN)
-        return list(seen_at(self.member, sorted(latest)))
+        found = list(seen_at(self.member, sorted(latest)))
+        ids = {seen.id for seen in found}  # A reveal carries its roll, which may be here already.
+        return [seen for seen in found if seen.subject_id not in ids]
 
     @property
     def more_criticals(self) -> int:
-        return self._criticals.bit_count() - len(self.criticals)
+        return max(0, self._criticals.bit_count() - CRITICALS_SHOWN)
 
     @cached_property
     def upset(self) -> tuple[Seen, str] | None:

@@ -255,6 +255,15 @@ class Board:
     def ties(self) -> list[Attempt]:
         """For the GM: attempts that wait for a ruling."""
         waiting = Attempt.objects.filter(
-            obstacle__in=attempts.in_play(self.campaign), awaits_ruling=True
+            obstacle__in=attempts.in_play(self.campaign),
+            awaits_ruling=True,
+            character__status=Status.APPROVED,
         )
         return list(waiting.select_related("obstacle", "character").order_by("-round")[:5])
+
+    def tie_lines(self) -> list[tuple[Attempt, str]]:
+        """With the name of each one's obstacle or, failing that, of its skill."""
+        return [
+            (tie, tie.obstacle.name or name_of(skill_named(self.campaign, tie.obstacle.skill)))
+            for tie in self.ties()
+        ]

@@ -99,7 +99,11 @@
   body.addEventListener("done", ({ target, detail }) => {
     const form = target.closest("form");
     clearProblems(form);
-    if (form?.matches("[data-reset]")) form.reset();
+    if (form?.matches("[data-reset]")) {
+      const kept = [...form.querySelectorAll("[data-keep]")].map((field) => [field, field.value]);
+      form.reset();
+      for (const [field, value] of kept) field.value = value;
+    }
     if (dialog.contains(target)) dialog.close();
     target.closest(".menu")?.removeAttribute("open");
     if (detail.notice) toast(detail.notice);

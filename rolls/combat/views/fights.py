@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from campaigns.access import require_gm
+from campaigns.founding import ATTACK_SKILLS
 from campaigns.models import Member
 from campaigns.pages import campaign_form, campaign_post, cleaned, done, id_in, page
 from characters.catalogue import skill_names
@@ -116,6 +117,7 @@ def _attack_dialog(request: HttpRequest, member: Member) -> HttpResponse:
         game=game,
         test_names=[(test.key, TEST_NAMES[test.key]) for test in (game.solo, game.opposed)],
         skills=skill_names(campaign).items(),
+        has_attack_skill=bool(skill_names(campaign).keys() & set(ATTACK_SKILLS)),
         skill=attacks.usual_skill(campaign, battle.scene, attacker),
         difficulty=remembered
         if remembered in game.solo.usual_difficulties

@@ -6,8 +6,10 @@ from django.utils.translation import gettext as _
 from campaigns.access import require_gm
 from campaigns.models import Member
 from campaigns.pages import campaign_form, page
-from rolls.gate import seen_or_404
+from rolls.gate import Seen, seen_or_404
+from rolls.rules.dice import Outcome
 from rolls.rules.rulesets import TESTS
+from rolls.stories import name_in
 from rolls.table import rulings
 from rolls.table.views.closing import back_to_table
 from rolls.wording import OUTCOME_NAMES
@@ -28,5 +30,12 @@ def rule(request: HttpRequest, member: Member, entry_id: UUID) -> HttpResponse:
         "rolls/table/rule.html",
         title=_("Rule on this roll"),
         entry=seen,
-        outcomes=[(outcome, OUTCOME_NAMES[outcome]) for outcome in outcomes],
+        outcomes=[(outcome, _name_of(outcome, seen)) for outcome in outcomes],
     )
+
+
+def _name_of(outcome: Outcome, seen: Seen) -> str:
+    winners = dict(zip((Outcome.AGENT, Outcome.REACTOR), seen.facts["sides"], strict=True))
+    if outcome in winners:
+        return _("%(name)s wins") % {"name": name_in(winners[outcome])}
+    return str(OUTCOME_NAMES[outcome])

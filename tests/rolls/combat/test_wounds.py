@@ -99,7 +99,7 @@ def test_when_a_mission_closes_the_fight_and_the_scene_end_and_the_squad_recover
     assert (after.order, after.condition) == ([], "normal")
     assert [prop.name for prop in after.props] == ["Next week's safe"]
     assert [after.fighters[each].hit_points for each in (cast.driver, cast.sentry)] == [16, 5]
-    with pytest.raises(Conflict, match="mended since"):
+    with pytest.raises(Conflict, match="nothing left to undo"):
         void(by=cast.gm, entry_id=wound.id)
 
 

@@ -1,6 +1,7 @@
 from campaigns import game_sessions
 from characters.deaths import record_death, undo_death
 from characters.missions import start_mission
+from rolls.rolling import roll
 from rolls.table import rulings
 from tests.rolls.history.saga import SECRETS, rolled, visit
 from tests.rolls.play import BEST, HIGH, LOW, sneaking_past
@@ -78,3 +79,11 @@ def test_a_prepared_mission_has_no_recap_and_is_not_listed(cast, saga):
     assert visit(cast, cast.ana, "recap", prepared.id).status_code == 404
     listed = visit(cast, cast.ana, "recaps").text
     assert "Ponte" in listed and prepared.name not in listed
+
+
+def test_a_critical_that_is_revealed_is_listed_once(cast):
+    mission = start_mission(by=cast.gm, name="The bridge")
+    terms = sneaking_past(cast.sentry)
+    entry = roll(by=cast.gm, character_id=cast.scout.id, terms=terms, dice=[BEST, LOW])
+    rulings.reveal(by=cast.gm, entry_id=entry.id)
+    assert visit(cast, cast.ana, "recap", mission.id).text.count("natural-18") == 1

@@ -4,12 +4,15 @@ from campaigns import game_sessions
 from campaigns.models import Role
 from campaigns.refusals import Conflict, Invalid
 from characters import npcs
+from characters.deaths import record_death
 from characters.missions import start_mission
 from characters.rules.coverage import covers
 from rolls.free import roll_free
 from rolls.table.board import Board
 from rolls.terms import Terms, checked
 from tests.cast import make_cast, make_seat, signed_in
+from tests.rolls.combat.skirmish import table_of, url
+from tests.rolls.play import MIDDLE, ask, marsh, sneaking_past
 
 
 @pytest.mark.parametrize(
@@ -107,3 +110,17 @@ def test_the_rules_page_marks_house_rules_and_holds_the_campaigns_numbers(cast):
 def test_mhanans_own_rules_are_not_called_house_rules(db):
     cast = make_cast("mhanan", driver={}, scout={})
     assert "<h2>Dying</h2>" in signed_in(cast.ana).get(f"/c/{cast.campaign.id}/rules/").text
+
+
+def test_a_tie_that_waits_names_its_roll_and_ends_with_its_character(cast):
+    secret_test = marsh(skill="resistencia", visibility="secret")
+    ask(cast, secret_test, cast.driver, roll_now=True, dice=[MIDDLE, MIDDLE])
+    assert "Tie · Endurance · Secret" in table_of(cast.gm)
+    record_death(by=cast.gm, character_id=cast.driver.id)
+    assert Board(cast.gm).ties() == []
+
+
+def test_the_outcomes_of_a_contest_are_offered_by_name(cast):
+    (entry,) = ask(cast, sneaking_past(cast.sentry), cast.scout, roll_now=True).entries
+    dialog = signed_in(cast.gm).get(url(cast, "table:rule", entry.id)).text
+    assert "<span>Tião wins</span>" in dialog and "<span>Sentinela wins</span>" in dialog
