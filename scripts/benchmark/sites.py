@@ -28,7 +28,7 @@ class Site:
     def serving(self) -> Iterator["Served"]:
         # A server backs SQLite up as it starts, unless today's copy seems to be there.
         (backups := self.installation.data / "backups").mkdir(exist_ok=True)
-        (backups / "daily-none.quartel").touch()
+        (todays_copy := backups / "daily-0.quartel").touch()
         server = self.installation.serve()
         try:
             yield Served(self, server.port, psutil.Process(server.process.pid))
@@ -36,6 +36,8 @@ class Site:
             server.stop()
             if "Traceback" in server.output:
                 print(server.output, file=sys.stderr)
+        if list(backups.iterdir()) != [todays_copy]:
+            raise RuntimeError("A backup ran beside what was being measured.")
 
 
 @dataclass(frozen=True)
