@@ -5,13 +5,14 @@ from campaigns.models import Member
 from characters.models import Character
 from rolls.combat.attacks import open_hits
 from rolls.combat.battle import Battle, Fighter
-from rolls.combat.models import Prop
+from rolls.combat.models import Prop, vitals_of
 from rolls.combat.turns import turn_mark
 from rolls.combat.wording import BLOW_NAMES
 from rolls.rules.scenery import Blow
 from rolls.table.models import Attempt
 
 register = template.Library()
+register.filter("vitals", vitals_of)
 
 
 @register.simple_tag

@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from rolls.combat import props, urls
-from rolls.combat.dying import roll_dying
+from rolls.combat.dying import confirm_death, roll_dying
 from rolls.rolling import roll
 from tests.cast import make_character, signed_in
 from tests.rolls.combat.skirmish import attack, fight, hurt, table_of, url
@@ -135,3 +135,10 @@ def test_numbers_below_zero_have_a_true_minus_sign(mhanan):
     sheet = signed_in(mhanan.ana).get(url(mhanan, "characters:sheet", mhanan.driver.id)).text
     for page in (table_of(mhanan.gm), table_of(mhanan.ana), sheet):
         assert "−" in page and not re.search(r"[> ]-\d", page)
+
+
+def test_a_memorial_shows_no_wounds(mhanan):
+    hurt(mhanan, mhanan.driver, 15)
+    confirm_death(by=mhanan.gm, character_id=mhanan.driver.id)
+    sheet = signed_in(mhanan.ana).get(url(mhanan, "characters:sheet", mhanan.driver.id))
+    assert '<dd id="hit-points">10</dd>' in sheet.text
