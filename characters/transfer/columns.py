@@ -20,10 +20,14 @@ class ColumnReader(RowReader):
         self.left_out: set[str] = set()
         self.first_draft = len(findings.drafts)
 
+    def _named(self, header: Row) -> list[int]:
+        """The columns whose title means nothing to us, and so may be someone's name."""
+        return [c for c in filled_in(header) if self.meaning(header.cells[c]) is None]
+
     def _name_columns(self, header: Row, below: Sequence[Row]) -> list[int]:
         """The columns that a name heads and levels fill."""
         rows = [r for r in below if any(isinstance(self.meaning(c), Skill) for c in r.cells[:3])]
-        names = [c for c in filled_in(header) if self.meaning(header.cells[c]) is None]
+        names = self._named(header)
         corner = {self.meaning(cell) for cell in header.cells} & {Label.NAME, Label.SKILL}
         if not (corner or is_blank(header.cells[0])) or not rows:
             return []
@@ -54,8 +58,7 @@ class ColumnReader(RowReader):
         columns, filled = self._name_columns(header, rows), filled_in(header)
         corners = [c for c in filled if self.meaning(header.cells[c]) in (Label.NAME, Label.SKILL)]
         starts = [c for c in corners if columns and columns[0] < c < columns[-1]]
-        names = [column for column in filled if self.meaning(header.cells[column]) is None]
-        empty = [column for column in names if not any(cell_at(row, column) for row in rows)]
+        empty = [c for c in self._named(header) if not any(cell_at(row, c) for row in rows)]
         is_squad = len(columns) + len(empty) > 1
         for start, end in pairwise([0, *starts, max(len(row.cells) for row in (header, *rows))]):
             block = [column for column in columns if start <= column < end]

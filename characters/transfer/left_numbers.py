@@ -10,7 +10,7 @@ from characters.transfer.cells import cell_at, filled_in, is_number
 from characters.transfer.markup import Row
 from characters.transfer.vocabulary import Vocabulary
 
-_NUMBERED = re.compile(r"(\d{1,2})[º°]?(?:[.)]| ?[-–—]) ?(\w.*)")
+_NUMBERED = re.compile(rf"{phrases.LIST_NUMBER}(\w.*)")
 _NO_LEVEL = re.compile(r"[^\d:]*(:[ _.–—-]*)?")
 
 

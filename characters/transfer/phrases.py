@@ -13,6 +13,7 @@ from characters.transfer.numbers import NUMERAL, UNIT
 from characters.transfer.vocabulary import Label, Vocabulary, label_of
 
 LONGEST_PHRASE = 2_000
+LIST_NUMBER = r"(\d{1,2})[º°]?(?:[.)]| ?[-–—]) ?"
 
 _UNGUARDED = f"(?!{JOINER})"
 _BRACKETS = re.compile(rf" ?\(((?:[^()]|[()]{JOINER})*+)\){_UNGUARDED}")
@@ -32,7 +33,7 @@ _NOTE = re.compile(r" ?(?:[-–—:→=>]+|\.|//|porque\b|pois\b|because\b) ?(?=
 _NOTE_WITH_A_NUMBER = re.compile(rf" ?[-–—] ?\d+ (?!{UNIT})[^\W\d]", re.I)  # `(3) - 2 anos de…`
 _SECOND_NUMBER = re.compile(r"(?:[\W_]|ou\b|or\b|a\b){0,9}\d+[\d\W]*+$|[d%]\d*\b", re.I)
 _BULLET = re.compile(rf"(?:[^\w(\[{JOINER}+−-]|_|[+−-](?!\d)|\[[ xX]?\])*+")
-_ORDINAL = re.compile(r"\d{1,2}[º°]?(?:[.)]| ?[-–—]) ?(?=[^\W\d])")
+_ORDINAL = re.compile(rf"{LIST_NUMBER}(?=[^\W\d])")
 _LABELLED = re.compile(r"([^:=]{1,60}?) ?(?:[:=]|\.{2,}:?| [-–—]+ |[–—]|- ) ?(.*)", re.S)
 _STRANGER = re.compile(
     rf"((?:[^\W\d_]+[ '-]){{0,3}}[^\W\d_]+)[\W_]*?(?:{UNIT} ?)?(?<![^\W\d_])({NUMERAL})"
