@@ -60,14 +60,12 @@ def check_entered(by: Member, match: Matchup, entered: Entered) -> None:
     if by.is_gm:
         return
     refuse_seen_blind_dice(by, match.visibility)
+    if len(entered) == 1:
+        return
     # Choosing both sides' dice would find a concealed level in a few tries.
-    if len(entered) > 1 and match.concealed:
+    if match.concealed:
         raise Forbidden(_("Enter only your own dice: the server rolls the concealed side."), "dice")
-    if (
-        len(entered) > 1
-        and match.reactor
-        and match.reactor.character.player_id not in (None, by.id)
-    ):
+    if match.reactor and match.reactor.character.player_id not in (None, by.id):
         raise Forbidden(_("Enter only your own dice: the server rolls the other side."), "dice")
 
 

@@ -171,15 +171,16 @@ def answer(
             raise Conflict(_("One side has already rolled. Enter only the other's dice."), "dice")
         return _resolve(by, call, match, hands_for(by, match, dice), _lines(request.note, note))
     own = {side: who for side, who in awaited(call).items() if by.is_gm or who.player_id == by.id}
-    named = {side: who for side, who in own.items() if by.is_gm and who.id == character_id}
-    if not by.is_gm:
+    if by.is_gm:
+        own = {side: who for side, who in own.items() if who.id == character_id} or own
+    else:
         for side in own:
             require_able(match.characters[SIDES.index(side)])
-    throws.keep(call, throws.own_hands(by, match, list(named or own), dice), note)
+    throws.keep(call, throws.own_hands(by, match, list(own), dice), note)
     if awaited(call):
         call.save()
         # Telling the agent that the reactor has rolled would tell that the reactor is active.
-        announce_to_gms(by.campaign_id, also=[who.player_id for who in (named or own).values()])
+        announce_to_gms(by.campaign_id, also=[who.player_id for who in own.values()])
         return []
     notes = _lines(request.note, *throws.kept_notes(call))
     return _resolve(by, call, match, throws.kept_hands(call, match), notes)

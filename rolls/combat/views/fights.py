@@ -103,7 +103,7 @@ def _attack_dialog(request: HttpRequest, member: Member) -> HttpResponse:
     targets.sort(
         key=lambda each: (each.character.is_npc == is_npc, each not in battle.order, each.state)
     )
-    remembered = battle.scene.attack_difficulty
+    remembered, skills = battle.scene.attack_difficulty, skill_names(campaign)
     return page(
         request,
         member,
@@ -116,8 +116,8 @@ def _attack_dialog(request: HttpRequest, member: Member) -> HttpResponse:
         targets=targets,
         game=game,
         test_names=[(test.key, TEST_NAMES[test.key]) for test in (game.solo, game.opposed)],
-        skills=skill_names(campaign).items(),
-        has_attack_skill=bool(skill_names(campaign).keys() & set(ATTACK_SKILLS)),
+        skills=skills.items(),
+        has_attack_skill=any(key in skills for key in ATTACK_SKILLS),
         skill=attacks.usual_skill(campaign, battle.scene, attacker),
         difficulty=remembered
         if remembered in game.solo.usual_difficulties
