@@ -1,6 +1,1 @@
 """What happens at the table."""
-
-from importlib import import_module
-
-# An older program may import any of the four packages first.
-import_module("config.released")

@@ -61,7 +61,6 @@ class SheetRules:
     npc_level: int  # of a skill that an NPC's sheet leaves out
     npc_levels: range
     builds: tuple[Build, ...] = ()
-    toughness: str = ""  # the first skill that the default hit points depend on
     may_borrow: bool = False  # lacks a dying, visibility or scenery rule of its own
     group_rules: Mapping[str, SkillGroup] = field(default_factory=dict)
     own_levels: range = ANY_LEVEL  # of a player's character, before any house rule
@@ -87,7 +86,6 @@ class SheetRules:
             npc_level=sheet.npc_default,
             npc_levels=_span(*(sheet.npc_levels or sheet.levels)),
             builds=tuple(Build(*build.name.pair, build.levels) for build in game.builds),
-            toughness=min(hit_points.names, default="") if hit_points else "",
             may_borrow=len(set(game.own_rules)) < len(get_args(TableRule)),
             group_rules=groups,
             own_levels=_span(*sheet.levels),
@@ -143,9 +141,6 @@ class SheetRules:
             return min(max(bounds.constant(self.hit_points.root, levels), 1), MOST_HIT_POINTS)
         except FormulaError:  # at a level that the game was not made for
             return BASE_HIT_POINTS
-
-    def default_hit_points(self, toughness_level: int) -> int:
-        return self.hit_points_at(lambda key: max(toughness_level, 0))
 
 
 def _span(low: int, high: int) -> range:

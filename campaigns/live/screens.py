@@ -26,7 +26,6 @@ from campaigns.live.tickets import OpenPage, StreamTicket
 from campaigns.notices import EVERYTHING
 from campaigns.web.regions import ALWAYS, Drawing, Drawn
 
-CHANGE = b"event: change\ndata:\n\n"
 GONE = ""
 _resolved = lru_cache(maxsize=1024)(resolve)
 
@@ -65,8 +64,6 @@ class Screen:
         html = self._drawn.html
         if before and before.html == html:
             return b""
-        if page.delivery == "pings":
-            return CHANGE
         digest = hashlib.blake2b(html.encode(), digest_size=8).hexdigest()
         if before:
             pieces = delta(before.html, html)

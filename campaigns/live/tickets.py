@@ -19,8 +19,7 @@ from campaigns.models import Member, Viewer
 HEADER = "x-quartel-stream"
 Format = Literal["html", "json"]
 # "now" and "wait" are polls, whose replies end: at once, or when there is news.
-# "pings" is for a page of release 0.1.0 that is still open, which fetches itself.
-Delivery = Literal["stream", "now", "wait", "pings"]
+Delivery = Literal["stream", "now", "wait"]
 POLLS: dict[str, Delivery] = {"now": "now", "wait": "wait"}
 # What a view may need of the browser's request, to draw the same links and choices.
 _KEPT = ("HTTP_HOST", "HTTP_COOKIE", "HTTP_X_FORWARDED_", "REMOTE_ADDR", "SERVER_", "wsgi.url")
@@ -112,14 +111,13 @@ def _response(fields: list[object], format: Format, page: OpenPage | None) -> Ht
 
 def _page_of(request: HttpRequest, campaign_id: UUID) -> OpenPage | None:
     try:
-        named = urlsplit(request.GET.get("page") or request.headers.get("Referer", ""))
+        named = urlsplit(request.GET.get("page", ""))
         match = resolve(unquote(named.path))
     except (ValueError, Resolver404):
         return None
     if match.kwargs.get("campaign_id") != campaign_id or named.path.startswith("/api/"):
         return None
-    page = _open_page(request, iri_to_uri(f"{named.path}?{named.query}"), [campaign_id])
-    return page if request.GET.get("page") else page._replace(delivery="pings")
+    return _open_page(request, iri_to_uri(f"{named.path}?{named.query}"), [campaign_id])
 
 
 def _open_page(request: HttpRequest, address: str, campaigns: Iterable[UUID]) -> OpenPage:

@@ -199,10 +199,6 @@ class Battle:
         seat = self.viewer.seat_id
         return [self._fighter(each) for each in self.survivors if seat and each.player_id == seat]
 
-    @property
-    def own_down(self) -> list[Character]:
-        return [fighter.character for fighter in self.own if fighter.state]
-
     @cached_property
     def at_deaths_door(self) -> list[Fighter]:
         """Those who wait for their dying roll, or for the GM to confirm it."""

@@ -41,7 +41,6 @@ _campaign: list[URLPattern | URLResolver] = [
     path("roll/skills/", dialogs.skills, name="skills"),
     path("sheets/<uuid:character_id>/short-name/", dialogs.short_name, name="short_name"),
     path("round/", table.next_round, name="next_round"),
-    path("narrate/", table.narrate, name="narrate"),
     path("ask/", asking.ask, name="ask"),
     path("ask/odds/", asking.preview, name="preview"),
     path("requests/<uuid:request_id>/", table.request_page, name="request"),

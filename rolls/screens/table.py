@@ -24,7 +24,7 @@ from rolls.screens.panels import Panels
 from rolls.screens.storyline import Storyline
 from rolls.screens.stream import seat_looked_through
 from rolls.story import reading
-from rolls.table import obstacles, rulings
+from rolls.table import obstacles
 from rolls.table.board import Board
 from rolls.table.forms import RoundForm
 from rolls.table.requests import request_known_to
@@ -102,10 +102,4 @@ def _shared(request: HttpRequest, seat: Member) -> dict[str, Any]:
 @campaign_post
 def next_round(request: HttpRequest, member: Member) -> HttpResponse:
     obstacles.advance_round(by=member, seen_round=cleaned(RoundForm(request.POST))["round"])
-    return done(request)
-
-
-@campaign_post
-def narrate(request: HttpRequest, member: Member) -> HttpResponse:
-    rulings.narrate(by=member, note=request.POST.get("note", ""), to_id=id_in(request.POST, "to"))
     return done(request)

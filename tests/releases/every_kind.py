@@ -1,6 +1,6 @@
-"""Writes every kind of entry, in every way that it can be secret, with the names of 0.1.0.
+"""Writes every kind of entry, in every way that it can be secret.
 
-`every_kind.jsonl` is what `written()` gave in that release.
+`every_kind.jsonl` is what `written()` gave in release 0.1.0.
 """
 
 import json
@@ -8,24 +8,24 @@ import re
 from itertools import cycle, product
 from unittest import mock
 
-from characters.house_rules import set_borrowing
-from characters.npcs import create_npc
-from rolls.free import roll_free
-from rolls.rolling import roll
-from rolls.terms import Terms
-
 from campaigns.accounts.models import User
 from campaigns.models import Campaign, Member
 from characters.models import Character
-from rolls import cup, gate
+from characters.sheets.house_rules import set_borrowing
+from characters.sheets.npcs import create_npc
+from rolls.checks import throwing
+from rolls.checks.free import roll_free
+from rolls.checks.rolling import roll
+from rolls.checks.terms import Terms
 from rolls.combat import attacks, dying, props, sight, turns, wounds
+from rolls.log import gate
 from rolls.table import obstacles, requests, rulings
 
 
 def written():
     """The three parts of each entry, a line each, with ids numbered as they appear."""
     faces, ids = cycle([3, 3, 3, 3, 6, 6, 6, 1, 2, 5, 4]), {}
-    with mock.patch.object(cup, "die", lambda sides: min(next(faces), sides)):
+    with mock.patch.object(throwing, "die", lambda sides: min(next(faces), sides)):
         campaigns = [_play("vingador", "goal", "contest", "atencao")]
         campaigns.append(_play("mhanan", "check", "resisted", "int"))
     rows = [

@@ -265,7 +265,7 @@ def test_no_code_asks_which_game_it_is():
         for folder in ("campaigns", "characters", "rolls", "config", "templates", "static")
         for file in (settings.BASE_DIR / folder).rglob("*")
         if file.suffix in (".py", ".html", ".jinja", ".js", ".css") and file.name not in lists
-        if not {"migrations", "released", "vendor"} & set(file.parts)
+        if not {"migrations", "vendor"} & set(file.parts)
         if asks.search(file.read_text("utf-8"))
     ]
     assert found == []

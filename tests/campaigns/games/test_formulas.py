@@ -10,7 +10,6 @@ from campaigns.games import formulas
 from campaigns.games.formulas import Fault, FormulaError, WrongFaces, roll, roll_entered
 from campaigns.games.formulas.faults import MAX_EXPLOSIONS, MAX_REROLLS
 from campaigns.games.formulas.odds import MEASURES, Budget, count_ways
-from rolls.rules import notation as released
 
 pytestmark = pytest.mark.once
 
@@ -203,30 +202,18 @@ PIECES = [
 ]
 
 
-def test_any_text_is_refused_or_prints_as_it_parses_and_means_what_it_did():
-    chance, read, as_released = random.Random(17), 0, 0
+def test_any_text_is_refused_or_prints_as_it_parses():
+    chance, read = random.Random(17), 0
     for _ in range(12_000):
         text = "".join(chance.choices(PIECES, k=chance.randint(1, 7)))
-        try:
-            before = released.parse(text)
-        except released.NotationError:
-            before = None
         try:
             formula = parse(text)
             results = roll(formula, chance.choice, LEVELS)
         except FormulaError as error:
             assert 1 <= error.position <= len(text) + 1, text
-            assert not before or "#" in text, text
             continue
         read += 1
         again = parse(str(formula))
         assert (again.root, again.target) == (formula.root, formula.target), text
         assert roll_entered(again, [f for each in results for f in each.faces], LEVELS) == results
-        if before and not (text.count("#") and formula.has_dice and not before.terms[0].sides):
-            as_released += 1
-            faces = iter(results[0].faces)
-            terms = released.evaluate(before, lambda sides, faces=faces: next(faces))
-            assert (str(formula), formula.label) == (str(before), before.label), text
-            assert results[0].total == sum(term.value for term in terms), text
     assert read > 1500
-    assert as_released > 500

@@ -7,20 +7,19 @@ from pathlib import Path
 
 import pytest
 import tomli_w
-from characters.rules.sheets import SHEET_RULES
-from characters.rules.specialties import SPECIALTIES
-from rolls.rules.dice import Throw
-from rolls.rules.rulesets import RULESETS, TESTS
 
 from campaigns.games import deciding
 from campaigns.games.conditions import condition
 from campaigns.games.deciding import Stakes, side_formula
+from campaigns.games.dice import Throw
 from campaigns.games.faults import Cause, GameError
 from campaigns.games.files import BUILT_IN, STARTERS, read_game, shipped_game, write_game
 from campaigns.games.formulas import Fault, roll, roll_entered
 from campaigns.games.game import Game
+from campaigns.games.playing import rules_of
 from campaigns.games.texts import Text, Word
-from rolls.rules import odds as released_odds
+from rolls.rules.odds import odds as odds_of
+from tests.releases.first_rules import TESTS
 
 pytestmark = pytest.mark.once
 
@@ -97,7 +96,7 @@ def test_a_built_in_game_decides_every_pair_of_sums_as_it_did(game, key):
             outcome, now, meaning = as_released(deciding.decide(test, first, second, stakes))
             assert (outcome, now) == (verdict.outcome, then)
             assert not test.is_opposed or meaning == verdict.meaning
-        assert deciding.odds(test, stakes) == released_odds.odds(before, level, against)
+        assert deciding.odds(test, stakes) == odds_of(before, level, against)
     assert deciding.outcomes(test) == before.outcomes
     assert test.usual == before.usual_difficulties
     assert (bool(test.criticals), bool(test.marginal)) == (
@@ -115,14 +114,22 @@ def test_a_built_in_game_decides_every_pair_of_sums_as_it_did(game, key):
 
 @pytest.mark.parametrize("key", BUILT_IN)
 def test_a_built_in_game_has_the_sheet_that_it_had(key):
-    game, before = shipped_game(key), SHEET_RULES[key]
-    had = {"vingador": (18, 5, 1, True, 18), "mhanan": (3, 0, 0, False, 10)}[key]
-    counts = len(before.skills), len(before.builds)
-    assert (*counts, before.npc_level, before.may_borrow, before.default_hit_points(4)) == had
-    assert game.sheet.noticing == RULESETS[key].noticing_skill
-    assert game.tests[0].middling == RULESETS[key].middling_difficulty
+    game, sheet = shipped_game(key), rules_of(key).sheet
+    had = {
+        "vingador": (18, 5, 1, True, "atencao", 3, 18),
+        "mhanan": (3, 0, 0, False, "int", 10, 10),
+    }[key]
     (hit_points,) = roll(game.formula(game.sheet.hit_points), min, {"resistencia": 4})
-    assert hit_points.total == before.default_hit_points(4)
+    assert had == (
+        len(sheet.skills),
+        len(game.builds),
+        sheet.npc_level,
+        sheet.may_borrow,
+        game.sheet.noticing,
+        game.tests[0].middling,
+        hit_points.total,
+    )
+    assert sheet.hit_points_at(lambda skill: 4) == hit_points.total
 
 
 def test_a_sentry_has_words_of_their_own_and_a_driver_has_specialties():
@@ -130,7 +137,11 @@ def test_a_sentry_has_words_of_their_own_and_a_driver_has_specialties():
     sneaking = game.test("contest").meaning("loses", ("camuflagem", "atencao"))
     assert sneaking.filled("en", agent="{reactor}", reactor="Hans") == "Hans discovers {reactor}."
     suggested = {k: s.specialties for k, s in game.skills.items() if s.specialties}
-    assert {k: tuple((n.pt, n.en) for n in names) for k, names in suggested.items()} == SPECIALTIES
+    assert {key: names[0].pair for key, names in suggested.items()} == {
+        "pilotagem": ("jipe", "jeep"),
+        "idioma": ("italiano", "Italian"),
+        "sobrevivencia": ("montanha", "mountains"),
+    }
 
 
 @pytest.mark.parametrize("key", [*BUILT_IN, *STARTERS, "abaixo", "punhado", "vinte-lados"])

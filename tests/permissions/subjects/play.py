@@ -34,7 +34,6 @@ THE_TABLE = [
     *get("table:obstacle", GM, "obstacle"),
     *get("table:npc", GM, "sentry"),
     *post("table:next_round", GM, body={"round": "{round}"}),
-    *post("table:narrate", GM, body={"note": TEXT, "to": "{ana}"}),
     *get("table:ask", GM, query={"character": "{driver}", "reactor": "{sentry}"}),
     *post("table:ask", GM, body=GOAL | ASKING | {"name": TEXT}),
     *get("table:preview", GM, query=CONTEST | ASKING),
