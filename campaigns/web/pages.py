@@ -51,7 +51,8 @@ def _campaign_view(methods: tuple[str, ...], view: View) -> View:
             return HttpResponseNotAllowed(methods)
         response = respond()
         patch_vary_headers(response, ["HX-Request"])
-        patch_cache_control(response, private=True, no_cache=True)
+        # Back shows a stored page without asking, even to someone who has lost the seat.
+        patch_cache_control(response, private=True, no_store=True)
         return response
 
     return seated

@@ -22,9 +22,10 @@ def seat_looked_through(request: HttpRequest, member: Member) -> Member:
 def stream(request: HttpRequest, member: Member) -> HttpResponse:
     """HEAD only asks whether one may. A page that was drawn for another `role` must reload."""
     seat = seat_looked_through(request, member)
+    has_same_role = request.GET.get("role", seat.role) == seat.role
     if request.method == "HEAD":
-        return HttpResponse()
-    if request.GET.get("role", seat.role) != seat.role:
+        return HttpResponse(status=200 if has_same_role else 403)
+    if not has_same_role:
         return HttpResponse("event: reload\ndata:\n\n", content_type="text/event-stream")
     position = position_after(seat, request.GET.get("after", ""))
     if position is None:

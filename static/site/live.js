@@ -5,6 +5,7 @@
   const FIRST_WORD_MS = 1200; // the server speaks at once, unless a proxy holds its reply
   const SLOW_MS = 10_000;
   const ANSWER_MS = 1000;
+  const SEAT_CHECK_MS = 5000;
   const status = document.getElementById("connection");
   const log = document.querySelector("[data-cursor]");
   const applied = new Map(); // a live element's id → the HTML that it was last given
@@ -72,7 +73,7 @@
 
   Object.assign(window.quartel, { refresh, morph });
   if (!status) return document.body.addEventListener("done", ({ detail }) => detail.refresh && refresh());
-  if (!log && !document.querySelector("[data-live]")) return;
+  if (!log && !document.querySelector("[data-live]")) return watchSeat();
 
   function show(state, reason = "lost") {
     const wasLost = status.dataset.state === "lost";
@@ -143,24 +144,47 @@
     retry = setTimeout(connect, Math.min(200 * 2 ** failures++, 5000));
   }
 
+  function streamAddress(query = {}) {
+    const address = new URL(status.dataset.stream, location.href);
+    for (const [name, value] of Object.entries({ role: status.dataset.role, ...query })) {
+      if (value) address.searchParams.set(name, value);
+    }
+    return address;
+  }
+
+  // Reloads the page if the seat has another role now, and clears it if the seat is gone.
+  async function checkSeat() {
+    const answer = await fetch(streamAddress(), { method: "HEAD", cache: "no-store" }).catch(() => null);
+    if (answer?.status === 403 || (isCleared && answer?.ok && !answer.redirected)) return reload();
+    isShutOut = Boolean(answer?.redirected || answer?.status === 404);
+    if (answer?.status === 404 && !isCleared) clear();
+  }
+
   // A stream that fails does not say why. A plain request tells a lost seat from a lost network.
   async function askWhy() {
-    const answer = await fetch(status.dataset.stream, { method: "HEAD", cache: "no-store" }).catch(() => null);
-    if (answer?.status === 403) return reload();
-    isShutOut = Boolean(answer?.redirected || answer?.status === 404);
-    if (answer?.status === 404) clear();
+    await checkSeat();
     if (failures) show("lost");
+  }
+
+  // A page with nothing to update holds no stream, but it may show what only its seat may know.
+  function watchSeat() {
+    const check = () => document.hidden || checkSeat();
+    setInterval(check, SEAT_CHECK_MS);
+    document.addEventListener("visibilitychange", check);
   }
 
   // Someone who is only signed out keeps the page, and what they typed in it.
   function clear() {
     isCleared = true;
-    document.getElementById("dialog").close();
+    document.title = "Quartel";
+    document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
+    document.getElementById("dialog").replaceChildren();
     const home = document.querySelector('.topbar .menu-items a[href="/"]').cloneNode(true);
     home.className = "button primary";
     const wayOut = Object.assign(document.createElement("div"), { className: "empty" });
     wayOut.append(home);
     document.getElementById("main").replaceChildren(wayOut);
+    show("lost");
   }
 
   function expect(milliseconds, otherwise) {
@@ -179,15 +203,12 @@
   function connect({ isCurrent = false } = {}) {
     disconnect();
     if (document.hidden) return;
-    const address = new URL(status.dataset.stream, location.href);
-    const query = {
+    const address = streamAddress({
       page: location.pathname + location.search,
-      role: status.dataset.role,
       have: digest,
       after: log?.dataset.cursor,
       poll: isPolling && (isCurrent ? "wait" : "now"),
-    };
-    for (const [name, value] of Object.entries(query)) if (value) address.searchParams.set(name, value);
+    });
     source = new EventSource(address);
     source.onerror = lose;
     if (!isCurrent) warning ??= setTimeout(show, SLOW_MS, "lost");

@@ -21,7 +21,7 @@ from rolls.models import Entry
 
 
 @require_safe
-@cache_control(private=True, no_cache=True)
+@cache_control(private=True, no_store=True)
 def permalink(request: HttpRequest, campaign_id: UUID, entry_id: UUID) -> HttpResponse:
     """What someone may not see gets the same answer as what does not exist."""
     user = request.user
