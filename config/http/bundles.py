@@ -17,7 +17,7 @@ BUNDLES = {
     "bundles/site.css": "site/tokens site/layout site/components pictures/pictures",
     "bundles/site.js": (
         "vendor/idiomorph/idiomorph.min site/forms site/focus site/live "
-        "pictures/field pictures/viewer"
+        "site/downloads pictures/field pictures/viewer"
     ),
     "bundles/table.css": "rolls/entry rolls/table rolls/combat rolls/story rolls/frame",
     "bundles/table.js": "rolls/drafts rolls/story rolls/history rolls/frame rolls/writing",

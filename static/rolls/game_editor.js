@@ -10,19 +10,13 @@
   const parsed = (html) => new DOMParser().parseFromString(html, "text/html");
   const send = (url, form) => fetch(url, { method: "POST", body: new FormData(form), headers: { "HX-Request": "true" } });
 
-  async function problemIn(response) {
-    const problems = response && parsed(await response.text()).querySelector(".problems");
-    const { signedOut, unreachable } = document.body.dataset;
-    return problems?.textContent.trim() ?? (response?.redirected ? signedOut : unreachable);
-  }
-
   async function showOdds() {
     const form = currentForm();
     if (!form) return;
     const turn = ++latest;
     const response = await send(form.dataset.odds, form).catch(() => null);
     const worked = response?.ok && !response.redirected;
-    const answer = worked ? parsed(await response.text()) : await problemIn(response);
+    const answer = worked ? parsed(await response.text()) : await window.quartel.problemIn(response);
     if (turn !== latest) return;
     for (const box of form.querySelectorAll("[data-odds-of]")) {
       const fresh = worked && answer.querySelector(`[data-odds-of="${box.dataset.oddsOf}"]`);
@@ -65,18 +59,10 @@
     row.scrollIntoView({ block: "nearest" });
   }
 
-  async function download(button) {
-    const response = await send(button.dataset.download, button.form).catch(() => null);
-    if (!response?.ok || response.redirected) return window.quartel.toast(await problemIn(response), "bad");
-    const name = response.headers.get("Content-Disposition").match(/filename="(.+)"/)[1];
-    const href = URL.createObjectURL(await response.blob());
-    Object.assign(document.createElement("a"), { href, download: name }).click();
-  }
-
   document.addEventListener("click", ({ target }) => {
     const button = target.closest("#game-form button[type=button]");
     if (!button) return;
-    if ("download" in button.dataset) return download(button);
+    if ("download" in button.dataset) return window.quartel.download(button, () => send(button.dataset.download, button.form));
     if ("add" in button.dataset) add(button);
     if ("remove" in button.dataset) toggle(button);
     if ("up" in button.dataset) moveUp(button);

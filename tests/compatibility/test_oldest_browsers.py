@@ -22,6 +22,7 @@ HARMLESS = {
     "only ever switched off": "overflow-anchor:",
     "looked for first, and the page says why there is no push": "Notification .requestPermission("
     " .showNotification(",
+    "looked for first, and only in the iPhone's home-screen app": ".share( Navigator.share",
     "behind @supports": "field-sizing:",
     "tried, with another way to copy behind it": "ClipboardItem",
     "htmx and idiomorph look for it first": ".moveBefore( .parseHTMLUnsafe( .startViewTransition("
