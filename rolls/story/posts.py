@@ -69,7 +69,8 @@ def write_post(*, by: Member, draft: Draft) -> Entry:
             raise Invalid(_("An answer goes to those who read the whisper."), "to")
         to, scene_id = whispers.answering(by, draft.answers_id)
     else:
-        to, scene_id = whispers.addressed(by, draft.to, draft.to_seats), draft.scene_id
+        to = whispers.addressed(by, draft.to, draft.to_seats)
+        scene_id = draft.scene_id if to is None else whispers.scene_for(by, draft.scene_id)
     with in_scene(by, scene_id) as scene:
         if character and character.player_id != by.id:
             scene.require_present([character.player_id])

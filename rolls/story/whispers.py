@@ -49,6 +49,12 @@ def answering(by: Member, whisper_id: UUID) -> tuple[list[Addressee], UUID | Non
     return to, None
 
 
+def scene_for(by: Member, scene_id: UUID | None) -> UUID | None:
+    """A whisper names its own readers, so one whose scene has closed is sent outside any scene."""
+    scenes = scenes_known_to(by).filter(id__in=[scene_id])
+    return None if any(status_for(each) == Scene.Status.CLOSED for each in scenes) else scene_id
+
+
 def place_for(by: Member, to: Sequence[Addressee] | None, scene: Place) -> Place:
     if to is None:
         return THE_TABLE

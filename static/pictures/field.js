@@ -6,16 +6,25 @@
   const waiting = new WeakMap(); // by form: the button pressed while pictures were on their way
   // A file dropped beside the form counts too, or the browser would leave the page for it.
   const fieldAt = (node) => node.closest?.("form")?.querySelector(".picture-field")
-    ?? [...(document.querySelector("dialog[open]") ?? document).querySelectorAll(".picture-field")].find((each) => each.offsetParent);
+    ?? [...(document.querySelector("dialog[open]") ?? document).querySelectorAll(".picture-field")].find((each) => each.parentElement.offsetParent);
   const isBusy = (field) => field.querySelector("li progress:not([hidden])");
   const changed = (field) => field.dispatchEvent(new Event("input", { bubbles: true }));
 
-  function complain(field, text) {
-    const note = Object.assign(document.createElement("p"), { className: "problems", textContent: text });
-    note.setAttribute("role", "alert");
+  function say(field, className, role, text) {
+    const note = Object.assign(document.createElement("p"), { className, textContent: text });
+    note.setAttribute("role", role);
     field.append(note);
     note.scrollIntoView({ block: "nearest" });
+  }
+
+  function stopWaiting(field) {
     waiting.delete(field.closest("form"));
+    field.querySelector(".notice")?.remove();
+  }
+
+  function complain(field, text) {
+    stopWaiting(field);
+    say(field, "problems", "alert", text);
   }
 
   function remove(item) {
@@ -64,8 +73,8 @@
       changed(field);
       if (isBusy(field) || !waiting.has(form)) return;
       const button = waiting.get(form);
-      waiting.delete(form);
-      if (field.offsetParent) button?.click();
+      stopWaiting(field);
+      if (!form.closest("dialog:not([open])")) button?.click();
     };
     request.open("POST", field.dataset.upload);
     request.setRequestHeader("Content-Type", "application/octet-stream");
@@ -114,7 +123,7 @@
     if (!item) return;
     const field = item.closest(".picture-field");
     remove(item);
-    waiting.delete(field.closest("form"));
+    stopWaiting(field);
     field.querySelector("[type=file]").focus();
     changed(field);
   });
@@ -125,6 +134,7 @@
     if (!field || !isBusy(field)) return;
     event.preventDefault();
     event.stopPropagation();
+    if (!waiting.has(form)) say(field, "notice", "status", field.dataset.waiting);
     waiting.set(form, event.submitter ?? form.querySelector("[type=submit]"));
   }, true);
 

@@ -8,29 +8,74 @@
       return null;
     }
   }
+  const KEY = "Idempotency-Key";
   const drafts = {
-    read: (key) => attempt(() => JSON.parse(localStorage.getItem(`draft ${key}`))),
-    write: (key, value) => attempt(() => localStorage.setItem(`draft ${key}`, JSON.stringify(value))),
-    forget: (key) => attempt(() => localStorage.removeItem(`draft ${key}`)),
+    read: (name) => attempt(() => JSON.parse(localStorage.getItem(`draft ${name}`))),
+    write: (name, value) => attempt(() => localStorage.setItem(`draft ${name}`, JSON.stringify(value))),
+    forget: (name) => attempt(() => [name, `${name} sent`].forEach((each) => localStorage.removeItem(`draft ${each}`))),
+    // A draft that is sent again unchanged keeps its key, even after a reload, so it takes effect once.
+    keepKey(name, contents, headers) {
+      const sent = drafts.read(`${name} sent`);
+      if (sent?.contents === contents) headers[KEY] = sent.key;
+      else drafts.write(`${name} sent`, { contents, key: headers[KEY] });
+    },
   };
+  const fieldOf = (element) => element.closest("form")?.querySelector("textarea[data-draft]");
+  const olderName = (field) => `${field.dataset.draft} older`;
 
-  function restore() {
+  // A draft that began from another text than the saved one is set aside, and offered under the field.
+  function restore(field) {
+    const name = field.dataset.draft;
+    const draft = drafts.read(name);
+    if (draft === null || field.value !== field.defaultValue) return;
+    const { text = draft, base = "" } = draft;
+    if (base === field.defaultValue) {
+      field.value = text;
+      return;
+    }
+    const older = [drafts.read(olderName(field)), text.trim() !== field.value && text];
+    drafts.write(olderName(field), older.filter(Boolean).join("\n\n"));
+    drafts.forget(name);
+  }
+
+  function offerOlder(field) {
+    const [offer, text] = [field.form.querySelector("[data-older-draft]"), drafts.read(olderName(field))];
+    offer.hidden = !text;
+    offer.querySelector(".lines").textContent = text;
+  }
+
+  function restoreAll() {
     for (const field of document.querySelectorAll("textarea[data-draft]")) {
-      if (field.value === field.defaultValue) field.value = drafts.read(field.dataset.draft) ?? field.value;
+      restore(field);
+      offerOlder(field);
     }
   }
 
-  document.addEventListener("input", ({ target }) => {
-    if (!target.matches("textarea[data-draft]")) return;
-    if (target.value === target.defaultValue) drafts.forget(target.dataset.draft);
-    else drafts.write(target.dataset.draft, target.value);
+  function keep(field) {
+    if (field.value === field.defaultValue) drafts.forget(field.dataset.draft);
+    else drafts.write(field.dataset.draft, { text: field.value, base: field.defaultValue });
+  }
+
+  document.addEventListener("input", ({ target }) => target.matches("textarea[data-draft]") && keep(target));
+  document.addEventListener("click", ({ target }) => {
+    const button = target.closest("[data-older-draft] button");
+    if (!button) return;
+    const field = fieldOf(button);
+    if (button.value === "add") field.value = `${field.value}\n\n${drafts.read(olderName(field)) ?? ""}`.trim();
+    keep(field);
+    drafts.forget(olderName(field));
+    offerOlder(field);
+    field.focus();
+  });
+  document.addEventListener("htmx:configRequest", ({ target, detail }) => {
+    const field = target.matches("form") && fieldOf(target);
+    if (field) drafts.keepKey(field.dataset.draft, `${new URLSearchParams(detail.formData)}`, detail.headers);
   });
   document.addEventListener("htmx:beforeOnLoad", ({ target, detail }) => {
-    if (detail.xhr.status !== 204) return;
-    const fields = target.closest("form")?.querySelectorAll("textarea[data-draft]") ?? [];
-    fields.forEach((field) => drafts.forget(field.dataset.draft));
+    const field = detail.xhr.status === 204 && fieldOf(target);
+    if (field) drafts.forget(field.dataset.draft);
   });
-  document.addEventListener("htmx:afterSwap", restore);
-  restore();
+  document.addEventListener("htmx:afterSwap", restoreAll);
+  restoreAll();
   window.quartel.drafts = drafts;
 })();

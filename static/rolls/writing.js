@@ -123,12 +123,16 @@
     }
   });
 
+  document.addEventListener("htmx:configRequest", ({ target, detail }) => {
+    if (target === form) drafts.keepKey(key, JSON.stringify(draft), detail.headers);
+  });
   form.addEventListener("htmx:beforeSend", () => (sent = draft.text));
   // Whatever was typed while it was on its way stays.
   form.addEventListener("done", () => {
     const rest = draft.text.startsWith(sent) ? draft.text.slice(sent.length).trimStart() : draft.text;
     const readers = rest ? { place: draft.place, whisper: draft.whisper, to: draft.to, answers: draft.answers } : {};
     draft = { ...blank(), ...readers, as: draft.as, text: rest };
+    drafts.forget(key);
     form.reset();
     fields.text.value = rest;
     // On a phone, Roll comes back in the place of Send, unless the writer is still typing.
