@@ -24,7 +24,7 @@ else:
     _database["TEST"] = {"NAME": f"test_{os.getpid()}"}
 
 LANGUAGE_CODE = "en"
-READS_PER_MINUTE = 1_000_000  # The sweeps read every route as one person.
+READS_PER_MINUTE = ROLLS_PER_MINUTE = 1_000_000  # The sweeps try every route as one person.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 STORAGES["staticfiles"] = {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}
 WHITENOISE_USE_FINDERS = True

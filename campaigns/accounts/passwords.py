@@ -6,6 +6,7 @@ name only gets fewer tries from it.
 
 import secrets
 from contextlib import suppress
+from dataclasses import replace
 
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
@@ -22,7 +23,7 @@ TRIES = Throttle("tries at a name from an address", 10, QUARTER_HOUR)
 TRIES_FROM_ANYWHERE = Throttle("tries at a name", 100, HOUR)
 FAILURES = Throttle("failures from an address", 50, QUARTER_HOUR)
 CONFIRMATIONS = Throttle("tries at one's own password", 10, QUARTER_HOUR)
-TRIES_FROM_A_NOISY_ADDRESS = 3
+TRIES_FROM_A_NOISY_ADDRESS = replace(TRIES, limit=3)
 # Nothing that is easily misread: no l, 1, o or 0.
 _LEGIBLE = "abcdefghijkmnpqrstuvwxyz23456789"
 
@@ -34,7 +35,7 @@ def identify(*, username: str, password: str, address: str) -> User | None:
     is_noisy = FAILURES.is_spent(address)
     if is_noisy and not user:
         FAILURES.spend(address)
-    TRIES.spend((name, address), limit=TRIES_FROM_A_NOISY_ADDRESS if is_noisy else None)
+    (TRIES_FROM_A_NOISY_ADDRESS if is_noisy else TRIES).spend((name, address))
     TRIES_FROM_ANYWHERE.spend(name)
     if user and user.check_password(password):
         TRIES.forgive((name, address))

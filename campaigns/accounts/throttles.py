@@ -1,12 +1,16 @@
-"""Limits on how often something may be tried, counted in the database for every worker and host."""
+"""The one limiter of how often something may be done. Each policy is a named `Throttle`."""
 
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
+from enum import Enum, auto
 from ipaddress import IPv4Address, ip_address, ip_network
 from math import ceil
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -15,8 +19,28 @@ from django.utils.translation import ngettext
 from campaigns.accounts.models import ThrottleCount
 from campaigns.lib.refusals import Throttled
 
+MINUTE = timedelta(minutes=1)
 QUARTER_HOUR = timedelta(minutes=15)
 HOUR = timedelta(hours=1)
+BATCHES_IN_A_LIMIT = 6
+TALLIES_IN_MEMORY = 10_000
+
+
+class Counted(Enum):
+    IN_DATABASE = auto()  # Exact for every process and host, and across restarts.
+    IN_MEMORY = auto()  # Each process counts apart, with no query.
+    IN_BATCHES = auto()  # In memory, and each sixth of the limit is added to the database.
+
+
+@dataclass
+class _Tally:
+    ends_at: datetime
+    count: int = 0
+    unreported: int = 0
+
+
+_in_memory: OrderedDict[str, _Tally] = OrderedDict()
+_memory_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -26,45 +50,80 @@ class Throttle:
     name: str
     limit: int
     window: timedelta
+    counted: Counted = Counted.IN_DATABASE
 
-    def spend(self, subject: object, *, limit: int | None = None) -> None:
+    def spend(self, subject: object) -> None:
         """Counts a try before it is made, so that simultaneous ones cannot slip past together."""
-        now = timezone.now()
-        fresh = {"count": 0, "ends_at": now + self.window}
-        with transaction.atomic():
-            tallies = ThrottleCount.objects.select_for_update()
-            tally, _ = tallies.get_or_create(key=self._key(subject), defaults=fresh)
-            # An end that is far off was set before the clock was put back.
-            if not now < tally.ends_at < now + 2 * self.window:
-                tally.count, tally.ends_at = 0, now + self.window
-            if tally.count >= (limit or self.limit):
-                raise _wait(tally.ends_at - now)
+        key, is_exact = self._key(subject), self.counted is Counted.IN_DATABASE
+        with self._stored(key) if is_exact else self._remembered(key) as tally:
+            if tally.count >= self.limit:
+                raise _wait(tally.ends_at - timezone.now())
             tally.count += 1
-            tally.save()
-
-    def is_spent(self, subject: object) -> bool:
-        now = timezone.now()
-        running = self._tally(subject).filter(ends_at__gt=now, ends_at__lt=now + 2 * self.window)
-        return running.filter(count__gte=self.limit).exists()
-
-    def require_unspent(self, subject: object) -> None:
-        """For before a costly step whose try is counted only if it succeeds."""
-        if self.is_spent(subject):
-            raise _wait(self.time_left(subject))
+        if self.counted is Counted.IN_BATCHES:
+            self._report(key)
 
     def time_left(self, subject: object) -> timedelta:
-        """Until the count starts again."""
-        now = timezone.now()
-        return (self._tally(subject).values_list("ends_at", flat=True).first() or now) - now
+        """How long the subject must wait before another try, which is zero if it need not."""
+        key, is_exact = self._key(subject), self.counted is Counted.IN_DATABASE
+        tally = ThrottleCount.objects.filter(key=key).first() if is_exact else _in_memory.get(key)
+        if tally and tally.count >= self.limit and self._is_running(tally):
+            return tally.ends_at - timezone.now()
+        return timedelta()
+
+    def is_spent(self, subject: object) -> bool:
+        return bool(self.time_left(subject))
+
+    def require_unspent(self, subject: object) -> None:
+        """Refuses without counting, before a costly step that is counted only if it succeeds."""
+        if time := self.time_left(subject):
+            raise _wait(time)
 
     def forgive(self, subject: object) -> None:
-        self._tally(subject).update(ends_at=timezone.now())
+        """Starts the subject's count in the database again."""
+        ThrottleCount.objects.filter(key=self._key(subject)).update(ends_at=timezone.now())
 
-    def _tally(self, subject: object) -> QuerySet[ThrottleCount]:
-        return ThrottleCount.objects.filter(key=self._key(subject))
+    def _report(self, key: str) -> None:
+        """Adds a whole batch to the database, and learns what other processes have counted."""
+        batch = max(self.limit // BATCHES_IN_A_LIMIT, 1)
+        with self._remembered(key) as here:
+            here.unreported = (here.unreported + 1) % batch
+            if here.unreported:
+                return
+        with self._stored(key, here.ends_at) as everywhere:
+            everywhere.count += batch
+        with self._remembered(key) as here:
+            here.count, here.ends_at = max(here.count, everywhere.count), everywhere.ends_at
+        if everywhere.count > self.limit:
+            raise _wait(everywhere.ends_at - timezone.now())
+
+    @contextmanager
+    def _stored(self, key: str, ends_at: datetime | None = None) -> Iterator[ThrottleCount]:
+        ends_at = ends_at or timezone.now() + self.window
+        with transaction.atomic():
+            tallies = ThrottleCount.objects.select_for_update()
+            tally, _ = tallies.get_or_create(key=key, defaults={"ends_at": ends_at})
+            if not self._is_running(tally):
+                tally.count, tally.ends_at = 0, ends_at
+            yield tally
+            tally.save()
+
+    @contextmanager
+    def _remembered(self, key: str) -> Iterator[_Tally]:
+        with _memory_lock:
+            tally = _in_memory.get(key)
+            if not (tally and self._is_running(tally)):
+                tally = _in_memory[key] = _Tally(timezone.now() + self.window)
+            _in_memory.move_to_end(key)
+            if len(_in_memory) > TALLIES_IN_MEMORY:
+                _in_memory.popitem(last=False)
+            yield tally
+
+    def _is_running(self, tally: ThrottleCount | _Tally) -> bool:
+        """An end that is far off was set before the clock was put back, and does not count."""
+        return timedelta() < tally.ends_at - timezone.now() < 2 * self.window
 
     def _key(self, subject: object) -> str:
-        """Keyed, so that the table holds no address, nor a password typed in place of a name."""
+        """It is a digest, so that no address is kept, nor a password typed in place of a name."""
         return salted_hmac(self.name, str(subject), algorithm="sha256").hexdigest()
 
 

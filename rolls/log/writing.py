@@ -1,17 +1,17 @@
 """Writing to the log. Callers hold the campaign's lock, as every action does."""
 
 import secrets
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
-from typing import Any, Self
+from datetime import datetime
+from typing import Self
 from uuid import UUID
 
 from django.conf import settings
-from django.db.models import Count, QuerySet, Subquery
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from campaigns.accounts.throttles import MINUTE, Counted, Throttle
 from campaigns.lib.prepared import insert, prepared
 from campaigns.lib.refusals import Throttled
 from campaigns.lib.text import clean_text
@@ -26,7 +26,6 @@ from rolls.models import KNOWN_TO_ALL, Entry, Visibility
 End = tuple[int, bool, int, str]  # an entry's position, chain, place in it, and digest
 Ends = QuerySet[Entry, End]
 NOTE_LIMIT = 2000
-_MINUTE = timedelta(minutes=1)
 
 
 @dataclass(frozen=True)
@@ -74,10 +73,9 @@ class Heads:
 
 
 def append(by: Member, draft: NewEntry) -> Entry:
-    now = timezone.now()
-    last = _end_unless_throttled(by, now)
+    _count_against_rate(by)
     draft = _placed(by, draft)
-    entry = chained(by, draft, now, _heads(by.campaign_id, last, [draft.is_known_to_all]))
+    entry = chained(by, draft, timezone.now(), heads_of(by.campaign_id, draft.is_known_to_all))
     insert(entry)
     changed(by.campaign_id, Entry)
     return entry
@@ -104,10 +102,7 @@ def last_position(campaign_id: UUID) -> int:
 
 def heads_of(campaign_id: UUID, *chains: bool) -> Heads:
     """Reads the heads of the `chains` asked for; True is the one that the whole table knows."""
-    return _heads(campaign_id, _end_of_log(campaign_id), chains)
-
-
-def _heads(campaign_id: UUID, last: list[End], chains: Iterable[bool]) -> Heads:
+    last = _end_of_log(campaign_id)
     heads = Heads(last[0][0] if last else 0, {})
     for known in chains:
         end = _end_of_chain(campaign_id, known) if last and last[0][1] != known else last
@@ -179,25 +174,11 @@ def clean_note(note: str, *, required: bool = False) -> str:
     return clean_text(note, field="note", label=_("Note"), limit=NOTE_LIMIT, required=required)
 
 
-def _end_unless_throttled(by: Member, now: datetime) -> list[End]:
-    """Counted by seat, so a table behind one address is never locked out together."""
+def _count_against_rate(by: Member) -> None:
+    """Each seat counts apart, so a table behind one address is never locked out together."""
     limit = settings.ROLLS_PER_MINUTE
-    rows = _end_and_count(by.campaign_id, by.id, now - _MINUTE, now)
-    if any((count or 0) >= limit for *_end, count in rows):
-        raise Throttled(
-            _("That is over %(limit)d rolls in a minute. Wait a little.") % {"limit": limit}
-        )
-    return [row[:-1] for row in rows]
-
-
-@prepared
-def _end_and_count(
-    campaign_id: UUID, seat_id: UUID, start: datetime, now: datetime
-) -> QuerySet[Entry, Any]:
-    """The count reads only the index, and never more of it than the limit lets in.
-
-    Entries lie after `now` if the clock was set back.
-    """
-    recent = Entry.objects.filter(by_id=seat_id, at__gt=start, at__lte=now)
-    count = recent.values("by").annotate(count=Count("*")).values("count")
-    return _ends(campaign_id).annotate(recent=Subquery(count)).order_by("-position")[:1]
+    try:
+        Throttle("entries of a seat", limit, MINUTE, Counted.IN_BATCHES).spend(by.id)
+    except Throttled:
+        message = _("That is over %(limit)d rolls in a minute. Wait a little.")
+        raise Throttled(message % {"limit": limit}) from None

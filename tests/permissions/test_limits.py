@@ -1,13 +1,15 @@
 """Nobody can add to a campaign without end, nor faster than a table plays."""
 
+from collections import OrderedDict
 from dataclasses import replace
 from itertools import count
 from unittest import mock
 
 import pytest
-from django.test.client import ClientHandler
+from django.db import connection
 from django.utils import timezone
 
+from campaigns.accounts import throttles
 from campaigns.accounts.models import ThrottleCount
 from config.http.guards import rate_limits
 from tests.cast import Api, signed_in
@@ -41,31 +43,59 @@ def test_a_full_campaign_takes_no_more(site, limit, name, held):
 
 
 @pytest.fixture
-def six_posts_a_minute(monkeypatch, settings):
+def twelve_posts_a_minute(monkeypatch, settings):
     settings.ROLLS_PER_MINUTE = 1
-    monkeypatch.setattr(rate_limits, "BATCH", 2)
-    monkeypatch.setattr(rate_limits, "BATCHES", replace(rate_limits.BATCHES, limit=3))
+    monkeypatch.setattr(rate_limits, "CHANGES_PER_MINUTE", 12)
 
 
-def test_a_runaway_bot_waits_out_its_minute_while_the_others_play(cast, six_posts_a_minute):
+def test_a_runaway_bot_waits_out_its_minute_while_the_others_play(
+    cast, twelve_posts_a_minute, monkeypatch
+):
     bot, other = Api(cast.gm), Api(cast.gm)
-    other.client.handler = bot.client.handler
-    answers = [bot.post("rounds", {}) for _ in range(10)]
-    assert [each.status_code for each in answers] == [201] * 7 + [429] * 3
+    answers = [bot.post("rounds", {}) for _ in range(15)]
+    assert [each.status_code for each in answers] == [201] * 12 + [429] * 3
     assert 0 < int(answers[-1]["Retry-After"]) <= 60
     assert bot.get("rolls").status_code == 200
     assert other.post("rounds", {}).status_code == 201
-    ThrottleCount.objects.update(ends_at=timezone.now())
-    assert bot.post("rounds", {}).json() == {"round": 10}
+    later = timezone.now() + throttles.MINUTE
+    monkeypatch.setattr(timezone, "now", lambda: later)
+    assert bot.post("rounds", {}).json() == {"round": 15}
 
 
-def test_a_runaway_bot_gains_less_than_a_batch_from_a_second_server(cast, six_posts_a_minute):
+def test_a_runaway_bot_gains_less_than_a_batch_from_a_second_server(
+    cast, twelve_posts_a_minute, monkeypatch
+):
     bot = Api(cast.gm)
     answers = []
-    for server in [ClientHandler(), ClientHandler()] * 6:
-        bot.client.handler = server
+    for servers_memory in [OrderedDict(), OrderedDict()] * 9:
+        monkeypatch.setattr(throttles, "_in_memory", servers_memory)
         answers.append(bot.post("rounds", {}).status_code)
-    assert answers == [201] * 7 + [429, 201] + [429] * 3
+    assert answers == [201] * 13 + [429] * 5
+
+
+def test_an_evenings_pace_costs_the_limiter_no_query(cast, settings):
+    settings.ROLLS_PER_MINUTE, settings.READS_PER_MINUTE = 600, 1200
+    ana, table = signed_in(cast.ana), f"/c/{cast.campaign.id}/"
+    statements = []
+
+    def note(execute, sql, *rest):
+        statements.append(sql)
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(note):
+        for _ in range(5):
+            assert ana.post(f"{table}roll/free/", {"expression": "1d6"}).status_code == 302
+            assert ana.get(f"{table}notebook/").status_code == 200
+    assert statements and ThrottleCount._meta.db_table not in str(statements)
+
+
+def test_a_crowd_of_visitors_does_not_grow_the_servers_memory(monkeypatch):
+    monkeypatch.setattr(throttles, "_in_memory", OrderedDict())
+    monkeypatch.setattr(throttles, "TALLIES_IN_MEMORY", 3)
+    reads = throttles.Throttle("reads", 1, throttles.MINUTE, throttles.Counted.IN_MEMORY)
+    for address in range(10):
+        reads.spend(address)
+    assert [address for address in range(10) if reads.is_spent(address)] == [7, 8, 9]
 
 
 def test_only_downloads_that_keep_a_server_busy_are_counted(cast, monkeypatch):

@@ -31,7 +31,6 @@ def test_one_stream_too_many_is_refused_and_only_for_that_seat(server, cast, mon
 def test_a_bot_that_reads_in_a_loop_waits_and_can_still_play(cast, settings):
     settings.READS_PER_MINUTE = 3
     bot, other = Api(cast.gm), Api(cast.ana)
-    other.client.handler = bot.client.handler
     answers = [bot.get("rolls") for _ in range(5)]
     assert [each.status_code for each in answers] == [200] * 3 + [429] * 2
     assert 0 < int(answers[-1]["Retry-After"]) <= 60
@@ -49,7 +48,11 @@ def _scope(name, method, campaign):
     return {"name": name, "method": method, "path": f"/c/{campaign * 36}/", "headers": headers}
 
 
-def _admitted(requests):
+def _visitors_scope(address, method, campaign):
+    return _scope(address, method, campaign) | {"headers": [], "client": (address, 50000)}
+
+
+def _admitted(requests, scope_of=_scope):
     """Which of these requests are given a thread, while none of them ends."""
     admitted = []
 
@@ -59,7 +62,7 @@ def _admitted(requests):
 
     async def arrive():
         turns = Turns(view, threads=4)
-        tasks = [asyncio.create_task(turns(_scope(*each), None, None)) for each in requests]
+        tasks = [asyncio.create_task(turns(scope_of(*each), None, None)) for each in requests]
         await asyncio.wait(tasks, timeout=0)
 
     _run(arrive())
@@ -75,6 +78,12 @@ def test_a_campaign_leaves_a_thread_to_the_others():
 @pytest.mark.once
 def test_one_persons_reads_take_one_thread():
     assert _admitted([("ana", "GET", "a")] * 30 + [("bia", "GET", "a")]) == ["ana", "bia"]
+
+
+@pytest.mark.once
+def test_one_visitors_reads_take_one_thread():
+    visitors = [("198.51.100.1", "GET", "a")] * 30 + [("198.51.100.2", "GET", "a")]
+    assert _admitted(visitors, _visitors_scope) == ["198.51.100.1", "198.51.100.2"]
 
 
 async def _amid_a_write(work, events):

@@ -1,7 +1,5 @@
-"""How fast one account or token may work, so that a runaway script cannot starve the others."""
+"""How fast one account, token or visitor may work, so that a runaway cannot starve the others."""
 
-import threading
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import timedelta
@@ -13,17 +11,13 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.utils.translation import gettext as _
 
-from campaigns.accounts.throttles import Throttle
+from campaigns.accounts.throttles import MINUTE, Counted, Throttle, address_of
 from campaigns.lib.refusals import Problem, Throttled
+from campaigns.web.rest import TokenAuth
 from config.http.errors import failure, is_api
 from config.http.middleware import Handler
 
-MINUTE = timedelta(minutes=1)
 CHANGES_PER_MINUTE = 1200
-# A process tells the database of POSTs this many at a time, so that play costs it no query.
-BATCH = 200
-BATCHES = Throttle("batches of changes", CHANGES_PER_MINUTE // BATCH, MINUTE)
-
 SLOW_SECONDS = 2
 SLOW_FILES = Throttle("slow files", 20, 5 * MINUTE)
 # The routes whose work grows with a file, read or written.
@@ -37,49 +31,26 @@ FILE_ROUTES = {
 }
 
 
-class Unreported:
-    """This process's counts. It forgets them every minute, so that it never grows for long."""
-
-    def __init__(self) -> None:
-        self._ends = 0.0
-        self._counts: Counter[int] = Counter()
-        self._lock = threading.RLock()
-
-    def count(self, asker: str) -> int:
-        """Counts one more, and returns how many that makes this minute."""
-        with self._lock:
-            if (now := monotonic()) >= self._ends:
-                self._counts.clear()
-                self._ends = now + MINUTE.total_seconds()
-            self._counts[hash(asker)] += 1
-            return self._counts[hash(asker)]
-
-    def time_left(self) -> timedelta:
-        return timedelta(seconds=self._ends - monotonic())
-
-    def take_a_batch(self, asker: str) -> bool:
-        """Counts one more. If that makes a whole batch, it is the caller's to report."""
-        with self._lock:
-            if is_whole := self.count(asker) >= BATCH:
-                del self._counts[hash(asker)]
-            return is_whole
-
-    def put_back(self, asker: str) -> None:
-        """A refused batch stays whole, so each further POST asks the database again."""
-        with self._lock:
-            self._counts[hash(asker)] += BATCH
-
-
 class RateLimits:
     def __init__(self, get_response: Handler) -> None:
         self._get_response = get_response
-        self._unreported = Unreported()
-        self._reads = Unreported()
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
+        pace, visitor = _pace_of(request), f"address {address_of(request)}"
+        asker = _account_or_token(request) or visitor
+        # Asking whether a token is real costs a query, so only a spent address is asked.
+        if is_api(request) and pace.is_spent(visitor) and not TokenAuth()(request):
+            asker = visitor
+        try:
+            pace.spend(asker)
+        except Throttled:
+            return _refusal(request, pace.time_left(asker))
         started = monotonic()
         response = self._get_response(request)
-        if _is_file_work(request) and (asker := _asker(request)):
+        if is_api(request) and asker != visitor and not getattr(request, "auth", None):
+            with suppress(Throttled):  # No route took the token, which may be made up.
+                pace.spend(visitor)
+        if _is_file_work(request):
             if isinstance(response, StreamingHttpResponse):
                 chunks = cast(Iterable[bytes], response.streaming_content)
                 response.streaming_content = _timed(chunks, asker, started)
@@ -88,25 +59,16 @@ class RateLimits:
         return response
 
     def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
-        if request.method == "POST" and (asker := _asker(request)) and self._is_runaway(asker):
-            return _refusal(request, BATCHES.time_left(asker))
-        reader = request.method in ("GET", "HEAD") and _asker(request)
-        if reader and self._reads.count(reader) > settings.READS_PER_MINUTE:
-            return _refusal(request, self._reads.time_left())
-        if _is_file_work(request) and (asker := _asker(request)) and SLOW_FILES.is_spent(asker):
-            return _refusal(request, SLOW_FILES.time_left(asker))
+        if _is_file_work(request) and (wait := SLOW_FILES.time_left(_account_or_token(request))):
+            return _refusal(request, wait)
         return None
 
-    def _is_runaway(self, asker: str) -> bool:
-        if self._unreported.take_a_batch(asker):
-            # Never below what the host allows in rolls.
-            limit = max(BATCHES.limit, ceil(2 * settings.ROLLS_PER_MINUTE / BATCH))
-            try:
-                BATCHES.spend(asker, limit=limit)
-            except Throttled:
-                self._unreported.put_back(asker)
-                return True
-        return False
+
+def _pace_of(request: HttpRequest) -> Throttle:
+    if request.method in ("GET", "HEAD"):
+        return Throttle("reads", settings.READS_PER_MINUTE, MINUTE, Counted.IN_MEMORY)
+    limit = max(CHANGES_PER_MINUTE, 2 * settings.ROLLS_PER_MINUTE)
+    return Throttle("changes", limit, MINUTE, Counted.IN_BATCHES)
 
 
 def _refusal(request: HttpRequest, wait: timedelta) -> HttpResponse:
@@ -134,8 +96,7 @@ def _is_file_work(request: HttpRequest) -> bool:
     return bool(request.resolver_match and request.resolver_match.view_name in FILE_ROUTES)
 
 
-def _asker(request: HttpRequest) -> str:
-    """Empty for a stranger. The few doors that are open to them have throttles of their own."""
+def _account_or_token(request: HttpRequest) -> str:
     if is_api(request):
         token = request.headers.get("Authorization", "").partition(" ")[2]
         return token and f"token {token}"

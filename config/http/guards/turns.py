@@ -57,10 +57,13 @@ class Turns:
 
 
 def _reader(scope: Message) -> str:
-    """The token or session behind a read. Whether it is a real one is the view's to say."""
+    """The token, session or address behind a read. Whether it is real is the view's to say."""
     if scope["method"] not in _READS or scope["path"].startswith(settings.STATIC_URL):
         return ""
     headers = {name: value.decode("latin-1") for name, value in scope["headers"]}
     if scope["path"].startswith("/api/"):
-        return str(headers.get(b"authorization", ""))
-    return parse_cookie(headers.get(b"cookie", "")).get(settings.SESSION_COOKIE_NAME, "")
+        known = headers.get(b"authorization")
+    else:
+        known = parse_cookie(headers.get(b"cookie", "")).get(settings.SESSION_COOKIE_NAME)
+    # Every visitor who comes through `serve --share` has the tunnel's address as `client`.
+    return str(known or headers.get(b"cf-connecting-ip") or (scope.get("client") or [""])[0])
