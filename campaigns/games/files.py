@@ -35,8 +35,8 @@ _CAUSES = {
     "greater_than_equal": Cause.TOO_LOW,
 }
 # tomllib takes quadratic time and memory over a key of thousands of dotted parts.
-_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
-_DEEP_KEY = re.compile(rf"(?:\.[ \t]*+{_KEY_PART}){{{MAX_KEY_PARTS}}}")
+_KEY_PART = r"""(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*"""
+_DEEP_KEY = re.compile(rf"(?:\.[ \t]*{_KEY_PART}){{{MAX_KEY_PARTS}}}")
 
 
 @cache

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonRes
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from campaigns.lib.refusals import Refusal
+from campaigns.lib.refusals import Invalid, Refusal
 from campaigns.models import Member
 from campaigns.web.pages import campaign_form, campaign_page, done, is_htmx, link, page
 from characters.models import Character, Status
@@ -70,11 +70,7 @@ def edit(
             notice = _("Sheet sent to the GM.")
             return done(request, to=link("characters:sheet", member, character.id), notice=notice)
         if request.POST.get("intent") == "trait":
-            name, group = (request.POST.get(f"trait_{part}", "") for part in ("name", "group"))
-            level = member.campaign.rules.sheet.start + 1
-            traits.add_trait(
-                by=member, character_id=character.id, name=name, group=group, level=level
-            )
+            _add_trait(request, member, character)
             return done(request, to=link("characters:edit", member, character.id))
         if request.POST.get("intent") == "leave":
             return done(request, to=link("characters:sheet", member, character.id))
@@ -98,6 +94,15 @@ def _save(request: HttpRequest, member: Member, character: Character) -> None:
     else:
         revision = posted_count(request, "revision")
         building.save_sheet(by=member, character_id=character.id, revision=revision, sheet=sheet)
+
+
+def _add_trait(request: HttpRequest, member: Member, character: Character) -> None:
+    name, group = (request.POST.get(f"trait_{part}", "") for part in ("name", "group"))
+    level = member.campaign.rules.sheet.start + 1
+    try:
+        traits.add_trait(by=member, character_id=character.id, name=name, group=group, level=level)
+    except Invalid as refusal:  # In this form, the field `name` is the character's.
+        raise Invalid(str(refusal), "trait_name") from None
 
 
 def _advice(member: Member, form: SheetForm) -> list[Advice]:

@@ -121,6 +121,7 @@
 
   async function post(sent, intent) {
     const body = new URLSearchParams({ ...sent, intent, revision: field("revision").value });
+    if (intent === "trait") for (const name of ["trait_name", "trait_group"]) body.set(name, field(name).value);
     const csrf = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? field("csrfmiddlewaretoken").value;
     const patience = new AbortController(); // iOS 15 has no AbortSignal.timeout
     setTimeout(() => patience.abort(), TIMEOUT_MS);

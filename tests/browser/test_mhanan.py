@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from campaigns.web.pages import link
 from tests.browser.table import button, choice, newest_entry, sit_down, to_pane, within
 from tests.browser.test_combat import typing
 from tests.rolls.combat.skirmish import make_mhanan_cast
@@ -69,3 +70,18 @@ def test_a_spell_fog_a_door_a_fall_the_dying_roll_and_the_waking(screen):
     expect(newest_entry(ana)).to_contain_text("Conceição wakes with 1 hit point")
     expect(ana.locator("#bar .own")).to_contain_text("1/10")
     expect(ana.get_by_text("Wakes in")).to_have_count(0)
+
+
+def test_a_player_adds_a_spell_in_the_builder_after_forgetting_its_name(screen):
+    cast = make_mhanan_cast()
+    page = screen(cast.ana, phone=True)
+    page.goto(link("characters:new", cast.ana))
+    page.get_by_label("Name", exact=True).fill("Ará")
+    page.get_by_role("button", name="Add", exact=True).click()
+    expect(page.get_by_label("What is it called?")).to_have_attribute("aria-invalid", "true")
+
+    page.get_by_label("What is it called?").fill("Bola de fogo")
+    page.get_by_label("Group").select_option(label="Spells")
+    page.get_by_role("button", name="Add", exact=True).click()
+    expect(page.locator('[name="skills.bola-de-fogo"]')).to_have_value("1")
+    expect(page.get_by_label("Name", exact=True)).to_have_value("Ará")

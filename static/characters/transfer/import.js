@@ -11,6 +11,16 @@
   });
   preview.addEventListener("htmx:afterSwap", () => preview.focus({ preventScroll: true }));
 
+  // Only corrected levels are sent: a large squad has more levels than a request may have fields.
+  preview.addEventListener("htmx:configRequest", ({ detail }) => {
+    for (const level of preview.querySelectorAll(".offer-skills input")) {
+      if (level.value === level.defaultValue) delete detail.parameters[level.name];
+    }
+  });
+  preview.addEventListener("input", ({ target }) => {
+    if (target.matches(".offer-skills input")) target.closest(".offer").classList.add("corrected");
+  });
+
   file.addEventListener("change", () => (forget.hidden = !file.files.length));
   forget.addEventListener("click", () => {
     file.value = "";
