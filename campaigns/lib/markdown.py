@@ -1,77 +1,82 @@
-"""What people write, as safe HTML: posts, briefings and backstories."""
+"""What people write, as safe HTML: posts, briefings, backstories and the notebook."""
 
 import re
-from functools import lru_cache
+from collections.abc import Sequence
+from html import escape
+from itertools import groupby
 
-import nh3
 from django.utils.safestring import SafeString, mark_safe
-from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, list_block
-from markdown_it.rules_inline import StateInline
-from markdown_it.token import Token
 
-_TAGS = {"p", "br", "hr", "em", "strong", "a", "ul", "ol", "li", "blockquote", "code", "pre", "h3"}
-_BRACKETED = re.compile(r"\[\[(?:[^\[\]\n]++|\[[^\[\]\n]*+\])++\]\]")  # a term may have a [label]
-_BRACKETS = "[["
-_OPENING_HYPHEN = re.compile(r"^--?(?= )")
+from campaigns.lib.caches import kept_up_to
+from campaigns.lib.prose.blocks import Block, blocks_of
+from campaigns.lib.prose.styles import Run, written
 
-
-def _list_unless_dialogue(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """In Portuguese a dash opens a line of dialogue. A list takes `*` or numbers."""
-    is_dialogue = state.src.startswith("-", state.bMarks[line] + state.tShift[line])
-    return not is_dialogue and list_block(state, line, end, silent)
-
-
-def _bracketed(state: StateInline, silent: bool) -> bool:
-    """`[[2d6*2]]` is shown as it was typed, and never with a result."""
-    if not (match := _BRACKETED.match(state.src, state.pos, state.posMax)):
-        return False
-    if not silent:
-        token = state.push("code_inline", "code", 0)
-        token.content, token.markup = match[0], _BRACKETS
-    state.pos = match.end()
-    return True
+_STYLES = {
+    "spoiler": '<span class="spoiler" tabindex="0">{}</span>',
+    "struck": "<s>{}</s>",
+    "underline": "<u>{}</u>",
+    "bold": "<strong>{}</strong>",
+    "italic": "<em>{}</em>",
+    "code": "<code>{}</code>",
+    "dice": "<code>{}</code>",  # as it was typed, and never with a result
+}
+# Keyboards have no dash, so a hyphen that opens a line of dialogue is shown as one.
+_OPENING_HYPHEN = re.compile(r"^--?(?= \D| $)")
 
 
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"html": False, "breaks": True, "linkify": True})
-    # An image would tell a stranger's server who reads. In a story an indent begins a paragraph,
-    # and a dash under a line is no underlining.
-    parser.disable(["image", "code", "lheading"]).enable("linkify")
-    assert parser.linkify
-    parser.linkify.set({"fuzzy_link": False, "fuzzy_email": False})
-    interrupts = ["paragraph", "reference", "blockquote"]
-    parser.block.ruler.at("list", _list_unless_dialogue, {"alt": interrupts})
-    parser.inline.ruler.before("link", "bracketed", _bracketed)
-    return parser
-
-
-PARSER = _parser()
-
-
-def _set_dialogue_dashes(inline: list[Token]) -> None:
-    """Keyboards have no travessão, so a hyphen that opens a line is shown as one."""
-    opens_line = True
-    for token in inline:
-        if opens_line and token.type == "text":
-            token.content = _OPENING_HYPHEN.sub("—", token.content)
-        opens_line = token.type in ("softbreak", "hardbreak")
-
-
-@lru_cache(maxsize=128)  # The same latest posts are drawn for one person after another.
+@kept_up_to(megabytes=8)  # The same latest posts are drawn for one person after another.
 def as_html(text: str) -> SafeString:
-    """Every heading goes below the page's own."""
-    tokens = PARSER.parse(text)
-    for token in tokens:
-        if token.type.startswith("heading_"):
-            token.tag = "h3"
-        _set_dialogue_dashes(token.children or [])
-    rendered = PARSER.renderer.render(tokens, PARSER.options, {})
-    return mark_safe(nh3.clean(rendered, tags=_TAGS, url_schemes={"http", "https"}))
+    parts = []
+    for is_quoted, blocks in groupby(blocks_of(text), lambda block: block.is_quoted):
+        html = "\n".join(map(_block, blocks))
+        parts.append(f"<blockquote>{html}</blockquote>" if is_quoted else html)
+    return mark_safe("".join(f"{part}\n" for part in parts))
 
 
 def bracketed_in(text: str) -> list[str]:
     """What stands between `[[` and `]]`, outside code."""
-    blocks = PARSER.parse(text) if _BRACKETS in text else []
-    tokens = (token for block in blocks for token in block.children or ())
-    return [token.content[2:-2] for token in tokens if token.markup == _BRACKETS]
+    lines = (line for block in blocks_of(text) for line in block.lines) if "[[" in text else ()
+    runs = (run for line in lines for cell in line.cells for run in cell)
+    return [run.text[2:-2] for run in runs if "dice" in run.styles]
+
+
+def _block(block: Block) -> str:
+    match block.shape:
+        case "break":
+            return "<hr>"
+        case "heading":  # Every heading goes below the page's own.
+            return "\n".join(f"<h3>{_inline(line.cells[0])}</h3>" for line in block.lines)
+        case "list":
+            tags = {False: "<li>{}</li>", True: '<li class="inner">{}</li>'}
+            items = (tags[line.is_indented].format(_inline(line.cells[0])) for line in block.lines)
+            return "<ul>{}</ul>".format("\n".join(items))
+        case "table":
+            rows = (_row(line.cells, "td" if at else "th") for at, line in enumerate(block.lines))
+            return "<table>{}</table>".format("\n".join(rows))
+    lines = (_inline(_with_a_dash(line.cells[0])) for line in block.lines)
+    return "<p>{}</p>".format("<br>\n".join(lines))
+
+
+def _row(cells: list[list[Run]], tag: str) -> str:
+    return "<tr>{}</tr>".format(" ".join(f"<{tag}>{_inline(cell)}</{tag}>" for cell in cells))
+
+
+def _with_a_dash(runs: Sequence[Run]) -> list[Run]:
+    return [runs[0]._replace(text=_OPENING_HYPHEN.sub("—", runs[0].text)), *runs[1:]]
+
+
+def _inline(runs: Sequence[Run]) -> str:
+    parts = []
+    for link, group in groupby(runs, lambda run: run.link):
+        html = written(list(group), _plain, lambda style, inside: _STYLES[style].format(inside))
+        parts.append(_link(link, html) if link else html)
+    return "".join(parts)
+
+
+def _plain(text: str, is_address: bool) -> str:
+    html = escape(text, quote=False)
+    return _link(text, html) if is_address else html
+
+
+def _link(address: str, html: str) -> str:
+    return f'<a href="{escape(address)}" rel="noopener noreferrer">{html}</a>'

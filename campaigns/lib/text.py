@@ -9,7 +9,9 @@ from django.utils.translation import gettext as _
 from campaigns.lib.refusals import Invalid
 
 # Control characters and lone surrogates: PostgreSQL refuses some, and none is text.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
+# Word pastes its line breaks as vertical tabs, and its page breaks as form feeds.
+_LINE_BREAK = re.compile("\r\n?|[\v\f]")
 # Composing joins at most four characters into one, as in the Greek ᾂ.
 _MOST_JOINED = 4
 # Longer than a password, so that none is ever composed in pieces.
@@ -33,7 +35,7 @@ def clean_text(value: str, *, field: str, label: str, limit: int, required: bool
     names = {"label": label, "limit": limit}
     if _UNPRINTABLE.search(value):
         raise Invalid(_("%(label)s: remove the characters that are not text.") % names, field)
-    text = value.replace("\r\n", "\n").replace("\r", "\n").strip()
+    text = _LINE_BREAK.sub("\n", value).strip()
     if len(text) <= limit * _MOST_JOINED:
         text = composed(text)
     if len(text) > limit:

@@ -14,6 +14,7 @@ from django.utils.functional import SimpleLazyObject
 from django.utils.safestring import SafeString
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from campaigns.lib.caches import kept_up_to
 from campaigns.lib.markdown import as_html
 from campaigns.lib.rewording import current_rewording
 from campaigns.lib.routes import path_to
@@ -24,7 +25,6 @@ from rolls.checks.kinds.game_test import GameTest
 from rolls.display.storytelling import summary_of
 from rolls.log.gate import Seen
 
-DRAWINGS_KEPT = 1000  # about 12 MB
 _TOOLS = '<div class="entry-tools'
 
 
@@ -44,7 +44,7 @@ def draw(seen: Seen, *, is_visitor: bool = False, folded: bool = False) -> SafeS
     return _kept(bare, options, wording)
 
 
-@lru_cache(DRAWINGS_KEPT)
+@kept_up_to(megabytes=6)
 def _kept(seen: Seen, options: tuple[bool, bool, bool], wording: Hashable) -> SafeString:
     """Only for an equal `Seen`, which the gate has just made: a ruling or a secret differs."""
     return _drawn(seen, *options)

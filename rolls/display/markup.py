@@ -32,6 +32,11 @@ def _escape_for_discord(text: str) -> str:
     return "".join(pieces)
 
 
+def _link_for_discord(*, text: str, url: str) -> str:
+    """Discord shows backslashes in a link's text, so a text that needs one goes before the link."""
+    return f"{text} (<{url}>)" if re.search(r"[\\<]", text) else f"[{text}]({url})"
+
+
 def _quote_by_line(text: str) -> str:
     return "\n".join(f"> {line.strip()}" for line in text.splitlines())
 
@@ -46,15 +51,17 @@ class Markup:
     struck: str = "{}"
     heading: str = "{}"
     coloured: str = "{text}"
-    link: str = "{text}: {url}"
+    link: Callable[..., str] = "{text}: {url}".format
     quote: Callable[[str], str] = _quote_by_line
     line_break: str = "\n"
     after_quote: str = ""
     italic: str = "{}"
+    underline: str = "{}"
+    spoiler: str = "||{}||"
     address: str = "{}"  # a link that shows where it leads
 
     def linked(self, text: str, url: str) -> str:
-        return self.link.format(text=self.escape(text), url=url)
+        return self.link(text=self.escape(text), url=url)
 
     def in_bold(self, text: str) -> str:
         return self.bold.format(self.escape(text))
@@ -65,11 +72,13 @@ BBCODE = Markup(
     bbcode.escape,
     bold="[b]{}[/b]",
     italic="[i]{}[/i]",
+    underline="[u]{}[/u]",
+    spoiler="[spoiler]{}[/spoiler]",
     address="[url]{}[/url]",
     struck="[color=#808080]{}[/color]",  # phpBB has no [s]
     heading="[b][u]{}[/u][/b]",
     coloured="[color={colour}]{text}[/color]",
-    link="[url={url}]{text}[/url]",
+    link="[url={url}]{text}[/url]".format,
     quote="[quote]{}[/quote]".format,
 )
 MARKDOWN = Markup(
@@ -80,11 +89,13 @@ MARKDOWN = Markup(
     address="<{}>",
     struck="~~{}~~",
     heading="### {}",
-    link="[{text}]({url})",
+    link="[{text}]({url})".format,
     line_break="  \n",
     after_quote="\n",
 )
-DISCORD = replace(MARKDOWN, name="Discord", escape=_escape_for_discord)
+DISCORD = replace(
+    MARKDOWN, name="Discord", escape=_escape_for_discord, underline="__{}__", link=_link_for_discord
+)
 # Plain text gets pasted into forums too.
 PLAIN = Markup(_("Plain text"), bbcode.escape)
 MARKUPS = {"bbcode": BBCODE, "markdown": MARKDOWN, "text": PLAIN}

@@ -1,87 +1,69 @@
-"""What someone wrote in Markdown, for a forum, for Discord, or as bare words.
+"""What someone wrote, for a forum, for Discord, or as bare words.
 
-Only the parser's tokens become tags. All that was typed passes through the markup's `escape`.
+Only marks of style become tags. All else that was typed passes through the markup's `escape`.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from functools import partial
+from itertools import groupby
 from urllib.parse import quote
 
-from markdown_it.token import Token
-
 from campaigns.lib.bbcode import JOINER
-from campaigns.lib.markdown import PARSER
+from campaigns.lib.prose.blocks import Block, blocks_of
+from campaigns.lib.prose.styles import Run, written
 from rolls.display.markup import Markup
 
-_BARE = Markup("", str, link="{text}", quote=str)
+_BARE = Markup("", str, link="{text}".format, quote=str, spoiler="…")
 _SAFE_IN_AN_ADDRESS = "%/:?#@!$&+,;="
 
 
-@dataclass
-class _Open:
-    """A token that has opened, and what it holds so far."""
-
-    token: Token | None = None
-    parts: list[str] = field(default_factory=list)
-
-
 def converted(text: str, markup: Markup) -> str:
-    return "\n\n".join(_parts(PARSER.parse(text), markup))
+    parts = []
+    for is_quoted, blocks in groupby(blocks_of(text), lambda block: block.is_quoted):
+        passage = "\n\n".join(_block(block, markup) for block in blocks)
+        parts.append(markup.quote(passage) if is_quoted else passage)
+    return "\n\n".join(parts)
 
 
 def bare_words(text: str) -> str:
-    """On one line, with no markup at all."""
+    """On one line, with no markup and no spoilers."""
     return " ".join(converted(text, _BARE).split())
 
 
-def _parts(tokens: Sequence[Token], markup: Markup) -> list[str]:
-    """With a stack, since emphasis may be nested deeper than Python can recurse."""
-    stack = [_Open()]
-    for token in tokens:
-        if token.nesting > 0:
-            stack.append(_Open(token))
-            continue
-        part = _closed(stack.pop(), markup) if token.nesting else _alone(token, markup)
-        before = stack[-1].parts
-        if token.type == "link_close" and before and before[-1].endswith("!"):
-            before.append(JOINER)  # or Markdown would take the link for a picture
-        before.append(part)
-    return stack[0].parts
+def _block(block: Block, markup: Markup) -> str:
+    if block.shape == "break":
+        return "— — —"
+    lines = []
+    for line in block.lines:
+        cells = line.cells
+        if block.shape == "heading":
+            cells = [[run._replace(styles=run.styles | {"bold"}) for run in cells[0]]]
+        bullet = ("◦ " if line.is_indented else "• ") if block.shape == "list" else ""
+        lines.append(bullet + " · ".join(_inline(cell, markup) for cell in cells).strip())
+    return markup.line_break.join(lines)
 
 
-def _alone(token: Token, markup: Markup) -> str:
-    match token.type:
-        case "inline":
-            return "".join(_parts(token.children or (), markup))
-        case "softbreak" | "hardbreak":
-            return markup.line_break
-        case "hr":
-            return "— — —"
-    return markup.line_break.join(map(markup.escape, token.content.split("\n")))
+def _inline(runs: Sequence[Run], markup: Markup) -> str:
+    line = ""
+    for link, group in groupby(runs, lambda run: run.link):
+        text = written(list(group), partial(_plain, markup), partial(_styled, markup))
+        if link:
+            # After an exclamation mark, Markdown would take the link for a picture.
+            line += JOINER if line.endswith("!") else ""
+            text = markup.link(text=text, url=quote(link, safe=_SAFE_IN_AN_ADDRESS))
+        line += text
+    return line
 
 
-def _closed(opened: _Open, markup: Markup) -> str:
-    token, parts = opened.token, opened.parts
-    assert token
-    match token.type:
-        case "em_open":
-            return markup.italic.format("".join(parts))
-        case "strong_open" | "heading_open":
-            return markup.bold.format("".join(parts))
-        case "link_open":
-            return _link(token, "".join(parts), markup)
-        case "blockquote_open":
-            return markup.quote("\n\n".join(parts))
-        case "list_item_open":
-            bullet = f"{token.info}." if token.info else "•"
-            return f"{bullet} {markup.line_break.join(parts)}"
-    return markup.line_break.join(parts)
+def _plain(markup: Markup, text: str, is_address: bool) -> str:
+    if is_address:
+        return markup.address.format(quote(text, safe=_SAFE_IN_AN_ADDRESS))
+    return markup.escape(text)
 
 
-def _link(token: Token, text: str, markup: Markup) -> str:
-    url = quote(str(token.attrs["href"]), safe=_SAFE_IN_AN_ADDRESS)
-    if not url.lower().startswith(("http://", "https://")):
+def _styled(markup: Markup, style: str, text: str) -> str:
+    """Spaces stay outside the marks, since Markdown reads no mark that has one inside it."""
+    if style in ("code", "dice") or not (words := text.strip()):
         return text
-    if token.info == "auto":
-        return markup.address.format(url)
-    return markup.link.format(text=text, url=url)
+    form: str = getattr(markup, style)
+    return text.replace(words, form.format(words), 1)

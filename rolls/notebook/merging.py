@@ -59,11 +59,17 @@ def _merge(base: str, saved: str, typed: str, depth: int, deadline: float) -> Me
         start, end = group[0].start, max(change.end for change in group)
         theirs, mine = (_applied(units, start, end, group, writer) for writer in (_SAVED, _TYPED))
         passage = _settled(units[start:end], theirs, mine, depth, deadline)
-        merged.text += "".join(units[done:start]) + passage.text
+        merged.text = _joined(_joined(merged.text, "".join(units[done:start])), passage.text)
         merged.clashes += passage.clashes
         done = end
-    merged.text += "".join(units[done:])
+    merged.text = _joined(merged.text, "".join(units[done:]))
     return merged
+
+
+def _joined(first: str, second: str) -> str:
+    """A word with no space before it began a line, whose break the other writer took out."""
+    would_glue = first[-1:].strip() and second[:1].strip()
+    return f"{first}\n{second}" if would_glue else first + second
 
 
 def _changes(base: list[str], edited: list[str], writer: int, deadline: float) -> Iterator[_Change]:

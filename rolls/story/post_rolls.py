@@ -1,6 +1,7 @@
 """The rolls that a post carries: those that come with it, then each `[[2d6+1]]` in its text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from django.utils.translation import gettext as _
 
@@ -8,7 +9,8 @@ from campaigns.lib.markdown import bracketed_in
 from campaigns.lib.refusals import Invalid, TooLarge
 from campaigns.models import Member
 from characters.models import Character
-from rolls.checks.free import FREE
+from rolls.checks.free import FREE, read_free_roll, roller_of
+from rolls.checks.typed_dice import levels_for
 from rolls.table.dispatch import roll_from
 from rolls.table.models import Request
 from rolls.table.schemas import RollIn
@@ -38,12 +40,27 @@ def throw(by: Member, rolls: Sequence[RollIn]) -> None:
     if len(rolls) > 1:
         _refuse_two_tries(by, rolls)
     for roll in rolls:
-        try:
+        with _quoting(roll):
             roll_from(by, roll)
-        except Invalid as refusal:
-            if refusal.problems[0].field != "expression":
-                raise
-            raise Invalid(f"[[{roll.expression[:40]}]]: {refusal}", "text") from refusal
+
+
+def check_typed(by: Member, text: str, speaker: Character | None) -> None:
+    """Refuses the dice in a text that could not be thrown, and throws none."""
+    for roll in planned(text, (), speaker):
+        with _quoting(roll):
+            formula = read_free_roll(roll.expression, by.campaign)
+            levels_for(formula, roller_of(by, formula, roll.character))
+
+
+@contextmanager
+def _quoting(roll: RollIn) -> Iterator[None]:
+    """Makes a refusal of notation say which dice in the text it is about."""
+    try:
+        yield
+    except Invalid as refusal:
+        if refusal.problems[0].field != "expression":
+            raise
+        raise Invalid(f"[[{roll.expression[:40]}]]: {refusal}", "text") from refusal
 
 
 def _refuse_two_tries(by: Member, rolls: Sequence[RollIn]) -> None:

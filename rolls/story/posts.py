@@ -23,7 +23,7 @@ from rolls.log import NewEntry, chain
 from rolls.log.kind import Kind
 from rolls.log.places import Place, in_scene, is_nameless, within
 from rolls.models import KINDS_WITH_TEXT, Entry, EntryText, Visibility
-from rolls.story import calls, post_rolls, unread, whispers
+from rolls.story import calls, commands, post_rolls, unread, whispers
 from rolls.story.kinds.posts import Addressee, Edit, Post, Speaker, Whisper, Withdrawal
 from rolls.story.queries import posts_known_to
 from rolls.table.kinds.post import Voice
@@ -56,12 +56,20 @@ def clean_post(text: str, *, has_pictures: bool = False) -> str:
     )
 
 
+def ready_to_post(draft: Draft) -> Draft:
+    """The draft with its text cleaned, and any command at its start obeyed."""
+    has_pictures = bool(draft.picture_ids)
+    text, is_for_the_gm = commands.obeyed(clean_post(draft.text, has_pictures=has_pictures))
+    draft = replace(draft, text=clean_post(text, has_pictures=has_pictures))
+    return replace(draft, to=(), to_seats=(), answers_id=None) if is_for_the_gm else draft
+
+
 @action
 def write_post(*, by: Member, draft: Draft) -> Entry:
     """The post and then its rolls, or nothing at all."""
     require_player(by)
-    text = clean_post(draft.text, has_pictures=bool(draft.picture_ids))
-    character = _speaker(by, draft)
+    draft = ready_to_post(draft)
+    text, character = draft.text, _speaker(by, draft)
     rolls = post_rolls.planned(text, draft.rolls, character)
     to: list[Addressee] | None
     if draft.answers_id:
@@ -137,6 +145,7 @@ def edit_post(*, by: Member, post_id: UUID, text: str, seen_edits: int | None = 
         raise Conflict(_("This post was withdrawn."))
     if text == versions[-1]:
         return post
+    commands.refuse_in_an_edit(text)
     if seen_edits not in (None, len(versions) - 1):
         raise Conflict(_("This post was edited elsewhere meanwhile. Read it, then edit again."))
     if len(versions) > MAX_EDITS:

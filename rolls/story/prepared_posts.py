@@ -13,8 +13,9 @@ from campaigns.models import Member
 from campaigns.pictures.attaching import attach
 from rolls.checks.terms import character_in_play
 from rolls.models import Entry
+from rolls.story import post_rolls
 from rolls.story.models import PreparedPost
-from rolls.story.posts import Draft, clean_post, write_post
+from rolls.story.posts import Draft, clean_post, ready_to_post, write_post
 from rolls.story.queries import gms_scene
 
 MAX_PREPARED = 100
@@ -90,6 +91,8 @@ def _write(
 ) -> PreparedPost:
     ready.text = clean_post(text, has_pictures=bool(picture_ids))
     ready.character = character_in_play(by, character_id) if character_id else None
+    to_post = ready_to_post(Draft(text=ready.text, picture_ids=picture_ids))
+    post_rolls.check_typed(by, to_post.text, ready.character)
     ready.save()
     attach(by, ready.pictures, picture_ids)
     return ready

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from rolls.notebook.merging import merge
@@ -61,3 +61,9 @@ def test_no_word_that_either_wrote_is_lost(three):
     base, saved, typed = three
     written = {*saved.split(), *typed.split()} - {"a", "b", "c"}
     assert written <= set(merge(base, saved, typed).text.split())
+
+
+@given(texts())
+@example(["w0\n\nw1\n\nw2", "w0\n\nw1", "y2\nw2\ny1 y3"])
+def test_no_two_words_are_glued_into_one_that_nobody_wrote(three):
+    assert set(merge(*three).text.split()) <= set(" ".join(three).split())

@@ -154,7 +154,7 @@ def test_an_edit_keeps_the_earlier_versions_and_a_stale_one_is_refused(cast):
     (told,) = listed(cast.bia)
     assert (told["text"], told["edits"]) == ("Paro.", 2)
     assert [version["text"] for version in told["earlier"]] == ["Corro.", "Ando."]
-    assert "Corro." in drawn(cast.bia, post).partition("<details")[2]
+    assert "Edited: see earlier versions" in drawn(cast.bia, post)
 
 
 def streamed(member):
