@@ -13,6 +13,10 @@ from tests.postgres import MISSING, Cluster, programs
 # Handed to the processes first, so that no core idles at the end behind one long file.
 SLOW = ("tests/config/", "tests/browser/", "tests/permissions/", "tests/secrecy/", "tests/scale/")
 SLOWEST_SHOWN = 15
+# These sweep every route or build a whole installation, and may outlast the usual time limit.
+LONG = ("tests/permissions/", "tests/secrecy/", "tests/config/test_install.py")
+LONG_SECONDS = 600
+_TIME_LIMIT = pytest.StashKey()
 
 
 def pytest_addoption(parser):
@@ -38,8 +42,23 @@ def pytest_collection_modifyitems(config, items):
     """Deselected, not skipped: a skip always means that something is missing from the machine."""
     config.hook.pytest_deselected(items=[item for item in items if not _runs_here(item)])
     items[:] = filter(_runs_here, items)
+    for item in items:
+        if item.nodeid.startswith(LONG):
+            item.add_marker(pytest.mark.timeout(LONG_SECONDS))
     if hasattr(config, "workerinput"):
         items.sort(key=_turn)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_timeout_set_timer(item, settings):
+    item.stash[_TIME_LIMIT] = settings
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_exception_interact(node, call):
+    """pytest-timeout stops its clock at a failure, which would let the teardown hang for ever."""
+    if call.when != "teardown" and _TIME_LIMIT in node.stash:
+        node.config.hook.pytest_timeout_set_timer(item=node, settings=node.stash[_TIME_LIMIT])
 
 
 def pytest_collection_finish():

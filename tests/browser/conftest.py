@@ -1,6 +1,6 @@
 import pytest
 from django.conf import settings
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.chromium import MISSING, PHONE, launch, program
 from tests.live_server import session_cookie
@@ -18,6 +18,14 @@ def chromium():
         browser = launch(playwright)
         yield browser
         browser.close()
+
+
+def _leave(page):
+    """The full Chromium never finishes closing a page that is on its way to another."""
+    try:
+        page.goto("about:blank")
+    except Error:  # The page's own navigation came between.
+        page.goto("about:blank")
 
 
 @pytest.fixture
@@ -43,5 +51,7 @@ def screen(chromium, server):
 
     yield open_screen
     for context in contexts:
+        for page in context.pages:
+            _leave(page)
         context.close()
     assert errors == []
