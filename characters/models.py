@@ -9,11 +9,10 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from campaigns.games.sheets import DEFAULT_MOVEMENT
+from campaigns.lib.personal_names import SHORT_NAME_LIMIT
 from campaigns.lib.prepared import prepared
 from campaigns.lib.records import AppendOnly, Record
 from campaigns.models import NAME_LIMIT, Campaign, GameSession, Member, Mission
-
-SHORT_NAME_LIMIT = 10
 
 
 class Status(models.TextChoices):
@@ -60,6 +59,11 @@ class Character(Record):
 
     def __str__(self) -> str:
         return self.name or str(_("Unnamed"))
+
+    @property
+    def name_in_short(self) -> str:
+        """The name for grids and lists. An NPC has no short name, and goes by its full one."""
+        return self.short_name or self.name
 
     @property
     def is_npc(self) -> bool:

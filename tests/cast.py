@@ -7,6 +7,7 @@ from django.test import Client
 from campaigns.accounts.models import User, issue_token
 from campaigns.models import Campaign, Member, Role
 from characters.models import Character, Status
+from characters.sheets.short_names import give_short_name
 
 DRIVER = {"pilotagem": 4, "mecanica": 7, "atencao": 4, "frieza": 4, "camuflagem": 3,
           "resistencia": 3, "radiocomunicacao": 3, "atletismo": 2, "idioma": 2}  # fmt: skip
@@ -23,6 +24,8 @@ def make_character(campaign, name, levels, player=None, hidden=False):
     character = Character.objects.create(
         campaign=campaign, player=player, name=name, status=Status.APPROVED, hidden=hidden
     )
+    if player:
+        give_short_name(character)
     for key, level in levels.items():
         character.skills.create(key=key, level=level, justification="Learnt before the war.")
     return character

@@ -27,6 +27,7 @@ from characters.sheets.roster import (
     own_sheet,
     require_room_for_a_character,
 )
+from characters.sheets.short_names import follow_new_name
 
 SHEETS_PER_SEAT = 60
 
@@ -131,6 +132,8 @@ def save_sheet(*, by: Member, character_id: UUID, revision: int, sheet: Sheet) -
     _store(character, sheet)
     if character.is_enlisted:
         record_edits(by, character, stored, sheet)
+        if (stored.name, stored.rank) != (sheet.name, sheet.rank):
+            follow_new_name(character, stored.name, stored.rank)
     return character
 
 

@@ -17,6 +17,7 @@ from characters.sheets.catalogue import skill_names
 from characters.sheets.checking import clean_reason
 from characters.sheets.ledger import Kind, write_entry
 from characters.sheets.roster import own_sheet
+from characters.sheets.short_names import give_short_name
 
 
 def _under_review(by: Member, character_id: UUID) -> Character:
@@ -65,6 +66,7 @@ def approve(
             reason="\n".join(filter(None, reasons)),
         )
     _comment_on(character, comment, by_skill)
+    give_short_name(character)
     return set_status(character, Status.APPROVED)
 
 

@@ -1,53 +1,62 @@
-"""The nome de guerra: a name short enough for a grid, and never the same as another's."""
+"""A player's character gets its short name on approval, and keeps it even after its death."""
 
-import re
-from collections.abc import Iterator, Sequence
-from itertools import count
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from campaigns.actions import action
-from campaigns.lib.personal_names import is_proper, nicknames_in
+from campaigns.lib.personal_names import SHORT_NAME_LIMIT, free_short_name, give_short_names
 from campaigns.lib.refusals import Invalid
 from campaigns.lib.text import clean_line, fold
-from campaigns.models import Member
-from characters.models import SHORT_NAME_LIMIT, Character
-from characters.sheets.roster import living_characters, own_sheet
-
-
-def short_names(characters: Sequence[Character]) -> dict[UUID, str]:
-    """Names that were chosen come first. Of two that are alike, the earlier character keeps it."""
-    names: dict[UUID, str] = {}
-    taken: set[str] = set()
-    for character in sorted(characters, key=lambda each: not each.short_name):
-        name = next(each for each in _candidates(character) if fold(each) not in taken)
-        names[character.id] = name
-        taken.add(fold(name))
-    return names
-
-
-def _candidates(character: Character) -> Iterator[str]:
-    rank = fold(character.rank).split()
-    words = re.findall(r"\w[\w'’]*", character.name)
-    proper = [w for w in words if is_proper(w) and fold(w) not in rank]
-    proper = proper or words or [character.name or "?"]
-    whole = (character.short_name, *nicknames_in(character.name), *proper)
-    yield from (each for each in whole if 0 < len(each) <= SHORT_NAME_LIMIT)
-    yield proper[0][:SHORT_NAME_LIMIT]
-    yield from (f"{proper[0][: SHORT_NAME_LIMIT - 3]} {number}" for number in count(2))
+from campaigns.models import Campaign, Member
+from characters.models import Character, Status
+from characters.sheets.roster import own_sheet
 
 
 @action
 def set_short_name(*, by: Member, character_id: UUID, name: str) -> None:
-    """An empty one goes back to the default."""
+    """Stores a chosen short name. With an empty one, it is taken from the full name."""
     character = own_sheet(by, character_id)
     name = clean_line(name, field="short_name", label=_("Short name"), limit=SHORT_NAME_LIMIT)
-    living = list(living_characters(by.campaign))
-    in_use = short_names(living)
-    for other in living:
-        if other != character and fold(in_use[other.id]) == fold(name):
-            message = _("%(name)s already goes by that name.") % {"name": other.name}
-            raise Invalid(message, "short_name")
+    if other := _others_by_short_name(character).get(fold(name)):
+        raise Invalid(_("%(name)s already goes by that name.") % {"name": other}, "short_name")
     character.short_name = name
     character.save(update_fields=["short_name"])
+    if character.is_enlisted:
+        give_short_name(character)
+
+
+def give_short_name(character: Character) -> None:
+    """Keeps the short name that was chosen if it is still free, and otherwise finds one."""
+    taken = _others_by_short_name(character)
+    chosen = character.short_name
+    character.short_name = free_short_name(character.name, character.rank, taken, chosen)
+    character.save(update_fields=["short_name"])
+
+
+def follow_new_name(character: Character, old_name: str, old_rank: str) -> None:
+    """A short name that was taken from the full name changes when someone edits that name."""
+    taken = _others_by_short_name(character)
+    if character.short_name == free_short_name(old_name, old_rank, taken):
+        character.short_name = ""
+        give_short_name(character)
+
+
+def give_everyone_a_short_name(campaign: Campaign) -> None:
+    """Completes an imported campaign, since an older export holds only the chosen names."""
+    enlisted = _enlisted(campaign)
+    living, dead = (list(enlisted.filter(status=each)) for each in (Status.APPROVED, Status.DEAD))
+    give_short_names(living, dead)
+    Character.objects.bulk_update(living + dead, ["short_name"], batch_size=500)
+
+
+def _enlisted(campaign: Campaign) -> QuerySet[Character]:
+    played = campaign.characters.exclude(player=None)
+    return played.filter(status__in=(Status.APPROVED, Status.DEAD))
+
+
+def _others_by_short_name(character: Character) -> dict[str, str]:
+    """Returns the full names of the other characters, by their folded short names."""
+    others = _enlisted(character.campaign).exclude(id=character.id).exclude(short_name="")
+    return {fold(short): name for short, name in others.values_list("short_name", "name")}

@@ -26,7 +26,6 @@ from characters.sheets.catalogue import skill_names
 from characters.sheets.item_designs import ItemDesign, numbers_in_words
 from characters.sheets.likeness import alike, likeness
 from characters.sheets.roster import characters_known_to, is_privy
-from characters.sheets.short_names import short_names
 
 
 class ItemForm(forms.Form):
@@ -74,11 +73,10 @@ def _in_play(member: Member) -> list[Character]:
 def _takers(member: Member) -> list[tuple[str, list[Character]]]:
     """Each by name. Before NPCs that are alike comes one choice for them all."""
     everyone, takers = _in_play(member), []
-    names = short_names([each for each in everyone if not each.is_npc])
     for group in alike(everyone):
         if len(group) > 1:
             takers.append((f"{likeness(group[0])} × {len(group)}", group))
-        takers += [(names.get(each.id, each.name), [each]) for each in group]
+        takers += [(each.name_in_short, [each]) for each in group]
     return takers
 
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from uuid import UUID
 
 from django.db.models import QuerySet
 from django.utils.safestring import SafeString
@@ -12,7 +11,6 @@ from campaigns.models import Campaign, Member
 from campaigns.pictures.tags import avatar
 from characters.models import Character
 from characters.sheets.likeness import likeness
-from characters.sheets.short_names import short_names
 from rolls.combat.battle import Battle, Fighter
 from rolls.combat.offers import OpenAttack, open_attacks
 from rolls.table.models import Attack
@@ -57,12 +55,8 @@ class Lineup:
     def __init__(self, member: Member, battle: Battle) -> None:
         self.member, self.battle = member, battle
 
-    @cached_property
-    def _short_names(self) -> dict[UUID, str]:
-        return short_names([each for each in self.battle.survivors if not each.is_npc])
-
     def name(self, character: Character) -> str:
-        return self._short_names.get(character.id, character.name)
+        return character.name_in_short
 
     def _row(self, group: list[Fighter]) -> Row:
         people = [each.character for each in group]

@@ -48,7 +48,6 @@ def short_name(request: HttpRequest, member: Member, character_id: UUID) -> Http
         "rolls/screens/short_name.html",
         title=str(character),
         character=character,
-        in_use=Board(member).short_names.get(character.id, ""),
     )
 
 

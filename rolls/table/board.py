@@ -22,7 +22,6 @@ from characters.models import Character, Status
 from characters.rules.coverage import Cover, covers
 from characters.sheets.catalogue import group_name, name_of, skills_of
 from characters.sheets.roster import squad
-from characters.sheets.short_names import short_names
 from rolls.checks.terms import Matchup, matchup, skill_named, why_unable
 from rolls.checks.wording import name_of_test
 from rolls.models import Entry
@@ -162,7 +161,7 @@ class Board:
 
     @cached_property
     def short_names(self) -> dict[UUID, str]:
-        return short_names([each for each in self._characters.values() if not each.is_npc])
+        return {each.id: each.short_name for each in self._characters.values() if not each.is_npc}
 
     @cached_property
     def seats(self) -> list[Member]:

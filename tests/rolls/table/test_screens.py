@@ -4,12 +4,13 @@ import re
 
 import pytest
 
+from campaigns.lib.personal_names import give_short_names
 from campaigns.lib.refusals import Invalid
 from characters.models import Character
 from characters.points.deaths import record_death
 from characters.points.missions import start_mission
 from characters.sheets import npcs
-from characters.sheets.short_names import set_short_name, short_names
+from characters.sheets.short_names import set_short_name
 from rolls.models import Entry
 from rolls.story import pieces, prepared_posts
 from rolls.table.board import Board
@@ -31,7 +32,8 @@ from tests.rolls.table.test_offers import GOAL, dialog, post
     ],
 )
 def test_a_short_name_skips_the_rank_and_is_never_anothers(full, short):
-    assert list(short_names([Character(name=name) for name in full]).values()) == short
+    give_short_names(people := [Character(name=name) for name in full])
+    assert [each.short_name for each in people] == short
 
 
 def test_a_player_chooses_her_short_name_but_not_a_comrades(cast):
