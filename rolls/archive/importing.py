@@ -20,15 +20,18 @@ from campaigns.group.seats import require_room_for_a_campaign
 from campaigns.lib.refusals import Invalid, TooLarge
 from campaigns.models import Campaign, Member, Role, Ruleset
 from campaigns.web.faults import game_or_refuse
+from characters.sheets.short_names import give_everyone_a_short_name
 from rolls.archive.coherence import require_coherent
 from rolls.archive.entries import entry_from, require_readable, require_whole
 from rolls.archive.old_attacks import OldAttacks
+from rolls.archive.old_turns import OldTurns
 from rolls.archive.reading import HEADER, Json, damaged, header_of, pieces
 from rolls.archive.rows import row_from, wrong
 from rolls.archive.storing import Spool, require_new, stored_out_of_sight
 from rolls.archive.tables import CAMPAIGN, TABLES
 from rolls.archive.texts import TEXTS
 from rolls.archive.verifying import Verifier
+from rolls.combat.models import Combatant
 from rolls.history.index.indexing import catch_up
 from rolls.history.paging import BATCH
 from rolls.log import gate
@@ -62,6 +65,7 @@ def import_campaign(*, user: User, file: IO[bytes]) -> Member:
                 seat = _exporters_seat(campaign, header)
                 if header["version"] == 1:
                     start_at_the_end(campaign.id)
+                give_everyone_a_short_name(campaign)
                 with holding(user):
                     require_room_for_a_campaign(user)
                     show()
@@ -78,7 +82,7 @@ def import_campaign(*, user: User, file: IO[bytes]) -> Member:
 def _rows(file: IO[bytes], header: Json, campaign: Campaign) -> Iterator[models.Model]:
     verifier, end, counts = Verifier(header), None, Counter[str]()
     tables = {table.name: table for table in TABLES}
-    old_attacks = OldAttacks()
+    old_attacks, old_turns = OldAttacks(), OldTurns()
     for key, piece in pieces(file):
         counts[key] += 1
         if key == "entries":
@@ -93,6 +97,9 @@ def _rows(file: IO[bytes], header: Json, campaign: Campaign) -> Iterator[models.
                 raise TooLarge(message % vars(table), "file")
             if key == TEXTS:
                 verifier.texts.take_text(piece)
+            if table.model is Combatant and header["version"] < 3 and isinstance(piece, dict):
+                old_turns.take(table, piece)
+                continue
             row = row_from(table, piece, header["version"])
             if header["version"] == 1:
                 old_attacks.take(row, piece)
@@ -103,6 +110,7 @@ def _rows(file: IO[bytes], header: Json, campaign: Campaign) -> Iterator[models.
             raise damaged()
     verifier.finish(end)
     yield from old_attacks.rows()
+    yield from old_turns.rows()
 
 
 def _judge(rows: Iterator[models.Model], campaign: Campaign, spool: Spool) -> None:

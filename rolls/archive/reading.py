@@ -13,7 +13,7 @@ from rolls.archive import shapes
 
 FORMAT = "quartel-campaign"
 # Raise it when a table or a column is added. Every earlier version still opens.
-VERSION = 2
+VERSION = 3
 HEADER = ("format", "version", "view", "seat", "campaign", "chains")
 DEEPEST = 12
 MOST_VALUES = 50_000

@@ -9,6 +9,8 @@ from django.dispatch import Signal
 player_rolls = Signal()
 # The seat `by` has advanced the round.
 round_began = Signal()
+# What followed from `attempt`, which passed? A receiver returns an `Aftermath`, or None.
+aftermath_wanted = Signal()
 # The GM has voided the roll of `attempt`.
 attempt_voided = Signal()
 # `campaign` has another game, and is about to close the obstacles that are `unplayable` in it.

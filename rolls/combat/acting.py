@@ -33,7 +33,7 @@ from rolls.checks.terms import (
 from rolls.checks.throwing import Entered
 from rolls.combat.attacks import Shot, allow_shot, usual_skill, visibility_for
 from rolls.combat.borrowing import in_force
-from rolls.combat.calling_off import call_off
+from rolls.combat.calling_off import call_off, has_a_target
 from rolls.combat.models import Combatant, Prop, PropTarget, fight_of, scene_of
 from rolls.combat.order import as_order, order_of
 from rolls.log.places import current_place, require_open_scene
@@ -43,6 +43,7 @@ from rolls.table.models import Attack, Attempt, Obstacle
 
 MAX_TARGETS = 20
 MAX_WAITING = 3  # of one character
+UNARMED_SKILL = "briga"  # what bare hands roll, in any campaign that has it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -174,6 +175,8 @@ def skill_with(campaign: Campaign, attacker: Character, weapon: Item | None) -> 
     skills = skills_of(campaign)
     if weapon and weapon.skill in skills:
         return weapon.skill
+    if not weapon and UNARMED_SKILL in skills:
+        return UNARMED_SKILL
     return usual_skill(campaign, scene_of(campaign), attacker) or next(iter(skills))
 
 
@@ -313,6 +316,8 @@ def allow_attack(
     require_gm(by)
     _require_waiting(attack)
     character_in_play(by, attack.attacker_id)
+    if not has_a_target(attack):
+        raise Conflict(_("This attack has no target left. Turn it down."))
     if attack.scene:
         require_open_scene(attack.scene.status)
     check_visibility(by, ruling.visibility)

@@ -4,6 +4,7 @@ from django.db.models import Q, QuerySet
 
 from campaigns.models import Campaign
 from characters.gear.items import refund_an_attack
+from characters.models import Status
 from rolls.table.models import Attack, Call
 
 
@@ -16,6 +17,12 @@ def call_off(attack: Attack) -> None:
         attack.item, attack.round = None, None
     attack.waits = False
     attack.save()
+
+
+def has_a_target(attack: Attack) -> bool:
+    """Whether anyone that it aims at still lives, or anything that it aims at is still there."""
+    living = attack.targets.filter(character__status=Status.APPROVED)
+    return living.exists() or attack.prop_targets.exists()
 
 
 def unrolled_attacks(campaign: Campaign) -> QuerySet[Attack]:

@@ -8,20 +8,19 @@ from django.utils.translation import gettext as _
 
 from campaigns.access import require_gm
 from campaigns.actions import action
-from campaigns.games.dice import Standing
 from campaigns.lib.refusals import Conflict, Forbidden, Invalid
 from campaigns.models import Member
 from characters.models import Character, Status
 from rolls import log
 from rolls.checks import throwing
 from rolls.checks.throwing import Entered
-from rolls.combat import props, wounds
+from rolls.combat import props, settling, wounds
 from rolls.combat.acting import attack_known_to
 from rolls.combat.kinds.damage_roll import DamageRoll
 from rolls.combat.kinds.fight import fighter
 from rolls.combat.models import Prop, PropTarget, fight_of
 from rolls.log.places import place_of, within
-from rolls.models import Entry, Visibility
+from rolls.models import Entry, Scene, Visibility
 from rolls.table import attempts
 from rolls.table.models import Attack, AttackTarget, Obstacle
 
@@ -40,9 +39,7 @@ def open_tests(member: Member) -> QuerySet[Obstacle]:
     people, objects = (
         Exists(each.objects.filter(**unsettled)) for each in (AttackTarget, PropTarget)
     )
-    tests = attempts.in_play(member.campaign).filter(
-        people | objects, attempts__standing=Standing.PAST, attempts__void=False
-    )
+    tests = attempts.in_play(member.campaign).filter(people | objects, settling.HITS)
     if not member.is_gm:
         tests = tests.filter(attack__attacker__player=member).exclude(attack__skill="")
         tests = tests.exclude(visibility__in=(Visibility.BLIND, Visibility.SECRET))
@@ -56,6 +53,15 @@ def struck_by(test: Obstacle) -> list[Struck]:
     objects = (each.prop for each in test.attack.prop_targets.all() if not each.settled)
     living = (each for each in characters if each.status == Status.APPROVED)
     return [Struck(test, each) for each in living] + [Struck(test, each) for each in objects]
+
+
+def require_no_open_hit(by: Member, scene: Scene) -> None:
+    """Refuses to close a scene that would take an attack's damage off the table with it."""
+    for test in open_tests(by).filter(scene=scene):
+        if test.attack and (struck := struck_by(test)):
+            targets = ", ".join(each.target.name for each in struck)
+            message = _("%(name)s hit %(targets)s. Apply the damage, or choose No damage, first.")
+            raise Conflict(message % {"name": test.attack.attacker.name, "targets": targets})
 
 
 @action
@@ -95,7 +101,7 @@ def waive_damage(*, by: Member, attack_id: UUID) -> None:
 def _struck(by: Member, attack: Attack) -> list[Struck]:
     struck = [each for test in open_tests(by).filter(attack=attack) for each in struck_by(test)]
     if not struck:
-        raise Conflict(_("This attack has no hit whose damage is still to come."))
+        raise settling.no_hit()
     return struck
 
 

@@ -48,6 +48,9 @@ class Vitals(Record):
     fate_entry = models.ForeignKey(Entry, models.SET_NULL, null=True, related_name="+")
     wakes_in = models.PositiveSmallIntegerField(default=0, help_text="Rounds, or else hours.")
     attack_skill = models.CharField(max_length=40, blank=True)
+    left_after_round = models.PositiveIntegerField(
+        null=True, help_text="The last round that they had played on leaving the fight under way."
+    )
 
     def __str__(self) -> str:
         return f"{self.character} −{self.lost}"
@@ -87,16 +90,14 @@ class Combatant(Record):
     class Turn(models.TextChoices):
         WAITING = ""
         NOW = "now"
-        # Only in rows of release 0.1.0: a hidden NPC whom the table's turn has passed.
-        DUE = "due"
 
     character = models.OneToOneField(Character, models.CASCADE, related_name="combatant")
     place = models.PositiveSmallIntegerField()
     total = models.SmallIntegerField()
     bonus = models.SmallIntegerField()
     turn = models.CharField(max_length=3, choices=Turn, blank=True)
-    # As in `turn_order.Place`. Release 0.1.0 left `owed` null: it follows from `turn`.
-    owed = models.PositiveSmallIntegerField(null=True)
+    # `turn_order.Place` explains these three.
+    owed = models.PositiveSmallIntegerField(default=1)
     missed = models.BooleanField(default=False)
     group = models.CharField(max_length=36, blank=True, default="")
 

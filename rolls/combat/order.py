@@ -32,24 +32,19 @@ def can_act(combatant: Combatant) -> bool:
 
 def as_order(rows: Sequence[Combatant], round_number: int) -> Order:
     """With no steps. The rows that a player knows of give that player's order."""
-    now = next((n for n, row in enumerate(rows) if row.turn == Turn.NOW), len(rows))
+    turn = next((str(row.character_id) for row in rows if row.turn == Turn.NOW), None)
     places = tuple(
         Place(
             str(row.character_id),
             hidden=row.character.hidden,
             standing=can_act(row),
             group=row.group,
-            owed=_owed_by_mark(row, index, now) if row.owed is None else row.owed,
+            owed=row.owed,
             missed=row.missed,
         )
-        for index, row in enumerate(rows)
+        for row in rows
     )
-    return Order(round_number, places, places[now].id if now < len(rows) else None).settled()
-
-
-def _owed_by_mark(row: Combatant, index: int, now: int) -> int:
-    """Release 0.1.0 stored only the table's turn, and which hidden NPCs it had passed."""
-    return (index >= now) + (row.turn == Turn.DUE)
+    return Order(round_number, places, turn).settled()
 
 
 def steps_of(campaign: Campaign, fight: Fight) -> tuple[Step, ...]:

@@ -15,6 +15,7 @@ from campaigns.models import NAME_LIMIT, Member
 from rolls.checks.kinds.roll import SideFacts
 from rolls.combat import settling
 from rolls.combat.borrowing import require_rule
+from rolls.combat.calling_off import call_off, has_a_target, unrolled_attacks
 from rolls.combat.kinds.harm import Breakage, Hit
 from rolls.combat.models import Harm, Prop
 from rolls.combat.wounds import MAX_AMOUNT, roll_amount
@@ -109,44 +110,61 @@ def hide_prop(*, by: Member, prop_id: UUID, hidden: bool) -> None:
 @action
 def remove_prop(*, by: Member, prop_id: UUID) -> None:
     prop = gms_prop(by, prop_id)
+    attacks = list(by.campaign.attacks.filter(prop_targets__prop=prop))
     prop.delete()
+    for attack in attacks:
+        if prop.name in attack.scenery:
+            attack.scenery.remove(prop.name)
+            attack.save(update_fields=["scenery"])
+    for attack in unrolled_attacks(by.campaign).filter(id__in=[each.id for each in attacks]):
+        if not has_a_target(attack):
+            call_off(attack)
 
 
 @action
 def strike_prop(
     *, by: Member, prop_id: UUID, strike: Strike, replaces_id: UUID | None = None
 ) -> Entry:
-    """`replaces_id` is an earlier strike that this one corrects."""
+    """`replaces_id` is an earlier strike that this one corrects, and whose attack it answers."""
     require_gm(by)
+    test = None
     if replaces_id:
         struck = Harm.objects.filter(prop__campaign=by.campaign, prop=prop_id, entry=replaces_id)
-        void(by=by, entry_id=get_object_or_404(struck).entry_id)
+        earlier = get_object_or_404(struck)
+        test = earlier.hit
+        void(by=by, entry_id=earlier.entry_id)
     nobody = SideFacts(character=None, skill=None, critical=None)
     amount, side = roll_amount(strike.amount, nobody, by.campaign)
-    return _break(by, hits_of(by, prop_id, strike, amount), side, strike.blow)
+    return _break(by, hits_of(by, prop_id, strike, amount), side, strike.blow, test)
 
 
 def hit_prop(by: Member, prop: Prop, amount: int, test: Obstacle) -> Entry:
     """The damage of an attack's test. The caller checks who may."""
-    settling.mark(test, prop, settled=True)
     hits = {prop: _hit(prop, Blow.PHYSICAL, amount, False, None)}
     side = SideFacts(character=None, skill=None, critical=None)
-    with within(place_of(test.scene)):
-        return _break(by, hits, side, Blow.PHYSICAL, test)
+    return _break(by, hits, side, Blow.PHYSICAL, test)
 
 
 def _break(
     by: Member, hits: dict[Prop, Hit], side: SideFacts, blow: str, test: Obstacle | None = None
 ) -> Entry:
+    """Logs and stores the hits. If a `test` is given, the first of them is its damage."""
     first = next(iter(hits))
+    if test:
+        settling.mark(test, first, settled=True)
     side = side.model_copy(update={"name": first.name})
     breakage = Breakage(sides=[side], blow=str(blow), hits=list(hits.values()), house=True)
-    entry = breakage.write(by, secret=first.hidden)
+    with within(place_of(test.scene if test else None)):
+        entry = breakage.write(by, secret=first.hidden)
     for prop, hit in hits.items():
         prop.lost += hit.damage
         prop.save()
         Harm.objects.create(
-            entry=entry, prop=prop, change=Change.DAMAGE, amount=hit.damage, hit=test
+            entry=entry,
+            prop=prop,
+            change=Change.DAMAGE,
+            amount=hit.damage,
+            hit=test if prop == first else None,
         )
     return entry
 

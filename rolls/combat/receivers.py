@@ -16,13 +16,15 @@ from characters.sheets.npcs import npc_hidden, npc_retired, npc_revealed
 from rolls import log
 from rolls.checks import signals
 from rolls.combat import dying, turns
+from rolls.combat.aftermath import aftermath_of
 from rolls.combat.battle import Battle
-from rolls.combat.calling_off import call_off, unrolled_attacks
+from rolls.combat.calling_off import call_off, has_a_target, unrolled_attacks
 from rolls.combat.kinds.gear import Gear
 from rolls.combat.models import Combatant, Fight, Harm, Surroundings, Vitals, vitals_of
 from rolls.models import Visibility
 from rolls.rules.visibility import Condition
 from rolls.table.models import Attempt, Obstacle
+from rolls.table.rulings import Aftermath
 
 
 @receiver(signals.player_rolls)
@@ -42,12 +44,19 @@ def count_the_round(by: Member, **signal: Any) -> None:
     turns.begin_round(by.campaign)
 
 
+@receiver(signals.aftermath_wanted)
+def find_the_damage(attempt: Attempt, **signal: Any) -> Aftermath | None:
+    test = attempt.obstacle
+    return aftermath_of(test, test.attack) if test.attack else None
+
+
 @receiver(signals.attempt_voided)
 def give_the_attack_back(attempt: Attempt, **signal: Any) -> None:
-    """Unless its roll is now asked for again."""
-    attack = attempt.obstacle.attack
-    if attack and not unrolled_attacks(attack.campaign).filter(id=attack.id).exists():
-        call_off(attack)
+    """Refunds a voided attack, unless its roll is asked for again and it still has a target."""
+    if attack := attempt.obstacle.attack:
+        is_asked_again = unrolled_attacks(attack.campaign).filter(id=attack.id).exists()
+        if not (is_asked_again and has_a_target(attack)):
+            call_off(attack)
 
 
 @receiver(signals.game_changed)
@@ -80,6 +89,14 @@ def take_the_turn_in_the_open(npc: Character, **signal: Any) -> None:
 def leave_the_order(npc: Character, by: Member, **signal: Any) -> None:
     if Combatant.objects.filter(character=npc).exists():
         turns.leave_fight(by=by, character_id=npc.id)
+
+
+@receiver(gear_changed)
+def refuse_the_unconscious_their_gear(by: Member, change: Change, **signal: Any) -> None:
+    owner = change.characters[0]
+    if not by.is_gm and change.event != "got" and vitals_of(owner).is_down:
+        message = _("%(name)s is down and cannot act. Only the GM can handle their gear.")
+        raise Invalid(message % {"name": owner.name})
 
 
 @receiver(gear_changed)

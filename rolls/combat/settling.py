@@ -1,11 +1,20 @@
 """Which of those whom an attack's test hit have had their damage."""
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
+from campaigns.games.dice import Standing
 from campaigns.lib.refusals import Conflict
 from characters.models import Character
 from rolls.combat.models import Prop, PropTarget
 from rolls.table.models import AttackTarget, Obstacle
+
+# Selects the tests whose roll, as the GM last ruled it, is a hit.
+HITS = Q(attempts__standing=Standing.PAST, attempts__void=False)
+
+
+def no_hit() -> Conflict:
+    return Conflict(_("This attack has no hit whose damage is still to come."))
 
 
 def already_settled() -> Conflict:

@@ -26,7 +26,7 @@ from rolls.checks.typed_dice import result_facts
 from rolls.combat import dying
 from rolls.combat.calling_off import call_off, unrolled_attacks
 from rolls.combat.kinds.fight import FightEvent, Initiative, fighter
-from rolls.combat.models import Combatant, Fight, scene_of, vitals_of
+from rolls.combat.models import Combatant, Fight, Vitals, scene_of, vitals_of
 from rolls.combat.order import can_act, load_order, order_of, store_order
 from rolls.rules.initiative import place_of
 from rolls.rules.turn_order import Order, Place
@@ -66,8 +66,9 @@ def roll_initiative(
             _enter(by, groups, rows, bonus, dice or {})
     for index, row in enumerate(rows):
         if row.character in newcomers:
+            has_acted = (vitals_of(row.character).left_after_round or 0) >= order.round
             place = Place(str(row.character_id), row.character.hidden, can_act(row), row.group)
-            order = order.joined(place, index)
+            order = order.joined(replace(place, owed=0) if has_acted else place, index)
     store_order(by.campaign, order.settled())
 
 
@@ -128,7 +129,6 @@ def _enter(
                 place=0,
                 total=thrown["total"],
                 bonus=thrown["level"],
-                owed=1,
                 group=str(group[0].id) if len(group) > 1 else "",
             )
             index = place_of(combatant.initiative, [each.initiative for each in rows])
@@ -243,9 +243,13 @@ def leave_fight(*, by: Member, character_id: UUID) -> None:
     require_gm(by)
     order = _fight(by)
     who = _place_of(order, character_id)
+    vitals = vitals_of(by.campaign.characters.get(id=character_id))
+    vitals.left_after_round = None if order.place(who).owed else order.round
+    vitals.save()
     if [each.id for each in order.in_the_open.places or order.places] == [who]:
         FightEvent(event="ended").write(by, secret=order.place(who).hidden)
         rest = replace(order, turn=None).without(who)
+        _forget_who_acted(by.campaign, but=[each.id for each in rest.places])
     else:
         rest = order.without(who)
     Combatant.objects.filter(character=character_id).delete()
@@ -272,6 +276,14 @@ def end_fight(*, by: Member, clear_fallen: bool = False) -> None:
 def forget_fight(campaign: Campaign) -> None:
     Combatant.objects.filter(character__campaign=campaign).delete()
     Fight.objects.filter(campaign=campaign).delete()
+    _forget_who_acted(campaign)
+
+
+def _forget_who_acted(campaign: Campaign, but: Collection[str] = ()) -> None:
+    """The next fight may begin in the round in which this one ended."""
+    characters = campaign.characters.exclude(id__in=but)
+    campaign.attacks.filter(attacker__in=characters, round__isnull=False).update(round=None)
+    Vitals.objects.filter(character__in=characters).update(left_after_round=None)
 
 
 def _fight(by: Member) -> Order:

@@ -97,6 +97,8 @@ def _open_test(by: Member, hit_id: UUID) -> Obstacle:
     tests = Obstacle.objects.filter(campaign=by.campaign, attack__isnull=False, closed=False)
     if not (test := tests.filter(id=hit_id).first()):
         raise settling.already_settled()
+    if not tests.filter(settling.HITS, id=hit_id).exists():
+        raise settling.no_hit()
     return test
 
 

@@ -111,8 +111,17 @@ class Order:
         return replace(earlier, round=step.round, places=places, turn=step.turn).settled()
 
     def joined(self, newcomer: Place, index: int) -> Self:
-        """A newcomer acts in this round. Call `settled` once all have joined."""
-        return replace(self, places=(*self.places[:index], newcomer, *self.places[index:]))
+        """Adds a combatant. Call `settled` once all have joined.
+
+        Going back within this round gives no turn to one who joins with none owed.
+        """
+        has_acted = {} if newcomer.owed else {newcomer.id: (0, False)}
+        steps = tuple(
+            replace(step, before={**step.before, **has_acted}) if step.round == self.round else step
+            for step in self.steps
+        )
+        places = (*self.places[:index], newcomer, *self.places[index:])
+        return replace(self, places=places, steps=steps)
 
     def without(self, who: str) -> Self:
         steps = tuple(

@@ -23,6 +23,8 @@ from campaigns.lib.sharing import kept_read
 from campaigns.lib.text import clean_line, clean_text
 from campaigns.models import NAME_LIMIT, Member
 from characters.models import Character
+from rolls.combat.calling_off import call_off, unrolled_attacks
+from rolls.combat.damage import require_no_open_hit
 from rolls.log.places import place_of, scenes_known_to, status_for
 from rolls.models import CastMember, Scene
 from rolls.story import pieces
@@ -156,12 +158,15 @@ def close_scene(*, by: Member, scene_id: UUID) -> Scene:
     if scene.status == PREPARED:
         raise Conflict(_("This scene is only prepared. Open it first."))
     if scene.status == OPEN:
+        require_no_open_hit(by, scene)
         close(scene)
     return scene
 
 
 def close(scene: Scene) -> None:
     """The caller holds the campaign's lock."""
+    for attack in unrolled_attacks(scene.campaign).filter(scene=scene):
+        call_off(attack)
     with _changing(scene):
         scene.status, scene.closed_at = CLOSED, timezone.now()
 

@@ -1,6 +1,7 @@
 """What the GM adds to the log. A ruling is a new entry; the dice stay as they fell."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from uuid import UUID
 
 from django.shortcuts import get_object_or_404
@@ -24,6 +25,25 @@ from rolls.table import attempts, obstacles, requests
 from rolls.table.kinds.notes import Narration, PrivateNote
 from rolls.table.kinds.rulings import Judgement, Reveal, Ruling, Void
 from rolls.table.models import Attempt
+
+
+@dataclass(frozen=True)
+class Aftermath:
+    """What followed from a roll that passed, such as the damage of a hit."""
+
+    entries: Sequence[Entry] = ()  # voided if the roll no longer passes; oldest first
+    stays: Sequence[str] = ()  # a sentence for each thing that no ruling takes back
+
+
+def aftermath_of(entry_id: UUID) -> Aftermath:
+    passed = Attempt.objects.filter(entry=entry_id, standing=Standing.PAST, void=False).first()
+    answers = signals.aftermath_wanted.send(None, attempt=passed) if passed else []
+    return next((answer for _receiver, answer in answers if answer), Aftermath())
+
+
+def _take_back_aftermath(by: Member, entry: Entry) -> None:
+    for later in reversed(aftermath_of(entry.id).entries):
+        void(by=by, entry_id=later.id)
 
 
 def apply(*, by: Member, entry_id: UUID, ruling: str, outcome: str = "", note: str = "") -> Entry:
@@ -73,6 +93,7 @@ def void(*, by: Member, entry_id: UUID, note: str = "") -> Entry:
     made = log.append(
         by, _to_those_who_know(Void.on(entry, seen, note=log.clean_note(note)), entry, seen)
     )
+    _take_back_aftermath(by, entry)
     _move_attempt(by, entry, void=True)
     if attempt := _attempt_of(entry):
         requests.ask_again(attempt)
@@ -160,7 +181,11 @@ def _rule(
     if entry.visibility == Visibility.BLIND and not seen.revealed:
         draft = replace(draft, visibility=Visibility.SECRET)
     made = log.append(by, draft)
-    _move_attempt(by, entry, standing=standing)
+    if standing != Standing.PAST:
+        _take_back_aftermath(by, entry)
+    is_a_tie = decision.outcome == GameTest.rule(seen).marginal_outcome
+    is_undecided = is_a_tie and decision.marginal is None
+    _move_attempt(by, entry, standing=standing, awaits_ruling=is_undecided)
     return made
 
 
@@ -179,11 +204,11 @@ def _attempt_of(entry: Entry) -> Attempt | None:
     return Attempt.objects.filter(entry=entry).select_related("obstacle", "character").first()
 
 
-def _move_attempt(by: Member, entry: Entry, **change: object) -> None:
+def _move_attempt(by: Member, entry: Entry, awaits_ruling: bool = False, **change: object) -> None:
     if not (attempt := _attempt_of(entry)):
         return
     obstacle = attempt.obstacle
-    Attempt.objects.filter(id=attempt.id).update(awaits_ruling=False, **change)
+    Attempt.objects.filter(id=attempt.id).update(awaits_ruling=awaits_ruling, **change)
     obstacles.withdraw_barred_calls(obstacle)
     # The squad's lock goes with the last catastrophe behind it.
     if obstacle.locked_for_all and attempt.standing == Standing.LOCKED:

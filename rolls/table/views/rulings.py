@@ -11,7 +11,7 @@ from rolls.checks.kinds.game_test import GameTest
 from rolls.checks.kinds.roll import Roll
 from rolls.checks.wording import outcome_names
 from rolls.display.storytelling import summary_of
-from rolls.log.gate import Seen, seen_or_404
+from rolls.log.gate import Seen, seen_all, seen_or_404
 from rolls.table import rulings
 
 
@@ -33,13 +33,15 @@ def rule(request: HttpRequest, member: Member, entry_id: UUID) -> HttpResponse:
             told=told,
             is_for_the_cast=rulings.reveals_to_the_cast(member, entry_id),
         )
-    roll = seen.content
+    roll, aftermath = seen.content, rulings.aftermath_of(seen.id)
     return page(
         request,
         member,
         "rolls/table/rule.html",
         title=_("Rule on this roll"),
         entry=seen,
+        followed=[summary_of(each) for each in seen_all(member.viewer, aftermath.entries)],
+        stays=aftermath.stays,
         outcomes=_outcomes(roll, seen) if isinstance(roll, GameTest) else (),
         reveals_at_once=isinstance(roll, Roll) and roll.reveals_only_numbers(seen),
     )
