@@ -78,7 +78,7 @@ class CastMember(Record):
 
 
 class Version(NamedTuple):
-    """A post's text, as it was written or edited."""
+    """A post's text, as it was written or edited. A `Seen` has the text of only its latest."""
 
     at: datetime
     text: str

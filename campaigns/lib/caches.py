@@ -20,7 +20,7 @@ def kept_up_to(*, megabytes: int) -> Callable[[Callable[[*Given], Text]], Callab
         @cached(LRUCache(megabytes * 2**20, getsizeof=lambda item: item[1]), lock=Lock())
         def weighed(*given: *Given) -> tuple[Text, int]:
             made = make(*given)
-            return made, _BYTES_OF_A_SLOT + sum(map(getsizeof, (made, *given)))
+            return made, _BYTES_OF_A_SLOT + sum(getsizeof(each) for each in (made, *given))
 
         @wraps(make)
         def kept(*given: *Given) -> Text:

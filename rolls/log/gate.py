@@ -12,7 +12,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, TextField, Value, When
 from django.http import Http404
 from django.utils.translation import gettext as _
 
@@ -198,12 +198,26 @@ def _about(entries: list[Entry]) -> QuerySet[Entry]:
 
 @prepared
 def _texts_of(posts: list[Entry]) -> QuerySet[EntryText, tuple[UUID | None, datetime, str]]:
+    later = EntryText.objects.filter(
+        post=OuterRef("post"), entry__position__gt=OuterRef("entry__position")
+    )
+    text = Case(When(~Exists(later), then="text"), default=Value(""), output_field=TextField())
     texts = EntryText.objects.filter(post__in=posts).order_by("entry__position")
-    return texts.values_list("post", "entry__at", "text")
+    return texts.values_list("post", "entry__at", text)
+
+
+def earlier_versions(posts: Iterable[Seen]) -> dict[UUID | None, list[Version]]:
+    """By post, oldest first, with the texts that `load_texts` leaves out."""
+    edited = [post.id for post in posts if len(post.versions or ()) > 1]
+    texts = EntryText.objects.filter(post__in=edited).order_by("entry__position")
+    versions = defaultdict(list)
+    for post_id, at, text in texts.values_list("post", "entry__at", "text"):
+        versions[post_id].append(Version(at, text))
+    return {post_id: each[:-1] for post_id, each in versions.items()}
 
 
 def load_texts(entries: Iterable[Entry]) -> None:
-    """Gives each post among them its versions and pictures. With no post it makes no query."""
+    """Gives each post among them its pictures and versions, of which only the last has its text."""
     if not (posts := [entry for entry in entries if entry.kind in KINDS_WITH_TEXT]):
         return
     versions = defaultdict(list)

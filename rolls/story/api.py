@@ -15,7 +15,7 @@ from campaigns.web.rest import CAMPAIGN, REFUSALS, SeatAuth, json_once, seat
 from rolls.display.payloads import entry_json
 from rolls.log import gate
 from rolls.log.gate import Seen
-from rolls.models import Entry, Scene
+from rolls.models import Entry, Scene, Version
 from rolls.story import calls, pieces, posts, reading, scenes, schemas, unread
 from rolls.story.scenes import SceneCard
 from rolls.table.kinds.post import ShownAsPost
@@ -28,10 +28,11 @@ Json = dict[str, Any]
 
 def posts_json(member: Member, seen: Sequence[Seen]) -> list[Json]:
     rolls = reading.rolls_in(member, seen)
-    return [_post_json(each, rolls[each.id]) for each in seen]
+    earlier = gate.earlier_versions(seen)
+    return [_post_json(each, rolls[each.id], earlier.get(each.id, ())) for each in seen]
 
 
-def _post_json(seen: Seen, rolls: Sequence[Seen]) -> Json:
+def _post_json(seen: Seen, rolls: Sequence[Seen], earlier: Sequence[Version]) -> Json:
     post = seen.content
     assert isinstance(post, ShownAsPost)
     return {
@@ -46,7 +47,7 @@ def _post_json(seen: Seen, rolls: Sequence[Seen]) -> Json:
         "called": post.called(),
         "text": post.text(seen),
         "edits": post.edit_count(seen),
-        "earlier": [{"at": v.at.isoformat(), "text": v.text} for v in post.versions(seen)[:-1]],
+        "earlier": [{"at": v.at.isoformat(), "text": v.text} for v in earlier],
         "withdrawn": post.is_withdrawn(seen),
         "rolls": list(map(entry_json, rolls)),
         "pictures": list(map(picture_json, seen.pictures)),

@@ -118,6 +118,7 @@ def _shaped(lines: list[str], is_quoted: bool) -> Iterator[_Typed]:
         rows = rows + 1 if is_row else 0
         if rows == 2:
             continue
+        shape: Shape
         shape, cells = ("table", _cells(line)) if rows else _shape_of(line)
         pieces = [styles.pieces_of(cell) for cell in cells]
         yield _Typed(shape, is_quoted, pieces, typed.startswith(("  ", "\t")))

@@ -53,6 +53,7 @@ def _shown(
         "member": member,
         "campaign": campaign,
         "entry": seen,
+        "earlier": gate.earlier_versions([seen]).get(seen.id),
         "is_intact": intact,
         "place": Outline(campaign).name_of(seen.session_id or seen.mission_id),
         "related": [each for each in related if each.id != seen.id],

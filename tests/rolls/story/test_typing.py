@@ -3,6 +3,7 @@
 import pytest
 
 from campaigns.lib.refusals import Invalid, Refusal
+from rolls.log import gate
 from rolls.models import Entry
 from rolls.story import posts, prepared_posts, scenes
 from tests.characters.story import url
@@ -66,11 +67,13 @@ def test_a_prepared_post_that_could_not_be_released_is_refused_as_it_is_saved(ca
     assert rolls() == 0
 
 
-def test_earlier_versions_are_drawn_only_on_the_posts_own_page(cast, client):
+def test_earlier_versions_are_read_only_for_the_posts_own_page(cast, client):
     post = say(cast.ana, "Primeira.")
     for text in ("Segunda.", "Terceira."):
         posts.edit_post(by=cast.ana, post_id=post.id, text=text)
     assert "Primeira" not in drawn(cast.bia, post)
+    (seen,) = gate.seen_all(cast.bia.viewer, [post])
+    assert [version.text for version in seen.versions] == ["", "", "Terceira."]
 
     client.force_login(cast.bia.user)
     page = client.get(url(cast, "history:entry", post.id)).text
