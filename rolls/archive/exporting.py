@@ -89,10 +89,11 @@ def _rows(member: Member, table: ExportedTable) -> Iterator[Json]:
 
 def _values(table: ExportedTable, rows: QuerySet[Any], names: Iterable[str]) -> Iterator[Json]:
     """A row with binary data may be megabytes long, so those are read one at a time."""
-    values = rows.values(*names)
     if any(isinstance(each, BinaryField) for each in table.fields):
+        # By the key alone, or each read would work out again which rows the member may have.
+        values = table.model._base_manager.values(*names)
         return (values.get(pk=key) for key in list(rows.values_list("pk", flat=True)))
-    return values.iterator(BATCH)
+    return rows.values(*names).iterator(BATCH)
 
 
 def _log(member: Member, end: int, zone: tzinfo) -> Iterator[str]:

@@ -29,8 +29,12 @@ MOST_COUNTED = 100
 @dataclass(frozen=True)
 class Unread:
     count: int = 0
-    has_whisper: bool = False
+    first_whisper_id: UUID | None = None
     first_id: UUID | None = None
+
+    @property
+    def has_whisper(self) -> bool:
+        return self.first_whisper_id is not None
 
     @property
     def label(self) -> str:
@@ -42,15 +46,12 @@ class _Count(Subquery):
     output_field = IntegerField()
 
 
-def _unread_posts(
-    member: Member, kinds: Iterable[str], scene: Any, mark: Any = None
-) -> QuerySet[Entry]:
-    """After `mark` or, with none, the `mark` of the row that it is asked about."""
+def _unread_posts(member: Member, kinds: Iterable[str], scene: Any) -> QuerySet[Entry]:
+    """The posts after the `mark` of the outer query's row."""
     # Without "is not null", PostgreSQL reads the whole log if few entries have a subject.
     about = Entry.objects.filter(subject=OuterRef("pk"), subject__isnull=False)
     withdrawals = about.filter(kind=WITHDRAWAL)
-    mark = mark or OuterRef("mark")
-    posts = posts_known_to(member, tuple(kinds)).filter(scene=scene, position__gt=mark)
+    posts = posts_known_to(member, tuple(kinds)).filter(scene=scene, position__gt=OuterRef("mark"))
     return posts.exclude(by=member).filter(~Exists(withdrawals)).order_by("scene_id", "position")
 
 
@@ -61,7 +62,7 @@ def _counted(member: Member, rows: QuerySet[Any], scene: Any) -> QuerySet[Any, A
     return marked.values_list(
         "id",
         _Count(posts[:MOST_COUNTED]),
-        Exists(_unread_posts(member, WHISPER_KINDS, scene)),
+        Subquery(_unread_posts(member, WHISPER_KINDS, scene).values("id")[:1]),
         Subquery(posts[:1]),
     )
 
@@ -108,22 +109,10 @@ def unread_by_scene(member: Member) -> dict[UUID | None, Unread]:
     return found
 
 
-def first_unread_whispers(member: Member) -> list[Entry]:
-    """One for each scene that has any."""
-    whispers: list[Entry] = []
-    for scene_id, left in unread_by_scene(member).items():
-        if left.has_whisper:
-            marks = ReadMark.objects.filter(seat=member, scene=scene_id).values("position")
-            mark = Coalesce(Subquery(marks), 0)
-            with _reading_for(member):
-                whispers += _unread_posts(member, WHISPER_KINDS, scene_id, mark)[:1]
-    return whispers
-
-
 def total_unread(member: Member) -> Unread:
     parts = unread_by_scene(member).values()
     count = min(sum(each.count for each in parts), MOST_COUNTED)
-    return Unread(count, any(each.has_whisper for each in parts))
+    return Unread(count, next(filter(None, (each.first_whisper_id for each in parts)), None))
 
 
 @action

@@ -10,7 +10,7 @@ from characters.sheets.waiting import Waiting
 from rolls.models import Visibility
 from rolls.story.calls import calls_on
 from rolls.story.queries import reading_only_posts
-from rolls.story.unread import first_unread_whispers
+from rolls.story.unread import unread_by_scene
 
 
 def story_link(member: Member, scene_id: UUID | None = None, entry_id: UUID | None = None) -> str:
@@ -20,7 +20,7 @@ def story_link(member: Member, scene_id: UUID | None = None, entry_id: UUID | No
 
 def story_waits_for(member: Member) -> list[Waiting]:
     with reading_only_posts():
-        called, whispers = calls_on(member), first_unread_whispers(member)
+        called, unread = calls_on(member), unread_by_scene(member)
     calls = [
         Waiting(
             _("The GM waits to hear from %(name)s") % {"name": call.character.name},
@@ -32,6 +32,7 @@ def story_waits_for(member: Member) -> list[Waiting]:
         for call in called
     ]
     return calls + [
-        Waiting(_("Read the whisper"), story_link(member, each.scene_id, each.id), kind="whisper")
-        for each in whispers
+        Waiting(_("Read the whisper"), story_link(member, scene_id, whisper_id), kind="whisper")
+        for scene_id, left in unread.items()
+        if (whisper_id := left.first_whisper_id)
     ]
