@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from itertools import pairwise
 
 from django.utils.translation import gettext as _
@@ -18,6 +19,7 @@ _MOST_JOINED = 4
 _LONGEST_RUN = 256
 # Combining marks are among the characters that are neither Latin-1 nor part of a word.
 _MARKS = re.compile(rf"[^\w\x00-\xff]{{1,{_LONGEST_RUN}}}")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
 def composed(text: str) -> str:
@@ -61,11 +63,14 @@ def clean_number(value: int, *, field: str, label: str, allowed: range) -> int:
 
 def fold(text: str) -> str:
     """Drops accents and letter case, so that `atencao` meets `ATENÇÃO`."""
-    if text.isascii():
-        return text.lower()
     # A character at a time, so that the marks, which are dropped anyway, are never sorted.
-    decomposed = "".join(unicodedata.normalize("NFKD", char) for char in text)
-    return "".join(char for char in decomposed if not unicodedata.combining(char)).casefold()
+    return _NOT_ASCII.sub(lambda match: _without_accents(match[0]), text).casefold()
+
+
+@lru_cache(maxsize=4096)
+def _without_accents(character: str) -> str:
+    parts = unicodedata.normalize("NFKD", character)
+    return "".join(part for part in parts if not unicodedata.combining(part))
 
 
 def signed(number: int) -> str:

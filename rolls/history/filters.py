@@ -15,6 +15,7 @@ from characters.sheets.roster import characters_known_to
 from rolls.history.citations import cited_in
 from rolls.history.index import postings
 from rolls.history.index.indexing import catch_up
+from rolls.history.index.post_words import posts_saying
 from rolls.history.index.postings import Span, exactly, starting
 from rolls.history.index.terms import (
     KNOWN,
@@ -25,7 +26,6 @@ from rolls.history.index.terms import (
     time_term,
     words_in,
 )
-from rolls.history.text_search import posts_saying
 from rolls.log.places import scenes_known_to
 
 FIRST_DAY, LAST_DAY = date(1980, 1, 1), date(2999, 12, 31)
@@ -55,11 +55,7 @@ def matching(member: Member, filters: Filters, *also: list[Span]) -> int:
     if filters.q and not words:
         return 0
     read = postings.read(member, [*groups, *_words(member, words)])
-    bits = reduce(and_, map(postings.any_of, read[: len(groups)]))
-    for word, terms in zip(words, read[len(groups) :], strict=True):
-        indexed = bits & postings.any_of(terms)
-        bits = indexed | posts_saying(member, word, bits ^ indexed)
-    return bits
+    return reduce(and_, map(postings.any_of, read))
 
 
 def _groups(filters: Filters) -> list[list[Span]]:
@@ -70,7 +66,7 @@ def _groups(filters: Filters) -> list[list[Span]]:
     if filters.outcome in NATURALS.values() and (filters.character or filters.skill):
         facts = {filters.outcome: f"{filters.character or ''} {filters.skill}"}
     groups = [
-        [exactly(term(kind, value), is_place=kind in places)]
+        [exactly(term(kind, value), is_for_anyone=kind in places)]
         for kind, value in (places | facts).items()
         if value
     ]
@@ -92,12 +88,13 @@ def _words(member: Member, words: list[str]) -> list[list[Span]]:
         )
     )
     named = [
-        (words_in(name), exactly(term(kind, thing_id), is_place=kind == "mission"))
+        (words_in(name), exactly(term(kind, thing_id), is_for_anyone=kind == "mission"))
         for thing_id, name, kind in first.union(*others, all=True)
     ]
     return [
         [
             starting(term("word", word)),
+            posts_saying(word),
             *(span for name, span in named if any(each.startswith(word) for each in name)),
         ]
         for word in words

@@ -132,7 +132,7 @@ def round_entries(
     """`during` tells apart the spells between missions, whose rounds may have the same number."""
     reader = onlooker(campaign)
     places = (term("mission", mission_id), term("round", number))
-    bits = matching(reader, Filters(), *([exactly(each, is_place=True)] for each in places))
+    bits = matching(reader, Filters(), *([exactly(each, is_for_anyone=True)] for each in places))
     latest = seen_at(reader, list(oldest_first(bits))[-ROUND_LIMIT:])
     entries = (seen for seen in latest if seen.kind not in (EDIT, WITHDRAWAL))
     if mission_id:

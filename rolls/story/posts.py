@@ -26,6 +26,7 @@ from rolls.models import KINDS_WITH_TEXT, Entry, EntryText, Visibility
 from rolls.story import calls, commands, post_rolls, unread, whispers
 from rolls.story.kinds.posts import Addressee, Edit, Post, Speaker, Whisper, Withdrawal
 from rolls.story.queries import posts_known_to
+from rolls.story.signals import post_withdrawing
 from rolls.table.kinds.post import Voice
 from rolls.table.schemas import RollIn
 
@@ -163,6 +164,7 @@ def withdraw_post(*, by: Member, post_id: UUID) -> Entry:
     if not (by.is_gm or post.by_id == by.id):
         raise Forbidden(_("Only its author or a GM can withdraw a post."))
     if _versions(post):
+        post_withdrawing.send(None, post=post)
         EntryText.objects.filter(post=post).delete()
         attach(by, post.pictures, [])
         _append_about(by, post, Withdrawal())

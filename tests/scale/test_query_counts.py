@@ -68,4 +68,4 @@ def test_the_table_the_dashboard_and_the_history(seats):
         "last page": visit(player, f"history/?cursor={oldest}"),
         "filter": visit(player, f"history/?character={player.characters.get().id}&skill=atencao"),
         "search": visit(player, "history/?q=zarabatana"),
-    } == {"table": 24, "dashboard": 27, "history": 8, "last page": 9, "filter": 10, "search": 14}
+    } == {"table": 24, "dashboard": 27, "history": 8, "last page": 9, "filter": 10, "search": 13}

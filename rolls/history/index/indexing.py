@@ -16,13 +16,14 @@ from campaigns.models import Campaign
 from rolls.history.index import postings
 from rolls.history.index.audiences import views_of
 from rolls.history.index.counts import counts_of
+from rolls.history.index.post_words import PostWords
 from rolls.history.index.terms import places_of, terms_of
 from rolls.history.models import Bookmark, Posting, Tally
 from rolls.log import gate
-from rolls.models import Entry
+from rolls.models import KINDS_WITH_TEXT, Entry
 
 # Raise it when terms, counts or the wording of cards change, and every campaign is filed afresh.
-VERSION = 4
+VERSION = 5
 BATCH = 2000
 
 
@@ -99,11 +100,14 @@ def _file_a_batch(campaign_id: UUID) -> bool:
         changes.file(entry, [each for each in rulings[entry.id] if each.position <= start], -1)
     for entry in (*earlier, *entries):
         changes.file(entry, [each for each in rulings.get(entry.id, ()) if each.position <= end])
+    posts = [entry.id for entry in (*earlier, *entries) if entry.kind in KINDS_WITH_TEXT]
+    words = PostWords(posts, start, end)
     with transaction.atomic():
         unmoved = Bookmark.objects.filter(campaign_id=campaign_id, position=start, version=VERSION)
         if not unmoved.update(position=end):
             return True
         changes.write()
+        words.write(campaign_id)
     return len(entries) == BATCH
 
 

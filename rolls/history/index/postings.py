@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import islice
 from operator import or_
+from types import MappingProxyType
 from typing import NamedTuple
 from uuid import UUID
 
@@ -19,7 +20,7 @@ from rolls.history.index.audiences import audiences_of
 from rolls.history.models import Posting
 
 BLOCK = 16_384
-# For terms that tell nothing by themselves, and are only ever read together with `KNOWN`.
+# For terms that are the same to all who know of the entry. Read them only together with `KNOWN`.
 ANYONE = "any"
 _AT_A_TIME = 500
 _RANGES_A_QUERY = 200  # SQLite joins at most 500 selects
@@ -31,15 +32,15 @@ class Span(NamedTuple):
 
     first: str
     end: str
-    is_place: bool = False
+    is_for_anyone: bool = False
 
 
-def exactly(term: str, *, is_place: bool = False) -> Span:
-    return Span(term, f"{term}\x01", is_place)
+def exactly(term: str, *, is_for_anyone: bool = False) -> Span:
+    return Span(term, f"{term}\x01", is_for_anyone)
 
 
-def starting(prefix: str) -> Span:
-    return Span(prefix, f"{prefix}\U0010ffff")
+def starting(prefix: str, *, is_for_anyone: bool = False) -> Span:
+    return Span(prefix, f"{prefix}\U0010ffff", is_for_anyone)
 
 
 def key_of(audience: str, term: str) -> bytes:
@@ -58,7 +59,7 @@ def read(member: Member, groups: Sequence[Sequence[Span]]) -> list[dict[str, int
         (place, campaign, key_of(audience, span.first), key_of(audience, span.end))
         for place, spans in enumerate(groups)
         for span in spans
-        for audience in ([ANYONE] if span.is_place else audiences_of(member.viewer))
+        for audience in ([ANYONE] if span.is_for_anyone else audiences_of(member.viewer))
     ]
     found: list[dict[str, int]] = [defaultdict(int) for _ in groups]
     with connection.cursor() as cursor:
@@ -95,21 +96,30 @@ def oldest_first(bits: int) -> Iterator[int]:
     return (position for position, bit in enumerate(reversed(f"{bits:b}")) if bit == "1")
 
 
-def flip(campaign_id: UUID, block: int, changes: Mapping[bytes, int]) -> None:
-    """Turns over these bits of one block. The caller holds the campaign's bookmark."""
-    keys = iter(changes)
+def flip(
+    campaign_id: UUID,
+    block: int,
+    changes: Mapping[bytes, int],
+    cleared: Mapping[bytes, int] = MappingProxyType({}),
+) -> None:
+    """In one block, turns off the bits of `cleared` and then turns over those of `changes`.
+
+    A term that is left with no entry is deleted. The caller holds the campaign's bookmark.
+    """
+    keys = iter({*changes, *cleared})
     while some := list(islice(keys, _AT_A_TIME)):
         stored = Posting.objects.filter(campaign_id=campaign_id, block=block, key__in=some)
         before = {bytes(key): _unpack(bits) for key, bits in stored.values_list("key", "bits")}
+        after = {
+            key: (before.get(key, 0) & ~cleared.get(key, 0)) ^ changes.get(key, 0) for key in some
+        }
+        if emptied := [key for key in before if not after[key]]:
+            stored.filter(key__in=emptied).delete()
         Posting.objects.bulk_create(
             (
-                Posting(
-                    campaign_id=campaign_id,
-                    key=key,
-                    block=block,
-                    bits=_pack(before.get(key, 0) ^ changes[key]),
-                )
-                for key in some
+                Posting(campaign_id=campaign_id, key=key, block=block, bits=_pack(bits))
+                for key, bits in after.items()
+                if bits
             ),
             update_conflicts=True,
             unique_fields=["campaign", "key", "block"],
