@@ -16,7 +16,16 @@ from time import perf_counter
 from uvicorn.loops.auto import auto_loop_factory
 
 from config.serving.open_files import allow_many_open_files
-from scripts.benchmark import browsing, crowd, exporting, neighbours, playing, reading, rolling
+from scripts.benchmark import (
+    browsing,
+    crowd,
+    exporting,
+    neighbours,
+    playing,
+    reading,
+    rolling,
+    sweep,
+)
 from scripts.benchmark.figures import ENGINES, Figure, hardware, table
 from scripts.benchmark.seeds import Seeds
 from scripts.benchmark.sites import Sites
@@ -27,15 +36,17 @@ MEASURES = {
     "roll": rolling.one_roll,
     "tables": rolling.many_tables,
     "played": playing.played_path,
+    "screens": playing.many_screens,
     "large": neighbours.large_table,
     "crowd": crowd.idle_streams,
     "pages": reading.long_logs,
     "story": reading.long_stories,
+    "sweep": sweep.every_route,
     "export": exporting.export_and_verify,
     "phone": browsing.on_a_phone,
 }
 # Each keeps one core busy for minutes and compares like with like, so the engines take a core each.
-SIDE_BY_SIDE = ("crowd", "export")
+SIDE_BY_SIDE = ("crowd", "sweep", "export")
 
 
 def _options() -> Namespace:
@@ -73,7 +84,8 @@ def _seed(seeds: Seeds, engines: list[Sites], measures: list[str]) -> None:
     logs = [f"rolls-{rolls}" for rolls in reversed(sizes.logs)]
     stories = [f"posts-{posts}" for posts in sizes.stories]
     read = {"pages": logs, "export": logs[:2], "story": stories, "phone": ["demo"]}
-    played = {"roll": "tables", "tables": "tables", "played": "tables"}
+    read["sweep"] = [f"campaign-{tenths}" for tenths in reversed(sizes.campaigns)]
+    played = {"roll": "tables", "played": "table"}
     kept = dict.fromkeys(seed for name in measures for seed in read.get(name, ()))
     fresh = dict.fromkeys(played.get(name, name) for name in measures if name not in read)
 

@@ -85,6 +85,7 @@ class Table:
     people: list[Person]  # the GM, then the players
     last_page: str = ""  # the cursor of the history's oldest page
     npcs: list[str] = field(default_factory=list)
+    things: dict[str, str] = field(default_factory=dict)  # ids, by the parameters that name them
 
     @property
     def gm(self) -> Person:

@@ -2,22 +2,25 @@
 
 import asyncio
 import json
+import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from statistics import mean, median
-from typing import Any
+from typing import Any, Self
 
 from scripts.benchmark.figures import Figure, compared
 from scripts.benchmark.pages import OpenTable, stale_screens
-from scripts.benchmark.people import POST_TEXT, request
-from scripts.benchmark.sites import Served, Sites
+from scripts.benchmark.people import POST_TEXT, Table, request
+from scripts.benchmark.sites import Served, Sites, Work
 from scripts.benchmark.wire import Connection
 
 SCREENS = 5
 FLOORS_A_LAP = 10
-MOST_TIMES, MOST_KB = 8, 6
+MOST_TIMES, MOST_KB = 7, 6
+MOST_TIMES_WITH_MANY = 2
 # For the last bytes to cross loopback, and for PostgreSQL's last notice to reach the server.
 GRACE_SECONDS = 0.003
+_ID = re.compile(rb"[0-9a-f-]{36}")
 
 
 @dataclass
@@ -27,17 +30,31 @@ class Samples:
     processor: list[float] = field(default_factory=list)
     waits: list[float] = field(default_factory=list)
     sizes: list[int] = field(default_factory=list)
+    # By route. Dice and work in the background only add to the least.
+    least_queries: dict[bytes, int] = field(default_factory=dict)
+
+    def add(self, sent: bytes, work: Work) -> None:
+        route = _ID.sub(b"", sent.split()[1])
+        self.least_queries[route] = min(work.queries, self.least_queries.get(route, work.queries))
+        self.processor.append(work.seconds)
 
 
 class Evening:
     """One action at a time. What is not a `tap` only sets the stage, and is not counted."""
 
-    def __init__(self, server: Served, pages: list[OpenTable]) -> None:
+    def __init__(self, server: Served, table: Table, pages: list[OpenTable]) -> None:
         self.server = server
+        self.table = table
         self.pages = pages
-        self.gm, *self.players = pages
+        self.gm, *self.players = pages[:SCREENS]  # Any others only watch.
         self.samples = Samples()
+        self.is_fighting = False
         self._bot = Connection(server.port)
+
+    @classmethod
+    async def open(cls, server: Served, table: Table, screens: int = SCREENS) -> Self:
+        pages = [await OpenTable.open(server.port, each) for each in table.people[:screens]]
+        return cls(server, table, pages)
 
     async def call(self, path: str, **fields: object) -> Any:
         answer = await self._bot.fetch(self.gm.person.call(path, **fields))
@@ -48,11 +65,11 @@ class Evening:
         gm = self.gm.person
         return json.loads(await self._bot.fetch(request(gm.api(path), gm.bot)))
 
-    async def rest(self) -> float:
-        """The processor time of the server and its database, once both have done."""
+    async def rest(self) -> Work:
+        """The work of the server and its database, once both have done."""
         await self.server.at_rest()
         await asyncio.sleep(GRACE_SECONDS)
-        return await self.server.at_rest() + self.server.database_seconds()
+        return await self.server.work_done()
 
     async def tap(self, page: OpenTable, sent: bytes, *, is_a_post: bool = False) -> None:
         screens = [each.screen for each in self.pages]
@@ -63,16 +80,18 @@ class Evening:
         end = await self.rest()
         self.samples.waits.append(max(answered, *(each.heard_at - sent_at for each in screens)))
         if is_a_post:
-            await asyncio.gather(*(_mark_read(each) for each in self.pages if each is not page))
+            await asyncio.gather(
+                *(_mark_read(each) for each in self.pages[:SCREENS] if each is not page)
+            )
             end = await self.rest()
-        self.samples.processor.append(end - start)
+        self.samples.add(sent, end - start)
         self.samples.sizes.append(max(s.size - old for s, old in zip(screens, sizes, strict=True)))
 
     async def floors(self, samples: Samples) -> None:
         page, start = self.players[0], await self.rest()
         for _ in range(FLOORS_A_LAP):
             samples.waits.append(await page.hand.time(page.person.floor()))
-        samples.processor.append((await self.rest() - start) / FLOORS_A_LAP)
+        samples.processor.append((await self.rest() - start).seconds / FLOORS_A_LAP)
 
 
 async def _mark_read(page: OpenTable) -> None:
@@ -90,15 +109,18 @@ async def _at_an_obstacle(evening: Evening) -> None:
 
 
 async def _start_a_fight(evening: Evening) -> None:
-    characters = [page.person.character for page in evening.players] + evening.server.table.npcs
+    evening.is_fighting = True
+    characters = [page.person.character for page in evening.players] + evening.table.npcs
     await evening.call("fight", characters=characters, difficulty=0)
 
 
 async def _a_turn(evening: Evening) -> None:
     """Whoever has the turn attacks, the GM applies the damage of a hit, and the turn ends."""
+    if not evening.is_fighting:
+        await _start_a_fight(evening)
     gm, fight = evening.gm, await evening.read("fight")
     page = next((each for each in evening.players if each.person.character == fight["turn"]), gm)
-    target = evening.players[0].person.character if page is gm else evening.server.table.npcs[0]
+    target = evening.players[0].person.character if page is gm else evening.table.npcs[0]
     await evening.tap(page, page.person.post(f"fighters/{fight['turn']}/act/", targets=target))
     for attack in (await evening.read("attacks"))["items"]:
         await evening.tap(gm, gm.person.post(f"fight/attacks/{attack['id']}/damage/"))
@@ -112,19 +134,46 @@ async def _two_posts(evening: Evening) -> None:
         await evening.tap(page, page.person.post("posts/", **fields), is_a_post=True)
 
 
+Lap = Callable[[Evening], Awaitable[None]]
+PATHS: dict[str, Lap] = {
+    "Asking and answering": _at_an_obstacle,
+    "A post": _two_posts,
+    "A fight": _a_turn,
+}
+
+
 async def played_path(sites: Sites) -> list[Figure]:
-    with sites.fresh("tables").serving() as server:
-        people, laps = server.table.people[:SCREENS], sites.sizes.laps
-        evening = Evening(server, [await OpenTable.open(server.port, each) for each in people])
-        figures = await _measured("Asking and answering", evening, _at_an_obstacle, laps)
-        figures += await _measured("A post", evening, _two_posts, laps)
-        await _start_a_fight(evening)
-        return figures + await _measured("A fight", evening, _a_turn, laps)
+    figures = []
+    with sites.fresh("table").serving() as server:
+        evening = await Evening.open(server, server.table)
+        for name, lap in PATHS.items():
+            figures += await _against_the_floor(name, evening, lap, sites.sizes.laps)
+    return figures
 
 
-async def _measured(
-    name: str, evening: Evening, lap: Callable[[Evening], Awaitable[None]], laps: int
-) -> list[Figure]:
+async def many_screens(sites: Sites) -> list[Figure]:
+    """Two tables alike take turns at each path. One has five screens open, and one has all."""
+    figures, extra_queries, screens = [], [], sites.sizes.screens
+    with sites.fresh("screens").serving() as server:
+        few = await Evening.open(server, server.site.tables[0])
+        many = await Evening.open(server, server.site.tables[1], screens)
+        for name, lap in PATHS.items():
+            for laps in (1, sites.sizes.laps):  # The first is to warm up.
+                few.samples, many.samples = Samples(), Samples()
+                for evening in (few, many) * laps:
+                    await lap(evening)
+            measure = f"{name}: server CPU for one action with {screens} screens / with five"
+            sides = mean(many.samples.processor), mean(few.samples.processor)
+            figures.append(compared(measure, *sides, MOST_TIMES_WITH_MANY))
+            more, fewer = many.samples.least_queries, few.samples.least_queries
+            extra_queries += [more[route] - fewer[route] for route in more.keys() & fewer.keys()]
+        stale = await stale_screens("Screens of that table", many.pages)
+    each = round(max(extra_queries) / (screens - SCREENS))
+    measure = "Queries to redraw one more screen, for the action that makes the most"
+    return [*figures, Figure(measure, "0", f"**{each}**", each <= 0), stale]
+
+
+async def _against_the_floor(name: str, evening: Evening, lap: Lap, laps: int) -> list[Figure]:
     await lap(evening)  # to warm up
     await evening.floors(Samples())
     played = evening.samples = Samples()

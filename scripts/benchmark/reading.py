@@ -1,15 +1,13 @@
 """Pages as the log grows. Each size has a database and a server of its own."""
 
-import json
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from statistics import median
 
 from scripts.benchmark.figures import Figure, compared, interleaved
-from scripts.benchmark.people import RARE_WORD, Person, Table, request
+from scripts.benchmark.people import RARE_WORD, Person, Table
 from scripts.benchmark.sites import Served, Sites
-from scripts.benchmark.wire import Connection
 
 Page = Callable[[Table], tuple[Person, str]]
 
@@ -32,27 +30,30 @@ PAGES: dict[str, Page] = {
 
 @dataclass(frozen=True)
 class Reader:
-    table: Table
-    connection: Connection
+    server: Served
 
     async def time(self, page: Page) -> float:
-        person, path = page(self.table)
-        return await self.connection.time(person.get(path))
+        person, path = page(self.server.table)
+        return await self.server.hand.time(person.get(path))
 
     async def time_floor(self) -> float:
-        return await self.connection.time(self.table.player().floor())
+        return await self.server.hand.time(self.server.table.player().floor())
 
     async def queries(self, page: Page) -> int:
-        person, path = page(self.table)
-        counting = request(f"/queries{person.page(path)}", person.browser)
-        return int(json.loads(await self.connection.fetch(counting))["queries"])
+        """The least of three visits, since work in the background may add to one."""
+        counts = []
+        for _ in range(3):
+            start = await self.server.at_rest()
+            await self.time(page)
+            counts.append((await self.server.at_rest() - start).queries)
+        return min(counts)
 
 
 async def long_logs(sites: Sites) -> list[Figure]:
     (few, some, many), visits = sites.sizes.logs, sites.sizes.visits
     seeded = [sites.kept(f"rolls-{rolls}") for rolls in (few, some, many)]
     with seeded[0].serving() as first, seeded[1].serving() as second, seeded[2].serving() as third:
-        short, years, huge = map(_reader, (first, second, third))
+        short, years, huge = map(Reader, (first, second, third))
         loads = [partial(short.time, DASHBOARD), partial(short.time, TABLE), short.time_floor]
         dashboard, table, floor = map(median, await interleaved(loads, 2 * visits))
         flat = [
@@ -82,15 +83,11 @@ async def long_stories(sites: Sites) -> list[Figure]:
         sites.kept(f"posts-{few}").serving() as first,
         sites.kept(f"posts-{many}").serving() as second,
     ):
-        short, huge, visits = _reader(first), _reader(second), sites.sizes.visits
+        short, huge, visits = Reader(first), Reader(second), sites.sizes.visits
         return [
             await _flat(f"{name} at {many:,} posts / at {few:,}", page, short, huge, visits)
             for name, page in readers.items()
         ]
-
-
-def _reader(server: Served) -> Reader:
-    return Reader(server.table, Connection(server.port))
 
 
 async def _flat(measure: str, page: Page, short: Reader, huge: Reader, visits: int) -> Figure:

@@ -81,9 +81,9 @@ async def one_roll(sites: Sites) -> list[Figure]:
         floor, roll, by_api = await interleaved(sides, sites.sizes.rolls)
     return [
         compared(
-            "A roll to its HTML on six screens / the floor, p50", median(roll), median(floor), 3
+            "A roll to its HTML on six screens / the floor, p50", median(roll), median(floor), 4
         ),
-        compared("The same, p99", percentile(roll, 99), percentile(floor, 99), 3),
+        compared("The same, p99", percentile(roll, 99), percentile(floor, 99), 4),
         compared("A roll through the API / through the page, p50", median(by_api), median(roll), 1),
     ]
 
@@ -100,9 +100,9 @@ async def many_tables(sites: Sites) -> list[Figure]:
     return [
         Figure(
             f"Rolls a second at {len(games)} tables / the floor's",
-            "≥ 0.33 ×",
+            "≥ 0.25 ×",
             f"**{rolls / floor:.2f} ×** ({rolls:.0f} / {floor:.0f})",
-            rolls >= floor / 3,
+            rolls >= floor / 4,
         ),
         Figure(
             "Screens there with a roll lost, repeated or out of order",

@@ -1,5 +1,6 @@
 """The data under test. Each seed is made once, on SQLite, and copied for either engine."""
 
+import hashlib
 import json
 import shutil
 import sqlite3
@@ -19,6 +20,12 @@ from tests.installation import ROOT, Installation
 
 DATABASE = Path("data", "quartel.sqlite3")
 _EMPTY = "empty"
+_SHAPED_BY = (
+    "[a-z]*/migrations/*.py",
+    "[a-z]*/*/migrations/*.py",
+    "rolls/history/index/indexing.py",
+    "scripts/benchmark/inside/*.py",
+)
 
 
 def installation_in(folder: Path) -> Installation:
@@ -28,9 +35,15 @@ def installation_in(folder: Path) -> Installation:
     return installation
 
 
+def _fingerprint() -> str:
+    """Changes with the schema and with the seeding, so that no stale seed is used."""
+    files = sorted(file for pattern in _SHAPED_BY for file in ROOT.glob(pattern))
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:8]
+
+
 class Seeds:
     def __init__(self, folder: Path, sizes: Sizes) -> None:
-        self._folder = folder
+        self._folder = folder / _fingerprint()
         self._sizes = sizes
         self._locks: dict[str, threading.Lock] = defaultdict(threading.Lock)
 
@@ -39,11 +52,14 @@ class Seeds:
         sizes = self._sizes
         return {
             _EMPTY: ["--migrate"],
+            "table": ["--tables", 1],
+            "screens": ["--seats", sizes.screens, sizes.screens],
             "tables": ["--tables", sizes.tables],
             "crowd": ["--tables", 1, "--crowd", sizes.crowd],
             "large": ["--tables", 1, "--tenths", sizes.tenths, 1],
             "demo": ["--demo", 40],
             **{f"rolls-{rolls}": ["--demo", rolls] for rolls in sizes.logs},
+            **{f"campaign-{tenths}": ["--campaign", tenths] for tenths in sizes.campaigns},
             **{f"posts-{posts}": ["--tables", 1, "--posts", posts] for posts in sizes.stories},
         }
 

@@ -6,7 +6,7 @@ import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -19,6 +19,17 @@ from scripts.benchmark.sizes import FULL, Sizes
 from scripts.benchmark.wire import Connection
 from tests.installation import Installation
 from tests.postgres import Cluster
+
+
+@dataclass(frozen=True)
+class Work:
+    """Processor time, and queries to the database."""
+
+    seconds: float
+    queries: int
+
+    def __sub__(self, earlier: "Work") -> "Work":
+        return Work(self.seconds - earlier.seconds, self.queries - earlier.queries)
 
 
 @dataclass(frozen=True)
@@ -50,29 +61,36 @@ class Served:
     site: Site
     port: int
     process: psutil.Process
+    _database_processes: dict[str, float] = field(default_factory=dict)
 
     @property
     def table(self) -> Table:
         return self.site.tables[0]
 
     @cached_property
-    def _line(self) -> Connection:
+    def hand(self) -> Connection:
+        """A connection for one request at a time."""
         return Connection(self.port)
 
-    async def at_rest(self) -> float:
-        """Waits until no screen has anything left to get. Gives the server's processor time."""
-        return float(json.loads(await self._line.fetch(request("/at-rest/", {}))))
+    async def at_rest(self) -> Work:
+        """Waits until no screen has anything left to get. Gives what the server has done so far."""
+        return Work(**json.loads(await self.hand.fetch(request("/at-rest/", {}))))
 
-    def database_seconds(self) -> float:
-        """PostgreSQL's processor time. SQLite's is part of the server's."""
+    async def work_done(self) -> Work:
+        """Like `at_rest`, with PostgreSQL's processor time. SQLite's is part of the server's."""
+        done = await self.at_rest()
+        return replace(done, seconds=done.seconds + self._database_seconds())
+
+    def _database_seconds(self) -> float:
         if not (cluster := self.site.cluster):
             return 0
-        first = psutil.Process(int((cluster.folder / "data/postmaster.pid").read_text().split()[0]))
-        seconds = 0.0
-        for process in (first, *first.children()):
-            with suppress(psutil.NoSuchProcess):
-                seconds += sum(process.cpu_times()[:4])
-        return seconds
+        first = (cluster.folder / "data/postmaster.pid").read_text().split()[0]
+        for process in (first, *Path(f"/proc/{first}/task/{first}/children").read_text().split()):
+            # Linux counts in nanoseconds here, and elsewhere only in ticks of 10 ms.
+            with suppress(OSError):  # A process that has ended keeps its last count.
+                spent = Path(f"/proc/{process}/schedstat").read_text().split()[0]
+                self._database_processes[process] = int(spent) / 1e9
+        return sum(self._database_processes.values())
 
     def database_connections(self) -> int:
         if not self.site.cluster:

@@ -15,6 +15,10 @@ _NO_NEWS = (b"retry:", b"event: ping", b": ping")
 _ENTRY = re.compile(rb"id: (\S+)\nevent: (?:entry|roll)\n")
 
 
+def unpacked(body: bytearray) -> bytes:
+    return gzip.decompress(body) if body.startswith(_GZIP) else bytes(body)
+
+
 class Refused(RuntimeError):
     def __init__(self, status: int, request: str) -> None:
         super().__init__(f"{status} for {request}")
@@ -50,7 +54,7 @@ class Connection(asyncio.Protocol):
     async def fetch(self, request: bytes) -> str:
         body = bytearray()
         await self.time(request, body.extend)
-        return (gzip.decompress(body) if body.startswith(_GZIP) else body).decode()
+        return unpacked(body).decode()
 
     def close(self) -> None:
         if self.is_open:

@@ -1,13 +1,13 @@
-"""The floor, which is the least that any such app must do; and a way to count a page's queries."""
+"""The floor, which is the least that any such app must do; and a list of the product's routes."""
 
 from django.contrib.auth.decorators import login_required
-from django.db import connection, models
+from django.db import models
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.test.utils import CaptureQueriesContext
-from django.urls import path, resolve
+from django.urls import path
 from django.views.decorators.http import require_POST
 
 from config import urls
+from tests.routes import all_routes
 
 
 class Mark(models.Model):
@@ -28,12 +28,12 @@ def floor(request: HttpRequest) -> HttpResponse:
     return HttpResponse(status=204)
 
 
-def queries(request: HttpRequest, page: str) -> HttpResponse:
-    request.resolver_match = match = resolve(f"/{page}")
-    with CaptureQueriesContext(connection) as made:
-        response = match.func(request, **match.kwargs)
-    return JsonResponse({"queries": len(made)}, status=response.status_code)
+def routes(request: HttpRequest) -> HttpResponse:
+    """Each route's path, with its parameters in braces."""
+    found = all_routes(urls.urlpatterns)
+    paths = [each.path(**{name: f"{{{name}}}" for name in each.parameters}) for each in found]
+    return JsonResponse(paths, safe=False)
 
 
 # The floor comes first, so that it pays for matching no other route.
-urlpatterns = [path("floor/", floor), *urls.urlpatterns, path("queries/<path:page>", queries)]
+urlpatterns = [path("floor/", floor), *urls.urlpatterns, path("routes/", routes)]

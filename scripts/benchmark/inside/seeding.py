@@ -20,6 +20,7 @@ from rolls.history.index.indexing import catch_up
 from rolls.history.paging import PAGE_SIZE
 from scripts.benchmark.inside import tables
 from scripts.benchmark.inside.floor import Mark
+from scripts.benchmark.inside.long_campaign import LongCampaign
 from scripts.benchmark.people import RARE_WORD, Person
 
 SEATS_A_TABLE = 5
@@ -31,6 +32,8 @@ class Seed(BaseCommand):
         parser.add_argument("--demo", type=int, default=0, help="a demo with this many rolls")
         parser.add_argument("--tables", type=int, default=0, help="ordinary ones")
         parser.add_argument("--tenths", type=int, nargs="+", default=[], help="large tables")
+        parser.add_argument("--seats", type=int, nargs="+", default=[], help="full tables")
+        parser.add_argument("--campaign", type=int, default=0, help="tenths of a usual one")
         parser.add_argument("--posts", type=int, default=0, help="at the first table")
         parser.add_argument("--crowd", type=int, default=0, help="people at other, quiet tables")
 
@@ -43,10 +46,13 @@ class Seed(BaseCommand):
         with transaction.atomic():
             campaigns += [tables.ordinary_table() for _ in range(options["tables"])]
             campaigns += map(tables.large_table, options["tenths"])
+            campaigns += map(tables.full_table, options["seats"])
             idle = [_signed_in(seat) for seat in _crowd(options["crowd"])]
         if posts:
             tables.tell_a_story(campaigns[0], posts)
         described = list(map(_described, campaigns))
+        if options["campaign"]:
+            described.append(_long_campaign(options["campaign"]))
         connection.close()  # SQLite then has everything in its one file.
         self.stdout.write(json.dumps({"tables": described, "crowd": idle}, default=str))
 
@@ -62,6 +68,13 @@ def _demo(rolls: int) -> Campaign:
     campaign = make_demo(rolls=rolls).campaign
     roll_free(by=campaign.members.filter(role=Role.PLAYER)[0], expression="1d6", note=RARE_WORD)
     return campaign
+
+
+def _long_campaign(tenths: int) -> dict[str, Any]:
+    settings.ROLLS_PER_MINUTE = 1_000_000  # Months of play take seconds here.
+    with transaction.atomic():
+        played = LongCampaign(tenths)
+    return _described(played.campaign) | {"things": played.things}
 
 
 def _described(campaign: Campaign) -> dict[str, Any]:

@@ -12,7 +12,6 @@ from campaigns.accounts.models import User
 from campaigns.game_sessions import open_session
 from campaigns.group.founding import found_campaign
 from campaigns.group.seats import seat_user
-from campaigns.lib.prepared import insert
 from campaigns.models import Campaign, Member
 from characters.gear.items import add_item
 from characters.points.missions import start_mission
@@ -37,6 +36,7 @@ from rolls.table import obstacles
 from scripts.benchmark.people import POST_TEXT
 
 RIFLE = ItemDesign(name="Fuzil", skill="atencao", damage="1d6")
+TERMS = Terms(test="goal", skill="atencao", difficulty=3)
 
 
 def ordinary_table() -> Campaign:
@@ -63,6 +63,14 @@ def large_table(tenths: int) -> Campaign:
     return gm.campaign
 
 
+def full_table(seats: int) -> Campaign:
+    """An ordinary table, at which players with no character yet take the seats that are left."""
+    campaign = ordinary_table()
+    for _ in range(seats - campaign.members.count()):
+        seat_user(campaign=campaign, user=new_user())
+    return campaign
+
+
 def new_user() -> User:
     return User.objects.create(username=secrets.token_hex(6))
 
@@ -81,9 +89,8 @@ def _table(players: int, characters: int, npcs: int, in_the_way: int, own_skills
     open_session(by=gm)
     for number in range(npcs):
         create_npc(by=gm, name=f"Sentinela {number}", levels={"atencao": 3}, hidden=number % 4 == 3)
-    terms = Terms(test="goal", skill="atencao", difficulty=3)
     for number in range(in_the_way):
-        obstacle = obstacles.prepare(by=gm, name=f"Posto {number}", terms=terms)
+        obstacle = obstacles.prepare(by=gm, name=f"Posto {number}", terms=TERMS)
         if number % 2 == 0:
             obstacles.reveal(by=gm, obstacle_id=obstacle.id)
     return gm
@@ -93,6 +100,7 @@ def tell_a_story(campaign: Campaign, posts: int) -> None:
     """The first player has read all of it, and the second half."""
     seats = list(campaign.members.all())
     heads, start = log.heads_of(campaign.id, True), timezone.now() - timedelta(minutes=posts)
+    entries, texts = [], []
     with transaction.atomic():
         for number, seat in enumerate(islice(cycle(seats), posts)):
             salt, text = secrets.token_hex(16), f"{POST_TEXT} {number}"
@@ -100,8 +108,10 @@ def tell_a_story(campaign: Campaign, posts: int) -> None:
             digest = chain.text_digest(salt, text)
             content = Post(author=str(seat.id), voice=voice, text_digest=digest)
             at = start + timedelta(minutes=number)
-            insert(post := log.chained(seat, log.NewEntry.of(content), at, heads))
-            insert(EntryText(entry=post, post=post, salt=salt, text=text))
+            entries.append(post := log.chained(seat, log.NewEntry.of(content), at, heads))
+            texts.append(EntryText(entry=post, post=post, salt=salt, text=text))
+        Entry.objects.bulk_create(entries)
+        EntryText.objects.bulk_create(texts)
     middle = Entry.objects.get(campaign=campaign, position=heads.position - posts // 2)
     mark_read(by=seats[1], entry_id=post.id)
     mark_read(by=seats[2], entry_id=middle.id)
