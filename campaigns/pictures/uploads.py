@@ -1,10 +1,12 @@
 """A request whose body is a picture, from a page or from the API."""
 
+import json
 from typing import Any
 
 from django.conf import settings
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse, UnreadablePostError
+from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from campaigns.access import require_player
@@ -12,6 +14,7 @@ from campaigns.accounts.throttles import HOUR, Throttle
 from campaigns.lib.refusals import Invalid
 from campaigns.models import Member
 from campaigns.pictures.converting import convert
+from campaigns.pictures.gate import pictures_known_to
 from campaigns.pictures.models import Picture
 from campaigns.pictures.storing import clean_description, require_room, store_picture
 from campaigns.web.repeats import answer_once
@@ -36,10 +39,13 @@ def take_upload(request: HttpRequest, member: Member, description: str = "") -> 
 
     def store() -> HttpResponse:
         picture = store_picture(by=member, converted=converted, description=description)
-        return JsonResponse(picture_json(picture), status=201)
+        return JsonResponse({"id": picture.id}, status=201)
 
+    # Only the id is kept for a repeat, so that no description outlives its picture.
     key = request.headers.get("Idempotency-Key", "")
-    return answer_once(member, key and f"{key} {request.path}", store)
+    kept = json.loads(answer_once(member, key and f"{key} {request.path}", store).content)
+    picture = get_object_or_404(pictures_known_to(member), id=kept["id"])
+    return JsonResponse(picture_json(picture), status=201)
 
 
 def _body(request: HttpRequest) -> bytes:

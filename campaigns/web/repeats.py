@@ -30,7 +30,7 @@ def answer_once_in_lock(
     for first in _receipts(digest):
         return HttpResponse(first.body, status=first.status, headers=first.headers)
     response = respond()
-    # A page that shows a secret once must not leave a copy in the database.
+    # An answer with a secret, or with text that can be erased, must not leave a copy here.
     if response.status_code < 400 and "no-store" not in response.get("Cache-Control", ""):
         headers, body = dict(response.headers), response.content.decode()
         insert(Receipt(key=digest, status=response.status_code, headers=headers, body=body))

@@ -1,6 +1,7 @@
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
+from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
 
 from campaigns.access import require_gm, require_player
@@ -67,7 +68,7 @@ def edit(request: HttpRequest, member: Member, page_id: UUID) -> HttpResponse:
             notice = _("Saved, together with what someone else wrote meanwhile.")
             to = link("notebook:page", member, page_id)
             return done(request, to=to, notice=notice if edited.was_merged else "")
-    return page(
+    editor = page(
         request,
         member,
         _EDITOR,
@@ -76,6 +77,8 @@ def edit(request: HttpRequest, member: Member, page_id: UUID) -> HttpResponse:
         base_pictures=saved,
         **vars(edited),
     )
+    add_never_cache_headers(editor)  # A clash then leaves no receipt to outlive the page.
+    return editor
 
 
 def _posted(request: HttpRequest, prefix: str = "") -> Contents:
