@@ -13,7 +13,7 @@ router = Router(auth=SeatAuth(), tags=["pictures"])
 _A_PICTURE = {
     "requestBody": {
         "required": True,
-        "description": "JPEG, PNG, WebP, GIF or HEIC. The type is ignored.",
+        "description": "JPEG, PNG, WebP, GIF, AVIF or HEIC. The type is ignored.",
         "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
     }
 }

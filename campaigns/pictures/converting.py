@@ -15,7 +15,9 @@ from campaigns.pictures import worker
 
 PIXEL_LIMIT = 70_000_000
 SECONDS = 60
-_SIGNATURE = re.compile(rb"\xff\xd8\xff|\x89PNG|GIF8|RIFF.{4}WEBP|.{4}ftyp(he|m[is]f1)", re.DOTALL)
+_SIGNATURE = re.compile(
+    rb"\xff\xd8\xff|\x89PNG|GIF8|RIFF.{4}WEBP|.{4}ftyp(he|avi[fs]|m[is]f1)", re.DOTALL
+)
 # One at a time in each server process, which bounds their memory.
 _turn = threading.Lock()
 
@@ -32,7 +34,7 @@ def convert(data: bytes) -> Converted:
     if not _SIGNATURE.match(data):
         if b"<svg" in data[:4096]:
             raise Invalid(_("SVG is not accepted. Save the drawing as PNG."), "file")
-        raise Invalid(_("This file is not a JPEG, PNG, WebP, GIF or HEIC picture."), "file")
+        raise Invalid(_("This file is not a JPEG, PNG, WebP, GIF, AVIF or HEIC picture."), "file")
     command = [sys.executable, "-P", worker.__file__, str(PIXEL_LIMIT)]
     try:
         with _turn:

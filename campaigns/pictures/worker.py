@@ -5,13 +5,14 @@ nothing with it, and so that the system serves play first.
 """
 
 import contextlib
+import hashlib
 import io
 import json
 import math
 import os
 import sys
 
-from PIL import ExifTags, Image, ImageCms, ImageOps
+from PIL import AvifImagePlugin, ExifTags, Image, ImageCms, ImageOps
 
 if sys.platform != "win32":
     import resource
@@ -22,11 +23,16 @@ PAGE_SIDE, SQUARE_SIDE = 1280, 320
 LOSSLESS_BYTES = 2_000_000
 # Exit statuses. Any other failure is a damaged file.
 TOO_MANY_PIXELS, NO_MEMORY, NO_HEIC = 3, 4, 5
+_JPEG_SCAN, _JPEG_END = b"\xff\xda", b"\xff\xd9"
 
 
 def _open(data: bytes) -> Image.Image:
     formats = ["JPEG", "PNG", "WEBP", "GIF"]
-    if data[4:8] == b"ftyp":
+    first_box = data[: int.from_bytes(data[:4])] if data[4:8] == b"ftyp" else b""
+    if b"avif" in first_box or b"avis" in first_box:
+        AvifImagePlugin.DEFAULT_MAX_THREADS = 1
+        formats = ["AVIF"]
+    elif first_box:
         try:
             import pillow_heif  # noqa: PLC0415
         except ImportError:
@@ -34,6 +40,17 @@ def _open(data: bytes) -> Image.Image:
         pillow_heif.register_heif_opener(thumbnails=False, decode_threads=1)
         formats = ["HEIF"]
     return Image.open(io.BytesIO(data), formats=formats)
+
+
+def _with_end_marker(jpeg: bytes) -> bytes:
+    """Some phones leave it out. The picture is whole if no pixel depends on what comes next."""
+
+    def pixels_with(filler: bytes) -> bytes:
+        return hashlib.sha256(_open(jpeg + filler * 64 + _JPEG_END).tobytes()).digest()
+
+    if pixels_with(b"\x00") != pixels_with(b"\xaa"):
+        raise OSError("The JPEG is cut short.")
+    return jpeg + _JPEG_END
 
 
 def _scaled(image: Image.Image, scale: float) -> tuple[int, int]:
@@ -97,6 +114,8 @@ def _convert(data: bytes, most_pixels: int) -> None:
     opened = _open(data)
     if opened.width * opened.height > most_pixels:
         sys.exit(TOO_MANY_PIXELS)
+    if opened.format in ("JPEG", "MPO") and data.rfind(_JPEG_END) < data.rfind(_JPEG_SCAN):
+        opened = _open(_with_end_marker(data))
     is_drawn = opened.format in ("PNG", "GIF", "WEBP")
     image, full = _full(_plain(opened), is_drawn)
     size, files = image.size, {"full": full}

@@ -20,7 +20,7 @@ def is_near(pixel, colour):
     return all(abs(a - b) < 25 for a, b in zip(pixel, colour, strict=False))
 
 
-@pytest.mark.parametrize("format", ["JPEG", "HEIF", "PNG", "WEBP"])
+@pytest.mark.parametrize("format", ["JPEG", "HEIF", "AVIF", "PNG", "WEBP"])
 def test_a_photo_taken_sideways_stands_upright_and_tells_nothing_of_where(format):
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation], exif[ExifTags.Base.Make] = 6, "Kodak of Porretta"
@@ -64,6 +64,16 @@ def test_unusual_pictures_keep_their_colours(make, colour):
     assert is_near(image_of(convert(make())).convert("RGBA").getpixel((0, 0)), colour)
 
 
+@pytest.mark.parametrize("progressive", [False, True])
+def test_a_panorama_with_no_end_marker_is_whole_and_one_cut_short_is_not(progressive):
+    noise = Image.frombytes("RGB", (400, 40), random.Random(1).randbytes(400 * 40 * 3))
+    for image in (flag(), noise):
+        photo = encoded(image, "JPEG", progressive=progressive)
+        assert convert(photo.removesuffix(b"\xff\xd9")) == convert(photo)
+    with pytest.raises(Invalid, match="incomplete"):
+        convert(photo[: len(photo) * 9 // 10])
+
+
 def test_a_large_or_noisy_picture_is_shrunk_until_it_fits(monkeypatch):
     monkeypatch.setattr(worker, "FULL_PIXELS", 200 * 200)
     monkeypatch.setattr(worker, "FULL_BYTES", 10_000)
@@ -84,6 +94,7 @@ def test_a_large_or_noisy_picture_is_shrunk_until_it_fits(monkeypatch):
         (lambda: PNG[: len(PNG) // 2], Invalid, "damaged"),
         (lambda: encoded(flag(), "JPEG")[:-150], Invalid, "damaged"),
         (lambda: encoded(flag(), "HEIF")[:-30], Invalid, "damaged"),
+        (lambda: encoded(flag(), "AVIF")[:-30], Invalid, "damaged"),
         (lambda: png_claiming(9000, 8000), TooLarge, "70 megapixels"),
         (lambda: png_claiming(60_000, 60_000), TooLarge, "70 megapixels"),
     ],
@@ -102,6 +113,6 @@ def test_a_decoder_that_hangs_is_stopped(monkeypatch):
 def test_a_server_with_no_heic_library_reads_the_rest_and_says_so(monkeypatch, tmp_path):
     (tmp_path / "pillow_heif.py").write_text("raise ImportError")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    assert convert(PNG).width == 120
+    assert convert(PNG).width == convert(encoded(flag(), "AVIF")).width == 120
     with pytest.raises(Invalid, match="cannot read HEIC"):
         convert(encoded(flag(), "HEIF"))
