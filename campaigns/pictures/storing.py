@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from campaigns.access import require_player
 from campaigns.actions import action, locked
+from campaigns.lib.disk import require_disk_room
 from campaigns.lib.refusals import TooLarge
 from campaigns.lib.text import clean_line
 from campaigns.models import Campaign, Member
@@ -47,6 +48,7 @@ def store_picture(*, by: Member, converted: Converted, description: str = "") ->
 
 def require_room(campaign: Campaign, needed: int = 1) -> None:
     """The refusal never says how much is taken, which would count the secret pictures."""
+    require_disk_room(stored=needed)
     if not _has_room(campaign, needed):
         _sweep(campaign, UNUSED_KEPT_WHEN_FULL)
         if not _has_room(campaign, needed):

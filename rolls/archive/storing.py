@@ -21,6 +21,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from campaigns.group.deletion import Superseded, erase_campaign, step_in_deleted
+from campaigns.lib.disk import require_disk_room
 from campaigns.lib.records import AppendOnly
 from campaigns.lib.refusals import Conflict
 from campaigns.models import Campaign
@@ -38,11 +39,17 @@ class Spool(ExitStack):
     def __init__(self) -> None:
         super().__init__()
         self.files: dict[type[Model], IO[bytes]] = {}
+        self.size = self._checked_up_to = 0
 
     def add(self, row: Model) -> None:
         if type(row) not in self.files:
             self.files[type(row)] = self.enter_context(TemporaryFile())  # noqa: SIM115
-        pickle.dump(row, self.files[type(row)])
+        data = pickle.dumps(row)
+        self.size += len(data)
+        if self.size > self._checked_up_to:
+            require_disk_room(temporary=len(data) + BATCH_BYTES)
+            self._checked_up_to = self.size + BATCH_BYTES
+        self.files[type(row)].write(data)
 
     def batches(self, model: type[Model]) -> Iterator[list[Model]]:
         file = self.files[model]
@@ -72,6 +79,7 @@ def stored_out_of_sight(campaign: Campaign, spool: Spool) -> Iterator[Callable[[
         with step_in_deleted(hidden):
             Campaign.objects.filter(id=campaign.id).update(deleted_at=None)
 
+    require_disk_room(stored=2 * spool.size)  # The rows, and as much again for their indexes.
     hidden = copy(campaign)
     postponed = _postpone([hidden], set())
     try:
@@ -107,6 +115,7 @@ def _write(hidden: Campaign, spool: Spool, postponed: list[Postponed]) -> None:
     written: set[object] = {Campaign}
     for model in _targets_first(spool.files):
         for batch in spool.batches(model):
+            require_disk_room()  # Something else may be filling the disk too.
             postponed += _postpone(batch, written)
             with step_in_deleted(hidden):
                 model._base_manager.bulk_create(batch)

@@ -11,6 +11,7 @@ from django.http.multipartparser import MultiPartParserError
 from django.urls import Resolver404, resolve
 from django.utils.translation import gettext as _
 
+from campaigns.lib.disk import require_disk_room
 from campaigns.lib.refusals import Invalid, Problem, Refusal, TooLarge
 from config.http.errors import failure, is_api, too_large
 from config.http.guards.outsiders import unless_outsider
@@ -51,8 +52,10 @@ def require_text(value: str, field: str) -> None:
 
 def _check_size(request: HttpRequest) -> None:
     length = int(request.META.get("CONTENT_LENGTH") or 0)
-    if length > settings.BODY_LIMIT and length > (limit := _larger_limit(request)):
-        raise too_large(limit)
+    if length > settings.BODY_LIMIT:
+        if length > (limit := _larger_limit(request)):
+            raise too_large(limit)
+        require_disk_room(temporary=length)
 
 
 def _larger_limit(request: HttpRequest) -> int:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -17,6 +18,8 @@ from rolls.archive.rows import row_from
 from rolls.archive.tables import TABLES, ExportedTable
 from rolls.history.models import Posting
 from rolls.models import Entry
+from tests.cast import signed_in
+from tests.pictures.samples import stored
 from tests.rolls.history.saga import as_file, exported, taken_away
 
 MEGABYTE = 1024 * 1024
@@ -91,6 +94,39 @@ def test_a_refusal_at_the_last_step_leaves_nothing(transactional_db, cast, saga,
         bring_in(cast, document | {"seat": str(cast.ana.id)})
     assert not Campaign.objects.filter(id=cast.campaign.id).exists()
     assert not Entry.objects.exists()
+
+
+def with_free_disk(monkeypatch, free):
+    usage = shutil.disk_usage(".")
+    monkeypatch.setattr(shutil, "disk_usage", lambda folder: usage._replace(free=free()))
+
+
+def test_a_nearly_full_disk_refuses_an_import_before_a_row_is_written(cast, saga, monkeypatch):
+    document = taken_away(cast)
+    monkeypatch.setattr(storing, "BATCH_BYTES", 1000)
+    with_free_disk(monkeypatch, lambda: 100 * MEGABYTE + 20_000)
+    before_each_batch(monkeypatch, lambda batch: pytest.fail("written"))
+    with pytest.raises(TooLarge, match="disk has no room"):
+        bring_in(cast, document)
+    assert not Campaign.objects.filter(id=cast.campaign.id).exists()
+
+
+def test_an_import_gives_up_while_play_still_has_room_if_the_disk_fills(cast, saga, monkeypatch):
+    document = taken_away(cast)
+    with_free_disk(monkeypatch, lambda: (90 if Entry.objects.exists() else 900) * MEGABYTE)
+    before_each_batch(monkeypatch, len)
+    with pytest.raises(TooLarge, match="disk has no room"):
+        bring_in(cast, document)
+    assert not Campaign.objects.filter(id=cast.campaign.id).exists()
+
+
+def test_a_nearly_full_disk_takes_no_large_upload_and_no_picture(cast, monkeypatch):
+    with_free_disk(monkeypatch, lambda: 102 * MEGABYTE)
+    refused = signed_in(cast.gm).post("/import/", {"file": io.BytesIO(bytes(3 * MEGABYTE))})
+    assert (refused.status_code, "disk has no room" in refused.text) == (413, True)
+    with_free_disk(monkeypatch, lambda: 100 * MEGABYTE)
+    with pytest.raises(TooLarge, match="disk has no room"):
+        stored(cast.ana)
 
 
 class CountedFile(io.BytesIO):
