@@ -41,7 +41,15 @@ def restore(path: Path, header: archive.Header, *, set_aside_as: str | None) -> 
         except (*_MISFITS, IntegrityError, DataError) as error:
             raise CommandError(f"{archive.damaged(path)} ({error})") from error
     call_command("migrate", interactive=False, verbosity=0)
+    if not is_sqlite():
+        _analyse()
     return count
+
+
+def _analyse() -> None:
+    """PostgreSQL plans as if the new tables were empty until it has looked at them."""
+    with connection.cursor() as cursor:
+        cursor.execute(f"ANALYZE {', '.join(map(connection.ops.quote_name, own_tables()))}")
 
 
 def name_for_old_data() -> str:

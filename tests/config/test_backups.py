@@ -66,6 +66,13 @@ def in_use(request, with_demo):
     return home
 
 
+def test_a_restored_postgresql_knows_its_tables_before_the_first_page(backup, install):
+    postgres = install("postgres")
+    postgres.run("restore", backup)
+    unanalysed = "SELECT relname FROM pg_class WHERE relkind = 'r' AND reltuples < 0"
+    assert postgres.sql(f"{unanalysed} AND relnamespace = 'public'::regnamespace") == []
+
+
 def test_a_round_trip_through_postgresql_changes_no_row(origin, backup, install):
     postgres, sqlite = install("postgres"), install()
     postgres.run("restore", backup)
