@@ -4,6 +4,7 @@ The compiled file is committed, because those who install Quartel have no gettex
 """
 
 import argparse
+import ast
 import os
 import shutil
 import subprocess
@@ -12,10 +13,39 @@ import tempfile
 from pathlib import Path
 
 import polib
+from jinja2 import Environment, nodes
 
 ROOT = Path(__file__).resolve().parent.parent
 CATALOGUE = Path("config/locale/pt_BR/LC_MESSAGES/django.po")
 SOURCES = ("config", "campaigns", "characters", "rolls", "templates")
+
+
+def calls_in_jinja(source: str) -> list[str]:
+    """Each call as Python. Django's reader misses a message that is not first in its `{{ }}`."""
+    calls = []
+    for call in Environment().parse(source).find_all(nodes.Call):
+        if isinstance(call.node, nodes.Name):
+            values = [each.value if isinstance(each, nodes.Const) else None for each in call.args]
+            calls.append(f"{call.node.name}({', '.join(map(repr, values))})")
+    return calls
+
+
+def calls_in_f_strings(source: str) -> list[str]:
+    """Before 0.23, xgettext does not look inside an f-string."""
+    strings = [each for each in ast.walk(ast.parse(source)) if isinstance(each, ast.JoinedStr)]
+    parts = (part for string in strings for part in ast.walk(string))
+    return [ast.unparse(part) for part in parts if isinstance(part, ast.Call)]
+
+
+def _spell_out_hidden_calls(folder: Path) -> None:
+    """Writes the calls that `makemessages` would miss to a file that it reads."""
+    calls = [
+        call
+        for pattern, find in (("*.jinja", calls_in_jinja), ("*.py", calls_in_f_strings))
+        for file in sorted(folder.rglob(pattern))
+        for call in find(file.read_text("utf-8"))
+    ]
+    (folder / "templates" / "hidden_calls.py").write_text("\n".join(calls), "utf-8")
 
 
 def merged_with_source() -> polib.POFile:
@@ -26,8 +56,9 @@ def merged_with_source() -> polib.POFile:
                 ROOT / name, Path(copy, name), ignore=shutil.ignore_patterns("__pycache__")
             )
         shutil.copy(ROOT / "manage.py", copy)
+        _spell_out_hidden_calls(Path(copy))
         extract = ["makemessages", "--locale=pt_BR", "--no-obsolete", "--no-location", "-v0"]
-        extract.append("--extension=html,jinja,py,txt")
+        extract.append("--extension=html,py,txt")
         environment = os.environ | {"QUARTEL_DATA_DIR": str(Path(copy, ".data"))}
         subprocess.run(
             [sys.executable, "manage.py", *extract], cwd=copy, env=environment, check=True
