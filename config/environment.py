@@ -17,6 +17,12 @@ from config.terminal import translate as _
 
 SECRET_KEY_FILE = "secret-key"
 SQLITE_FILE = "quartel.sqlite3"
+SQLITE_WAIT_SECONDS = 20
+# Deleted text is overwritten, and the log is emptied only by `config.checkpoints`.
+SQLITE_SETUP = (
+    "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON; "
+    "PRAGMA wal_autocheckpoint=0; PRAGMA journal_size_limit=0"
+)
 _ORIGIN = re.compile(r"(https?)://([a-z0-9.-]+|\[[0-9a-f:]+\])(?::([0-9]{1,5}))?/*")
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
@@ -106,8 +112,8 @@ def database(folder: Path) -> dict[str, Any]:
         "OPTIONS": {
             # A write lock taken at BEGIN waits its turn; one taken later fails at once.
             "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            "timeout": SQLITE_WAIT_SECONDS,
+            "init_command": SQLITE_SETUP,
         },
     }
 

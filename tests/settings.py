@@ -20,6 +20,8 @@ if "sqlite" in _database["ENGINE"]:
     # A file, not memory: the live server's threads share it. It need not outlast a power cut.
     _database["TEST"] = {"NAME": f"{_folder}/test.sqlite3"}
     _database["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+    # Nothing else keeps the log short here, since the tests' own process is no `serve`.
+    _database["OPTIONS"]["init_command"] += "; PRAGMA wal_autocheckpoint=1000"
 else:
     _database["TEST"] = {"NAME": f"test_{os.getpid()}"}
 

@@ -1,11 +1,15 @@
 """The backups that nobody has to remember, and how many of each kind are kept."""
 
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from django.conf import settings
 from django.core.management import call_command
+from django.db import connection
 
+from campaigns.lib.disk import require_disk_room
+from campaigns.lib.refusals import TooLarge
 from config.backups.saving import save, understood_migrations
 from config.backups.schema import drop_tables_if_unused, has_accounts_or_campaigns, known_migrations
 from config.database import is_sqlite, schema_lock
@@ -59,7 +63,17 @@ def migrate_safely() -> Path | None:
         if is_behind:
             drop_tables_if_unused()
         call_command("migrate", interactive=False, verbosity=0)
+        if copy:
+            _drop_free_pages()
     return copy
+
+
+def _drop_free_pages() -> None:
+    """Earlier releases left erased text in SQLite's free pages. A tight disk keeps them."""
+    size = Path(connection.settings_dict["NAME"]).stat().st_size
+    with suppress(TooLarge), connection.cursor() as cursor:
+        require_disk_room(stored=size, temporary=size)
+        cursor.execute("VACUUM")
 
 
 def _copies(kind: str) -> list[Path]:

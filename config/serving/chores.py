@@ -10,6 +10,7 @@ from django.utils import translation
 
 from campaigns.group.housekeeping import tidy_up
 from config.backups.automatic import back_up_if_due
+from config.checkpoints import start_checkpoints
 from config.outages import explain_outage
 from config.terminal import terminal_language
 from rolls.background import Background
@@ -22,6 +23,7 @@ LOOK_SECONDS = 600
 
 def start_chores() -> None:
     threading.Thread(target=_do_chores, name="chores", daemon=True).start()
+    start_checkpoints()
     Background().start()
 
 

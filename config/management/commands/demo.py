@@ -10,6 +10,7 @@ from campaigns.games.files import MAX_FILE_LENGTH, SHIPPED
 from campaigns.lib.refusals import Refusal
 from campaigns.web.faults import game_or_refuse
 from config.backups.automatic import migrate_safely
+from config.checkpoints import start_checkpoints
 from config.console import HostCommand
 from config.demo.campaign import DEFAULT_ROLLS, Person, make_demo
 from config.demo.story import tell_story
@@ -32,6 +33,8 @@ class Command(HostCommand):
         try:
             game_file = "" if ruleset in SHIPPED else _game_file(ruleset)
             migrate_safely()
+            if rolls:
+                start_checkpoints()
             demo = make_demo(ruleset, DEFAULT_ROLLS if rolls is None else rolls, game_file)
             if rolls is None:
                 tell_story(demo, starts_mission=not options["json"])
