@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from campaigns.access import require_gm
 from campaigns.actions import action
+from campaigns.lib.clock import distinct_now
 from campaigns.lib.refusals import Conflict, TooLarge
 from campaigns.lib.text import clean_line, clean_text
 from campaigns.models import NAME_LIMIT, Campaign, Member, Mission
@@ -83,7 +84,7 @@ def begin(*, by: Member, mission_id: UUID) -> Mission:
     if campaign.mission:
         raise Conflict(_("Close “%(name)s” first.") % {"name": campaign.mission.name})
     mission.number = campaign.missions.aggregate(last=Max("number"))["last"] + 1
-    mission.started_at = timezone.now()
+    mission.started_at = distinct_now()
     mission.save()
     campaign.mission = mission
     campaign.rounds_before_mission = campaign.round

@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaigns.games import game as games
 from campaigns.games.playing import Rules, rules_of
+from campaigns.lib.clock import MomentField
 from campaigns.lib.records import Record
 from campaigns.lib.rewording import reworded
 
@@ -31,7 +32,7 @@ class Campaign(Record):
     name = models.CharField(max_length=NAME_LIMIT)
     ruleset = models.CharField(max_length=20, choices=Ruleset, default=Ruleset.VINGADOR)
     game_file = models.TextField(blank=True, default="", help_text="TOML; empty if built in.")
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = MomentField()
     deleted_at = models.DateTimeField(null=True, blank=True)
 
     # Where play stands. Every roll needs it, so it lives on the row that every roll locks.
@@ -106,7 +107,7 @@ class Member(Record):
     )
     name = models.CharField(max_length=NAME_LIMIT)
     role = models.CharField(max_length=10, choices=Role, default=Role.PLAYER)
-    joined_at = models.DateTimeField(default=timezone.now)
+    joined_at = MomentField()
     # With neither this nor a user, the seat came with an import and waits for its person.
     left_at = models.DateTimeField(null=True, blank=True)
     # Who left it, and gets it back on joining again.
@@ -148,7 +149,7 @@ class Invitation(Record):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invitations")
     role = models.CharField(max_length=10, choices=Role, default=Role.PLAYER)
     seat = models.OneToOneField(Member, models.CASCADE, null=True, related_name="handover")
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = MomentField()
     expires_at = models.DateTimeField()
 
     class Meta:
@@ -170,7 +171,7 @@ class Mission(Record):
     name = models.CharField(max_length=NAME_LIMIT)
     briefing = models.TextField(blank=True)
     epilogue = models.TextField(blank=True, default="", help_text="Empty until it is closed.")
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = MomentField()
     # The order of play, which a clock that is set back would upset. A prepared mission has 0, and
     # so has one from release 0.1.0, for which `started_at` must do.
     number = models.PositiveIntegerField(default=0)
@@ -199,7 +200,7 @@ class Mission(Record):
 class GameSession(Record):
     mission = models.ForeignKey(Mission, models.CASCADE, related_name="sessions")
     number = models.PositiveIntegerField()
-    opened_at = models.DateTimeField(default=timezone.now)
+    opened_at = MomentField()
     closed_at = models.DateTimeField(null=True, blank=True)
     gm_notes = models.TextField(blank=True)
 

@@ -4,11 +4,11 @@ from uuid import UUID
 
 from django.db import models
 from django.db.models import F, Q
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from campaigns.games.sheets import DEFAULT_MOVEMENT
+from campaigns.lib.clock import MomentField
 from campaigns.lib.personal_names import SHORT_NAME_LIMIT
 from campaigns.lib.prepared import prepared
 from campaigns.lib.records import AppendOnly, Record
@@ -36,7 +36,7 @@ class Character(Record):
     backstory = models.TextField(blank=True)
     max_hit_points = models.PositiveSmallIntegerField(null=True, help_text="Null: the default.")
     movement = models.PositiveSmallIntegerField(default=DEFAULT_MOVEMENT)
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = MomentField()
 
     rank = models.CharField(max_length=NAME_LIMIT, blank=True)
     nationality = models.CharField(max_length=NAME_LIMIT, blank=True)
@@ -131,7 +131,7 @@ class Item(Record):
     ammunition = models.PositiveSmallIntegerField(null=True, help_text="Shots left.")
     armour = models.PositiveSmallIntegerField(default=0)
     expendable = models.BooleanField(default=False, help_text="Each attack uses one up.")
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = MomentField()
 
     class Meta:
         ordering = ("created_at", "id")
@@ -165,7 +165,7 @@ class SheetEdit(Record):
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="edits")
     number = models.PositiveIntegerField()
-    at = models.DateTimeField(default=timezone.now)
+    at = MomentField()
     by = models.ForeignKey(Member, models.RESTRICT, related_name="+")
     part = models.CharField(max_length=20, choices=Part)
     skill = models.CharField(max_length=40, blank=True)
@@ -225,7 +225,7 @@ class Purchase(Record):
     state = models.CharField(max_length=10, choices=State, default=State.PROPOSED)
     withdrawn_by_death = models.BooleanField(default=False, help_text="Undoing it restores this.")
     review_comment = models.TextField(blank=True)
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = MomentField()
 
     class Meta:
         ordering = ("created_at",)
@@ -266,7 +266,7 @@ class LedgerEntry(AppendOnly):
     character = models.ForeignKey(Character, models.CASCADE, related_name="ledger")
     number = models.PositiveIntegerField()
     kind = models.CharField(max_length=10, choices=Kind)
-    at = models.DateTimeField(default=timezone.now)
+    at = MomentField()
     by = models.ForeignKey(Member, models.RESTRICT, related_name="+")
     mission = models.ForeignKey(
         Mission, models.RESTRICT, null=True, related_name="+", help_text="During or after it."

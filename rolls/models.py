@@ -9,10 +9,10 @@ from uuid import UUID
 
 from django.db import models
 from django.db.models import Q
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from campaigns.lib.clock import MomentField
 from campaigns.lib.records import AppendOnly, Record
 from campaigns.models import NAME_LIMIT, Campaign, GameSession, Member, Mission
 from campaigns.pictures.models import Attachment, Picture
@@ -51,7 +51,7 @@ class Scene(Record):
     status = models.CharField(max_length=10, choices=Status, default=Status.PREPARED)
     has_cast = models.BooleanField(default=False)
     was_for_all = models.BooleanField(default=False, help_text="So everyone knows of it.")
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = MomentField()
     opened_at = models.DateTimeField(null=True)
     closed_at = models.DateTimeField(null=True)
 

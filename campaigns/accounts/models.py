@@ -7,8 +7,8 @@ from typing import Any
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.db.models import Q
-from django.utils import timezone
 
+from campaigns.lib.clock import MomentField
 from campaigns.lib.text import fold
 
 USERNAME_LIMIT = 60
@@ -28,7 +28,7 @@ class User(AbstractBaseUser):
     handle = models.TextField(unique=True, editable=False)
     is_owner = models.BooleanField(default=False)
     admits_strangers = models.BooleanField(default=False, help_text="Only the owner's counts.")
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = MomentField()
     recovery_digest = models.CharField(max_length=64, blank=True, default="")
     recovered_with = models.TextField(
         blank=True, default="", help_text="The GMs whose links set the present password."
@@ -61,7 +61,7 @@ class Token(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     name = models.CharField(max_length=TOKEN_NAME_LIMIT)
     digest = models.CharField(max_length=64, unique=True)
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = MomentField()
 
     def __str__(self) -> str:
         return self.name

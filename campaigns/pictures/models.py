@@ -2,8 +2,8 @@
 
 from django.db import models
 from django.urls import reverse
-from django.utils import timezone
 
+from campaigns.lib.clock import MomentField
 from campaigns.lib.records import Record
 from campaigns.models import Campaign, Member, Mission
 
@@ -16,7 +16,7 @@ class Picture(Record):
     description = models.CharField(max_length=DESCRIPTION_LIMIT, blank=True)
     width = models.PositiveSmallIntegerField()
     height = models.PositiveSmallIntegerField()
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = MomentField()
 
     def __str__(self) -> str:
         return self.description or str(self.id)

@@ -5,8 +5,8 @@ from uuid import UUID
 
 from django.db import models
 from django.db.models import Q
-from django.utils import timezone
 
+from campaigns.lib.clock import MomentField
 from campaigns.lib.prepared import prepared
 from campaigns.lib.records import Record
 from campaigns.models import NAME_LIMIT, Campaign
@@ -124,7 +124,7 @@ class Prop(Record):
     vulnerable_to = models.JSONField(default=list, help_text="Kinds of blow.")
     weakness = models.CharField(max_length=NAME_LIMIT, blank=True, help_text="Such as fire.")
     lost = models.PositiveIntegerField(default=0)
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = MomentField()
 
     class Meta:
         ordering = ("created_at",)

@@ -8,10 +8,10 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db.models import QuerySet
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from campaigns.accounts.throttles import MINUTE, Counted, Throttle
+from campaigns.lib.clock import distinct_now
 from campaigns.lib.prepared import insert, prepared
 from campaigns.lib.refusals import Throttled
 from campaigns.lib.text import clean_text
@@ -75,7 +75,7 @@ class Heads:
 def append(by: Member, draft: NewEntry) -> Entry:
     _count_against_rate(by)
     draft = _placed(by, draft)
-    entry = chained(by, draft, timezone.now(), heads_of(by.campaign_id, draft.is_known_to_all))
+    entry = chained(by, draft, distinct_now(), heads_of(by.campaign_id, draft.is_known_to_all))
     insert(entry)
     changed(by.campaign_id, Entry)
     return entry

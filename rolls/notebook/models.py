@@ -1,7 +1,7 @@
 from django.db import models
-from django.utils import timezone
 from django.utils.translation import pgettext_lazy
 
+from campaigns.lib.clock import MomentField
 from campaigns.lib.records import Record
 from campaigns.models import NAME_LIMIT, Campaign, Member
 from campaigns.pictures.models import Attachment
@@ -19,7 +19,7 @@ class Writing(Record):
     title = models.CharField(max_length=NAME_LIMIT)
     text = models.TextField(blank=True)
     by = models.ForeignKey(Member, models.RESTRICT, related_name="+", db_index=False)
-    at = models.DateTimeField(default=timezone.now)
+    at = MomentField()
     is_shown = models.BooleanField(help_text="If not, only GMs know of it.")
 
     class Meta:

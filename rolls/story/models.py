@@ -5,8 +5,8 @@ A scene itself and the text of a post are in `rolls.models`, since the log refer
 
 from django.db import models
 from django.db.models import Q
-from django.utils import timezone
 
+from campaigns.lib.clock import MomentField
 from campaigns.lib.records import Record
 from campaigns.models import Member
 from campaigns.pictures.models import Attachment
@@ -24,7 +24,7 @@ class ScenePiece(Record):
     obstacle = models.OneToOneField(Obstacle, models.CASCADE, null=True, related_name="+")
     prop = models.ForeignKey(Prop, models.CASCADE, null=True, related_name="+")
     stays_hidden = models.BooleanField(default=False, help_text="Until the GM reveals it.")
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = MomentField()
 
     class Meta:
         ordering = ("created_at",)
@@ -49,7 +49,7 @@ class PreparedPost(Record):
     scene = models.ForeignKey(Scene, models.CASCADE, related_name="prepared_posts")
     character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")
     text = models.TextField()
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = MomentField()
 
     class Meta:
         ordering = ("created_at",)

@@ -17,6 +17,7 @@ from django.utils.translation import gettext as _
 from campaigns.access import require_gm
 from campaigns.actions import action
 from campaigns.game_sessions import NOTES_LIMIT
+from campaigns.lib.clock import distinct_now
 from campaigns.lib.prepared import prepared
 from campaigns.lib.refusals import Conflict, Invalid, TooLarge
 from campaigns.lib.sharing import kept_read
@@ -146,7 +147,7 @@ def open_scene(*, by: Member, scene_id: UUID) -> Scene:
         raise Conflict(_("This scene's mission is over. Make a new scene."))
     with _changing(scene):
         if scene.status == PREPARED:
-            scene.mission_id, scene.opened_at = by.campaign.mission_id, timezone.now()
+            scene.mission_id, scene.opened_at = by.campaign.mission_id, distinct_now()
         scene.status, scene.closed_at = OPEN, None
     pieces.reveal_obstacles(by, scene)
     return scene

@@ -5,9 +5,9 @@ from uuid import UUID
 
 from django.db import models
 from django.db.models import Q
-from django.utils import timezone
 
 from campaigns.games.playing import Rule
+from campaigns.lib.clock import MomentField
 from campaigns.lib.records import Record
 from campaigns.models import NAME_LIMIT, Campaign, Member, Mission
 from characters.models import Character, Item, Status
@@ -25,7 +25,7 @@ class Attack(Record):
     attacker = models.ForeignKey(Character, models.CASCADE, related_name="+")
     # Its roll and its damage land there, whichever scene the GM has open by then.
     scene = models.ForeignKey(Scene, models.SET_NULL, null=True, related_name="+")
-    at = models.DateTimeField(default=timezone.now)
+    at = MomentField()
     round = models.PositiveIntegerField(null=True, help_text="Of the turn that it was made on.")
     needs_sight = models.BooleanField(default=False, help_text="Darkness would call it off.")
     distance = models.PositiveSmallIntegerField(null=True)
@@ -66,7 +66,7 @@ class Obstacle(Record):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="obstacles")
     name = models.CharField(max_length=NAME_LIMIT, blank=True)
     gm_notes = models.TextField(blank=True)
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = MomentField()
     # False while it is prepared, and for as long as all its rolls are secret.
     revealed = models.BooleanField(default=False)
     # It leaves the table when this mission closes.
@@ -193,7 +193,7 @@ class Attempt(Record):
 class Request(Record):
     obstacle = models.ForeignKey(Obstacle, models.CASCADE, related_name="requests")
     by = models.ForeignKey(Member, models.RESTRICT, related_name="+")
-    at = models.DateTimeField(default=timezone.now)
+    at = MomentField()
     rounds = models.PositiveSmallIntegerField(default=1)
     note = models.TextField(blank=True)
     is_a_challenge = models.BooleanField(default=False, help_text="A player made it, not a GM.")
