@@ -49,5 +49,6 @@ def internet(request: HttpRequest) -> HttpResponse:
         "downloads": DOWNLOADS,
         "address": address if address.startswith("https://") else "",
         "is_shared": address == settings.SHARED_URL,
+        "is_lost": settings.SHARED_URL not in ("", address),
     }
     return render(request, "internet.html", context)

@@ -28,6 +28,8 @@ CONNECTION_SECONDS = 10
 # It prints the address in a box. Other lines name other addresses, api.trycloudflare.com too.
 _ADDRESS = re.compile(r"\|\s+(https://[a-z0-9.-]+(?::[0-9]+)?)\s+\|")
 _CONNECTED = "Registered tunnel connection"
+# When Cloudflare has forgotten the tunnel, cloudflared logs this and retries for ever.
+_REFUSED = re.compile(r'Register tunnel error from server side.* error="Unauthorized')
 _PATH_OF_A_URL = re.compile(r"(https?://[^/\s]+)/[^\s\"]*")
 _TETHER = Path(__file__).with_name("tether.py")
 
@@ -46,18 +48,25 @@ def _how_to_install() -> str:
 
 
 class Tunnel:
-    """Open inside a `with`. If it closes by itself, `on_loss` is called and the host is told."""
+    """Open inside a `with`. If it is lost or comes back, the host is told.
+
+    `on_change` is then called with the tunnel's address, or with "" while that does not open.
+    """
 
     def __init__(
-        self, program: str, origin: str, say: Callable[[str], None], on_loss: Callable[[], None]
+        self,
+        program: str,
+        origin: str,
+        say: Callable[[str], None],
+        on_change: Callable[[str], None],
     ) -> None:
         self.address = ""
         self._program, self._origin = program, origin
-        self._say, self._on_loss = say, on_loss
+        self._say, self._on_change = say, on_change
         self._last_lines: deque[str] = deque(maxlen=5)
         self._addressed, self._connected = threading.Event(), threading.Event()
         self._turn = threading.Lock()
-        self._has_ended = self._is_in_use = self._is_late = False
+        self._has_ended = self._is_in_use = self._is_down = False
 
     def __enter__(self) -> Self:
         self._say(_("Opening a tunnel with cloudflared…"))
@@ -104,8 +113,8 @@ class Tunnel:
             if self._has_ended or not self.address:
                 failed = _("cloudflared could not open a tunnel. Check the internet connection.")
                 raise CommandError(self._report(failed))
-            self._is_in_use, self._is_late = True, not self._connected.is_set()
-            if self._is_late:
+            self._is_in_use, self._is_down = True, not self._connected.is_set()
+            if self._is_down:
                 late = _(
                     "The tunnel has not connected yet, and cloudflared keeps trying. If this "
                     "lasts, the network may block port 7844: try another network."
@@ -122,22 +131,42 @@ class Tunnel:
             if not self.address and (found := _ADDRESS.search(line)):
                 self.address = found[1]
                 self._addressed.set()
-            elif _CONNECTED in line and not self._connected.is_set():
-                with self._turn:
-                    self._connected.set()
-                    if self._is_late:
-                        self._say(_("The tunnel is connected."))
+            elif _CONNECTED in line:
+                self._note_connection()
+            elif _REFUSED.search(line):
+                self._note_refusal()
         with self._turn:
             self._has_ended = True
             self._addressed.set()
             self._connected.set()
             if self._is_in_use:
-                self._on_loss()
+                self._on_change("")
                 lost = _(
                     "cloudflared stopped, so %s no longer opens. The game goes on at this computer "
                     "and nothing is lost. For a new address, stop Quartel and start it again."
                 )
                 self._say(self._report(lost % self.address))
+
+    def _note_connection(self) -> None:
+        with self._turn:
+            self._connected.set()
+            if self._is_down:
+                self._is_down = False
+                self._on_change(self.address)
+                self._say(_("The tunnel is connected."))
+
+    def _note_refusal(self) -> None:
+        """A new tunnel may be refused for a moment too, so this counts only once it has worked."""
+        with self._turn:
+            if self._is_in_use and not self._is_down:
+                self._is_down = True
+                self._on_change("")
+                lost = _(
+                    "Cloudflare dropped the tunnel, so %s no longer opens. This happens after the "
+                    "computer sleeps or is long offline. The game goes on at this computer and "
+                    "nothing is lost. For a new address, stop Quartel and start it again."
+                )
+                self._say(lost % self.address)
 
     def _report(self, what_happened: str) -> str:
         quoted = [f"    {line}" for line in self._last_lines.copy()]

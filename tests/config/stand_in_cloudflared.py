@@ -31,6 +31,14 @@ def crash(*signalled):
     os._exit(1)
 
 
+def be_forgotten(*signalled):
+    """Cloudflare drops a quick tunnel that was away for long, and cloudflared retries for ever."""
+    for wait in ("2s", "4s"):
+        cause = 'error="Unauthorized: Tunnel not found" connIndex=0 event=0'
+        log(f"Register tunnel error from server side {cause}", "ERR")
+        log(f"Retrying connection in up to {wait} connIndex=0 event=0")
+
+
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("command", choices=["tunnel"])
@@ -51,6 +59,7 @@ def main():
         )
     signal.signal(signal.SIGUSR1, connect)
     signal.signal(signal.SIGUSR2, crash)
+    signal.signal(signal.SIGALRM, be_forgotten)
     # The real one waits up to 30 seconds for requests to end, and a held stream never does.
     signal.signal(signal.SIGTERM, lambda *_: log("Initiating graceful shutdown"))
     with buffering_proxy(options.url, tunnel_host=HOST) as edge:
@@ -62,6 +71,7 @@ def main():
         if mishap == "firewalled":
             log('Failed to dial a quic connection error="timeout"', "ERR")
         else:
+            be_forgotten()  # A new tunnel is refused too, until the edge has heard of it.
             connect()
         while True:
             signal.pause()

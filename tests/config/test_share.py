@@ -151,6 +151,24 @@ def test_a_tunnel_that_dies_is_reported_and_the_table_plays_on(with_demo):
         assert invitation_link(gm, play.demo["campaign"]).startswith(server.url)
 
 
+def test_a_tunnel_lost_while_the_laptop_slept_is_reported_once_and_so_is_its_return(with_demo):
+    home, play = with_demo()
+    server = with_cloudflared(home).serve("--share")
+    assert "dropped the tunnel" not in server.output
+
+    os.kill(edge_of(home)["process"], signal.SIGALRM)
+    wait_until(lambda: f"dropped the tunnel, so {SHARED} no longer opens" in server.output)
+    with server.client() as gm:
+        sign_in(gm, play.demo["gm"])
+        assert invitation_link(gm, play.demo["campaign"]).startswith(server.url)
+        assert "The tunnel was lost" in gm.get("/internet/").text
+
+        os.kill(edge_of(home)["process"], signal.SIGUSR1)
+        wait_until(lambda: "The tunnel is connected." in server.output)
+        assert invitation_link(gm, play.demo["campaign"]).startswith(SHARED)
+    assert server.output.count("dropped the tunnel") == 1
+
+
 def test_a_tunnel_that_is_slow_to_connect_is_reported_and_so_is_its_connection(with_demo):
     home, _play = with_demo()
     home.prepare("from config.serving import tunnel; tunnel.CONNECTION_SECONDS = 0.1")

@@ -4,7 +4,6 @@ import socket
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -67,9 +66,12 @@ class Command(HostCommand):
     def _sharing(self, cloudflared: str, listener: socket.socket) -> Iterator[None]:
         # SIGTERM then unwinds as Ctrl+C does, and the tunnel has ended before the server exits.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        link_as_before = partial(setattr, settings, "PUBLIC_URL", settings.PUBLIC_URL)
-        origin = network.local_url(listener)
-        with Tunnel(cloudflared, origin, self.stdout.write, on_loss=link_as_before) as tunnel:
+        origin, unshared = network.local_url(listener), settings.PUBLIC_URL
+
+        def link_to(shared: str) -> None:
+            settings.PUBLIC_URL = shared or unshared
+
+        with Tunnel(cloudflared, origin, self.stdout.write, on_change=link_to) as tunnel:
             os.environ["QUARTEL_SHARED_URL"] = tunnel.address
             settings.SHARED_URL = settings.PUBLIC_URL = tunnel.address
             _answer_to([str(urlsplit(tunnel.address).hostname)], "")
