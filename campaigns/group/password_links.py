@@ -2,7 +2,8 @@
 
 Whoever holds a link may be the GM who made it. So links open an account only when their makers,
 between them, run every campaign that it is in: they then open no seat that those GMs could not
-hand over anyway. This is judged at the moment of use.
+hand over anyway. A campaign that nobody else ever joined needs no link, since nobody could give
+one. This is judged at the moment of use.
 """
 
 import re
@@ -10,7 +11,7 @@ import secrets
 from datetime import timedelta
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils import timezone
@@ -60,8 +61,21 @@ def account_behind(secret: str) -> User:
 
 
 def campaigns_lacking(user: User, shown: list[str]) -> int:
-    """How many of the account's campaigns have no link among these. A deleted one may return."""
-    return user.seats.exclude(campaign__in=_campaigns_run_by_makers(shown, user)).count()
+    """How many of the account's campaigns have no link among these. A deleted one may return.
+
+    Refuses an account that has a campaign for which nobody can give a link.
+    """
+    others = Member.objects.filter(campaign=OuterRef("campaign")).exclude(id=OuterRef("id"))
+    has_another_gm = Exists(others.filter(role=Role.GM, user__isnull=False))
+    if user.seats.filter(Exists(others), ~has_another_gm, role=Role.GM).exists():
+        message = _(
+            "This account is the only GM of a campaign that other people joined, so no GM's link "
+            "can open it. Use your recovery code, or ask whoever runs this server for a new "
+            "password."
+        )
+        raise Conflict(message)
+    vouched_for = _campaigns_run_by_makers(shown, user)
+    return user.seats.filter(has_another_gm).exclude(campaign__in=vouched_for).count()
 
 
 def use_links(*, secret: str, password: str, other_links: str = "") -> User:

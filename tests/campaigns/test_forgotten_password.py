@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from campaigns.accounts.models import User
 from campaigns.group import deletion, seats
-from campaigns.models import Role
+from campaigns.models import Campaign, Role
 from tests.campaigns.doors import PASSWORD, at, invitation_path, sign_in, who, with_password
 from tests.cast import Api, make_seat, signed_in
 
@@ -74,6 +74,30 @@ def test_one_link_serves_for_two_campaigns_of_one_gm(cast):
     use(link_from(cast.gm, cast.ana))
 
     assert has_new_password()
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_player_who_once_tried_out_a_campaign_alone_uses_her_gms_link(cast, is_deleted):
+    own = make_seat(Campaign.objects.create(name="Rascunho"), "ana", Role.GM)
+    if is_deleted:
+        deletion.delete_campaign(by=own)
+
+    use(link_from(cast.gm, cast.ana))
+
+    assert has_new_password()
+
+
+@pytest.mark.parametrize("has_left", [False, True])
+def test_the_only_gm_of_other_people_is_told_that_no_link_can_serve(cast, has_left):
+    own = make_seat(Campaign.objects.create(name="Segredos"), "ana", Role.GM)
+    her_player = make_seat(own.campaign, "gm")
+    if has_left:
+        seats.leave_campaign(by=her_player)
+    link = link_from(cast.gm, cast.ana)
+
+    for answer in (Client().get(link), use(link)):
+        assert answer.status_code == 409 and "recovery code" in answer.text
+    assert not has_new_password()
 
 
 def joins_elsewhere(cast):
