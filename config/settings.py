@@ -61,7 +61,7 @@ REGION_TOPICS = {
     "sheets": f"{_ROSTER} characters.LedgerEntry characters.Purchase characters.SheetEdit",
     "scenes": "rolls.Scene rolls.CastMember characters.Character",
     "asking": f"{_ROSTER} table rolls.Scene rolls.CastMember story.ScenePiece",
-    "nudging": "notify history.Hook accounts.User",
+    "nudging": "notify accounts.User",
 }
 
 INSTALLED_APPS = [

@@ -12,10 +12,10 @@ from django.db import connection
 
 from campaigns.live.listener import hearing
 from rolls.history.index.indexing import campaigns_behind, catch_up
-from rolls.history.models import Hook
 from rolls.notify import outbox as notifications
 from rolls.notify.channel import release_connection
-from rolls.notify.discord import outbox
+from rolls.notify.discord import courier, outbox
+from rolls.notify.discord.models import Hook
 from rolls.notify.watching import Watcher, look
 
 logger = logging.getLogger(__name__)
@@ -72,9 +72,9 @@ class Background:
             return
         outbox.collect()
         self._couriers = {hook: each for hook, each in self._couriers.items() if each.is_alive()}
-        due = outbox.due_hooks().exclude(id__in=self._couriers).order_by("?")
+        due = courier.due_hooks().exclude(id__in=self._couriers).order_by("?")
         for hook_id in due.values_list("id", flat=True)[: COURIERS - len(self._couriers)]:
-            self._couriers[hook_id] = _thread(partial(_deliver, outbox.deliver, hook_id))
+            self._couriers[hook_id] = _thread(partial(_deliver, courier.deliver, hook_id))
 
     def _watch(self) -> None:
         for seat in self._watcher.seats_to_look_at():

@@ -41,13 +41,14 @@ from rolls.archive.texts import TEXTS
 from rolls.checks.shortcuts import NAMED_ROLLS_LIMIT, ROLL_NAME_LIMIT
 from rolls.combat.acting import MAX_TARGETS
 from rolls.combat.models import Combatant, Fight, Harm, Prop, PropTarget, Surroundings, Vitals
-from rolls.history.models import Bookmark, Hook, Post, Posting, Tally
+from rolls.history.models import Bookmark, Posting, Tally
 from rolls.log import NOTE_LIMIT, gate
 from rolls.log.places import scenes_known_to
 from rolls.models import CastMember, EntryText, PostPicture, Scene
 from rolls.notebook.models import Page, PagePicture, Version
 from rolls.notebook.pages import PAGE_LIMIT, PAGE_TEXT_LIMIT, pages_known_to
 from rolls.notebook.pictures import page_pictures_known_to
+from rolls.notify.discord.models import Hook, HookMessage
 from rolls.notify.models import Notification, Watch
 from rolls.rules.dying import Fate
 from rolls.rules.scenery import Blow
@@ -61,7 +62,7 @@ from rolls.table.requests import ROUNDS_AHEAD
 from rolls.table.throws import SIDES
 
 # Secrets of this installation, and what is worked out again from the log.
-LEFT_OUT = (Invitation, Hook, Post, Presence, Bookmark, Posting, Tally, Watch, Notification)
+LEFT_OUT = (Invitation, Hook, HookMessage, Presence, Bookmark, Posting, Tally, Watch, Notification)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from campaigns.lib.refusals import Invalid
 from campaigns.models import Campaign, Member, Role, Viewer
@@ -92,9 +93,11 @@ def quote_entry(seen: Seen, markup: Markup, site: str) -> Quotation:
         body = markup.line_break.join(
             filter(None, [title, *result, converted(story.quote, markup)])
         )
-        return Quotation(
-            body + markup.after_quote, markup.linked(label, permalink(seen, site)), markup
-        )
+        source = markup.linked(label, permalink(seen, site))
+        if count := len(seen.pictures):
+            pictures = ngettext("With %(count)d picture", "With %(count)d pictures", count)
+            source = f"{escape(pictures % {'count': count})} · {source}"
+        return Quotation(body + markup.after_quote, source, markup)
     return _quotation([title, *result], story.quote, markup, label, permalink(seen, site))
 
 

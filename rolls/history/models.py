@@ -1,12 +1,8 @@
-"""What is derived from the log, and can be built from it again; and the outbox for Discord."""
+"""What is derived from the log, and can be built from it again."""
 
 from django.db import models
-from django.utils import timezone
 
-from campaigns.lib.records import Record
 from campaigns.models import Campaign
-from rolls.models import Entry
-from rolls.table.models import Request
 
 
 class Bookmark(models.Model):
@@ -53,42 +49,3 @@ class Tally(models.Model):
 
     def __str__(self) -> str:
         return f"{self.scope} for {self.audience}"
-
-
-class Hook(Record):
-    """A campaign's Discord webhook. Only its path is kept, so it can lead to no other host."""
-
-    campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+")
-    path = models.CharField(max_length=300)
-    site = models.CharField(max_length=300, help_text="Where the links in its posts lead.")
-    language = models.CharField(max_length=10)
-    created_at = models.DateTimeField(default=timezone.now)
-    position = models.PositiveIntegerField(help_text="The log is in the outbox up to here.")
-
-    # By the database's clock, which all hosts share. A courier moves it on to hold the hook.
-    due_at = models.DateTimeField(null=True)
-    courier = models.UUIDField(null=True)
-    delivered_at = models.DateTimeField(null=True)
-    failures = models.PositiveIntegerField(default=0)
-    trouble = models.CharField(max_length=20, blank=True)
-    stopped = models.BooleanField(default=False)
-
-    def __str__(self) -> str:
-        return f"hook of {self.campaign_id}"
-
-
-class Post(models.Model):
-    """Sent in the order of its id. A request's stays once sent, so that it is never sent again."""
-
-    hook = models.ForeignKey(Hook, models.CASCADE, related_name="posts", db_index=False)
-    request = models.OneToOneField(Request, models.SET_NULL, null=True, related_name="+")
-    content = models.TextField()
-    # In place of `content` for a story's post, which may be edited or withdrawn while it waits.
-    entry = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="+")
-    waiting = models.BooleanField(default=True)
-
-    class Meta:
-        indexes = (models.Index(fields=["hook", "waiting", "id"], name="posts_in_order"),)
-
-    def __str__(self) -> str:
-        return self.content

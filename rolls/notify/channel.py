@@ -20,6 +20,7 @@ class Message:
 @dataclass(frozen=True)
 class Retry:
     seconds: float = 0  # the least that the service asks to be left alone
+    was_tried: bool = True  # If not, it counts as no failure, and so is never given up.
 
 
 class Channel(ABC):

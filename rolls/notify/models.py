@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import models
 
 from campaigns.models import Member
+from rolls.notify.discord import models as discord_models  # noqa: F401 (Django finds them here)
 
 
 class Preferences(models.Model):
@@ -57,6 +58,7 @@ class Subscription(models.Model):
     p256dh = models.CharField(max_length=100)
     auth = models.CharField(max_length=30)
     site = models.CharField(max_length=300, help_text="Where the browser reached this server.")
+    has_ended = models.BooleanField(default=False, help_text="Its push service dropped it.")
 
     def __str__(self) -> str:
         return f"a device of {self.user_id}"

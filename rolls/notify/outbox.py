@@ -77,10 +77,10 @@ def deliver(row_id: int) -> None:
     with translation.override(preferences.language), row.seat.campaign.in_its_words():
         message = message_of(row, preferences)
     retry = CHANNELS[row.channel].send(row, preferences, message) if message else None
-    if retry and row.failures + 1 < MOST_FAILURES:
+    if retry and (failures := row.failures + retry.was_tried) < MOST_FAILURES:
         backoff = min(FIRST_BACKOFF_SECONDS * 2**row.failures, LONGEST_BACKOFF_SECONDS)
         wait = timedelta(seconds=max(retry.seconds, backoff))
-        held.update(courier=None, failures=row.failures + 1, due_at=Now() + wait)
+        held.update(courier=None, failures=failures, due_at=Now() + wait)
     else:
         held.delete()
 

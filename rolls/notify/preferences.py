@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaigns.access import live_seats
 from campaigns.models import Member
-from rolls.history.models import Hook
+from rolls.notify.discord.models import Hook
 from rolls.notify.models import Preferences, Subscription
 
 # What a person can switch off.
@@ -35,6 +35,6 @@ def calls(preferences: Preferences, kind: str) -> bool:
 
 
 def reachable_seats() -> QuerySet[Member]:
-    has_device = Exists(Subscription.objects.filter(user=OuterRef("user")))
+    has_device = Exists(Subscription.objects.filter(user=OuterRef("user"), has_ended=False))
     has_hook = Exists(Hook.objects.filter(campaign=OuterRef("campaign")))
     return live_seats().filter(has_device | (Q(user__notifications__discord_id__gt="") & has_hook))

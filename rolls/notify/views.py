@@ -5,7 +5,8 @@ from uuid import UUID
 from django.contrib.auth.decorators import login_required
 from django.db import transaction
 from django.db.models.functions import Now
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
@@ -40,7 +41,9 @@ def preferences(request: HttpRequest) -> HttpResponse:
         "form": PreferencesForm(initial=vars(chosen) | {"subjects": subjects}),
         "zone": chosen.zone if chosen.quiet_from is not None else "",
         "push_key": service.server_key().public if service.is_installed() else "",
-        "device": user.subscriptions.filter(session_key=request.session.session_key).first(),
+        "device": user.subscriptions.filter(
+            session_key=request.session.session_key, has_ended=False
+        ).first(),
     }
     return render(request, "rolls/notify/preferences.html", context)
 
@@ -77,6 +80,24 @@ def subscribe(request: HttpRequest) -> HttpResponse:
             user=user, defaults={"language": get_language()}, create_defaults=_here()
         )
     return HttpResponse(status=204)
+
+
+@require_safe
+@never_cache
+@login_required
+def renewal(request: HttpRequest) -> HttpResponse:
+    """What the service worker needs to subscribe again, if this sign-in had switched push on."""
+    if not Subscription.objects.filter(session_key=request.session.session_key).exists():
+        return JsonResponse({})
+    return JsonResponse({"key": service.server_key().public, "csrf": get_token(request)})
+
+
+@require_POST
+@login_required
+def dismiss(request: HttpRequest) -> HttpResponse:
+    """Forgets the subscriptions that ended, so that Home stops telling of them."""
+    signed_in_user(request).subscriptions.filter(has_ended=True).delete()
+    return done(request, to=reverse("home"))
 
 
 @require_POST

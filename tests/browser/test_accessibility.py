@@ -16,12 +16,12 @@ from campaigns.group import password_links
 from campaigns.group.deletion import delete_campaign
 from campaigns.group.founding import found_campaign
 from characters.sheets.ledger import Kind
-from rolls.history.models import Hook
 from rolls.notify.discord.hooks import save_hook
+from rolls.notify.discord.models import Hook
 from tests.browser.inspection import faults_of
 from tests.browser.lived_in import LivedIn, last_part
 from tests.cast import signed_in
-from tests.rolls.history.mock_discord import ADDRESS
+from tests.rolls.notify.discord.mock_discord import ADDRESS
 from tests.routes import all_routes
 
 pytestmark = pytest.mark.once
@@ -29,7 +29,7 @@ pytestmark = pytest.mark.once
 ROUTES = {route.name: route for route in all_routes() if not route.is_api}
 FILES_AND_STREAMS = {"healthz", "rolls:stream", "history:csv", "history:export", "home_stream",
                      "campaigns:look", "games:download", "pictures:picture", "notify:manifest",
-                     "notify:service_worker", "notify:count"}  # fmt: skip
+                     "notify:service_worker", "notify:count", "notify:renewal"}  # fmt: skip
 PARTS_OF_DIALOGS = {"table:preview", "table:preview_free", "combat:reckoning", "story:page"}
 REDIRECTS = {"characters:new", "set_language"}
 FOR_VISITORS = {"accounts:sign_in", "accounts:sign_up", "accounts:set_up", "accounts:enter",

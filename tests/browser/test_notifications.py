@@ -23,6 +23,13 @@ const made = { endpoint, toJSON: () => ({ endpoint, keys }), unsubscribe: async 
 PushManager.prototype.subscribe = async ({ applicationServerKey }) => (localStorage.made = applicationServerKey) && made;
 PushManager.prototype.getSubscription = async () => (localStorage.made ? made : null);
 """  # noqa: E501
+# As older versions of Firefox send it, the event names neither subscription.
+RENEWING = """({ endpoint, ...keys }) => new Promise((waitUntil) => {
+    PushManager.prototype.subscribe = async () => ({ toJSON: () => ({ endpoint, keys }) });
+    const event = Object.assign(new Event("pushsubscriptionchange"), { waitUntil });
+    dispatchEvent(event);
+    waitUntil();
+})"""
 SHOWN = """async () => (await (await navigator.serviceWorker.ready).getNotifications())
     .map(({ title, body, data }) => [title, body, data.url])"""
 
@@ -64,6 +71,23 @@ def test_a_player_switches_push_on_and_the_service_worker_shows_her_request(serv
     ana.get_by_role("button", name="Switch off").click()
     expect(ana.get_by_role("button", name="Switch notifications on")).to_be_focused()
     assert not Subscription.objects.exists()
+
+
+def test_a_browser_that_replaces_its_subscription_is_still_called(server, cast, screen):
+    with stand_in_push_service() as push:
+        before, after = Device(push), Device(push)
+        ana = screen(cast.ana, phone=True, permissions=["notifications"])
+        ana.add_init_script(SUBSCRIBING % json.dumps(before.subscription))
+        ana.goto("/notifications/")
+        with ana.context.expect_event("serviceworker") as started:
+            ana.get_by_role("button", name="Switch notifications on").click()
+        expect(ana.get_by_text("Notifications are on")).to_be_visible()
+
+        started.value.evaluate(RENEWING, after.subscription)
+        ask(cast, marsh(), cast.driver)
+        time_passes()
+
+    assert (len(before.texts), len(after.texts)) == (0, 1)
 
 
 def test_the_page_says_why_push_cannot_work(server, cast, screen):

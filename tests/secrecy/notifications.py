@@ -2,8 +2,8 @@
 
 from django.db.models import Q
 
-from rolls.history.models import Hook
 from rolls.notify import outbox
+from rolls.notify.discord.models import Hook
 from rolls.notify.models import Notification, Preferences, PushKey, Subscription
 from rolls.notify.preferences import preferences_of
 from tests.cast import signed_in

@@ -1,59 +1,67 @@
 """What the GM does to the campaign's webhook."""
 
-from uuid import UUID
-
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q
 from django.shortcuts import get_object_or_404
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from campaigns.access import require_gm
 from campaigns.actions import action
-from campaigns.lib.prepared import prepared
 from campaigns.models import Member
 from campaigns.web.pages import link
 from characters.sheets.waiting import Waiting
 from rolls.display.markup import DISCORD
-from rolls.history.models import Hook
 from rolls.log import last_position
+from rolls.notify.discord import outbox
+from rolls.notify.discord.models import CORRECTIONS, Hook, HookMessage
 from rolls.notify.discord.webhook import path_in
-
-_AFRESH = {"failures": 0, "trouble": "", "stopped": False}
 
 
 @action
 def save_hook(*, by: Member, address: str, site: str) -> Hook:
     """Posts start from now. A new address takes over whatever waited for the old one."""
     require_gm(by)
-    settings = {"path": path_in(address), "site": site, "language": get_language(), **_AFRESH}
+    settings = {"path": path_in(address), "site": site, "language": get_language()}
     hook, is_new = Hook.objects.get_or_create(
         campaign=by.campaign, defaults=settings | {"position": last_position(by.campaign_id)}
     )
     if not is_new:
         Hook.objects.filter(id=hook.id).update(**settings)
-        _hurry(hook)
-    greeting = _("The public rolls of %(campaign)s will appear here.")
-    hook.posts.create(content=greeting % {"campaign": DISCORD.in_bold(by.campaign.name)})
+        _restart(hook)
+    greeting = _("What the whole table sees in %(campaign)s will appear here.")
+    hook.messages.create(content=greeting % {"campaign": DISCORD.in_bold(by.campaign.name)})
     return hook
 
 
 @action
+def choose_what_goes(*, by: Member, sends_posts: bool, sends_rolls: bool) -> None:
+    Hook.objects.filter(id=_gms_hook(by).id).update(
+        sends_posts=sends_posts, sends_rolls=sends_rolls
+    )
+
+
+@action
 def try_again(*, by: Member) -> None:
+    """Also sends again whatever was set aside."""
     hook = _gms_hook(by)
-    Hook.objects.filter(id=hook.id).update(**_AFRESH)
-    _hurry(hook)
+    hook.messages.filter(is_set_aside=True).update(waiting=True, is_set_aside=False)
+    _restart(hook)
 
 
 @action
 def discard_waiting(*, by: Member) -> None:
-    _gms_hook(by).posts.filter(waiting=True).update(waiting=False)
+    """Keeps the edits and withdrawals, since their posts are in the channel already."""
+    outbox.close(_gms_hook(by).messages.filter(waiting=True).exclude(entry__kind__in=CORRECTIONS))
 
 
 @action
-def skip_post(*, by: Member, post_id: int) -> None:
-    """The one that the GM was shown, so that a second tap skips no other."""
-    _gms_hook(by).posts.filter(id=post_id).update(waiting=False)
-    try_again(by=by)
+def skip_message(*, by: Member, message_id: int) -> None:
+    """Skips the one that the GM was shown, so that a second tap skips no other."""
+    hook = _gms_hook(by)
+    shown = hook.messages.filter(id=message_id)
+    if shown.filter(waiting=True).exists():
+        _restart(hook)
+    outbox.close(shown)
 
 
 @action
@@ -63,15 +71,16 @@ def remove_hook(*, by: Member) -> None:
 
 def failing_hook(member: Member) -> list[Waiting]:
     """For a GM's list of what waits."""
-    if member.is_gm and _failing(member.campaign_id):
+    if member.is_gm and _is_failing(member):
         page = link("history:discord", member)
         return [Waiting(_("Posts to Discord are failing"), page, kind="discord")]
     return []
 
 
-@prepared
-def _failing(campaign_id: UUID) -> QuerySet[Hook, UUID]:
-    return Hook.objects.filter(campaign=campaign_id, failures__gt=0).values_list("id", flat=True)
+def _is_failing(member: Member) -> bool:
+    set_aside = HookMessage.objects.filter(hook=OuterRef("pk"), is_set_aside=True)
+    failing = Hook.objects.filter(Q(failures__gt=0) | Exists(set_aside))
+    return failing.filter(campaign=member.campaign_id).exists()
 
 
 def _gms_hook(by: Member) -> Hook:
@@ -79,7 +88,8 @@ def _gms_hook(by: Member) -> Hook:
     return get_object_or_404(Hook.objects.select_for_update(), campaign=by.campaign_id)
 
 
-def _hurry(hook: Hook) -> None:
+def _restart(hook: Hook) -> None:
     """Ends the wait after a failure; not one that Discord asked for, nor a courier's hold."""
+    Hook.objects.filter(id=hook.id).update(failures=0, trouble="", stopped=False)
     if hook.failures:
         Hook.objects.filter(id=hook.id, courier=None).update(due_at=None)

@@ -9,6 +9,7 @@ from enum import StrEnum
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
 from math import isfinite
+from typing import Any
 
 import truststore
 from django.utils.translation import gettext as _
@@ -22,7 +23,7 @@ TIMEOUT_SECONDS = 10
 REPLY_SECONDS = 60
 LONGEST_WAIT_SECONDS = 24 * 3600
 _NO_LINK_PREVIEWS = 4
-_FORUM_NEEDS_A_THREAD = 220001
+_LONGEST_REPLY = 256 * 1024
 _WAIT = "wait=(?:true|false)"
 _ADDRESS = re.compile(
     r"https://(?:(?:canary|ptb)\.)?discord(?:app)?\.com/api(?:/v[0-9]{1,2})?"
@@ -36,16 +37,39 @@ class Trouble(StrEnum):
     RATE_LIMITED = "rate_limited"
     UNREACHABLE = "unreachable"
     REDIRECTED = "redirected"
+    BLOCKED = "blocked"  # by Cloudflare or a firewall, before Discord saw it
     GONE = "gone"
+    FORBIDDEN = "forbidden"
     REJECTED = "rejected"
     FORUM = "forum"
-    UNANSWERED = "unanswered"  # Discord has the whole post, and has most likely shown it
+    UNANSWERED = "unanswered"  # Discord has the whole message, and may have shown it
+
+
+# Discord bans an address that keeps calling after one of these, so they wait for the GM.
+LASTING = (Trouble.GONE, Trouble.FORBIDDEN, Trouble.FORUM)
+_TROUBLE_BY_CODE = {
+    10003: Trouble.FORBIDDEN,  # The thread was deleted.
+    10008: Trouble.NONE,  # The message was deleted, so nothing is left to change.
+    40333: Trouble.BLOCKED,
+    160005: Trouble.FORBIDDEN,  # The thread is locked.
+    200000: Trouble.REJECTED,  # AutoMod blocked the text.
+    220001: Trouble.FORUM,
+    240000: Trouble.REJECTED,  # A link was taken for harmful.
+}
+_TROUBLE_BY_STATUS = {
+    400: Trouble.REJECTED,
+    401: Trouble.GONE,
+    403: Trouble.FORBIDDEN,
+    404: Trouble.GONE,
+    413: Trouble.REJECTED,
+}
 
 
 @dataclass(frozen=True)
 class Reply:
     trouble: Trouble
     wait: float = 0  # the seconds that Discord asks for before the next post
+    message_id: str = ""
 
 
 def path_in(address: str) -> str:
@@ -79,21 +103,44 @@ def connect() -> HTTPConnection:
     return HTTPSConnection("discord.com", timeout=TIMEOUT_SECONDS, context=system_trust())
 
 
+def message_path(hook_path: str, message_id: str) -> str:
+    """Where a message is edited or deleted. That takes the token and thread that sent it."""
+    webhook, _wait, thread = hook_path.partition("?wait=true")
+    return f"{webhook}/messages/{message_id}{thread.replace('&', '?')}"
+
+
 def send(path: str, content: str, mention: str = "") -> Reply:
+    return _call("POST", path, _message(content, mention))
+
+
+def edit(path: str, content: str) -> Reply:
+    return _call("PATCH", path, _message(content))
+
+
+def delete(path: str) -> Reply:
+    return _call("DELETE", path, None)
+
+
+def _message(content: str, mention: str = "") -> str:
     """Nobody is pinged but the user whose id is `mention`, whatever the text says."""
     allowed = {"parse": [], "users": [mention]} if mention else {"parse": []}
-    body = {"content": content, "allowed_mentions": allowed, "flags": _NO_LINK_PREVIEWS}
-    headers = {"Content-Type": "application/json", "User-Agent": "DiscordBot (Quartel, 1)"}
+    return json.dumps({"content": content, "allowed_mentions": allowed, "flags": _NO_LINK_PREVIEWS})
+
+
+def _call(method: str, path: str, body: str | None) -> Reply:
+    headers = {"User-Agent": "DiscordBot (Quartel, 1)"}
+    if body:
+        headers["Content-Type"] = "application/json"
     connection = connect()
     try:
-        connection.request("POST", path, json.dumps(body), headers)
+        connection.request(method, path, body, headers)
         connection.sock.settimeout(REPLY_SECONDS)
         try:
-            response = connection.getresponse()
+            return _reply_to(connection.getresponse())
         except TimeoutError:
-            logger.warning("Discord took a post and never answered. It is not sent again.")
-            return Reply(Trouble.UNANSWERED)
-        return _reply_to(response)
+            logger.warning("Discord took a message and never answered.")
+            # An edit or a deletion can be repeated with no harm.
+            return Reply(Trouble.UNANSWERED if method == "POST" else Trouble.UNREACHABLE)
     except (OSError, HTTPException) as error:
         logger.warning("Discord could not be reached, and will be tried again: %r", error)
         return Reply(Trouble.UNREACHABLE)
@@ -102,26 +149,30 @@ def send(path: str, content: str, mention: str = "") -> Reply:
 
 
 def _reply_to(response: HTTPResponse) -> Reply:
-    status, header = response.status, response.getheader
-    if status == HTTPStatus.TOO_MANY_REQUESTS:
-        asked = max(seconds_in(_field(response, "retry_after")), seconds_in(header("Retry-After")))
+    header, fields = response.getheader, _fields(response)
+    if response.status == HTTPStatus.TOO_MANY_REQUESTS:
+        asked = max(seconds_in(fields.get("retry_after")), seconds_in(header("Retry-After")))
         return Reply(Trouble.RATE_LIMITED, asked or TIMEOUT_SECONDS)
     is_spent = header("X-RateLimit-Remaining") == "0"
     wait = seconds_in(header("X-RateLimit-Reset-After")) if is_spent else 0
-    if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND):
-        return Reply(Trouble.GONE)
-    if status in (HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_ENTITY_TOO_LARGE):
-        is_forum = _field(response, "code") == _FORUM_NEEDS_A_THREAD
-        return Reply(Trouble.FORUM if is_forum else Trouble.REJECTED, wait)
+    return Reply(_trouble(response.status, fields.get("code")), wait, str(fields.get("id", "")))
+
+
+def _trouble(status: int, code: int | None) -> Trouble:
+    if code in _TROUBLE_BY_CODE:
+        return _TROUBLE_BY_CODE[code]
+    if status == HTTPStatus.FORBIDDEN and code is None:  # Discord's own refusals have a code.
+        return Trouble.BLOCKED
     by_class = {2: Trouble.NONE, 3: Trouble.REDIRECTED}
-    return Reply(by_class.get(status // 100, Trouble.UNREACHABLE), wait)
+    return _TROUBLE_BY_STATUS.get(status) or by_class.get(status // 100, Trouble.UNREACHABLE)
 
 
-def _field(response: HTTPResponse, name: str) -> object:
+def _fields(response: HTTPResponse) -> dict[str, Any]:
     try:
-        return json.loads(response.read(4096))[name]
-    except (ValueError, LookupError, TypeError, RecursionError):
-        return None
+        fields = json.loads(response.read(_LONGEST_REPLY))
+    except (ValueError, RecursionError):
+        return {}
+    return fields if isinstance(fields, dict) else {}
 
 
 def seconds_in(value: object) -> float:

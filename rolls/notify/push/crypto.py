@@ -35,8 +35,7 @@ def encrypted(subscription: Subscription, data: bytes) -> bytes:
     return bytes(WebPusher({"endpoint": subscription.endpoint, "keys": keys}).encode(data)["body"])
 
 
-def authorization(key: PushKey, host: str, site: str) -> str:
+def authorization(key: PushKey, host: str, subject: str) -> str:
     vapid = Vapid.from_raw(key.private.encode())
-    vapid.conf = {"no-strict": True}  # Its own check refuses a site with a port.
-    claims = {"aud": f"https://{host}", "sub": site, "exp": int(time.time()) + SIGNATURE_SECONDS}
+    claims = {"aud": f"https://{host}", "sub": subject, "exp": int(time.time()) + SIGNATURE_SECONDS}
     return str(vapid.sign(claims)["Authorization"])

@@ -7,6 +7,7 @@ from functools import cache
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from importlib.util import find_spec
 from types import ModuleType
+from urllib.parse import urlsplit
 
 from django.conf import settings
 
@@ -22,6 +23,8 @@ ENDPOINT = re.compile(
     r"|[a-z0-9-]{1,63}\.(?:push\.services\.mozilla\.com|push\.apple\.com|notify\.windows\.com))"
     r"(?P<path>/[!-~]+)"
 )
+_PUBLIC_NAME = re.compile(r"([a-z0-9-]+\.)+(?!(local|localhost|lan|internal|arpa|test)$)[a-z-]{2,}")
+_NO_CONTACT = "mailto:quartel@example.org"
 
 
 @dataclass(frozen=True)
@@ -57,13 +60,19 @@ def connect(host: str) -> HTTPConnection:
     return HTTPSConnection(host, timeout=TIMEOUT_SECONDS, context=system_trust())
 
 
+def _subject(site: str) -> str:
+    """Who is calling. Services take only `https:` or `mailto:`, and Apple no local name."""
+    name = urlsplit(site).hostname or ""
+    return f"https://{name}" if _PUBLIC_NAME.fullmatch(name) else _NO_CONTACT
+
+
 def send(subscription: Subscription, data: bytes, topic: str) -> Reply:
     """A service that still holds a message of the same `topic` keeps only the new one."""
     if not (address := ENDPOINT.fullmatch(subscription.endpoint)):
         return Reply(410)
     host, site = address["host"], settings.PUBLIC_URL or subscription.site
     headers = {
-        "Authorization": crypto().authorization(server_key(), host, site),
+        "Authorization": crypto().authorization(server_key(), host, _subject(site)),
         "Content-Encoding": "aes128gcm",
         "Content-Type": "application/octet-stream",
         "TTL": str(KEPT_SECONDS),

@@ -19,6 +19,11 @@ register = template.Library()
 register.filter("subject", subject_of)
 
 
+@register.filter
+def has_ended_device(user: User) -> bool:
+    return user.subscriptions.filter(has_ended=True).exists()
+
+
 @register.simple_tag
 def waiting_sources() -> Iterable[str]:
     return SOURCES

@@ -7,6 +7,18 @@ addEventListener("push", (event) => {
   event.waitUntil(registration.showNotification(title, { body, tag, renotify: true, data: { url }, ...looks }));
 });
 
+// The browser has replaced or lost its subscription. Older browsers do not say which one it was.
+async function renew() {
+  const { key, csrf } = await (await fetch("{% url 'notify:renewal' %}")).json();
+  if (!key) return;
+  const made = await registration.pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: key });
+  const { endpoint, keys } = made.toJSON();
+  const body = new URLSearchParams({ endpoint, ...keys, csrfmiddlewaretoken: csrf });
+  await fetch("{% url 'notify:subscribe' %}", { method: "POST", body });
+}
+
+addEventListener("pushsubscriptionchange", (event) => event.waitUntil(renew()));
+
 // A tab on another page is left as it is, since something may be half typed there.
 async function show(url) {
   const tabs = await clients.matchAll({ type: "window", includeUncontrolled: true });

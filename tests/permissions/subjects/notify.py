@@ -21,6 +21,8 @@ NOTIFY = [
         "subjects": "turn", "quiet_from": "22:00", "quiet_until": "07:00", "discord_id": "3" * 18}),
     *post("notify:subscribe", SIGNED_IN, body=BROWSER),
     *post("notify:unsubscribe", SIGNED_IN, stores=False),
+    *get("notify:renewal", SIGNED_IN),
+    *post("notify:dismiss", SIGNED_IN, stores=False),
     *get("notify:count", SIGNED_IN, query={"campaign": "{campaign}"}),
     *post("notify:seen", SIGNED_IN, body={"campaign": "{campaign}", "mark": "0"}, stores=False),
     *post("notify:nudge", GM, "ana", given=ana_can_be_called),

@@ -10,9 +10,13 @@ import http_ece
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from django.urls import reverse
-from django.utils.http import urlsafe_base64_encode
+from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 
 from tests.cast import signed_in
+
+
+def claims_in(headers):
+    return json.loads(urlsafe_base64_decode(headers["Authorization"].split(".")[1]))
 
 
 class Device:
@@ -65,6 +69,9 @@ class _Handler(BaseHTTPRequestHandler):
             self.server.awake.wait(30)
             return
         status, headers = self.server.replies.pop(0) if self.server.replies else (201, {})
+        subject = claims_in(self.headers)["sub"]
+        if not subject.startswith(("mailto:", "https:")) or "localhost" in subject:
+            status = 403  # Apple's BadJwtToken
         if status == 201:
             self.server.accepted.append((self.path, body))
         self.send_response(status)

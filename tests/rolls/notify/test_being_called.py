@@ -18,8 +18,8 @@ from rolls.story import unread
 from rolls.table import requests, rulings
 from tests.cast import Api, make_cast, make_character, signed_in
 from tests.rolls.combat.skirmish import fight, url
-from tests.rolls.history.test_discord import hook_up
 from tests.rolls.notify.calling import choose, look, send_what_is_due, time_passes
+from tests.rolls.notify.discord.posting import hook_up
 from tests.rolls.play import BEST, LOW, MIDDLE, ask, marsh
 from tests.rolls.story.telling import say, scene_for
 

@@ -1,4 +1,3 @@
-import json
 import sys
 from contextlib import contextmanager
 
@@ -7,7 +6,6 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.http import urlsafe_base64_decode
 from py_vapid import Vapid
 
 from rolls import background
@@ -19,7 +17,7 @@ from tests.cast import signed_in
 from tests.live_server import wait_until
 from tests.rolls.history.saga import rolled
 from tests.rolls.notify.calling import look, send_what_is_due, time_passes
-from tests.rolls.notify.push_service import Device
+from tests.rolls.notify.push_service import Device, claims_in
 from tests.rolls.play import ask, marsh
 
 ROLL = "Roll Piloting for Conceição"
@@ -52,10 +50,28 @@ def test_it_is_signed_with_the_one_key_that_browsers_are_given(cast, push):
     time_passes()
 
     signature, key = push.calls[0]["Authorization"], PushKey.objects.get()
-    claims = json.loads(urlsafe_base64_decode(signature.split(".")[1]))
+    claims = claims_in(push.calls[0])
     assert Vapid.verify(signature) and signature.endswith(f"k={key.public}")
     assert claims["aud"] == "https://fcm.googleapis.com"
     assert all(key.public in page and key.private not in page for page in pages)
+
+
+@pytest.mark.parametrize(
+    "address, subject",
+    [
+        ("https://rpg.example.org:8443", "https://rpg.example.org"),
+        ("http://localhost:8000", "mailto:quartel@example.org"),
+        ("https://localhost", "mailto:quartel@example.org"),
+        ("https://192.168.0.7", "mailto:quartel@example.org"),
+        ("https://laptop.local", "mailto:quartel@example.org"),
+    ],
+)
+def test_the_server_names_itself_in_a_way_that_apple_takes(cast, push, settings, address, subject):
+    phone = push.device_of(cast.ana)
+    settings.PUBLIC_URL = address
+    ask(cast, marsh(), cast.driver)
+    time_passes()
+    assert (claims_in(push.calls[0])["sub"], phone.texts) == (subject, [ROLL])
 
 
 def test_it_is_in_its_readers_language(cast, push):
@@ -97,7 +113,7 @@ def test_a_restored_row_that_names_another_host_is_dropped_uncalled(cast, push):
     Subscription.objects.update(endpoint="https://push.test/a")
     ask(cast, marsh(), cast.driver)
     time_passes()
-    assert (push.calls, Subscription.objects.count()) == ([], 0)
+    assert (push.calls, Subscription.objects.get().has_ended) == ([], True)
 
 
 @pytest.mark.parametrize("status", [404, 410])
@@ -108,7 +124,7 @@ def test_an_expired_subscription_is_dropped_and_the_other_device_is_called(cast,
     time_passes()
 
     (alive,) = (device for device in devices if device.texts)
-    assert Subscription.objects.get().endpoint == alive.subscription["endpoint"]
+    assert Subscription.objects.get(has_ended=False).endpoint == alive.subscription["endpoint"]
     assert not Notification.objects.exists()
 
 

@@ -2,60 +2,30 @@ import re
 import sys
 import threading
 from contextlib import contextmanager
-from datetime import timedelta
 from http.client import HTTPConnection
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from django.utils import timezone, translation
+from django.utils import translation
 
 from rolls import background
 from rolls.background import Background
 from rolls.combat import wounds
 from rolls.history.index.indexing import campaigns_behind
-from rolls.history.models import Hook, Post
 from rolls.notify.discord import hooks, outbox, webhook
+from rolls.notify.discord.models import Hook, HookMessage
 from rolls.story import posts
-from rolls.table import requests, rulings
+from rolls.table import requests
 from tests.cast import make_cast, signed_in
 from tests.characters.story import url
 from tests.live_server import wait_until
 from tests.rolls.combat.skirmish import table_of
-from tests.rolls.history.mock_discord import ADDRESS
 from tests.rolls.history.saga import SECRETS, play_saga, rolled, visit
+from tests.rolls.notify.discord.mock_discord import ADDRESS
+from tests.rolls.notify.discord.posting import flush, hook_up, notes, say, time_passes, wait_asked
 from tests.rolls.play import ask, dice, marsh
 from tests.rolls.story import telling
-
-
-def hook_up(cast, address=ADDRESS):
-    """With its greeting out of the way."""
-    hooks.save_hook(by=cast.gm, address=address, site="http://hq.test")
-    Post.objects.filter(content__contains="will appear here").delete()
-
-
-def flush():
-    outbox.collect()
-    while due := list(outbox.due_hooks()):
-        outbox.deliver(due[0].id)
-
-
-def time_passes():
-    Hook.objects.update(due_at=timezone.now() - timedelta(hours=1))
-
-
-def wait_asked():
-    return (Hook.objects.get().due_at - timezone.now()).total_seconds()
-
-
-def notes(discord):
-    """The first word of each note and each narration."""
-    return re.findall(r"(?m)^(?:> |\*\*Narration\*\*  \n)(\w+)", "\n".join(discord.posted))
-
-
-def say(cast, *words):
-    for word in words:
-        rulings.narrate(by=cast.gm, note=word)
 
 
 def test_the_gm_saves_a_hook_and_the_next_roll_is_posted_with_its_link(cast, discord):
@@ -318,18 +288,19 @@ def test_a_post_goes_as_it_reads_now_and_a_withdrawn_one_leaves_no_copy(cast, di
     outbox.collect()
     posts.withdraw_post(by=cast.ana, post_id=slip.id)
     posts.edit_post(by=cast.ana, post_id=typo.id, text="Forward")
-    assert not Post.objects.filter(content__contains="oops").exists()
+    assert not HookMessage.objects.filter(content__contains="oops").exists()
     flush()
 
     (content,) = discord.posted
-    assert "Forward" in content and str(typo.id) in content and not Post.objects.exists()
+    assert "Forward" in content and str(typo.id) in content
+    assert list(HookMessage.objects.values_list("entry", "content")) == [(typo.id, "")]
 
 
 def test_rows_that_release_0_1_0_left_in_the_outbox_are_delivered(cast, discord):
     path = f"/api/v10/webhooks/{'1' * 18}/{'t' * 68}?wait=true"
     stored = {"position": 0, "failures": 2, "trouble": "rejected", "language": "pt-br"}
     hook = Hook.objects.create(campaign=cast.campaign, path=path, site="http://hq.test", **stored)
-    hook.posts.create(content="> old")
+    hook.messages.create(content="> old")
     flush()
     assert (notes(discord), discord.calls[0][0]) == (["old"], path)
 

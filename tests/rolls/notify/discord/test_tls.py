@@ -12,7 +12,7 @@ import truststore
 
 from rolls.notify.discord import webhook
 from rolls.notify.push import service
-from tests.rolls.history.mock_discord import ADDRESS, MockDiscord
+from tests.rolls.notify.discord.mock_discord import ADDRESS, MockDiscord
 
 pytestmark = pytest.mark.once
 SELF_SIGNED = (
