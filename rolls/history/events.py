@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import islice
 from typing import ClassVar
+from uuid import UUID
 
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
@@ -20,7 +21,7 @@ from rolls.combat.kinds.harm import Damage
 from rolls.display.prose import bare_words
 from rolls.history.index import postings
 from rolls.history.index.postings import any_of, exactly, newest_first, oldest_first, starting
-from rolls.history.index.terms import FIGHTING, NARRATED, SAID, term
+from rolls.history.index.terms import FIGHTING, NARRATED, SAID
 from rolls.history.paging import seen_at, seen_by_position
 from rolls.log.gate import Seen
 from rolls.log.places import scenes_known_to
@@ -56,16 +57,18 @@ def scenes_in(member: Member, scope: int) -> Iterator[Event]:
     groups = [starting("scene:"), starting("character:"), exactly(SAID), exactly(NARRATED)]
     by_scene, by_character, *kinds = postings.read(member, [[span] for span in groups])
     said, narrated = (scope & any_of(terms) for terms in kinds)
+    in_scope = _by_id(by_scene, scope)
     parts = [
-        (scene.name, bits)
-        for scene in scenes_known_to(member).defer("notes")
-        if (bits := scope & by_scene.get(term("scene", scene.id), 0))
+        (name, in_scope[scene_id])
+        for scene_id, name in scenes_known_to(member)
+        .filter(id__in=in_scope)
+        .values_list("id", "name")
     ]
     if outside := said & ~any_of(by_scene):
         parts.append((_("Between scenes") if parts else _("The story"), outside))
     ends = {place for part in parts for place in (*_ends(part[1]), *_ends(part[1] & narrated))}
     seen = seen_by_position(member, sorted(ends))
-    speakers = _speakers(member, {key: said & bits for key, bits in by_character.items()})
+    speakers = _speakers(member, _by_id(by_character, said))
     for name, bits in parts:
         first = seen[_ends(bits)[0]]
         present = ", ".join(name for name, posts in speakers if posts & bits)
@@ -81,11 +84,18 @@ def scenes_in(member: Member, scope: int) -> Iterator[Event]:
         )
 
 
-def _speakers(member: Member, posts_by_term: Mapping[str, int]) -> list[tuple[str, int]]:
+def _by_id(terms: Mapping[str, int], among: int) -> dict[UUID, int]:
+    """For terms that each name a thing: the things with entries `among`, and those entries."""
+    return {
+        UUID(key.partition(":")[2]): bits & among for key, bits in terms.items() if bits & among
+    }
+
+
+def _speakers(member: Member, posts_by_id: Mapping[UUID, int]) -> list[tuple[str, int]]:
     """Names, each with its posts. An NPC that is hidden again keeps the name in its posts."""
-    known = dict(characters_known_to(member).values_list("id", "name"))
-    everyone = member.campaign.characters.order_by("created_at").values_list("id", flat=True)
-    posts = {id: bits for id in everyone if (bits := posts_by_term.get(term("character", id)))}
+    known = dict(characters_known_to(member).filter(id__in=posts_by_id).values_list("id", "name"))
+    speakers = member.campaign.characters.filter(id__in=posts_by_id).order_by("created_at")
+    posts = {id: posts_by_id[id] for id in speakers.values_list("id", flat=True)}
     latest = {id: _ends(bits)[-1] for id, bits in posts.items() if id not in known}
     seen = seen_by_position(member, sorted(latest.values())) if latest else {}
     names = known | {id: seen[place].content.who or "" for id, place in latest.items()}

@@ -9,6 +9,7 @@ from uuid import UUID
 from django.db.models import Value
 from django.utils import timezone
 
+from campaigns.lib.text import fold
 from campaigns.missions import started_missions
 from campaigns.models import Member
 from characters.sheets.roster import characters_known_to
@@ -21,6 +22,7 @@ from rolls.history.index.terms import (
     KNOWN,
     NATURALS,
     QUARTERS_A_DAY,
+    pattern_for,
     quarter_of,
     term,
     time_term,
@@ -87,18 +89,18 @@ def _words(member: Member, words: list[str]) -> list[list[Span]]:
             ("character", characters_known_to(member)),
         )
     )
-    named = [
-        (words_in(name), exactly(term(kind, thing_id), is_for_anyone=kind == "mission"))
-        for thing_id, name, kind in first.union(*others, all=True)
-    ]
-    return [
-        [
-            starting(term("word", word)),
-            posts_saying(word),
-            *(span for name, span in named if any(each.startswith(word) for each in name)),
-        ]
-        for word in words
-    ]
+    named = [(fold(name), kind, thing) for thing, name, kind in first.union(*others, all=True)]
+
+    def spans_for(word: str) -> list[Span]:
+        pattern = pattern_for(word)
+        by_name = (
+            exactly(term(kind, thing), is_for_anyone=kind == "mission")
+            for name, kind, thing in named
+            if pattern.search(name)
+        )
+        return [starting(term("word", word)), posts_saying(word), *by_name]
+
+    return list(map(spans_for, words))
 
 
 def sought_words(query: str) -> list[str]:

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from html import escape
 from typing import Any, Self, cast
 from zoneinfo import ZoneInfo
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
+from django.forms.utils import flatatt
 from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext, pgettext
 from django.utils.translation import gettext_lazy as _
 
@@ -41,6 +45,27 @@ def outcome_choices(tests: Iterable[Rule]) -> dict[str, str]:
     return choices | others | {VOID: gettext("Voided")}
 
 
+class LongSelect(forms.Select):
+    """Draws its options with no template, which for a long campaign's would be most of the page."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        attributes = flatatt(self.build_attrs(self.attrs, attrs))
+        options = _options(self.choices, str(value or ""))
+        return format_html('<select name="{}"{}>{}</select>', name, attributes, options)
+
+
+def _options(choices: Iterable[Any], chosen: str) -> SafeString:
+    drawn = []
+    for value, label in choices:
+        text = escape(str(value))
+        if isinstance(label, list):
+            drawn.append(f'<optgroup label="{text}">{_options(label, chosen)}</optgroup>')
+        else:
+            selected = " selected" if str(value) == chosen else ""
+            drawn.append(f'<option value="{text}"{selected}>{escape(str(label))}</option>')
+    return SafeString("".join(drawn))
+
+
 def _day(label: Any) -> forms.DateField:
     return forms.DateField(
         label=label,
@@ -54,10 +79,10 @@ class FilterForm(forms.Form):
     """An id is not looked up: that of a hidden thing matches nothing, like one made up."""
 
     q = forms.CharField(label=_("Search"), required=False, max_length=QUERY_LIMIT)
-    mission = forms.UUIDField(label=_("Mission"), required=False, widget=forms.Select)
-    session = forms.UUIDField(label=_("Game session"), required=False, widget=forms.Select)
-    character = forms.UUIDField(label=_("Character"), required=False, widget=forms.Select)
-    skill = forms.CharField(label=_("Skill"), required=False, max_length=40, widget=forms.Select)
+    mission = forms.UUIDField(label=_("Mission"), required=False, widget=LongSelect)
+    session = forms.UUIDField(label=_("Game session"), required=False, widget=LongSelect)
+    character = forms.UUIDField(label=_("Character"), required=False, widget=LongSelect)
+    skill = forms.CharField(label=_("Skill"), required=False, max_length=40, widget=LongSelect)
     outcome = forms.ChoiceField(
         label=_("Outcome"),
         required=False,

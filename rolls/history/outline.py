@@ -48,17 +48,15 @@ class Outline:
             by_mission[session.mission_id].append(session)
         return [(mission, by_mission[mission.id]) for mission in self.missions]
 
-    @cached_property
-    def _names(self) -> dict[UUID | None, str]:
-        names: dict[UUID | None, str] = {None: _("Between missions")}
-        for mission, sessions in self.sessions:
-            names[mission.id] = mission.name
-            names |= {each.id: f"{mission.name} · {session_name(each)}" for each in sessions}
-        return names
-
     def name_of(self, scope: UUID | None) -> str:
         """Of a mission or a session."""
-        return self._names.get(scope, "")
+        for mission, sessions in self.sessions:
+            if scope == mission.id:
+                return mission.name
+            for session in sessions:
+                if scope == session.id:
+                    return f"{mission.name} · {session_name(session)}"
+        return "" if scope else _("Between missions")
 
     def stretches(self, entries: Sequence[Seen]) -> Iterator[Stretch]:
         for scope, within in groupby(entries, lambda seen: seen.session_id or seen.mission_id):

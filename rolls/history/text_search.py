@@ -15,6 +15,7 @@ from campaigns.missions import missions_known_to
 from campaigns.models import Member
 from campaigns.web.pages import link
 from rolls.display.prose import bare_words
+from rolls.history.index.terms import pattern_for
 from rolls.notebook.pages import pages_known_to
 
 FINDS_SHOWN = 20
@@ -34,18 +35,12 @@ class Find:
 
 def finds_for(member: Member, words: Sequence[str]) -> list[Find]:
     """The latest pages of the notebook, and then the latest missions, that have all the words."""
-    if not (patterns := list(map(_pattern_for, words))):
+    if not (patterns := list(map(pattern_for, words))):
         return []
     return [
         *islice(_in_the_notebook(member, patterns), FINDS_SHOWN),
         *islice(_in_missions(member, patterns), FINDS_SHOWN),
     ]
-
-
-def _pattern_for(word: str) -> re.Pattern[str]:
-    """Finds a symbol, or the start of a word, in folded text."""
-    # With the letters first, the search skips straight to the places that have them.
-    return re.compile(rf"{word}(?<![^\W_]{word})" if word.isalnum() else re.escape(word))
 
 
 def _has_all(patterns: Patterns, *texts: str) -> bool:

@@ -3,6 +3,7 @@
 Any mix of filters is then one query and a few ANDs, however rare or common each term is.
 """
 
+import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -93,7 +94,12 @@ def newest_first(bits: int) -> Iterator[int]:
 
 
 def oldest_first(bits: int) -> Iterator[int]:
-    return (position for position, bit in enumerate(reversed(f"{bits:b}")) if bit == "1")
+    """Skips the runs of zeros, which are nearly all of a long log."""
+    if not bits:
+        return
+    first = (bits & -bits).bit_length() - 1
+    for one in re.finditer("1", f"{bits >> first:b}"[::-1]):
+        yield first + one.start()
 
 
 def flip(

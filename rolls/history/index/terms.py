@@ -38,6 +38,12 @@ def words_in(text: str) -> list[str]:
     return [word[:WORD_LIMIT] for word in _WORD.findall(fold(text))]
 
 
+def pattern_for(word: str) -> re.Pattern[str]:
+    """Finds a symbol, or the start of a word, in a folded text that is not in the index."""
+    # With the letters first, the search skips straight to the places that have them.
+    return re.compile(rf"{word}(?<![^\W_]{word})" if word.isalnum() else re.escape(word))
+
+
 def term(kind: str, *values: object) -> str:
     return f"{kind}:{' '.join(map(str, values))}"
 

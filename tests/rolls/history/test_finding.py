@@ -7,6 +7,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
+from campaigns.models import Mission
 from characters.sheets.npcs import set_hidden
 from rolls.history.index import indexing, postings
 from rolls.history.index.indexing import catch_up
@@ -47,6 +48,25 @@ def test_filters_combine(cast, saga):
     in_session = found(cast.bia, session=saga.session.id)
     assert best in in_session
     assert in_session == found(cast.bia, mission=saga.mission.id) != found(cast.bia)
+
+
+def test_the_pickers_keep_what_was_chosen_and_show_names_as_text(cast, saga):
+    Mission.objects.update(name='<b>"Ponte"')
+
+    page = visit(cast, cast.bia, "log", session=saga.session.id, skill="atencao").text
+
+    assert '<optgroup label="&lt;b&gt;&quot;Ponte&quot;">' in page and '<b>"Ponte' not in page
+    assert f'<option value="{saga.session.id}" selected>Session 1</option>' in page
+    assert '<option value="atencao" selected>' in page
+    assert f'<option value="{cast.driver.id}">' in page
+    assert '<select name="mission" id="id_mission"><option value="" selected>Any<' in page
+
+
+@pytest.mark.parametrize("positions", [[], [0], [1, 2, 3], [5, 64, 200_000]])
+def test_positions_come_back_from_their_bits_in_either_order(positions):
+    bits = postings.bits_of(positions)
+    assert list(postings.oldest_first(bits)) == positions
+    assert list(postings.newest_first(bits)) == positions[::-1]
 
 
 def test_a_character_and_a_skill_mean_the_same_side(cast):
