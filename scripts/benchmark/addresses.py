@@ -44,11 +44,17 @@ OTHER_THINGS = {
 }
 # These are timed until the server has sent all that they begin with.
 STREAMS = {"/stream/", PAGES + "stream/", API + "events"}
-# These hold all of a campaign or of a mission, so they are judged by their cost for each byte.
+# These tell a whole campaign or mission, or list all of a kind. They are judged for each byte.
 MUST_GROW = {
     PAGES + "history/export.json",
     PAGES + "history/rolls.csv",
     PAGES + "missions/{mission_id}/chronicle/",
+    PAGES + "missions/{mission_id}/recap/",
+    PAGES + "missions/",
+    PAGES + "history/recaps/",
+    PAGES + "notebook/",
+    API + "scenes",
+    API + "npcs",
     API + "export",
     API + "rolls.csv",
 }

@@ -6,10 +6,12 @@ Its scenes' posts and rolls are written in bulk, and all the rest by the product
 import secrets
 from dataclasses import replace
 from datetime import timedelta
+from functools import cached_property
 from io import BytesIO
-from itertools import accumulate, cycle, product
+from itertools import accumulate, cycle, islice, product
 from math import sqrt
 from random import Random
+from unittest.mock import patch
 
 from django.utils import timezone
 from PIL import Image
@@ -130,12 +132,21 @@ class LongCampaign:
         self._name(scene=scene, picture=shown[0], post=whisper)
         return scene
 
+    @cached_property
+    def _rolls(self) -> list[log.NewEntry]:
+        """One for each post of a scene. All scenes have the same, so their recaps are alike."""
+        matches = cycle(matchup(TERMS, hero, None) for hero in self._heroes)
+        with patch("secrets.randbelow", Random(1).randrange):
+            return [
+                recording.decide(match, [], note="", self_set=False)[0]
+                for match in islice(matches, POSTS // SCENES)
+            ]
+
     def _write_in_bulk(self, scene: Scene, posts: int) -> None:
         """The players take turns, and every other post comes with a roll."""
         heads, entries, texts = log.heads_of(self.campaign.id, True), [], []
         at = timezone.now() - timedelta(minutes=2)  # or the limit on rolls a minute would count it
         turns_to_post = cycle(zip(self._players, self._heroes, strict=True))
-        matches = {hero: matchup(TERMS, hero, None) for hero in self._heroes}
         for number, (seat, hero) in zip(range(posts), turns_to_post, strict=False):
             seat.campaign = self._gm.campaign
             salt, text = secrets.token_hex(16), self._prose(WORDS_A_POST)
@@ -147,7 +158,7 @@ class LongCampaign:
             )
             drafts = [log.NewEntry.of(post)]
             if number % 2:
-                drafts.append(recording.decide(matches[hero], [], note="", self_set=False)[0])
+                drafts.append(self._rolls[number])
             made = [log.chained(seat, replace(d, scene_id=scene.id), at, heads) for d in drafts]
             entries += made
             texts.append(EntryText(entry=made[0], post=made[0], salt=salt, text=text))
