@@ -71,13 +71,14 @@ def outcomes(test: Test) -> tuple[str, ...]:
     return tuple(sorted(ending, key=lambda key: (order.index(last[key][1]), last[key][0])))
 
 
-def chances(test: Test, stakes: Stakes) -> dict[Decision, Fraction]:
+def chances(test: Test, stakes: Stakes, budget: Budget | None = None) -> dict[Decision, Fraction]:
     """Of each way that the test can end, with `again` thrown until it does.
 
-    Raises `GameError` if it never ends, or takes too much work.
+    Raises `GameError` if it never ends, or takes too much work. Several calls may share a `budget`.
     """
+    asked = test.own, test.other, tuple(line.when for line in test.outcomes), stakes
     try:
-        ways = _ways_by_line(test.own, test.other, tuple(n.when for n in test.outcomes), stakes)
+        ways = _count_by_line(*asked, budget) if budget else _ways_by_line(*asked)
     except FormulaError as error:
         cause = Cause.TOO_MUCH_WORK if error.fault == Fault.TOO_MUCH_WORK else Cause.FORMULA
         raise GameError(cause, f"tests.{test.key}", formula=error) from error
@@ -111,7 +112,13 @@ def _named(side: str, measures: Sequence[int]) -> dict[str, int]:
 
 @lru_cache(maxsize=4096)
 def _ways_by_line(own: str, other: str, whens: tuple[str, ...], stakes: Stakes) -> tuple[int, ...]:
-    budget = Budget()
+    return _count_by_line(own, other, whens, stakes, Budget())
+
+
+def _count_by_line(
+    own: str, other: str, whens: tuple[str, ...], stakes: Stakes, budget: Budget
+) -> tuple[int, ...]:
+    budget.spend(0)  # so that a spent budget refuses before any work
     conditions = [condition(when) for when in whens]
     used = {name for each in conditions for name in each.names}
     sides = []

@@ -10,6 +10,7 @@ from campaigns.games.deciding import Decision, Stakes
 from campaigns.games.dice import Outcome, Standing, Throw, Verdict
 from campaigns.games.files import BUILT_IN, shipped_game, stored_game
 from campaigns.games.formulas import Formula, Result
+from campaigns.games.formulas.odds import Budget
 from campaigns.games.formulas.tree import Dice, Name, Number, Operation
 from campaigns.games.game import Game, Test
 from campaigns.games.look import query_of
@@ -93,9 +94,11 @@ class Rule:
         """For an outcome that the GM imposes."""
         return self._verdict(deciding.ruled(self.test, outcome, passive=passive))
 
-    def chances(self, own: int, other: int, passive: bool) -> Mapping[Verdict, Fraction]:
+    def chances(
+        self, own: int, other: int, passive: bool, budget: Budget | None = None
+    ) -> Mapping[Verdict, Fraction]:
         """Raises `GameError` where they take too much work, or the test cannot end."""
-        found = deciding.chances(self.test, self.stakes(own, other, passive))
+        found = deciding.chances(self.test, self.stakes(own, other, passive), budget)
         return {self._verdict(decision): chance for decision, chance in found.items()}
 
     def critical(self, result: Result) -> int | None:

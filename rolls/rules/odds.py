@@ -10,6 +10,9 @@ from typing import Protocol
 
 from campaigns.games.dice import Standing, Verdict
 from campaigns.games.faults import GameError
+from campaigns.games.formulas.odds import Budget
+
+TABLE_WORK = 1_000_000  # steps, for all the cells of one table of chances
 
 
 class Test(Protocol):
@@ -23,7 +26,9 @@ class Test(Protocol):
 
     def __hash__(self) -> int: ...
 
-    def chances(self, own: int, other: int, passive: bool) -> Mapping[Verdict, Fraction]: ...
+    def chances(
+        self, own: int, other: int, passive: bool, budget: Budget | None = None
+    ) -> Mapping[Verdict, Fraction]: ...
 
 
 @lru_cache(maxsize=256)
@@ -51,8 +56,30 @@ def has_odds(test: Test, own: int, other: int) -> bool:
     return bool(_verdicts(test, own, other, False))
 
 
-def known_chance(test: Test, own: int, other: int) -> Fraction | None:
-    return chance_to_win(test, own, other) if has_odds(test, own, other) else None
+@lru_cache(maxsize=256)
+def chance_table(
+    test: Test, levels: tuple[int, ...], against: tuple[int, ...]
+) -> Mapping[int, Sequence[Fraction | None]]:
+    """Returns each level's chance to win against each of the other numbers.
+
+    The cells share one budget of work, so a page can show the table of any game. Those that the
+    budget does not reach are None.
+    """
+    budget = Budget(TABLE_WORK)
+
+    def cell(own: int, other: int) -> Fraction | None:
+        try:
+            return _wins(test.chances(own, other, False, budget))
+        except GameError:
+            return None
+
+    return {level: [cell(level, other) for other in against] for level in dict.fromkeys(levels)}
+
+
+def _wins(verdicts: Mapping[Verdict, Fraction], passes: str | None = None) -> Fraction:
+    chances = verdicts.items()
+    wins = (p for each, p in chances if each.standing == Standing.PAST or each.outcome == passes)
+    return sum(wins, Fraction())
 
 
 @lru_cache(maxsize=4096)
@@ -67,9 +94,7 @@ def odds(test: Test, own: int, other: int) -> Mapping[str, Fraction]:
 @lru_cache(maxsize=4096)
 def chance_to_win(test: Test, own: int, other: int, *, marginal: bool = False) -> Fraction:
     passes = test.marginal_outcome if marginal else None
-    verdicts = _verdicts(test, own, other, False).items()
-    wins = (p for each, p in verdicts if each.standing == Standing.PAST or each.outcome == passes)
-    return sum(wins, Fraction())
+    return _wins(_verdicts(test, own, other, False), passes)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from characters.sheets import npcs
 from characters.sheets.roster import own_sheet
 from characters.sheets.short_names import set_short_name
 from rolls.checks import shortcuts
-from rolls.rules.odds import known_chance
+from rolls.rules.odds import chance_table
 from rolls.table import obstacles
 from rolls.table.board import Board
 
@@ -59,10 +59,12 @@ def skills(request: HttpRequest, member: Member) -> HttpResponse:
     able = {who: levels for who, levels in board.own_skills() if who in board.able}
     chosen = id_in(request.GET, "character")
     character = next((who for who in able if who.id == chosen), next(iter(able), None))
-    difficulties = test.usual_difficulties if test else ()
+    own = able[character] if character else []
+    difficulties = tuple(test.usual_difficulties) if test else ()
+    table = chance_table(test, tuple(level for *_skill, level in own), difficulties) if test else {}
     rows = [
-        (key, name, level, [(n, known_chance(test, level, n)) for n in difficulties if test])
-        for key, name, level in (able[character] if character else ())
+        (key, name, level, list(zip(difficulties, table.get(level, ()), strict=True)))
+        for key, name, level in own
     ]
     return page(
         request,

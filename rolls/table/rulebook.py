@@ -15,7 +15,7 @@ from campaigns.group.founding import numbers_of
 from campaigns.models import Campaign
 from characters.sheets.vitality import formula_in_words, hit_points_in_words
 from rolls.checks.wording import name_of_test
-from rolls.rules.odds import known_chance
+from rolls.rules.odds import chance_table
 
 MOST_ROWS = 21
 LEADS = range(-5, 6)
@@ -163,9 +163,11 @@ def odds_tables(campaign: Campaign) -> list[tuple[Rule, str, list[int], list[Row
     for rule in campaign.rules.tests.values():
         if rule.is_opposed:
             columns = [lead for lead in LEADS if middle + lead in sheet.levels(campaign.cap)]
-            rows = [(middle, [known_chance(rule, middle + lead, middle) for lead in columns])]
+            table = chance_table(rule, tuple(middle + lead for lead in columns), (middle,))
+            rows = [(middle, [chance for (chance,) in table.values()])]
         else:
             columns = list(rule.usual_difficulties)
-            rows = [(level, [known_chance(rule, level, n) for n in columns]) for level in shown]
+            table = chance_table(rule, tuple(shown), tuple(columns))
+            rows = [(level, list(chances)) for level, chances in table.items()]
         tables.append((rule, name_of_test(rule), columns, rows))
     return tables

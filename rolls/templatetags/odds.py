@@ -4,7 +4,7 @@ from django import template
 
 from campaigns.models import Campaign
 from rolls.display.storytelling import percent
-from rolls.rules.odds import known_chance
+from rolls.rules.odds import chance_table
 
 register = template.Library()
 register.filter("percent", percent)
@@ -16,9 +16,8 @@ def chances_by_level(campaign: Campaign, lowest: int, highest: int) -> dict[int,
     rules = campaign.rules
     if not (rule := rules.solo):
         return {}
-    levels = range(lowest, highest + 1)
-    chances = {level: known_chance(rule, level, rules.middling_difficulty) for level in levels}
-    return {level: min(round(p * 100), 99) for level, p in chances.items() if p is not None}
+    chances = chance_table(rule, tuple(range(lowest, highest + 1)), (rules.middling_difficulty,))
+    return {level: min(round(p * 100), 99) for level, (p,) in chances.items() if p is not None}
 
 
 @register.filter

@@ -36,8 +36,11 @@ _NOTHING = (0, 0, _NO_HIGHEST, _NO_LOWEST)
 
 
 class Budget:
+    """The steps that are left, and the dice already counted, which cost nothing a second time."""
+
     def __init__(self, steps: int = MAX_WORK) -> None:
         self.left = steps
+        self.counted: dict[tuple[Dice, int, frozenset[str]], Ways] = {}
 
     def spend(self, steps: int) -> None:
         self.left -= steps
@@ -132,6 +135,12 @@ class _Counter:
 
     def pool(self, term: Dice) -> Ways:
         count = bounds.dice_count(term, self.values)
+        key = term, count, frozenset(self.wanted)
+        if key not in self.budget.counted:
+            self.budget.counted[key] = self.new_pool(term, count)
+        return self.budget.counted[key]
+
+    def new_pool(self, term: Dice, count: int) -> Ways:
         self.budget.spend(len(term.faces))
         weights = _face_weights(term)
         if count and term.explodes and term.faces[-1] in weights:

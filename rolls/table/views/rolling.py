@@ -24,7 +24,7 @@ from rolls.checks.terms import own_character
 from rolls.checks.wording import offered_tests
 from rolls.log.gate import seen_by_author
 from rolls.models import Entry
-from rolls.rules.odds import known_chance
+from rolls.rules.odds import chance_table
 from rolls.table import challenges, requests
 from rolls.table.board import Board
 from rolls.table.forms import TermsForm, ThrowForm, terms_in, throw_in
@@ -71,6 +71,7 @@ def roll(request: HttpRequest, member: Member) -> HttpResponse:
     left_out = {character.id, *challenges.yet_to_react(character)}
     rule = game.tests.get(request.GET.get("test", ""), game.main)
     rows = character.skills.filter(key=skill.key)
+    usual = tuple(rule.usual_difficulties)
     return page(
         request,
         member,
@@ -81,7 +82,7 @@ def roll(request: HttpRequest, member: Member) -> HttpResponse:
         game=game,
         rule=rule,
         tests=offered_tests(game),
-        chances=[(n, known_chance(rule, level, n)) for n in rule.usual_difficulties],
+        chances=list(zip(usual, chance_table(rule, (level,), usual)[level], strict=True)),
         opponents=[other for other in (*board.npcs, *board.squad) if other.id not in left_out],
         specialties=[name for row in rows for name in row.specialties],
         visibilities=visibilities(member),
