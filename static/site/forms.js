@@ -97,13 +97,19 @@
     form?.querySelectorAll("[aria-invalid]").forEach((field) => field.removeAttribute("aria-invalid"));
   }
 
+  const isShown = (element) => element && element.getClientRects().length > 0 && !element.closest("details:not([open])");
+
   function showProblems(source, problems) {
     const form = source.closest("form");
     const hasFields = form?.querySelector("input:not([type=hidden]), textarea, select");
-    const home = hasFields || (form && dialog.contains(form)) ? form : dialog.contains(source) && dialog;
-    if (!home || form?.matches(".inline-form")) return toast(problems.textContent.trim(), "bad");
-    clearProblems(home);
-    const actions = home.querySelector(".actions");
+    const inDialog = dialog.contains(source);
+    const hasRoom = (hasFields || inDialog) && !form?.matches(".inline-form");
+    // A toast would lie behind an open dialog, so a dialog shows what its form cannot.
+    const home = [hasRoom && form, inDialog && dialog].find(isShown);
+    if (!home) return toast(problems.textContent.trim(), "bad");
+    clearProblems(inDialog ? dialog : home);
+    if (home === dialog) source.addEventListener("htmx:beforeRequest", () => problems.remove(), { once: true });
+    const actions = [...home.querySelectorAll(".actions")].find(isShown);
     actions ? actions.before(problems) : home.append(problems);
     for (const { dataset } of problems.children) {
       const field = form?.elements[dataset.field];
