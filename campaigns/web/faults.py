@@ -72,9 +72,22 @@ def reason_for(error: FormulaError, text: str) -> str:
         return _("dice or a number should follow.")
     unknown = _("“%s” is not notation that Quartel knows. Try 2d6+3 or 4d6kh3.")
     uncounted = _("“%s” would not count. Put the label last, or start it with #.")
+    unclear = _(
+        "“%s” would not change the roll. Write it like 2d6+3, 2d6*2 or 4d6dl1, or put # before "
+        "a label."
+    )
     return {
         Fault.UNREADABLE: unknown % rest,
         Fault.IN_THE_LABEL: uncounted % rest,
+        Fault.LABEL_OR_NOTATION: unclear % rest,
+        Fault.ADVANTAGE: _(
+            "say which dice to keep: 2d20kh1 keeps the higher, and 2d20kl1 the lower."
+        ),
+        Fault.EXPLODES_OR_COUNTS: _(
+            "only the highest face explodes. To count dice too, write 6d10>=8!. To test the "
+            "total, leave a space: 3d6! > 12."
+        ),
+        Fault.TWO_MINUS_SIGNS: _("use one minus sign, as in 3d6-1."),
         Fault.UNKNOWN_NAME: _("“%s” is neither dice nor a skill of this campaign.") % error.name,
         Fault.TOO_LONG: _("use at most %d characters.") % faults.MAX_LENGTH,
         Fault.TOO_MANY_TERMS: _("add up at most %d terms.") % faults.MAX_TERMS,

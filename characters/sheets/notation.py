@@ -20,7 +20,7 @@ def read_formula(text: str, campaign: Campaign | None, field: str = "expression"
     skills = skills_of(campaign).values() if campaign else ()
     names = {name: skill.key for skill in skills for name in (skill.english, skill.portuguese)}
     with refusing_faults(text, field):
-        return formulas.parse(text, {skill.key: skill.key for skill in skills} | names)
+        return formulas.parse_typed(text, {skill.key: skill.key for skill in skills} | names)
 
 
 @contextmanager

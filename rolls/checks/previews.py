@@ -11,7 +11,16 @@ from django.utils.translation import ngettext
 
 from campaigns.games import formulas
 from campaigns.games.formulas import Formula, FormulaError, Pool
-from campaigns.games.formulas.tree import FUDGE_FACES, Selection
+from campaigns.games.formulas.bounds import Values, constant
+from campaigns.games.formulas.tree import (
+    FUDGE_FACES,
+    Labelled,
+    Negative,
+    Node,
+    Operation,
+    Selection,
+    has_dice,
+)
 from campaigns.lib.text import signed
 from characters.models import Character
 from characters.sheets.catalogue import skill_names
@@ -51,7 +60,7 @@ def preview(formula: Formula, roller: Character | None) -> Preview:
     levels = levels_for(formula, roller)
     with refusing_faults(str(formula), "expression"):
         described = formulas.describe(formula, levels)
-    lines = [line for pool in described.pools for line in _pool_in_words(pool)]
+    lines = _steps(formula.root, iter(described.pools), levels)
     if roller and levels:
         names = skill_names(roller.campaign)
         lines += [f"{names[key]}: {signed(level)}." for key, level in levels.items()]
@@ -66,6 +75,33 @@ def preview(formula: Formula, roller: Character | None) -> Preview:
         )
     except FormulaError:
         return Preview(lines, None)
+
+
+def _steps(node: Node, pools: Iterator[Pool], levels: Values) -> list[str]:
+    """Returns a sentence for each thing that is done, in order. `pools` are the node's dice."""
+    if not has_dice(node):
+        return [_("Starts from %s.") % signed(constant(node, levels))]
+    match node:
+        case Labelled(operand):
+            return _steps(operand, pools, levels)
+        case Negative(operand):
+            return [*_steps(operand, pools, levels), _("Changes the sign.")]
+        case Operation(symbol, left, right):
+            sentence = {
+                "+": _("Adds %s."),
+                "-": _("Subtracts %s."),
+                "*": _("Multiplies by %s."),
+                "/": _("Divides by %s, rounding down."),
+            }[symbol]
+            return [*_steps(left, pools, levels), sentence % _operand(right, pools, levels)]
+    return list(_pool_in_words(next(pools)))
+
+
+def _operand(node: Node, pools: Iterator[Pool], levels: Values) -> str:
+    if not has_dice(node):
+        return signed(constant(node, levels))
+    steps = _steps(node, pools, levels)
+    return steps[0].removesuffix(".") if len(steps) == 1 else f"({' '.join(steps)})"
 
 
 def _pool_in_words(pool: Pool) -> Iterator[str]:

@@ -72,3 +72,12 @@ def typed_faces(text: str, *, d6_only: bool = True) -> Entered | None:
     packed = re.fullmatch(r"\s*[0-9]{2,}([\s,.]+[0-9]{2,})*\s*", text)
     sides = re.findall(r"[0-9]+", text) if packed else re.split(r"[/;]", text)
     return [[int(digit) for digit in re.findall(r"[0-9]", side)] for side in sides]
+
+
+def typed_faces_of(text: str, formula: Formula) -> Entered | None:
+    """Reads the faces of a formula's dice. A number too high for any, like `641`, is several."""
+    if (sides := typed_faces(text, d6_only=False)) is None:
+        return None
+    highest = max((node.faces[-1] for node in formula.nodes if isinstance(node, Dice)), default=0)
+    numbers = (number for side in sides for number in side)
+    return [[int(face) for n in numbers for face in (str(n) if n > highest else [str(n)])]]

@@ -2,6 +2,7 @@
 
 `parse` reads a `Formula` and `str` prints it. `roll` throws it, `describe` says what it would
 throw, and `distribution` gives its exact odds. Each raises `FormulaError` before any die falls.
+`parse_typed` is for dice typed at the table.
 """
 
 from campaigns.games.formulas.describing import Description, Pool, describe
@@ -10,6 +11,7 @@ from campaigns.games.formulas.odds import chance_to_pass, distribution
 from campaigns.games.formulas.parsing import fold_name, parse
 from campaigns.games.formulas.rolling import Die, Result, Thrown, WrongFaces, roll, roll_entered
 from campaigns.games.formulas.tree import Formula
+from campaigns.games.formulas.typed import parse_typed
 
 __all__ = [
     "Description",
@@ -26,6 +28,7 @@ __all__ = [
     "distribution",
     "fold_name",
     "parse",
+    "parse_typed",
     "roll",
     "roll_entered",
 ]

@@ -32,6 +32,10 @@ class Fault(Enum):
     UNKNOWN_NAME = auto()
     DICE_NOT_ALLOWED = auto()
     IN_THE_LABEL = auto()
+    LABEL_OR_NOTATION = auto()
+    ADVANTAGE = auto()  # asked of dice that have no one die to double
+    EXPLODES_OR_COUNTS = auto()
+    TWO_MINUS_SIGNS = auto()
     TOO_MUCH_WORK = auto()
 
 

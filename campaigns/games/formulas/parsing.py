@@ -48,10 +48,7 @@ def fold_name(name: str) -> str:
 
 def parse(text: str, names: Mapping[str, str] | None = None) -> Formula:
     """`names` gives the key for each name that may be used, in any case and accents."""
-    formula = Parser(text, names or {}).formula()
-    if not formula.names:
-        bounds.check(formula, {})
-    return formula
+    return Parser(text, names or {}).checked_formula()
 
 
 class Parser:
@@ -94,6 +91,13 @@ class Parser:
         if not self.take(r"\s*\)"):
             raise FormulaError(Fault.UNCLOSED, opening) if self.peek("$") else self.unreadable()
         self.depth -= 1
+
+    def checked_formula(self) -> Formula:
+        """Reads the whole text. One that names nothing is also held to the limits at once."""
+        formula = self.formula()
+        if not formula.names:
+            bounds.check(formula, {})
+        return formula
 
     def formula(self) -> Formula:
         self.take(_COMMAND)
@@ -193,7 +197,7 @@ class Parser:
     def rules(self, dice: Dice) -> Dice:
         """Exploding, throwing again and keeping: each at most once, in any order."""
         while True:
-            if not dice.explodes and self.take(r"\s*!"):
+            if not dice.explodes and self.explosion():
                 dice = replace(dice, explodes=True)
             elif not dice.selection and (selection := self.selection(dice)):
                 dice = replace(dice, selection=selection)
@@ -201,11 +205,10 @@ class Parser:
                 dice = replace(dice, reroll=reroll)
             else:
                 break
-        again = dice.reroll
-        endless = again and not again.once and all(f in again.match for f in dice.faces[:-1])
-        if dice.explodes and endless:
-            raise FormulaError(Fault.REROLL, dice.index)
-        return dice
+        return _unless_endless(dice)
+
+    def explosion(self) -> bool:
+        return bool(self.take(r"\s*!"))
 
     def selection(self, dice: Dice) -> Selection | None:
         if found := self.take(r"\s*k\s*([hl])(?:\s*([0-9]+)|(?![^\W\d]))"):
@@ -240,7 +243,17 @@ class Parser:
         if dice.selection or not found or int(found[2]) not in dice.faces:
             return dice
         self.index, self.has_counted = found.end(), True
-        return replace(dice, counts=Match(_symbol(found[1]), int(found[2])))
+        explodes = dice.explodes or bool(self.take("!"))
+        counts = Match(_symbol(found[1]), int(found[2]))
+        return _unless_endless(replace(dice, counts=counts, explodes=explodes))
+
+
+def _unless_endless(dice: Dice) -> Dice:
+    again = dice.reroll
+    endless = again and not again.once and all(f in again.match for f in dice.faces[:-1])
+    if dice.explodes and endless:
+        raise FormulaError(Fault.REROLL, dice.index)
+    return dice
 
 
 def _symbol(typed: str) -> str:

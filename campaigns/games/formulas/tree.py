@@ -91,6 +91,12 @@ class Dice:
     selection: Selection | None = None
     counts: Match | None = None
 
+    @property
+    def is_a_poor_count(self) -> bool:
+        """Whether it counts a single die, or counts what every face or no face matches."""
+        never_varies = len({self.worth(face) for face in self.faces}) == 1
+        return bool(self.counts) and (self.count == Number(1) or never_varies)
+
     def worth(self, face: int) -> int:
         """What a kept die adds to the total."""
         return int(face in self.counts) if self.counts else face
@@ -98,8 +104,9 @@ class Dice:
     def __str__(self) -> str:
         count = self.count if isinstance(self.count, Number) else f"({self.count})"
         sides = "F" if self.faces == FUDGE_FACES else len(self.faces)
-        rules = (self.reroll, self.selection, self.counts)
-        return f"{count}d{sides}{'!' * self.explodes}" + "".join(str(r) for r in rules if r)
+        rules = "".join(str(each) for each in (self.reroll, self.selection, self.counts) if each)
+        explodes = "!" * self.explodes
+        return f"{count}d{sides}" + (rules + explodes if self.counts else explodes + rules)
 
 
 @dataclass(frozen=True)
@@ -119,7 +126,10 @@ class Operation:
 
     def __str__(self) -> str:
         binding = _binding(self)
-        return f"{_enclosed(self.left, binding)}{self.symbol}{_enclosed(self.right, binding + 1)}"
+        right = _enclosed(self.right, binding + 1)
+        if self.symbol == right[0] == "-":
+            right = f"({right})"
+        return f"{_enclosed(self.left, binding)}{self.symbol}{right}"
 
 
 @dataclass(frozen=True)
@@ -200,4 +210,6 @@ class Formula:
     def __str__(self) -> str:
         repeats = f"{self.repeats}#" if self.repeats > 1 else ""
         target = f" {self.target.comparison} {self.target.value}" if self.target else ""
-        return f"{repeats}{self.root}{target}"
+        is_a_poor_count = isinstance(self.root, Dice) and self.root.is_a_poor_count
+        root = f"({self.root})" if is_a_poor_count else self.root
+        return f"{repeats}{root}{target}"

@@ -12,8 +12,9 @@ from campaigns.models import Member
 from campaigns.web.pages import campaign_form, campaign_post, cleaned, done, id_in, link, page
 from characters.gear.items import reload_item
 from characters.sheets.catalogue import skill_names
+from characters.sheets.notation import read_formula
 from rolls.checks.terms import own_character
-from rolls.checks.throwing import typed_faces
+from rolls.checks.throwing import typed_faces, typed_faces_of
 from rolls.combat import acting, damage
 from rolls.combat.battle import Battle
 from rolls.combat.lineup import Lineup
@@ -113,8 +114,10 @@ def withdraw(request: HttpRequest, member: Member, attack_id: UUID) -> HttpRespo
 
 @campaign_post
 def deal_damage(request: HttpRequest, member: Member, attack_id: UUID) -> HttpResponse:
-    dice = typed_faces(request.POST.get("dice", ""), d6_only=False)
-    amount = request.POST.get("amount", "").strip()
+    amount, dice = request.POST.get("amount", "").strip(), None
+    if typed := request.POST.get("dice", "").strip():
+        notation = amount or acting.attack_known_to(member, attack_id).damage
+        dice = typed_faces_of(typed, read_formula(notation, member.campaign, "amount"))
     damage.deal_damage(by=member, attack_id=attack_id, dice=dice, amount=amount)
     return done(request)
 

@@ -12,6 +12,7 @@ from campaigns.web.pages import campaign_form, campaign_page, campaign_post, cle
 from characters.models import Character, Status
 from characters.sheets.notation import read_formula
 from rolls.checks import free, previews, shortcuts
+from rolls.checks.throwing import typed_faces_of
 from rolls.models import Visibility
 from rolls.table.forms import ThrowForm, throw_in
 from rolls.table.views.asking import visibilities
@@ -37,10 +38,10 @@ def roll_free(request: HttpRequest, member: Member) -> HttpResponse:
         )
     expression = request.POST.get("expression", "")
     throw = throw_in(cleaned(ThrowForm(request.POST)), d6_only=False)
+    formula = read_formula(expression, member.campaign)
+    throw["dice"] = typed_faces_of(request.POST.get("dice", ""), formula)
     # The chooser shows only where skills are named, so it counts only there.
-    if (sheet_id := id_in(request.POST, "sheet")) and read_formula(
-        expression, member.campaign
-    ).names:
+    if (sheet_id := id_in(request.POST, "sheet")) and formula.names:
         throw["character_id"] = sheet_id
     visibility = request.POST.get("visibility", "")
     entry = free.roll_free(by=member, expression=expression, visibility=visibility, **throw)

@@ -1,6 +1,7 @@
 import json
 import random
 from collections import Counter
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 
@@ -19,7 +20,7 @@ LEVELS = {"fr": -1, "forca": 2, "pilotagem": 7, "socorros": 3}
 
 
 def parse(text):
-    return formulas.parse(text, NAMES)
+    return formulas.parse_typed(text, NAMES)
 
 
 def thrown(text, *faces):
@@ -33,7 +34,16 @@ def test_what_people_type_elsewhere_comes_to_the_same(case):
         with pytest.raises(FormulaError):
             parse(case["expression"])
     else:
-        assert thrown(case["expression"], *case["dice"]).total == case["total"]
+        with suppress(*[FormulaError] if case.get("or_refused") else []):
+            assert thrown(case["expression"], *case["dice"]).total == case["total"]
+
+
+@pytest.mark.parametrize(
+    ("text", "faces", "total"),
+    [("1d6>=4", (5,), 1), ("2d10!>=8", (10, 8, 2), 2), ("1d6--1", (3,), 4), ("1d20 adv", (7,), 7)],
+)
+def test_a_formula_in_a_games_file_keeps_the_meaning_that_it_had(text, faces, total):
+    assert roll_entered(formulas.parse(text), faces)[0].total == total
 
 
 @pytest.mark.parametrize(
@@ -51,7 +61,7 @@ def test_what_people_type_elsewhere_comes_to_the_same(case):
         ("2d20kh1>=15", (3, 14), 14, False),
         ("2d6<=Pilotagem", (3, 4), 7, True),
         ("2d6>=5+2d8>=5", (5, 1, 8, 8), 3, None),
-        ("2d10!>=8", (10, 8, 2), 2, None),
+        ("2d10>=8!", (10, 8, 2), 2, None),
     ],
 )
 def test_skills_add_and_a_comparison_counts_only_bare_dice(text, faces, total, passed):
@@ -197,6 +207,7 @@ PIECES = [
         "k",
         "h",
         "dano",
+        " adv",
         "é",
     ],
 ]

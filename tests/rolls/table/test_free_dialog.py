@@ -41,7 +41,7 @@ def previewed(member, expression, sheet=None):
         ("4d6d1", ["4 dice of 6 sides. Drops the lowest.", "18: 1.6%", "average 12.2"]),
         ("2d10>=8", ["Counts the dice showing 8 or more.", "0: 49.0% 1: 42.0% 2: 9.0%"]),
         ("2#3d6<=10", ["must be 10 or less. All this is rolled 2 times.", "Yes: 50.0%"]),
-        ("1d8[fogo]+Pilotagem", ["1 die of 8 sides (fogo). Piloting: 4.", "average 8.5"]),
+        ("1d8[fogo]+Pilotagem", ["1 die of 8 sides (fogo). Adds 4. Piloting: 4.", "average 8.5"]),
         ("d%", ["1…2: 2.0%", "99…100: 2.0%"]),
         ("1d6!", ["Each 6 brings one more die.", "average 4.2"]),
         ("100d1000", ["100 dice of 1000 sides."]),
