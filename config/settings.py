@@ -106,6 +106,7 @@ MIDDLEWARE = [
     "config.http.guards.requests.guard_requests",
     "config.http.guards.rate_limits.RateLimits",
     "config.http.errors.RefusalMiddleware",
+    "rolls.story.carried_marks.carried_marks",
 ]
 
 ROOT_URLCONF = "config.urls"

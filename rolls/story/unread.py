@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, IntegerField, OuterRef, QuerySet, Subquery
-from django.db.models.functions import Coalesce
-from django.http import Http404
+from django.db.models import Exists, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce, Greatest
+from django.shortcuts import get_object_or_404
 
 from campaigns.actions import action
 from campaigns.lib.prepared import prepared
@@ -121,26 +121,18 @@ def mark_read(*, by: Member, entry_id: UUID, every_scene: bool = False) -> None:
 
     A mark never moves back, so an old tab cannot make anything unread.
     """
-    if not (found := _place_of(by, entry_id)):
-        raise Http404
-    [(scene_id, position)] = found
+    readable = gate.entries_readable_by(by.viewer, by.campaign_id)
+    scene_id, position = get_object_or_404(readable.values_list("scene", "position"), id=entry_id)
     scene_ids = [scene_id]
     if every_scene:
-        scene_ids = [scene_id for scene_id, left in unread_by_scene(by).items() if left.count]
-    for scene_id in scene_ids:
-        _move_mark(by, scene_id, position)
-
-
-@prepared
-def _place_of(member: Member, entry_id: UUID) -> QuerySet[Entry, tuple[UUID | None, int]]:
-    readable = gate.entries_readable_by(member.viewer, member.campaign_id)
-    return readable.filter(id=entry_id).values_list("scene", "position")
+        scene_ids = [None, *scenes_known_to(by).values_list("id", flat=True)]
+    _move_marks(by, scene_ids, position)
 
 
 def keep_up(author: Member, post: Entry) -> None:
     """Someone who had nothing left to read has read their own post too."""
     if not unread_in(author, post.scene_id).count:
-        _move_mark(author, post.scene_id, post.position)
+        _move_marks(author, [post.scene_id], post.position)
 
 
 def start_at_the_end(campaign_id: UUID) -> None:
@@ -150,20 +142,13 @@ def start_at_the_end(campaign_id: UUID) -> None:
     ReadMark.objects.bulk_create(ReadMark(seat=seat, position=end) for seat in seats)
 
 
-def _move_mark(member: Member, scene_id: UUID | None, position: int) -> None:
-    mark = next(iter(_mark_in(member.id, scene_id) if scene_id else _mark_outside(member.id)), None)
-    mark = mark or ReadMark(seat=member, scene_id=scene_id, position=0)
-    if mark.position < position:
-        mark.position = position
-        mark.save()
-        changed_topic(member.campaign_id, _marks_of(member))
-
-
-@prepared
-def _mark_in(seat_id: UUID, scene_id: UUID) -> QuerySet[ReadMark]:
-    return ReadMark.objects.filter(seat=seat_id, scene=scene_id)
-
-
-@prepared
-def _mark_outside(seat_id: UUID) -> QuerySet[ReadMark]:
-    return ReadMark.objects.filter(seat=seat_id, scene=None)
+def _move_marks(member: Member, scene_ids: list[UUID | None], position: int) -> None:
+    """One query moves them all. Only a seat's first mark in a scene takes a second."""
+    places = Q(scene__in=[each for each in scene_ids if each])
+    if None in scene_ids:
+        places |= Q(scene=None)
+    marks = ReadMark.objects.filter(places, seat=member)
+    if marks.update(position=Greatest("position", position)) < len(scene_ids):
+        new = [ReadMark(seat=member, scene_id=each, position=position) for each in scene_ids]
+        ReadMark.objects.bulk_create(new, ignore_conflicts=True)
+    changed_topic(member.campaign_id, _marks_of(member))

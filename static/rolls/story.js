@@ -5,12 +5,13 @@
   const NEAR_PX = 40;
   const AFTER_TAP_MS = 500;
   const PEEK_MS = 5000;
+  const MARK_AFTER_MS = 5000;
   const log = document.getElementById("log");
   const toTheEnd = document.getElementById("to-the-end");
   const { scene, seat, pages, outside } = log.dataset;
   const sceneNames = new Map();
-  let follows = false, isLoading = false, isHeld = false, hasNews = false;
-  let arrivals = [], beyondThePage = [], release, marking, peek;
+  let follows = false, isLoading = false, isHeld = false, hasNews = false, hasRead = false;
+  let arrivals = [], beyondThePage = [], release, marking, unsent, peek;
 
   const entries = () => [...log.querySelectorAll(".entry")];
   const idOf = (entry) => entry.id.replace("entry-", "");
@@ -68,27 +69,59 @@
     const isBehind = Boolean(log.querySelector(".later"));
     if (follows) hasNews = false;
     toTheEnd.hidden = !(isBehind || hasNews || log.scrollHeight - log.scrollTop > 3 * log.clientHeight);
-    clearTimeout(marking);
-    marking = setTimeout(markRead, 400);
+    queueMicrotask(noteWhatIsRead); // once the caller has finished scrolling
     if (!log.clientHeight) return;
     const [earlier, later] = [log.querySelector(".earlier"), log.querySelector(".later")];
     if (earlier && log.scrollTop < 200) turnPage(earlier);
     else if (later && log.scrollHeight - log.scrollTop < 2 * log.clientHeight) turnPage(later);
   }
 
-  async function markRead() {
-    if (!seat || document.hidden || !log.clientHeight) return;
+  function noteWhatIsRead() {
     const { bottom } = log.getBoundingClientRect();
+    const isInSight = seat && !document.hidden && log.clientHeight;
     const read = [...log.querySelectorAll("[data-unread]")].filter(
-      (post) => post.getBoundingClientRect().bottom < bottom + NEAR_PX,
+      (post) => isInSight && post.getBoundingClientRect().bottom < bottom + NEAR_PX,
     );
-    if (!read.length) return;
-    const answer = await fetch(`${pages}${idOf(read.at(-1))}/read/`, {
+    for (const post of read) delete post.dataset.unread;
+    if (read.length) {
+      hasRead = true;
+      keepMark(idOf(read.at(-1)));
+      // An unread whisper calls its reader on other devices.
+      if (read.some((post) => post.querySelector(".whisper"))) sendMark();
+    }
+    hideCounts(hasRead && !log.querySelector("[data-unread], .later"));
+  }
+
+  // The cookie takes the mark to the server with the next page, if that is asked for first.
+  function setCookie(entryId) {
+    document.cookie = `read.${seat}.${scene}=${entryId}; path=/; samesite=lax; max-age=${entryId ? 604800 : 0}`;
+  }
+
+  function keepMark(entryId) {
+    setCookie((unsent = entryId));
+    marking ??= setTimeout(sendMark, MARK_AFTER_MS);
+  }
+
+  async function sendMark() {
+    const entryId = unsent;
+    clearTimeout(marking);
+    marking = unsent = null;
+    if (!entryId) return;
+    const answer = await fetch(`${pages}${entryId}/read/`, {
       method: "POST",
       headers: { "X-CSRFToken": quartel.csrfToken() },
       body: new URLSearchParams(scene ? {} : { every_scene: "true" }),
+      keepalive: true,
     }).catch(() => null);
-    if (answer?.status === 204) read.forEach((post) => delete post.dataset.unread);
+    if (answer?.status !== 204) unsent ??= entryId;
+    else if (document.cookie.includes(`.${scene}=${entryId}`)) setCookie("");
+  }
+
+  // Until the mark is sent, the server still counts what this page has seen.
+  function hideCounts(isCaughtUp) {
+    const countIn = (place) => document.querySelector(`${place} .count`)?.textContent.replace(/\s/g, "");
+    const hasMoreElsewhere = countIn("#unread-badge") !== countIn(".scene-list [aria-current]");
+    document.documentElement.dataset.caughtUp = !isCaughtUp ? "" : hasMoreElsewhere ? "scene" : "story";
   }
 
   async function fetchPage(query) {
@@ -117,6 +150,7 @@
     const page = await fetchPage(query);
     if (!page) return quartel.toast(document.body.dataset.unreachable, "bad");
     log.replaceChildren(...page);
+    hasRead = false;
     page.forEach((node) => prepare(node, !query.around));
     nameScenes();
     catchUp();
@@ -261,7 +295,9 @@
   log.addEventListener("toggle", ({ target }) => target.open && target.closest(".entry").scrollIntoView({ block: "nearest" }), true);
   toTheEnd.addEventListener("click", goToTheEnd);
   document.addEventListener("posted", goToTheEnd);
-  document.addEventListener("visibilitychange", settle);
+  document.addEventListener("visibilitychange", () => (document.hidden ? sendMark() : settle()));
+  addEventListener("pagehide", sendMark);
+  addEventListener("online", sendMark);
   document.addEventListener("refreshed", () => keepingPlace(() => {}));
   addEventListener("hashchange", goToLinked);
 
