@@ -12,6 +12,8 @@ from characters.sheets import npcs
 from characters.sheets.catalogue import name_of, skills_of
 from rolls.table.forms import number
 
+USUAL_LEVEL = 3
+
 
 @campaign_form
 def create(request: HttpRequest, member: Member) -> HttpResponse:
@@ -24,10 +26,12 @@ def create(request: HttpRequest, member: Member) -> HttpResponse:
 
 def creation_dialog(request: HttpRequest, member: Member) -> HttpResponse:
     campaign = member.campaign
+    levels = campaign.rules.sheet.npc_levels
     return page(
         request,
         member,
         "rolls/table/npc_new.html",
+        level=USUAL_LEVEL if USUAL_LEVEL in levels else levels[len(levels) // 2],
         title=_("New NPC"),
         skills=[(key, name_of(skill)) for key, skill in skills_of(campaign).items()],
         skill=campaign.rules.noticing_skill,

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from campaigns.games.files import BUILT_IN, STARTERS
+from campaigns.group.founding import found_campaign
 from campaigns.lib.refusals import Invalid
 from rolls.checks.rolling import roll
 from rolls.table import obstacles, requests, rulings
@@ -180,3 +182,10 @@ def test_the_secret_dialog_lists_npcs_unticked(cast, sniper):
     answer = dialog(cast.gm, "table:ask", secret="", skill="atencao")
     assert f'name="characters" value="{sniper.id}"' in answer.text
     assert set(as_shown(answer)["characters"]) == {str(cast.driver.id), str(cast.scout.id)}
+
+
+@pytest.mark.parametrize("game", [*BUILT_IN, *STARTERS])
+def test_a_new_npc_needs_only_a_name_in_every_game(cast, game):
+    gm = found_campaign(user=cast.gm.user, name="Outra", ruleset=game)
+    values = as_shown(dialog(gm, "table:new_npc"))
+    assert post(gm, "table:new_npc", **values).status_code == 204
