@@ -8,13 +8,19 @@ from campaigns import notices
 from campaigns.lib.sharing import sharing
 from campaigns.live.screens import Screen
 from campaigns.live.tickets import HEADER, StreamTicket
+from rolls.display.feed import read_after
 from tests.cast import signed_in
 
 
-def open_page(member, path, **query):
+def _ticket(member, path, **query):
     stream = "/stream/" if path == "/" else f"/c/{member.campaign_id}/stream/"
     ticket = StreamTicket.decode(signed_in(member).get(stream, {"page": path, **query})[HEADER])
     assert ticket.page, f"{path} is no page of this campaign"
+    return ticket
+
+
+def open_page(member, path, **query):
+    ticket = _ticket(member, path, **query)
     return Screen(ticket, ticket.page)
 
 
@@ -53,3 +59,34 @@ def joined(html, pieces):
     for piece in pieces:
         lines += piece.split("\n") if isinstance(piece, str) else lines[slice(*piece)]
     return "\n".join(lines[old:])
+
+
+class Tab:
+    """A campaign's page in a browser. `content` is the HTML that its stream has built up."""
+
+    def __init__(self, member, path):
+        self.ticket = _ticket(member, path)
+        self.screen, self.position = Screen(self.ticket, self.ticket.page), self.ticket.position
+        self.content = patched("", *pushed_to([self.screen]))
+
+
+def deliver(tabs, heard):
+    """Brings the tabs of one campaign up to date.
+
+    For each, gives the bytes that it was sent, and the HTML of each entry event among them.
+    """
+    recipients = [tab.ticket.recipient for tab in tabs]
+    (position,) = {tab.position for tab in tabs}
+    batch = read_after(tabs[0].ticket.campaign_id, position, recipients)
+    assert not batch.has_more
+    sent = []
+    for tab, frame in zip(tabs, pushed_to([tab.screen for tab in tabs], heard), strict=True):
+        tab.content, tab.position = patched(tab.content, frame), batch.position
+        events = batch.frames[tab.ticket.recipient]
+        sent.append((frame + events, [_data(each) for each in events.split(b"\n\n") if each]))
+    return sent
+
+
+def _data(event):
+    lines = event.decode().split("\n")
+    return "\n".join(line.removeprefix("data: ") for line in lines if line.startswith("data: "))

@@ -1,0 +1,97 @@
+"""How the players choose and what they type. A new button or dialog is played with no line here.
+
+Routes go by their names in the URL configuration, and fields by their names in the HTML.
+"""
+
+# Pages that a plain link leads to, for the buttons and dialogs on them.
+PAGES = {
+    "table:table",
+    "table:request",
+    "characters:sheet",
+    "characters:record",
+    "characters:missions",
+    "characters:armoury",
+    "debrief:latest",
+    "debrief:mission",
+}
+# Offered, but no part of play.
+LEFT_OUT = {
+    "characters:hand_over",
+    "characters:portrait",
+    "history:copy_entry",
+    "history:copy_request",
+    "history:copy_round",
+    "notify:nudge",
+    "pictures:pin",
+}
+# How often a route is chosen among those on offer. Any other has 1.
+WEIGHTS = {
+    "story:write": 4,
+    "table:table": 2,
+    "table:ask": 3,
+    "table:answer": 10,
+    "table:attempt": 3,
+    "table:rule": 6,
+    "table:retire_npc": 0.3,
+    "combat:initiative": 3,
+    "combat:act": 8,
+    "combat:allow_attack": 12,
+    "combat:deal_damage": 12,
+    "combat:fighter": 5,
+    "combat:next_turn": 5,
+    "combat:roll_dying": 6,
+    "combat:end": 0.4,
+    "characters:sheet": 3,
+    "characters:item": 3,
+    "characters:death": 0.2,
+    "characters:close_mission": 0.5,
+    "characters:start_mission": 2,
+    "characters:approve_purchase": 4,
+    "debrief:latest": 4,
+    "debrief:mission": 4,
+    "debrief:propose": 6,
+}
+
+# How often a field is changed from what the form came with. One that must be filled always is.
+USUAL_CHANCE = 0.25
+CHANCES = {
+    "": 0.15,
+    "text": 1,
+    "justification": 1,
+    "reason": 1,
+    "characters": 0.7,
+    "targets": 1,
+    "visibility": 0.4,
+    "damage": 0.7,
+    "dead": 0.15,
+    "to": 0.15,
+    "dice": 0,
+    "other_difficulty": 0.05,
+    "distance": 0.1,
+}
+WORDS = ("Ponte", "Soldado", "Celeiro", "Névoa <b>", "O'Hara & filhos", "Torre do sino", "Vau")
+TEXTS = {
+    "text": ("Avanço devagar.", "**Alto!** Quem vem?", "Atiro: [[2d6+1]]", "Um.\n\nDois."),
+    "expression": ("1d6", "2d6+3", "4d6kh3 pressa", "1d20>=12"),
+    "amount": ("1", "3", "1d6", "2d6+1", "12", "25"),
+    "damage": ("1d6", "2d6+1", "9"),
+}
+NUMBERS = {"count": (1, 2, 3), "quantity": (1, 2, 3), "dno": (3, 8, 20), "maximum": (4, 12, 30)}
+
+# A form may refuse a field that was left empty. It may also refuse these mixtures of choices,
+# each of which is fine alone.
+FAIR_REFUSALS = (
+    r"cannot be on both sides",
+    r"A blind test takes one round",
+    r"Undo that first",
+    r"Nothing was changed",
+    r"^table:roll_free .* is down and cannot act",
+    # These dialogs leave such a character unticked, and say why.
+    r"^table:ask(_at)? .*(is down|already past|try again|is over for|is locked for)",
+    r"outside this scene or whisper",
+    r"^combat:strike Choose the other object",
+    r"^story:write Choose a character",
+)
+
+# Routes that rightly take what no screen offers, and why.
+TAKEN_UNOFFERED = {}

@@ -1,0 +1,17 @@
+"""What must hold throughout a game. A new invariant is a subclass of `Invariant`, listed here."""
+
+from tests.random_games.invariants.archive import TheExportComesBack
+from tests.random_games.invariants.offered import OnlyWhatIsOfferedWorks
+from tests.random_games.invariants.pushed import PushedEqualsFresh
+from tests.random_games.invariants.secrets import SecretsLeaveNoTrace
+from tests.random_games.invariants.sums import GearAddsUp, HitPointsAddUp, PointsAddUp
+
+INVARIANTS = (
+    OnlyWhatIsOfferedWorks,
+    SecretsLeaveNoTrace,
+    PushedEqualsFresh,
+    HitPointsAddUp,
+    GearAddsUp,
+    PointsAddUp,
+    TheExportComesBack,
+)

@@ -1,0 +1,27 @@
+import re
+
+from tests.random_games.actions import FAIR_REFUSALS, TAKEN_UNOFFERED
+from tests.random_games.faults import Fault, problems_in
+from tests.random_games.invariants.base import Invariant
+
+
+class OnlyWhatIsOfferedWorks(Invariant):
+    """What is offered succeeds. What is not offered is refused, or else changes nothing."""
+
+    def after(self, step):
+        move, has_effect = step.move, bool(step.entries or any(step.sent.values()))
+        who = "the GM" if move.seat.is_gm else "a player"
+        if not step.was_taken and has_effect:
+            raise Fault(f"{move.route} is refused, and yet changes the game")
+        if move.is_offered and not step.was_taken:
+            for field, text in problems_in(step.answer) or [("", "")]:
+                if not _is_fair(move, field, text):
+                    kind = f"{move.route} is offered to {who}, and refused: …{text[-24:]}"
+                    raise Fault(kind, f"{field}: {text}")
+        if move.is_offered is False and has_effect and (who, move.route) not in TAKEN_UNOFFERED:
+            raise Fault(f"{move.route} is not offered to {who}, and is taken")
+
+
+def _is_fair(move, field, text):
+    is_about_typing = field and any(name.endswith(field) for name in move.filled.open_fields)
+    return is_about_typing or any(re.search(each, f"{move.route} {text}") for each in FAIR_REFUSALS)

@@ -1,0 +1,70 @@
+from characters.models import Status
+from tests.random_games.faults import Fault, difference
+from tests.random_games.invariants.base import Invariant
+from tests.random_games.offers import parse
+from tests.random_games.seats import live_parts
+
+ONLY_PUSHED = {"waiting-count"}  # A load leaves it for the stream to fill.
+
+
+class PushedEqualsFresh(Invariant):
+    """An open table shows what a reload would.
+
+    A load costs nearly as much as the rest of a step, so each step checks one seat, in turn.
+    """
+
+    def __init__(self, game):
+        super().__init__(game)
+        self._what_is_gone = self._read_what_is_gone()
+
+    def after(self, step):
+        if step.was_taken and step.move.seat.is_gm:
+            self._reload_lapsed_tools()
+        self._check(self.game.seats[self.game.steps % len(self.game.seats)])
+
+    def at_the_end(self):
+        for seat in self.game.seats:
+            self._check(seat)
+
+    def _reload_lapsed_tools(self):
+        """A known fault: a death, a mission's end or an object's removal takes Undo and Edit off
+        older cards, but the GM's open table is not sent those cards again.
+        """
+        if (gone := self._read_what_is_gone()) != self._what_is_gone:
+            self._what_is_gone = gone
+            self.game.gm.load_the_story()
+
+    def _read_what_is_gone(self):
+        campaign = self.game.campaign
+        dead = campaign.characters.filter(status=Status.DEAD)
+        return (
+            dead.count(),
+            campaign.missions.exclude(closed_at=None).count(),
+            campaign.props.count(),
+        )
+
+    def _check(self, seat):
+        page = parse(seat.get(seat.address).text)
+        fresh = live_parts(page)
+        for id in sorted((fresh.keys() | seat.live.keys()) - ONLY_PUSHED):
+            if lines := difference(seat.live.get(id, ""), fresh.get(id, "")):
+                raise Fault(f"#{id} is stale", f"{seat.name} has (-), and would load (+):\n{lines}")
+        self._check_story(seat, seat.cards_in(page), not page.css_first("#log > .later"))
+
+    def _check_story(self, seat, fresh, has_the_end):
+        """Each holds only a stretch of the story, so they are compared where both reach."""
+        for id in (each for each in fresh if each in seat.cards):
+            if lines := difference(seat.cards[id], fresh[id]):
+                kind = parse(fresh[id]).css_first(".entry").attributes["data-kind"]
+                details = f"{seat.name} has (-), and would load (+), in {id}:\n{lines}"
+                raise Fault(f"The card of a {kind} is stale", details)
+        # A revealed roll moves to the end of an open table, and is loaded in its own place.
+        pushed, loaded = (
+            [id for id, html in cards.items() if " data-revealed" not in html]
+            for cards in (seat.cards, fresh)
+        )
+        if has_the_end:
+            length = min(len(pushed), len(loaded)) or max(len(pushed), len(loaded))
+            if pushed[-length:] != loaded[-length:]:
+                lines = difference(*("".join(f"<{id}>" for id in ids) for ids in (pushed, loaded)))
+                raise Fault("The story's cards differ", f"For {seat.name}:\n{lines}")

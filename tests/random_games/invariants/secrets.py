@@ -1,0 +1,120 @@
+from random import Random
+
+from characters.models import Character
+from rolls.combat.models import Prop
+from rolls.models import CastMember, Scene
+from rolls.table.models import Obstacle
+from tests.random_games.faults import ID, Fault, difference
+from tests.random_games.invariants.base import Invariant
+
+# One of these is fetched before and after each step that is meant to be secret.
+OTHER_PAGES = (
+    "/",
+    "/c/{}/history/",
+    "/c/{}/history/statistics/",
+    "/c/{}/history/export.json",
+    "/c/{}/sheets/",
+    "/c/{}/missions/",
+    "/c/{}/roll/skills/",
+)
+# By route: whether the form, as it was filled in, is the GM's own business.
+PREPARATIONS = {
+    "characters:prepare_mission": lambda move: True,
+    "combat:new_prop": lambda move: move.value("hidden"),
+    "story:new_scene": lambda move: move.value("prepared"),
+    "story:prepared_post": lambda move: True,
+    "table:new_npc": lambda move: move.value("hidden"),
+    "table:notes": lambda move: True,
+    "table:prepare": lambda move: not move.value("reveal"),
+}
+# What lands in the scene on screen, and so is known only to its cast.
+IN_THE_SCENE = {"story:write", "table:ask", "table:roll", "table:roll_free"}
+OF_A_FIGHT = {"damage", "healing", "breakage", "gear", "dying", "death", "fight_event"}
+
+
+class SecretsLeaveNoTrace(Invariant):
+    """A secret step sends nothing to an uninvolved player, and changes none of their pages.
+
+    A step is secret if its form says so, if all that it writes in the log is, or if it only
+    changes something that stays hidden.
+    """
+
+    def before(self, move):
+        self._outsiders = self._outsiders_of(move)
+        self._hidden = self._hidden_among(ID.findall(move.address)[1:])
+        self._watched = None
+        if move.is_offered and (suspects := self.game.players if self._hidden else self._outsiders):
+            luck = Random(self.game.steps)
+            seat, address = luck.choice(suspects), luck.choice(OTHER_PAGES)
+            self._watched = seat, address, self._fetch(seat, address)
+
+    def after(self, step):
+        outsiders = self._outsiders or self._outsiders_after(step)
+        if self._is_a_fight_apart(step):
+            return
+        for seat in outsiders:
+            if sent := step.sent[seat]:
+                details = f"{seat.name} was sent: {' '.join(sent.decode().split())[:900]}"
+                raise Fault(f"A secret {step.move.route} reaches another player", details)
+        # A known fault: a secret attack uses up a shot, which the character's sheet shows to all.
+        if self._watched and self._watched[0] in outsiders and step.move.route != "combat:act":
+            seat, address, page = self._watched
+            if lines := difference(page, self._fetch(seat, address)):
+                raise Fault(f"A secret step changes {address}", f"For {seat.name}:\n{lines}")
+
+    def _fetch(self, seat, address):
+        return seat.get(address.format(self.game.campaign.id)).getvalue().decode()
+
+    def _outsiders_of(self, move):
+        """The players from whom the form itself keeps the step."""
+        if move.value("reload"):
+            return []
+        if move.route in PREPARATIONS and PREPARATIONS[move.route](move):
+            return self.game.players
+        if move.value("visibility") == "secret" and move.route in IN_THE_SCENE:
+            return self._all_but({move.seat.member.id})
+        if move.value("whisper") or move.value("visibility") in ("private", "secret"):
+            return self._all_but(self._named_in(move))
+        scene = move.value("scene") if move.route in IN_THE_SCENE else ""
+        if scene and Scene.objects.filter(id=scene, has_cast=True).exists():
+            cast = CastMember.objects.filter(scene=scene, has_left=False)
+            return self._all_but(set(cast.values_list("character__player", flat=True)))
+        return []
+
+    def _outsiders_after(self, step):
+        if step.entries and not any(entry.known for entry in step.entries):
+            readers = {seat for entry in step.entries for seat in entry.seats}
+            return self._all_but(readers | self._named_in(step.move))
+        if self._hidden and not step.entries and self._hidden_among(self._hidden):
+            return self._all_but(self._named_in(step.move))
+        return []
+
+    def _is_a_fight_apart(self, step):
+        """Wounds, turns and gear still belong to the whole table, whatever the scene."""
+        is_apart = any(entry.scene_id and not entry.known for entry in step.entries)
+        kinds = {(entry.subject or entry).kind for entry in step.entries}
+        return is_apart and (step.move.route.startswith("combat:") or kinds & OF_A_FIGHT)
+
+    def _named_in(self, move):
+        """The seat that moves, and those whose ids or characters are in the form."""
+        ids = ID.findall(f"{move.address} {move.filled.values}")
+        players = Character.objects.filter(id__in=ids).values_list("player", flat=True)
+        named = (seat.member.id for seat in self.game.players if str(seat.member.id) in ids)
+        return {move.seat.member.id, *players, *named}
+
+    def _all_but(self, seat_ids):
+        return [seat for seat in self.game.players if seat.member.id not in seat_ids]
+
+    def _hidden_among(self, ids):
+        if not ids:
+            return []
+        first, *others = (
+            rows.filter(id__in=ids).order_by().values_list("id", flat=True)
+            for rows in (
+                Character.objects.filter(hidden=True),
+                Prop.objects.filter(hidden=True),
+                Obstacle.objects.filter(revealed=False).exclude(name=""),
+                Scene.objects.filter(status=Scene.Status.PREPARED),
+            )
+        )
+        return list(first.union(*others))

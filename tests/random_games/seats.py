@@ -1,0 +1,99 @@
+"""One person's browser: the table that it has open, and what the stream has made of it."""
+
+from urllib.parse import urlencode
+
+from django.urls import reverse
+
+from tests.cast import signed_in
+from tests.open_pages import Tab
+from tests.random_games.offers import offers_in, offers_in_html, parse
+
+HTMX = {"HX-Request": "true"}
+FORM_ENCODED = "application/x-www-form-urlencoded"
+
+
+class Seat:
+    def __init__(self, member):
+        self.member, self.name, self.is_gm = member, member.name, member.is_gm
+        self.client = signed_in(member)
+        self.open(reverse("table:table", args=[member.campaign_id]))
+
+    def open(self, address):
+        """Loads the table at this address, and follows it from then on."""
+        self.address, self.tab = address, Tab(self.member, address)
+        page = self.load_the_story()
+        self._only_scene = page.css_first("#log").attributes["data-scene"]
+        # The writing box is not pushed, apart from its choices.
+        box = page.css_first("#write")
+        self._writing_box = box.html if box else ""
+        self._content = None
+        self.receive([])
+
+    def load_the_story(self):
+        """Gives the page that it came in."""
+        page = parse(self.client.get(self.address).text)
+        self.cards = self.cards_in(page)
+        if page.css_first("#log > .later"):
+            self._go_to_the_end(page.css_first("#log").attributes["data-pages"])
+        return page
+
+    def _go_to_the_end(self, pages):
+        last_page = self.client.get(f"{pages}?{self.address.partition('?')[2]}").text
+        self.cards = self.cards_in(parse(f'<div id="log">{last_page}</div>'))
+
+    def receive(self, entries):
+        for html in entries:
+            self._receive_entry(*parse(html).css("body > .entry"))
+        if self._content != self.tab.content:
+            self._content, page = self.tab.content, parse(self.tab.content)
+            self.live = live_parts(page)
+            self.scene = page.css_first("[data-here]").attributes["data-here"] or ""
+            self._live_offers = [o for part in page.css("[data-live]") for o in offers_in(part)]
+
+    def _receive_entry(self, new, *changed):
+        """As static/rolls/story.js does it."""
+        for card in changed:
+            if card.id in self.cards:
+                self.cards[card.id] = self._with_own_tools(card)
+        if "data-revealed" in new.attributes:
+            self.cards.pop(new.id, None)
+        is_shown = new.attributes["data-kind"] not in ("edit", "withdrawal")
+        belongs = not self._only_scene or new.attributes.get("data-scene") == self._only_scene
+        if is_shown and belongs:
+            self.cards.setdefault(new.id, self._with_own_tools(new))
+
+    def _with_own_tools(self, card):
+        for tool in card.css("[data-author][hidden]"):
+            if tool.attributes["data-author"] == str(self.member.id) or self.is_gm:
+                del tool.attrs["hidden"]
+        return card.html
+
+    def cards_in(self, page):
+        return {card.id: self._with_own_tools(card) for card in page.css("#log > .entry")}
+
+    def offers(self, cards=None):
+        """Those of the table and of its story, or of only the last few `cards`."""
+        shown = list(self.cards.values())[-cards:] if cards else self.cards.values()
+        on_cards = [offer for html in shown for offer in offers_in_html(html)]
+        return [*self._live_offers, *on_cards, *offers_in_html(self._writing_box)]
+
+    def with_current_choices(self, form):
+        """The writing box, with the choices that were last pushed. Any other form is unchanged."""
+        if form != self._writing_box:
+            return form
+        loaded = parse(form).css_first("#write-choices").html
+        return form.replace(loaded, self.live["write-choices"])
+
+    def get(self, address, *, as_dialog=False):
+        if not as_dialog:
+            return self.client.get(address)
+        if self.scene and "scene=" not in address:
+            address += f"{'&' if '?' in address else '?'}scene={self.scene}"
+        return self.client.get(address, headers=HTMX)
+
+    def post(self, address, values):
+        return self.client.post(address, urlencode(values, doseq=True), FORM_ENCODED, headers=HTMX)
+
+
+def live_parts(page):
+    return {part.id: part.html for part in page.css("[data-live]")}

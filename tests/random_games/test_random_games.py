@@ -1,0 +1,32 @@
+"""A GM and four players do whatever their screens offer. docs/development.md has the variables."""
+
+import os
+
+import pytest
+
+from tests.random_games.runs import Run
+
+SHORT_RUN = 480
+STEPS = int(os.environ.get("RANDOM_STEPS", SHORT_RUN))
+SEED = os.environ.get("RANDOM_SEED", "0")
+REPLAY = os.environ.get("RANDOM_REPLAY")
+IS_BY_HAND = bool(REPLAY or "RANDOM_STEPS" in os.environ)
+
+
+@pytest.mark.once
+@pytest.mark.timeout(0 if IS_BY_HAND else None)
+def test_whatever_a_table_does_the_invariants_hold(db, capsys):
+    def report(line):
+        if IS_BY_HAND:
+            with capsys.disabled():
+                print(line, flush=True)
+
+    run = Run(report)
+    if REPLAY:
+        ruleset, seed, steps = REPLAY.split(":")
+        run.replay(ruleset, int(seed), int(steps))
+    else:
+        run.play(STEPS, SEED)
+        report(run.summary())
+    if run.stories:
+        pytest.fail("\n\n".join(f"# {k}\n{story}" for k, story in run.stories.items()), False)
