@@ -13,5 +13,7 @@ round_began = Signal()
 aftermath_wanted = Signal()
 # The GM has voided the roll of `attempt`.
 attempt_voided = Signal()
+# The GM has withdrawn a request, or part of one, for a roll at `obstacle`.
+request_withdrawn = Signal()
 # `campaign` has another game, and is about to close the obstacles that are `unplayable` in it.
 game_changed = Signal()

@@ -29,6 +29,7 @@ from rolls.checks.terms import (
     checked,
     matchup,
     own_character,
+    why_unable,
 )
 from rolls.checks.throwing import Entered
 from rolls.combat.attacks import Shot, allow_shot, usual_skill, visibility_for
@@ -215,7 +216,7 @@ def _go_ahead(by: Member, attack: Attack, ruling: Ruling, dice: Entered | None) 
     scene.attack_difficulty = test.difficulty
     scene.save()
     player = attack.attacker.player
-    if not (attack.waits and player and dice is None):
+    if not (attack.waits and player and dice is None) or why_unable(attack.attacker):
         return _roll(by, test, dice)
     if by.campaign.players_enter_dice:
         return _ask(by, test, None)

@@ -59,6 +59,13 @@ def give_the_attack_back(attempt: Attempt, **signal: Any) -> None:
             call_off(attack)
 
 
+@receiver(signals.request_withdrawn)
+def call_off_the_withdrawn_attack(obstacle: Obstacle, **signal: Any) -> None:
+    attack = obstacle.attack
+    if attack and not unrolled_attacks(attack.campaign).filter(id=attack.id).exists():
+        call_off(attack)
+
+
 @receiver(signals.game_changed)
 def fight_on_in_the_new_game(
     campaign: Campaign, unplayable: QuerySet[Obstacle], **signal: Any

@@ -19,6 +19,7 @@ from campaigns.models import Campaign, Member
 from characters.models import Character, Status
 from characters.sheets.roster import character_by_id
 from rolls import log
+from rolls.checks import signals
 from rolls.checks.rolling import AGENT, REACTOR, SIDES, hands_for
 from rolls.checks.terms import (
     Matchup,
@@ -325,6 +326,7 @@ def withdraw(*, by: Member, request_id: UUID, character_id: UUID | None = None) 
     require_gm(by)
     calls = request.calls.filter(character=character_id) if character_id else request.calls.all()
     calls.update(waiting=False)
+    signals.request_withdrawn.send(None, obstacle=request.obstacle)
 
 
 def ask_again(voided: Attempt) -> None:

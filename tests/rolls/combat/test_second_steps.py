@@ -1,0 +1,72 @@
+"""What is offered, and what is owed, after something else has happened in a fight."""
+
+import pytest
+
+from campaigns.models import Campaign
+from rolls.combat import acting, dying, props
+from rolls.combat.acting import Ruling
+from rolls.table import requests
+from rolls.table.models import Request
+from tests.cast import signed_in
+from tests.rolls.combat.skirmish import borrow, fight, hurt, table_of, url
+from tests.rolls.combat.test_acting import RIFLE, arm, shoot, shots_left
+from tests.rolls.play import HIGH, LOW, dice
+
+
+@pytest.fixture
+def rifle(cast):
+    borrow(cast)
+    fight(cast, (cast.driver, HIGH), (cast.sentry, LOW))
+    return arm(cast, cast.driver, RIFLE)
+
+
+def page(member, name, *ids):
+    return signed_in(member).get(url(member, name, *ids)).text
+
+
+def asked_to_shoot(cast):
+    Campaign.objects.update(players_enter_dice=True)
+    shot = shoot(cast.ana, cast.driver, cast.sentry, throw=()).attack
+    acting.allow_attack(by=cast.gm, attack_id=shot.id, ruling=Ruling(difficulty=2))
+    return Request.objects.get()
+
+
+def test_withdrawing_the_request_for_an_attack_gives_its_shot_back(cast, rifle):
+    request = asked_to_shoot(cast)
+    assert shots_left(rifle) == 1
+    for _tap in range(2):
+        requests.withdraw(by=cast.gm, request_id=request.id)
+        assert shots_left(rifle) == 2
+
+
+def test_the_gm_rolls_the_waiting_attack_of_someone_who_has_since_gone_down(cast, rifle):
+    shot = shoot(cast.ana, cast.driver, cast.sentry, throw=()).attack
+    hurt(cast, cast.driver, 30)
+    with dice(HIGH, LOW):
+        allowed = acting.allow_attack(by=cast.gm, attack_id=shot.id, ruling=Ruling(difficulty=2))
+    assert [entry.by_id for entry in allowed.entries] == [cast.gm.id]
+
+
+def test_someone_whom_the_dice_have_killed_is_not_offered_a_cure(cast, rifle):
+    hurt(cast, cast.driver, 40)
+    assert 'name="heal"' in page(cast.gm, "combat:fighter", cast.driver.id)
+    dying.roll_dying(by=cast.ana, character_id=cast.driver.id)
+    assert 'name="heal"' not in page(cast.gm, "combat:fighter", cast.driver.id)
+
+
+def test_only_the_gm_is_offered_the_gear_of_someone_who_is_down(cast, rifle):
+    def is_offered_to(member):
+        link = url(cast, "characters:item", cast.driver.id, rifle.id)
+        return link in page(member, "characters:sheet", cast.driver.id)
+
+    assert is_offered_to(cast.ana)
+    hurt(cast, cast.driver, 30)
+    assert (is_offered_to(cast.ana), is_offered_to(cast.gm)) == (False, True)
+
+
+def test_a_strike_on_an_object_that_is_gone_offers_no_edit(cast, rifle):
+    door = props.make_prop(by=cast.gm, design=props.Design(name="Door", dno=9), hidden=False)
+    props.strike_prop(by=cast.gm, prop_id=door.id, strike=props.Strike(amount="3"))
+    assert "?replaces=" in table_of(cast.gm)
+    props.remove_prop(by=cast.gm, prop_id=door.id)
+    assert "?replaces=" not in table_of(cast.gm)
