@@ -1,11 +1,13 @@
 """SQLite's own files keep no erased text, and its log is never copied beside a write."""
 
+import gzip
 import sqlite3
 from contextlib import closing
 
 import pytest
 
 from config import checkpoints, environment
+from tests.installation import ROOT
 from tests.live_server import wait_until
 
 pytestmark = pytest.mark.once
@@ -37,6 +39,20 @@ def test_a_withdrawn_post_leaves_the_files_of_a_running_server(with_demo):
         assert files_with(b"zebra", home.data)
         assert gm.post(f"posts/{post['id']}/withdraw").status_code == 200
         wait_until(lambda: not files_with(b"zebra", home.data))
+
+
+def test_an_upgrade_drops_the_text_that_an_earlier_release_left_in_free_pages(install):
+    home = install()
+    home.data.mkdir()
+    stored = (ROOT / "tests/releases/0.1.0/quartel.sqlite3.gz").read_bytes()
+    (file := home.data / environment.SQLITE_FILE).write_bytes(gzip.decompress(stored))
+    with closing(sqlite3.connect(file, isolation_level=None)) as earlier:
+        earlier.execute("PRAGMA secure_delete=OFF")
+        earlier.execute("CREATE TABLE erased AS SELECT ? AS text", ["zebra " * 1_000_000])
+        earlier.execute("DROP TABLE erased")
+    assert files_with(b"zebra", home.data)
+    home.serve()
+    wait_until(lambda: not files_with(b"zebra", home.data))
 
 
 def test_deleted_text_is_not_left_in_free_pages(database, path):

@@ -40,6 +40,9 @@ class Seed(BaseCommand):
     def handle(self, demo: int, posts: int, **options: Any) -> None:
         # Nobody signs in by password here, and real hashes would take minutes.
         settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+        if connection.vendor == "sqlite":  # Seeding has one connection, so nothing can race it.
+            with connection.cursor() as cursor:
+                cursor.execute("PRAGMA wal_autocheckpoint=1000")
         if options["migrate"]:
             _install()
         campaigns = [_demo(demo)] if demo else []
