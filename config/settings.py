@@ -28,9 +28,9 @@ if PUBLIC_URL.startswith("https://"):
     SECURE_SSL_REDIRECT = True
     SECURE_SSL_HOST = PUBLIC_URL.removeprefix("https://")
     SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
-    # Browsers' preload lists ask for a year, so nobody can enter the host there for good.
     SECURE_HSTS_SECONDS = 180 * 24 * 3600
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    # Django advises HSTS for subdomains and preload lists, but those are not Quartel's to decide.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # The tunnel's address, which `serve --share` sets for its workers. It is only one way in, so it
 # turns on nothing above: see `tunnel_visitors`.
 SHARED_URL = os.environ.get("QUARTEL_SHARED_URL", "")

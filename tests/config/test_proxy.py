@@ -109,7 +109,7 @@ def test_signing_in_over_tls_passes_csrf_and_sets_a_secure_cookie(site):
         entered = browser.post("/sign-in/", data=form)
     (session,) = [c for c in entered.headers.get_list("Set-Cookie") if c.startswith("sessionid")]
     assert "Secure" in session
-    assert "max-age" in page.headers["Strict-Transport-Security"]
+    assert page.headers["Strict-Transport-Security"] == "max-age=15552000"  # and no subdomains
 
 
 def test_plain_http_is_sent_to_the_public_address(site):

@@ -139,7 +139,7 @@ def test_the_wifi_address_comes_before_those_of_containers_and_vpns(monkeypatch)
 
 def test_djangos_deployment_check_is_clean_behind_https(install):
     home = install(QUARTEL_URL="https://Quartel.example.org:443/")
-    assert "no issues (0 silenced)" in home.run("check", "--deploy", "--fail-level", "WARNING")
+    assert "no issues (2 silenced)" in home.run("check", "--deploy", "--fail-level", "WARNING")
 
 
 def test_the_secret_key_is_for_its_owners_eyes(install):
