@@ -32,7 +32,8 @@ class MomentField(models.DateTimeField[datetime, datetime]):
     """When a row was made. Rows can be ordered by it alone."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**options | {"default": distinct_now})
+        options["default"] = distinct_now
+        super().__init__(**options)
 
     def deconstruct(self) -> Any:
         """The column is an ordinary one, so migrations know it as Django's own field."""
