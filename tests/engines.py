@@ -21,15 +21,18 @@ _TIME_LIMIT = pytest.StashKey()
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="a skipped test is a failure")
+    parser.addoption("--pure", action="store_true", help="only the tests that use no database")
 
 
 def _runs_here(item):
     marks = {mark.name for mark in item.iter_markers()}
+    uses_database = "django_db" in marks or "django_db_setup" in item.fixturenames
+    if item.config.getoption("--pure"):
+        return not uses_database and not marks & {"sqlite", "postgres"}
     if not os.environ.get("DATABASE_URL"):
         return "postgres" not in marks
     if marks & {"sqlite", "once"}:
         return False
-    uses_database = "django_db" in marks or "django_db_setup" in item.fixturenames
     return uses_database or "postgres" in marks
 
 
