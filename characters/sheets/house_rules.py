@@ -93,13 +93,13 @@ def add_skill(*, by: Member, name: str, group: str) -> str:
     return append_skill(by.campaign, name, group)
 
 
-def append_skill(campaign: Campaign, name: str, group: str) -> str:
+def append_skill(campaign: Campaign, name: str, group: str, key: str = "") -> str:
     if len(campaign.own_skills) >= OWN_SKILLS_LIMIT:
         message = _("A campaign adds at most %(limit)d skills of its own.")
         raise TooLarge(message % {"limit": OWN_SKILLS_LIMIT})
     name = _clean_name(campaign, name)
     _require_group(campaign, group)
-    key = slugify(name)[:SKILL_NAME_LIMIT]
+    key = key or slugify(name)[:SKILL_NAME_LIMIT]
     if not key or key in skills_of(campaign):
         key += uuid4().hex[:8]
     campaign.own_skills = [*campaign.own_skills, {"key": key, "name": name, "group": group}]

@@ -48,4 +48,5 @@ class ParsedFile(Schema):
 @router.post("/sheets/parse", response={200: ParsedFile} | REFUSALS, openapi_extra=_ANY_FILE)
 def parse_sheets(request: HttpRequest) -> dict[str, Any]:
     """Reads the sheets in a file, with Vingador Negro's default skills. Stores nothing."""
-    return asdict(read_file(request.read(limits.FILE_BYTES + 1), Vocabulary.of(Campaign())))
+    reading = read_file(request.read(limits.FILE_BYTES + 1), Vocabulary(Campaign()))
+    return {"sheets": list(map(asdict, reading.sheets)), "warnings": reading.warnings}

@@ -15,7 +15,7 @@ from characters.transfer.vocabulary import Vocabulary
 from characters.transfer.workbooks import SIGNATURES, read_workbook
 
 _FENCED = re.compile(r"(\s*)```\w*(\n.*\n)```", re.S)
-_COMMENTS = re.compile(r"\A(?:[ \t]*+(?:(?://|#).*)?\n)++")
+_COMMENTS = re.compile(r"\A(?:[ \t]*(?:(?://|#).*)?\n)+")
 
 
 def check_size(size: int) -> None:

@@ -16,9 +16,9 @@ from campaigns.lib.refusals import Invalid, Problem, TooLarge
 from campaigns.lib.text import clean_line, clean_text
 from characters.sheets.catalogue import name_of
 from characters.sheets.checking import without_repeats
-from characters.sheets.item_designs import ItemDesign
 from characters.transfer import limits
-from characters.transfer.numbers import is_blank, looks_like_a_level, whole_number
+from characters.transfer.belongings import Belongings
+from characters.transfer.numbers import is_blank, is_numeral, whole_number
 from characters.transfer.vocabulary import (
     ABOUT_A_SKILL,
     FIELDS,
@@ -36,8 +36,8 @@ _CURRENT_AND_FULL = re.compile(r"([-−]?\d{1,4}) ?(?:/|de|of) ?(\d{1,4})")
 class Reading:
     sheets: list[Sheet]
     warnings: list[str]
-    players: dict[int, str] = field(default_factory=dict)  # by the sheet's index
-    gear: dict[int, list[ItemDesign]] = field(default_factory=dict)  # likewise
+    players: list[str]  # one for each sheet, as is the next
+    belongings: list[Belongings]
 
 
 @dataclass
@@ -57,13 +57,12 @@ class FoundSheet:
     title: tuple[str, str] | None = None  # a line that may be the name, and its place
     fallback_name: str = ""  # a worksheet's tab
     fields: dict[Label, Any] = field(default_factory=dict)
-    levels: dict[Skill, tuple[int, str]] = field(default_factory=dict)
+    levels: dict[Skill, list[_GivenLevel]] = field(default_factory=dict)
     details: dict[tuple[Label, Skill], Any] = field(default_factory=dict)
     totals: dict[int, str] = field(default_factory=dict)
     last_skill: Skill | None = None
-    given: dict[Skill, list[_GivenLevel]] = field(default_factory=dict)
     player: str = ""
-    gear: list[ItemDesign] = field(default_factory=list)
+    belongings: Belongings = field(default_factory=Belongings)
 
 
 def split_specialties(text: str) -> list[str]:
@@ -86,7 +85,7 @@ class Findings:
         self.errors: list[Problem] = []
         self.warnings: list[str] = []
         # By place, for `mentions` to check.
-        self.counted: dict[str, list[tuple[Skill, int]]] = defaultdict(list)
+        self.skills_read: dict[str, set[object]] = defaultdict(set)
         self.said: dict[str, list[str]] = defaultdict(list)
         self.deadline = time.thread_time() + limits.READING_SECONDS
 
@@ -104,7 +103,19 @@ class Findings:
         self.warnings.append(f"{place or self.place}: {message}")
 
     def leave_out(self, text: str, place: str = "") -> None:
-        self.warn(_("“%(text)s” was left out.") % {"text": excerpt(text)}, place)
+        hint = self.hint(re.sub(r"\d", "", text[:200])) if re.search(r"\d", text) else ""
+        self.warn(_("“%(text)s” was left out.") % {"text": excerpt(text)} + hint, place)
+
+    def hint(self, written: str) -> str:
+        """Names the skill that this may be a misspelling of."""
+        is_known = self.vocabulary.meaning(written) or self.vocabulary.skill_at(written, 0)
+        near = None if is_known else self.vocabulary.nearest(written)
+        return " " + _("Did you mean %(skill)s?") % {"skill": name_of(near)} if near else ""
+
+    def stranger(self, text: str) -> None:
+        """Leaves out what may be an unknown skill, so that its details go to no other."""
+        self.draft.last_skill = None
+        self.leave_out(text)
 
     def next_sheet(self) -> None:
         if self.draft.fields or self.draft.levels:
@@ -138,29 +149,13 @@ class Findings:
 
     def level(self, skill: Skill, text: str) -> None:
         self.draft.last_skill = skill
+        self.skills_read[self.place].add(skill)
         self.draft.place = self.draft.place or self.place
         if is_blank(text):
             return
         level = self._in_range(name_of(skill), text, self.vocabulary.levels)
         if level is not None:
-            self.counted[self.place].append((skill, level))
-            self.draft.levels.setdefault(skill, (level, self.place))
-            self.draft.given.setdefault(skill, []).append(_GivenLevel(level, self.place))
-
-    def stranger(self, label: str, value: str) -> None:
-        """An unknown label. With what could be a level, it is a skill that we do not have."""
-        if looks_like_a_level(value):
-            self.unknown_skill(label, value)
-        elif not is_blank(value):
-            self.leave_out(f"{label}: {value}")
-
-    def unknown_skill(self, label: str, value: str) -> None:
-        message = _("“%(label)s” (%(value)s) is not a skill of this game.")
-        if near := self.vocabulary.nearest(label):
-            advice = _("Did you mean %(skill)s?") % {"skill": name_of(near)}
-        else:
-            advice = _("Remove it, or ask the GM to add it to the house rules.")
-        self.refuse(f"{message % {'label': excerpt(label), 'value': excerpt(value)}} {advice}")
+            self.draft.levels.setdefault(skill, []).append(_GivenLevel(level, self.place))
 
     def detail(self, label: Label, skill: Skill, text: str) -> None:
         """A skill's justification, cited passage or specialties."""
@@ -184,15 +179,18 @@ class Findings:
         elif cleaned := [name for each in names if (name := self._clean(Label.SPECIALTIES, each))]:
             known = self.draft.details.get((Label.SPECIALTIES, skill), [])
             self.draft.details[Label.SPECIALTIES, skill] = without_repeats(known + cleaned)
-            if given := self.draft.given.get(skill):
+            if given := self.draft.levels.get(skill):
                 given[-1].specialties += cleaned
 
     def labelled(self, label: Label, written: str, text: str) -> None:
         """Whatever follows a known label, which was `written` so."""
         if is_blank(text) and JOINER not in text and label not in LONG_TEXTS:
             return
-        if label in FIELDS:
+        if label in FIELDS and (label not in NUMBERS or is_numeral(text) or re.search(r"\d", text)):
             self.exact_field(label, unescape(text))
+        elif label is Label.SURNAME and (name := self.draft.fields.get(Label.NAME)):
+            whole = name if name.endswith(text) else f"{name} {text}"
+            self.draft.fields[Label.NAME] = self._clean(Label.NAME, whole)
         elif label is Label.PLAYER and (player := self.vocabulary.player(text)):
             if self.draft.levels and self.draft.player not in ("", player):
                 self.next_sheet()
@@ -255,17 +253,14 @@ class Findings:
         warnings = self.warnings[: limits.WARNINGS]
         if more := len(self.warnings) - len(warnings):
             warnings.append(_("More warnings that are not shown: %(count)d.") % {"count": more})
-        players = {index: each.player for index, each in enumerate(self.drafts) if each.player}
-        gear = {index: each.gear for index, each in enumerate(self.drafts) if each.gear}
-        return Reading(sheets, warnings, players, gear)
+        players = [each.player for each in self.drafts]
+        return Reading(sheets, warnings, players, [each.belongings for each in self.drafts])
 
     def _sheet(self, draft: FoundSheet) -> Sheet:
-        for skill, given in draft.given.items():
-            self._settle_level(draft, skill, given)
+        settled = {skill.key: self._settled(draft, skill) for skill in draft.levels}
         self.place = draft.place
         self._settle_name(draft)
-        start = self.vocabulary.start
-        levels = {s.key: level for s, (level, _place) in draft.levels.items() if level != start}
+        levels = {key: level for key, level in settled.items() if level != self.vocabulary.start}
         fields: dict[str, Any] = {label.value: value for label, value in draft.fields.items()}
         for (label, skill), value in draft.details.items():
             fields.setdefault(label.value, {})[skill.key] = value
@@ -273,21 +268,19 @@ class Findings:
             if skill.key not in levels:
                 self.warn(_("%(skill)s has a text but no level.") % {"skill": name_of(skill)})
         sheet = Sheet(skills=levels, **fields)
-        self._check_sums(sheet, draft)
+        self._check_sums(sheet, draft, sum(settled.values()))
         return sheet
 
-    def _settle_level(self, draft: FoundSheet, skill: Skill, given: list[_GivenLevel]) -> None:
+    def _settled(self, draft: FoundSheet, skill: Skill) -> int:
         """`Idioma (alemão) 1` and `Idioma (italiano) 1` add up. Other repeats must agree."""
-        first, *repeats = given
+        first, *repeats = given = draft.levels[skill]
         if repeats and all(g.specialties and g.level in (0, len(g.specialties)) for g in given):
             names = without_repeats([name for g in given if g.level for name in g.specialties])
             self.place = repeats[-1].place
-            level = self._in_range(name_of(skill), str(len(names)), self.vocabulary.levels)
-            draft.levels[skill] = level or 0, first.place
             draft.details[Label.SPECIALTIES, skill] = names
             if not names:
                 del draft.details[Label.SPECIALTIES, skill]
-            return
+            return self._in_range(name_of(skill), str(len(names)), self.vocabulary.levels) or 0
         for repeat in repeats:
             self.place = repeat.place
             facts = {"skill": name_of(skill), "first": first.level, "place": first.place}
@@ -299,6 +292,7 @@ class Findings:
             elif repeat.specialties != first.specialties:
                 message = _("%(skill)s %(first)d was given before (%(place)s), and counts once.")
                 self.warn(message % facts)
+        return first.level
 
     def _settle_name(self, draft: FoundSheet) -> None:
         if draft.fallback_name and not draft.title and Label.NAME not in draft.fields:
@@ -312,12 +306,9 @@ class Findings:
         elif draft.title and draft.title[0] != draft.fields[Label.NAME]:
             self.leave_out(*draft.title)
 
-    def _check_sums(self, sheet: Sheet, draft: FoundSheet) -> None:
-        added = sum(level for level, _place in draft.levels.values())
-        spent, budget = (
-            sum(map(self.vocabulary.price, sheet.skills.values())),
-            self.vocabulary.budget,
-        )
+    def _check_sums(self, sheet: Sheet, draft: FoundSheet, added: int) -> None:
+        spent = sum(map(self.vocabulary.price, sheet.skills.values()))
+        budget = self.vocabulary.budget
         if not draft.levels:
             self.warn(_("this sheet has no skills."))
         elif draft.totals and not {added, spent} & {*draft.totals, sum(draft.totals)}:

@@ -1,19 +1,26 @@
 """The two steps of an import: what to read, then what to do with each sheet."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
 from django import forms
 from django.core import signing
 from django.utils.translation import gettext_lazy as _
+from pydantic import ConfigDict, TypeAdapter
 
 from campaigns.games.sheets import Sheet
 from campaigns.lib.refusals import Invalid
 from campaigns.models import NAME_LIMIT, Member, Role
-from characters.sheets.item_designs import ItemDesign
+from characters.sheets.catalogue import skill_names
+from characters.sheets.checking import allowed_levels
+from characters.transfer.belongings import Luggage, with_skills
 from characters.transfer.importing import Arrival, is_finished
+
+_PREVIEWED = TypeAdapter(
+    tuple[Sheet, Luggage],
+    config=ConfigDict(ser_json_bytes="base64", val_json_bytes="base64", defer_build=True),
+)
 
 
 class SourceForm(forms.Form):
@@ -67,14 +74,15 @@ class ArrivalForm(forms.Form):
         member: Member,
         seats: list[Member],
         player: str = "",
-        gear: Sequence[ItemDesign] = (),
+        luggage: Luggage | None = None,
     ) -> forms.Form:
-        written = asdict(sheet) | {"gear": list(map(asdict, gear))}
+        luggage = luggage or Luggage()
+        written = _PREVIEWED.dump_json((sheet, luggage)).decode()
         signed = signing.dumps(written, salt=_salt(member), compress=True)
         seat = next((str(seat.id) for seat in seats if seat.name == player), "")
         initial = {"name": sheet.name, "sheet": signed, "player": seat}
         form = cls(member=member, seats=seats, prefix=str(number), initial=initial)
-        if not is_finished(member.campaign, sheet):
+        if not is_finished(with_skills(member.campaign, luggage.own_skills), sheet):
             del form.fields["send"]
         return form
 
@@ -91,13 +99,27 @@ class ArrivalForm(forms.Form):
             written = signing.loads(data["sheet"], salt=_salt(self.member))
         except signing.BadSignature:
             raise Invalid(str(_("This preview is out of date. Read the file again."))) from None
-        gear = [ItemDesign(**each) for each in written.pop("gear", ())]
-        sheet = replace(Sheet(**written), name=data["name"])
-        return Arrival(sheet, data.get("player"), data["send"], gear)
+        sheet, luggage = _PREVIEWED.validate_json(written)
+        sheet = replace(sheet, name=data["name"], skills=self._levels(sheet, luggage))
+        return Arrival(sheet, data.get("player"), data["send"], luggage)
+
+    def _levels(self, sheet: Sheet, luggage: Luggage) -> dict[str, int]:
+        """Applies the corrections. A level that the page did not send stays as it was read."""
+        campaign = with_skills(self.member.campaign, luggage.own_skills)
+        levels, allowed = dict(sheet.skills), allowed_levels(campaign, veteran=True)
+        field = forms.IntegerField(min_value=allowed[0], max_value=allowed[-1], required=False)
+        for key, name in skill_names(campaign).items():
+            if (typed := self.data.get(self.add_prefix(f"level-{key}"))) is not None:
+                try:
+                    level = field.clean(typed)
+                except forms.ValidationError as error:
+                    raise Invalid(f"{name}: {error.messages[0]}") from None
+                levels[key] = campaign.rules.sheet.start if level is None else level
+        return levels
 
 
 def _salt(member: Member) -> str:
-    return f"import {member.id}"
+    return f"sheet and luggage {member.id}"
 
 
 def seats_that_play(member: Member) -> list[Member]:

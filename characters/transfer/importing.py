@@ -1,7 +1,7 @@
 """Bringing previewed sheets into a campaign: all of them, or none."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from uuid import UUID
 
 from django.utils.translation import gettext as _
@@ -13,10 +13,11 @@ from campaigns.lib.refusals import Invalid
 from campaigns.models import Campaign, Member
 from characters.models import Character
 from characters.sheets.building import send_for_approval, start_draft
+from characters.sheets.catalogue import skills_of
 from characters.sheets.checking import require_finished
-from characters.sheets.item_designs import ItemDesign
+from characters.sheets.house_rules import append_skill
 from characters.sheets.review import opening_points
-from characters.transfer.gear import bring_gear
+from characters.transfer.belongings import Luggage, unpack
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Arrival:
     sheet: Sheet
     player_id: UUID | None = None
     send: bool = False  # for the GM's approval, at once
-    gear: Sequence[ItemDesign] = ()
+    luggage: Luggage = field(default_factory=Luggage)
 
 
 def is_veteran(campaign: Campaign, sheet: Sheet) -> bool:
@@ -49,11 +50,14 @@ def import_sheets(*, by: Member, arrivals: Sequence[Arrival]) -> list[Character]
         raise Invalid(_("Choose at least one sheet to import."))
     characters = []
     for arrival in arrivals:
+        for own in arrival.luggage.own_skills:
+            if own.key not in skills_of(by.campaign):
+                append_skill(by.campaign, own.name, own.group, own.key)
         veteran = is_veteran(by.campaign, arrival.sheet)
         character = start_draft(
             by=by, sheet=arrival.sheet, player_id=arrival.player_id, veteran=veteran
         )
-        bring_gear(by, character, arrival.gear)
+        unpack(by, character, arrival.luggage)
         if arrival.send:
             character = send_for_approval(by=by, character_id=character.id)
         characters.append(character)

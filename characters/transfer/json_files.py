@@ -2,26 +2,39 @@
 
 import json
 import re
-from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, fields, replace
 from typing import Any
+from uuid import uuid4
 
+from django.utils.text import slugify
 from django.utils.translation import gettext as _
+from pydantic import ConfigDict, TypeAdapter
 
 from campaigns.games.sheets import Sheet
+from campaigns.games.skills import Skill
 from campaigns.lib.refusals import Invalid
-from characters.sheets.item_designs import ITEM_LIMIT, ItemDesign
+from campaigns.lib.text import clean_line
+from characters.sheets.house_rules import OWN_SKILLS_LIMIT, SKILL_NAME_LIMIT
+from characters.sheets.item_designs import ITEM_LIMIT
+from characters.sheets.kept_rolls import NAMED_ROLLS_LIMIT
+from characters.transfer.belongings import Belongings, OwnSkill
 from characters.transfer.findings import Findings, excerpt
-from characters.transfer.gear import read_designs
 from characters.transfer.vocabulary import ABOUT_A_SKILL, FIELDS, Label, label_of
 
 FORMAT = "quartel-sheets"
 VERSION = 1
 _BEGINNING = re.compile(r"\s*(?:\{|\[\s*(?:[{\[\]]\s*(?![a-z/*])|\Z))", re.I)
+_BELONGINGS = {each.name for each in fields(Belongings)}
+_BELONGINGS_SHAPE = TypeAdapter(
+    list[Belongings], config=ConfigDict(extra="forbid", defer_build=True)
+)
+_MOST = {"gear": ITEM_LIMIT, "kept_rolls": NAMED_ROLLS_LIMIT, "own_skills": OWN_SKILLS_LIMIT}
+_ABOUT_THE_FILE = {"format", "version", "ruleset"}
 
 
-def as_json(sheet: Sheet, ruleset: str, gear: Sequence[ItemDesign] = ()) -> str:
-    written = asdict(sheet) | ({"gear": list(map(asdict, gear))} if gear else {})
+def as_json(sheet: Sheet, ruleset: str, belongings: Belongings | None = None) -> str:
+    extras = asdict(belongings or Belongings())
+    written = asdict(sheet) | {key: value for key, value in extras.items() if value}
     file = {"format": FORMAT, "version": VERSION, "ruleset": ruleset, "sheets": [written]}
     return json.dumps(file, ensure_ascii=False, indent=2) + "\n"
 
@@ -53,11 +66,19 @@ def _shown(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value)
 
 
+def _is_a_belonging(key: str, value: Any) -> bool:
+    """`"gear": "a knife"` is the equipment's text, and no list of items."""
+    return key in _BELONGINGS and isinstance(value, list | _Pairs)
+
+
 class _JsonReader:
     def __init__(self, text: str, findings: Findings) -> None:
         self.findings = findings
         self.text = text
         self.position, self.line = 0, 1
+        self.is_of_this_game = False
+        self.declared: dict[str, OwnSkill] = {}  # by the sheet being read
+        self.new_skills: dict[str, Skill] = {}  # by name
 
     def _at(self, key: str) -> None:
         """Keys are visited in the file's order, so each is looked for after the one before."""
@@ -84,18 +105,13 @@ class _JsonReader:
         key = next((key for key in ("sheets", "items", "sheet") if key in envelope), None)
         sheets = envelope[key] if key and "skills" not in envelope else document
         if sheets is not document:
-            for other in envelope.keys() - {
-                key,
-                "format",
-                "version",
-                "ruleset",
-                "next",
-                "warnings",
-            }:
+            for other in envelope.keys() - {key, "next", "warnings", *_ABOUT_THE_FILE}:
                 self.findings.leave_out(other)
+        self.is_of_this_game = envelope.get("ruleset") == self.findings.vocabulary.ruleset
         for sheet in sheets if isinstance(sheets, list) else [sheets]:
             self.findings.next_sheet()
-            for name, value in self._members(sheet):
+            self._read_belongings(dict(self._members(sheet)))
+            for name, value in sheet if isinstance(sheet, _Pairs) else ():
                 self._read_member(name, value)
 
     def _members(self, value: Any) -> _Pairs:
@@ -108,11 +124,9 @@ class _JsonReader:
     def _read_member(self, key: str, value: Any) -> None:
         self._at(key)
         findings, label = self.findings, label_of(key)
-        if value is None or key in ("format", "version", "ruleset"):
+        if value is None or key in _ABOUT_THE_FILE or _is_a_belonging(key, value):
             return
-        if key == "gear" and isinstance(value, list):
-            self._read_gear(value)
-        elif label is Label.SKILL or label in ABOUT_A_SKILL:
+        if label is Label.SKILL or label in ABOUT_A_SKILL:
             for name, each in self._members(value):
                 self._read_skill(label, name, each)
         elif findings.vocabulary.skill(key) and label is None:
@@ -124,21 +138,56 @@ class _JsonReader:
         else:
             self._misshapen(value)
 
-    def _read_gear(self, items: list[Any]) -> None:
-        written = [dict(self._members(each)) for each in items[: ITEM_LIMIT + 1]]
-        if len(written) > ITEM_LIMIT or (designs := read_designs(written)) is None:
-            self._misshapen(items)
-        else:
-            self.findings.draft.gear = designs
+    def _read_belongings(self, sheet: dict[str, Any]) -> None:
+        found = Belongings()
+        for key in [key for key in sheet if _is_a_belonging(key, sheet[key])]:
+            value = sheet[key]
+            try:
+                if isinstance(value, list) and len(value) > _MOST.get(key, 0):
+                    raise ValueError
+                plain = list(map(dict, value)) if isinstance(value, list) else dict(value)
+                (read,) = _BELONGINGS_SHAPE.validate_python([{key: plain}])
+                found = replace(found, **{key: getattr(read, key)})
+            except (TypeError, ValueError):  # Pydantic's error is a ValueError.
+                self._at(key)
+                self._misshapen(value)
+        self.declared = {each.key: each for each in found.own_skills}
+        self.findings.draft.belongings = replace(found, own_skills=[])
+
+    def _skill_for(self, key: str) -> Skill | None:
+        """Finds the campaign's skill, or makes one where the game lets players add their own."""
+        words, own = self.findings.vocabulary, self.declared.get(key)
+        if skill := words.skill(own.name) if own else words.skills.get(key) or words.skill(key):
+            return skill
+        if not own and self.is_of_this_game and words.open_groups:  # The file has only the key.
+            own = OwnSkill(key, key.replace("-", " ").capitalize(), words.open_groups[0])
+        if not own or own.group not in words.open_groups:
+            return None
+        name = clean_line(
+            own.name, field="", label=_("Name"), limit=SKILL_NAME_LIMIT, required=True
+        )
+        if name not in self.new_skills:
+            if len(self.new_skills) >= OWN_SKILLS_LIMIT:
+                return None
+            key = slugify(key)[:SKILL_NAME_LIMIT]
+            if key in ("", *words.skills, *(each.key for each in self.new_skills.values())):
+                key += uuid4().hex[:8]
+            self.new_skills[name] = Skill(key, name, name, own.group)
+        skill, added = self.new_skills[name], self.findings.draft.belongings.own_skills
+        if (new := OwnSkill(skill.key, name, skill.group)) not in added:
+            added.append(new)
+            self.findings.warn(
+                _("%(skill)s is new here, and comes with the sheet.") % {"skill": name}
+            )
+        return skill
 
     def _read_skill(self, label: Label, name: str, value: Any) -> None:
         self._at(name)
         findings = self.findings
-        skill = findings.vocabulary.skills.get(name) or findings.vocabulary.skill(name)
         if value is None:
             return
-        if not skill:
-            findings.unknown_skill(name, _shown(value))
+        if not (skill := self._skill_for(name)):
+            findings.stranger(f"{name}: {_shown(value)}")
         elif label is Label.SKILL:
             findings.level(skill, _shown(value))
         elif label is not Label.SPECIALTIES and isinstance(value, str):

@@ -3,7 +3,9 @@
 import html
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
+from characters.transfer.numbers import is_blank
 from characters.transfer.vocabulary import ABOUT_A_SKILL, LONG_TEXTS, label_of
 
 _BOXES = {"quote", "spoiler", "code", "hide", "blockquote", "pre"}
@@ -19,6 +21,9 @@ _TOKEN = re.compile(
     rf"|<(/?)({_NAMES})(?:[ /][^<>\n]{{0,300}})?>|\n",
     re.I,
 )
+# What a copy brings along: a chat's time and sender, and the letters that Word uses as bullets.
+_STAMP = r"\d[\d/.:, ]{8,24}(?:\s?[AP]M)?"
+_PREFIX = re.compile(rf"^(?:(?:\[{_STAMP}\]|{_STAMP} -) [^:\n]{{1,40}}: |[ \t]*[o§Øü•·]\t)", re.M)
 
 
 @dataclass
@@ -29,6 +34,18 @@ class Row:
     text: str = ""
     cells: list[str] = field(default_factory=list)
     box: str | None = None
+
+    def __getitem__(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    @cached_property
+    def filled(self) -> list[int]:
+        """The columns that hold something."""
+        return [c for c, cell in enumerate(self.cells) if not is_blank(cell.replace(":", ""))]
+
+    @property
+    def values(self) -> list[str]:
+        return [self.cells[column] for column in self.filled]
 
 
 @dataclass(frozen=True)
@@ -126,7 +143,7 @@ class _Rows:
 
 
 def rows_of(text: str) -> list[Row]:
-    tokens, rows, index = _tokens(text), _Rows(), 0
+    tokens, rows, index = _tokens(_PREFIX.sub("", text)), _Rows(), 0
     ends = _ends_of_boxes(tokens)
     while index < len(tokens):
         token = tokens[index]

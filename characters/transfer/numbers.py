@@ -4,7 +4,6 @@ import re
 from decimal import Decimal
 
 from campaigns.lib.text import fold
-from characters.transfer import limits
 
 _SPELT = (
     "zero um dois tres quatro cinco seis sete oito nove dez",
@@ -48,8 +47,3 @@ def whole_number(text: str) -> int | None:
         return None
     number = Decimal(parts[1])
     return int(number) if number == number.to_integral_value() else None
-
-
-def looks_like_a_level(text: str) -> bool:
-    level = whole_number(re.sub(r"[.,]\d\b", "", text, count=1))
-    return bool(level and abs(level) <= limits.LOOKS_LIKE_A_LEVEL)

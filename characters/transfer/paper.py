@@ -15,7 +15,7 @@ from characters.models import Character
 from characters.sheets.backstory import render_markdown
 from characters.sheets.catalogue import group_name, name_of, skills_of
 from characters.sheets.roster import is_privy
-from characters.transfer.gear import with_gear_as_text
+from characters.transfer.belongings import with_gear_as_text
 
 # (Characters in a line, lines), as static/characters/transfer/paper.css gives them room.
 _REASON = {"roomy": (78, 2), "tight": (78, 1), "crowded": (0, 0)}

@@ -1,181 +1,67 @@
 """The grammar of a typed line: `ATENCAO +4`, `7 mecanica`, `Idioma: 2 (italiano) - da avó`.
 
-A skill and a number count as a level only when nothing but punctuation, a note or the next
-skill follows. So "medicina 1 semestre" is prose.
+A line is cut into tokens, and its shape has one character for each. The grammar is a few
+patterns over that shape, so `Frieza: 4 (naufragou)` is matched as `S:N(W)`.
+
+    S  a skill      N  a number    n  a number in words    u  "pontos", "nível"
+    W  any word     e  "e", "em"   b  "porque"             *  any other mark
 """
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from campaigns.games.skills import Skill
 from campaigns.lib.bbcode import JOINER
 from characters.transfer.numbers import NUMERAL, UNIT
-from characters.transfer.vocabulary import Label, Vocabulary, label_of
+from characters.transfer.vocabulary import HEADINGS, NUMBERS, Label, Vocabulary, label_of
 
 LONGEST_PHRASE = 2_000
-LIST_NUMBER = r"(\d{1,2})[º°]?(?:[.)]| ?[-–—]) ?"
 
-_UNGUARDED = f"(?!{JOINER})"
-_BRACKETS = re.compile(rf" ?\(((?:[^()]|[()]{JOINER})*+)\){_UNGUARDED}")
-_PART = re.compile(
-    rf"(?:\((?:[^()]|[()]{JOINER}){{0,1500}}\){_UNGUARDED}|(?<=\d),(?=\d)|.{JOINER}|[^,;|•·])*+"
-)
-_THEN_LEVEL = re.compile(
-    rf"(?P<gap>[\W_]*?(?:{UNIT}[\W_]*?)?)(?P<level>{NUMERAL})(?: ?{UNIT})?(?: ?[)\]])?", re.I
-)
-_LEFT_BLANK = re.compile(r" ?:[ _.–—-]*+")
-_SQUARE_BRACKETS = re.compile(r" ?\[([^\[\]]*+)\]")
-_LEVEL_FIRST = re.compile(
-    rf"[(\[]?(?P<level>{NUMERAL})[)\]]? ?(?:{UNIT} ?)?(?:(?:em|de|in|x) |[-–—:=] ?)?(?=\w)", re.I
-)
-_BETWEEN = re.compile(r"(?:[\s./–—&]|[-+](?!\d)|\b(?:e|and)\b)*+", re.I)
-_NOTE = re.compile(r" ?(?:[-–—:→=>]+|\.|//|porque\b|pois\b|because\b) ?(?=\S)", re.I)
-_NOTE_WITH_A_NUMBER = re.compile(rf" ?[-–—] ?\d+ (?!{UNIT})[^\W\d]", re.I)  # `(3) - 2 anos de…`
-_SECOND_NUMBER = re.compile(r"(?:[\W_]|ou\b|or\b|a\b){0,9}\d+[\d\W]*+$|[d%]\d*\b", re.I)
-_BULLET = re.compile(rf"(?:[^\w(\[{JOINER}+−-]|_|[+−-](?!\d)|\[[ xX]?\])*+")
-_ORDINAL = re.compile(rf"{LIST_NUMBER}(?=[^\W\d])")
-_LABELLED = re.compile(r"([^:=]{1,60}?) ?(?:[:=]|\.{2,}:?| [-–—]+ |[–—]|- ) ?(.*)", re.S)
-_STRANGER = re.compile(
-    rf"((?:[^\W\d_]+[ '-]){{0,3}}[^\W\d_]+)[\W_]*?(?:{UNIT} ?)?(?<![^\W\d_])({NUMERAL})"
-    rf"(?: ?{UNIT})?[)\].]?(?: ?\(.*| [-–—] .*)?",
+_LETTER = r"[^\W\d_]"
+# `2d6` and `3 ou 4` are one token, so that they are refused and not read as 2 and 3.
+_SECOND_NUMBER = r"d\d+|%|(?:(?: ?[-+–=>→]{1,2} ?|, | (?:ou|or|a) )\d+){1,4}(?= ?(?:\.?$|[,;()]))"
+_TOKEN = re.compile(
+    r"(?<=\d) ?[⭐★]|"  # a decoration, and no second level
+    rf"(?P<N>(?!{_LETTER})(?:{NUMERAL})(?:{_SECOND_NUMBER})?)|(?P<n>{NUMERAL})|(?P<u>{UNIT})"
+    r"|(?P<e>(?:e|and|em|de|in|x)\b)|(?P<b>(?:porque|pois|because)\b)"
+    rf"|(?P<W>{_LETTER}+|(?<={_LETTER})['’-](?={_LETTER}))|\S{JOINER}?",
     re.I,
 )
-_STRANGER_AFTER = re.compile(r"(\+?\d{1,2}) ([^\W\d_]+(?: [^\W\d_]+)?)")
+_MARKS = {
+    mark: same[0] for same in ["([", ")]", ",;|•·", ":=→>", "-–—−", "/&+", "."] for mark in same
+}
+
+_BRACKETS = r"(?:\((?:[^()]|\([^()]*\))*\))"
+_GAP = r"[-:./*()u]{0,80}"
+_OWN_LEVEL = rf":?{_BRACKETS}?{_GAP}[Nn]"
+_UNKNOWN_PAIR = r"W{1,3}(?::|N(?:$|[,S]))"
+# A level is followed by a mark or by another pair, so "medicina 1 semestre" is prose.
+_END = rf"(?=[)*]*(?:$|[-,./:b]|e?(?:S|Nu?[-:e]?S|{_UNKNOWN_PAIR})))"
+_SKILL_FIRST = rf"(?P<skills>S:?{_BRACKETS}?){_GAP}(?P<level>[Nn])u?\)?(?P<late>{_BRACKETS}?){_END}"
+_ENTRIES = [
+    re.compile(pattern)
+    for pattern in (
+        # In `4 frieza 7 mecanica` a skill would be left over, so the 4 numbers no list.
+        rf"(?:N[-.)]?)?{_SKILL_FIRST}(?![-e]?S(?:{_GAP}N[-e]?S)*(?!{_OWN_LEVEL}))",
+        _SKILL_FIRST,
+        rf"u?(?P<level>N|\(Nu?\))u?[-:e]?"
+        rf"(?P<skills>S{_BRACKETS}?(?:[,e/]+S(?!{_OWN_LEVEL}){_BRACKETS}?)*)(?P<late>){_END}",
+        r"(?:N[-.)])?(?P<skills>S):[-.*]*(?P<level>)(?P<late>)(?=$|[S,])",
+    )
+]
+_LABEL = re.compile(
+    rf"(?:N[-.)])?(?P<label>[WueS][Wue/]{{0,5}}{_BRACKETS}?)"
+    r"(?:[^\w(]*$|\*?(?::|-+|\.\.+:?)|(?P<bare>(?=Nu?(?:$|,)|S)))"
+)
+_NEED_NO_COLON = (*NUMBERS, *HEADINGS, Label.TOTAL, Label.LEVEL, Label.ASIDE)
 _PARTICLES = {"da", "das", "de", "do", "dos", "e", "di", "del", "van", "von", "of", "the", "o", "a"}
 
 
-@dataclass(frozen=True)
-class SkillPhrase:
-    skill: Skill
-    level: str
-    brackets: str = ""
-    note: str = ""
-    doubtful_sign: bool = False  # `FR - 1`
-
-
 def plain(line: str) -> str:
-    """Without Markdown's emphasis, and with ordinary spaces."""
+    """Takes Markdown's emphasis off a line, and makes its spaces ordinary ones."""
     line = re.sub("[\u200b\u200e\u200f\ufeff\u00ad]", "", line).replace("：", ":")
     return " ".join(re.sub(r"\*+|__+|`+|(?<!\w)_|_(?!\w)", "", line).split())
-
-
-def without_bullet(line: str) -> str:
-    return line[_end(_BULLET, line, 0) :]
-
-
-def without_ordinal(line: str) -> str:
-    return line[_end(_ORDINAL, line, 0) :]
-
-
-def _end(pattern: re.Pattern[str], text: str, start: int) -> int:
-    match = pattern.match(text, start)
-    return match.end() if match else start
-
-
-def parts_of(line: str) -> list[str]:
-    """Cut before each comma, semicolon and bar, except in brackets and in `2,5`."""
-    ends = [_end(_PART, line, 0)]
-    while ends[-1] < len(line):
-        ends.append(_end(_PART, line, ends[-1] + 1))
-    return [line[start:end] for start, end in zip([0, *ends], ends, strict=False)]
-
-
-def _brackets(text: str, start: int) -> tuple[str, int]:
-    match = _BRACKETS.match(text, start) or _SQUARE_BRACKETS.match(text, start)
-    return (match[1], match.end()) if match else ("", start)
-
-
-def _skill_first(text: str, start: int, words: Vocabulary) -> tuple[SkillPhrase, int] | None:
-    if not (text[start].isalnum() and (named := words.skill_at(text, start))):
-        return None
-    skill, end = named
-    early, after = _brackets(text, end)
-    if early.isdecimal() and _NOTE_WITH_A_NUMBER.match(text, after):
-        early, after = "", end
-    match = _THEN_LEVEL.match(text, after) or _THEN_LEVEL.match(text, end)
-    if not match:
-        blank = _LEFT_BLANK.match(text, end)
-        if blank and (blank.end() == len(text) or words.skill_at(text, blank.end())):
-            return SkillPhrase(skill, ""), blank.end()
-        return None
-    level, gap, signed = match["level"], match["gap"], words.levels[0] < 0
-    if level[0] in "-–" and not signed and (not gap or gap.endswith("-")):
-        level = level[1:]  # `frieza-4`
-    if re.fullmatch(r"\d+ ?(?:-|a|to) ?\d+", early):  # the scale, on a form
-        early = ""
-    late, end = _brackets(text, match.end())
-    brackets = ", ".join(filter(None, [early if match.start() == after else "", late]))
-    doubtful = signed and level[0].isdigit() and gap.rstrip().endswith(("-", "–", "−"))
-    if re.search("[ :=][.,]$", gap):
-        level = gap[-1] + level
-    if not signed and re.search("[:=] ?[-−] $|− ?$", gap):
-        level = f"-{level}"
-    return SkillPhrase(skill, level, brackets, doubtful_sign=doubtful), end
-
-
-def _level_first(text: str, start: int, words: Vocabulary) -> tuple[SkillPhrase, int] | None:
-    match = _LEVEL_FIRST.match(text, start)
-    if not match or match["level"].isalpha() or not (named := words.skill_at(text, match.end())):
-        return None
-    brackets, end = _brackets(text, named[1])
-    return SkillPhrase(named[0], match["level"], brackets), end
-
-
-def entries_in(text: str, words: Vocabulary) -> tuple[list[SkillPhrase], str]:
-    """The skills and levels that `text` begins with, and what is left of it."""
-    if not text or len(text) > LONGEST_PHRASE:
-        return [], text
-    found: list[tuple[SkillPhrase, int]] = []
-    start = 0
-    while start < len(text):
-        if not (step := _skill_first(text, start, words) or _level_first(text, start, words)):
-            break
-        found.append(step)
-        start = _end(_BETWEEN, text, step[1])
-    entries = [entry for entry, _ in found]
-    if not any(entry.level for entry in entries):
-        return [], text
-    # `Medicina 3 - mecânica 2 anos`: the last pair may belong to the note of the one before.
-    for count in range(len(found), max(len(found) - 2, 0), -1):
-        last, end = found[count - 1]
-        rest = text[end:]
-        if not re.search(r"[^\W_]", rest):
-            return entries[:count], ""
-        if _SECOND_NUMBER.match(rest):
-            return [*entries[: count - 1], replace(last, level=last.level + rest)], ""
-        if note := _NOTE.match(rest):
-            return [*entries[: count - 1], replace(last, note=rest[note.end() :])], ""
-    return entries, text[found[-1][1] :] if found else text
-
-
-def is_typed(cell: str, words: Vocabulary) -> bool:
-    """`camuflagem 3, atletismo 2` has commas and is no table."""
-    entries, rest = entries_in(without_bullet(plain(cell)), words)
-    return bool(entries) and not rest and not words.meaning(cell)
-
-
-def split_label(text: str) -> tuple[str, str] | None:
-    """`Nome - Ana` is a label and its value."""
-    match = _LABELLED.fullmatch(text)
-    return (match[1], match[2]) if match else None
-
-
-def known_label(text: str) -> tuple[Label, str, str] | None:
-    """What the line's label means, how it was written, and the value after it."""
-    for written, value in filter(None, [split_label(text), (text, "")]):
-        if label := label_of(written):
-            return label, written, value
-    return None
-
-
-def stranger_in(text: str) -> tuple[str, str] | None:
-    """A few words and a number, shaped like a skill and its level."""
-    if len(text) > LONGEST_PHRASE:
-        return None
-    if (match := _STRANGER.fullmatch(text)) and (not match[2].isalpha() or ":" in text):
-        return match[1], match[2]
-    match = _STRANGER_AFTER.fullmatch(text)
-    return (match[2], match[1]) if match else None
 
 
 def looks_like_a_name(text: str) -> bool:
@@ -184,3 +70,104 @@ def looks_like_a_name(text: str) -> bool:
     return (
         0 < len(words) <= 7 and capitalised and len(text) <= 60 and not re.search(r"[\d:!?]", text)
     )
+
+
+class Labelled(NamedTuple):
+    label: Label
+    written: str
+    value_at: int
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A level and the skills that have it, each with the text in its brackets."""
+
+    level: str
+    before_level: str
+    skills: list[tuple[Skill, str]]
+    end: int
+
+
+class Phrase:
+    """A line as tokens. Every position that its methods take or give counts tokens."""
+
+    def __init__(self, line: str, words: Vocabulary) -> None:
+        self.line = line = plain(line)
+        self.spans: list[tuple[int, int]] = []
+        self.skills: dict[int, Skill] = {}
+        shape: list[str] = []
+        end = 0
+        while token := _TOKEN.search(line, end):
+            kind, end = token.lastgroup or _MARKS.get(token[0], "*"), token.end()
+            if token[0][0].isalnum() and (named := words.skill_at(line, token.start())):
+                kind, (self.skills[len(shape)], end) = "S", named
+            shape.append(kind)
+            self.spans.append((token.start(), end))
+        self.shape = "".join(shape)
+        self.start = self.past_marks(0)
+
+    def __len__(self) -> int:
+        return len(self.shape)
+
+    def text(self, start: int, end: int | None = None) -> str:
+        spans = self.spans[start:end]
+        return self.line[spans[0][0] : spans[-1][1]] if spans else ""
+
+    def has(self, pattern: str, at: int) -> bool:
+        return bool(re.compile(pattern).match(self.shape, at))
+
+    def past(self, pattern: str, at: int) -> int:
+        match = re.compile(pattern).match(self.shape, at)
+        return match.end() if match else at
+
+    def past_marks(self, at: int) -> int:
+        return self.past(r"(?:\(e?\)|\((?!N)|[^\w(])*", at)
+
+    def is_unknown_pair(self, at: int) -> bool:
+        """Tells whether something like `Tiro 3` or `Cidade: Santos` begins here."""
+        return self.has(_UNKNOWN_PAIR, at)
+
+    def label(self, at: int) -> Labelled | None:
+        if match := _LABEL.match(self.shape, at):
+            written = self.text(*match.span("label"))
+            label = label_of(written)
+            if label and (match["bare"] is None or label in _NEED_NO_COLON):
+                return Labelled(label, written, match.end())
+        return None
+
+    def entry(self, at: int) -> Entry | None:
+        matches = (pattern.match(self.shape, at) for pattern in _ENTRIES)
+        if len(self.line) > LONGEST_PHRASE or not (match := next(filter(None, matches), None)):
+            return None
+        skills = []
+        named = re.compile(rf"S:?({_BRACKETS}?)").finditer(self.shape, *match.span("skills"))
+        for each in named:
+            inside = (self.text(*span)[1:-1] for span in (each.span(1), match.span("late")))
+            texts = [text.strip() for text in inside if not _is_a_scale(text)]
+            skills.append((self.skills[each.start()], ", ".join(texts)))
+        level = match.start("level")
+        gap = self.line[self.spans[at][1] : self.spans[level][0]] if match["level"] else ""
+        return Entry(self.text(*match.span("level")), gap, skills, match.end())
+
+    def next_part(self, start: int, after: str = "") -> int:
+        """Finds where the next level or label begins. `after` lists what may stand before it."""
+        for at in range(start + 1, len(self) if len(self.line) <= LONGEST_PHRASE else 0):
+            if not after or self.shape[at - 1] in after:
+                entry, found = self.entry(at), self.label(at)
+                if entry and not entry.level.isalpha():
+                    return at
+                if found and self.shape[found.value_at - 1] in ":-":
+                    return at
+        return len(self)
+
+
+def _is_a_scale(text: str) -> bool:
+    """Tells whether brackets hold only a form's `0-10`, or nothing."""
+    return bool(re.fullmatch(r"\s*(?:\d+(?: ?(?:[-–]|a|to) ?\d+)?)?", text))
+
+
+def is_typed(cell: str, words: Vocabulary) -> bool:
+    """Tells `camuflagem 3, atletismo 2`, which has commas, from a row of a table."""
+    phrase = Phrase(cell[:LONGEST_PHRASE], words)
+    entry = phrase.entry(phrase.start)
+    return bool(entry and entry.level) and not words.meaning(cell)

@@ -1,6 +1,8 @@
 """The screens that take sheets in, and give them out as files and on paper."""
 
+from base64 import b64encode
 from dataclasses import replace
+from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.decorators import login_required
@@ -31,15 +33,15 @@ from characters.models import Character
 from characters.rules.passages import unjustified
 from characters.sheets.building import sheet_of
 from characters.sheets.catalogue import skill_names
-from characters.sheets.checking import highest_level
+from characters.sheets.checking import allowed_levels, highest_level
 from characters.sheets.roster import characters_known_to, sheets_known_to
 from characters.sheets.vitality import max_hit_points
 from characters.transfer import limits
+from characters.transfer.belongings import belongings_of, checked, with_gear_as_text, with_skills
 from characters.transfer.files import read_file, read_text
 from characters.transfer.findings import Reading
 from characters.transfer.forms import ArrivalForm, SourceForm, seats_that_play
 from characters.transfer.forum import as_bbcode
-from characters.transfer.gear import designs_of, with_gear_as_text
 from characters.transfer.importing import import_sheets, is_veteran
 from characters.transfer.json_files import as_json
 from characters.transfer.paper import lay_out, paper_of
@@ -69,7 +71,7 @@ def preview(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
 def _read(form: SourceForm, member: Member) -> Reading:
     players = [seat.name for seat in seats_that_play(member)] if member.is_gm else [member.name]
     source = cleaned(form)
-    vocabulary = Vocabulary.of(member.campaign, players, highest_level(member.campaign))
+    vocabulary = Vocabulary(member.campaign, players, highest_level(member.campaign))
     if source["file"] is None:
         return read_text(source["text"], vocabulary)
     reading = read_file(source["file"].read(limits.FILE_BYTES + 1), vocabulary)
@@ -81,41 +83,45 @@ def _read(form: SourceForm, member: Member) -> Reading:
 def _previewed(
     request: HttpRequest, member: Member, template: str, form: SourceForm
 ) -> HttpResponse:
-    reading, campaign = _read(form, member), member.campaign
-    names, seats = skill_names(campaign), seats_that_play(member)
-    rules = campaign.rules.sheet
-    if not member.is_gm and any(
-        each.has_numbers for gear in reading.gear.values() for each in gear
-    ):
-        reading.warnings.append(_("Items come without their numbers, which only the GM sets."))
-    offers = [
-        {
-            "sheet": sheet,
-            "form": ArrivalForm.offering(
-                sheet,
-                number,
-                member,
-                seats,
-                reading.players.get(number, ""),
-                reading.gear.get(number, ()),
-            ),
-            "veteran": is_veteran(campaign, sheet),
-            "unjustified": [names[key] for key in unjustified(sheet)] if rules.justified else [],
-            "skills": [
-                {
-                    "name": name,
-                    "level": sheet.skills[key],
-                    "specialties": sheet.specialties.get(key),
-                    "reason": sheet.justifications.get(key) or sheet.citations.get(key),
-                }
-                for key, name in names.items()
-                if key in sheet.skills
-            ],
-        }
-        for number, sheet in enumerate(reading.sheets)
-    ]
-    found = {"offers": offers, "warnings": reading.warnings, "uses_points": rules.uses_points}
+    reading, seats, campaign = _read(form, member), seats_that_play(member), member.campaign
+    found = {
+        "offers": [_offer(member, seats, reading, n) for n in range(len(reading.sheets))],
+        "warnings": list(dict.fromkeys(reading.warnings)),
+        "uses_points": campaign.rules.sheet.uses_points,
+        "levels": allowed_levels(campaign, veteran=True),
+    }
     return page(request, member, template, 200, form=form, **found)
+
+
+def _offer(member: Member, seats: list[Member], reading: Reading, number: int) -> dict[str, Any]:
+    sheet, luggage = (
+        reading.sheets[number],
+        checked(member, reading.belongings[number], reading.warnings),
+    )
+    campaign = with_skills(member.campaign, luggage.own_skills)
+    names, rules = skill_names(campaign), campaign.rules.sheet
+    skills = [
+        {
+            "key": key,
+            "name": name,
+            "level": sheet.skills.get(key, rules.start),
+            "specialties": sheet.specialties.get(key),
+            "reason": sheet.justifications.get(key) or sheet.citations.get(key),
+        }
+        for key, name in names.items()
+    ]
+    return {
+        "sheet": sheet,
+        "form": ArrivalForm.offering(
+            sheet, number, member, seats, reading.players[number], luggage
+        ),
+        "veteran": is_veteran(campaign, sheet),
+        "unjustified": [names[key] for key in unjustified(sheet)] if rules.justified else [],
+        "skills": [each for each in skills if each["key"] in sheet.skills],
+        "other_skills": [each for each in skills if each["key"] not in sheet.skills],
+        "rolls": luggage.rolls,
+        "portrait": luggage.portrait and b64encode(luggage.portrait.files["square"]).decode(),
+    }
 
 
 @campaign_post
@@ -146,7 +152,7 @@ def _readable(member: Member, character_id: UUID) -> tuple[Character, Sheet]:
 @campaign_page
 def export(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
     character, sheet = _readable(member, character_id)
-    bbcode = as_bbcode(with_gear_as_text(sheet, character), Vocabulary.of(member.campaign))
+    bbcode = as_bbcode(with_gear_as_text(sheet, character), Vocabulary(member.campaign))
     match request.GET.get("format"):
         case None:
             return page(
@@ -160,7 +166,7 @@ def export(request: HttpRequest, member: Member, character_id: UUID) -> HttpResp
             )
         case "json":
             text, kind, extension = (
-                as_json(sheet, member.campaign.ruleset, designs_of(character)),
+                as_json(sheet, member.campaign.ruleset, belongings_of(character, sheet, member)),
                 "application/json",
                 "json",
             )

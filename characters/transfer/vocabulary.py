@@ -1,7 +1,7 @@
 """The words that people put on sheets, in Portuguese and English."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from difflib import get_close_matches
 from enum import StrEnum
 
@@ -16,6 +16,7 @@ class Label(StrEnum):
     """What a label announces. Those that are fields of a sheet have the field's name."""
 
     NAME = "name"
+    SURNAME = "surname"
     RANK = "rank"
     NATIONALITY = "nationality"
     BACKSTORY = "backstory"
@@ -44,6 +45,7 @@ ABOUT_A_SKILL = (Label.JUSTIFICATION, Label.CITATION, Label.SPECIALTIES)
 _LABELS = {
     Label.NAME: """nome, nomes, nome completo, nome do personagem, nome da personagem, personagem,
         personagens, name, full name, character, characters, character name""",
+    Label.SURNAME: "sobrenome, surname, last name, family name",
     Label.RANK: "patente, posto, graduacao, rank",
     Label.NATIONALITY: "nacionalidade, pais de origem, nationality, country",
     Label.BACKSTORY: """historia, historico, historia do personagem, historia da personagem,
@@ -60,7 +62,7 @@ _LABELS = {
     Label.SPECIALTIES: """especialidade, especialidades, especializacao, especializacoes,
         specialty, specialties, speciality, specialities""",
     Label.SKILL: """habilidade, habilidades, pericia, pericias, atributo, atributos, skill, skills,
-        trait, traits, attribute, attributes, caracteristicas""",
+        trait, traits, attribute, attributes, caracteristicas, magias, spells""",
     Label.LEVEL: """nivel, niveis, nv, nvl, pontos, pts, valor, pontuacao, bonus, level, levels,
         lvl, points, value, score""",
     Label.TOTAL: """total, totais, soma, total geral, total de pontos, total gasto, pontos gastos,
@@ -123,20 +125,15 @@ def label_of(text: str) -> Label | None:
 class Vocabulary:
     """The skills and the players that a file may name, and the levels that skills may have."""
 
-    def __init__(
-        self,
-        skills: Iterable[Skill],
-        levels: range,
-        budget: int | None,
-        players: Iterable[str] = (),
-        start: int = 0,
-        price: Callable[[int], int] = int,
-    ) -> None:
-        self.start, self.price = start, price
+    def __init__(self, campaign: Campaign, players: Iterable[str] = (), cap: int = 0) -> None:
+        """`cap` lets in levels above the campaign's own."""
+        rules = campaign.rules.sheet
+        self.ruleset, self.start, self.price = campaign.ruleset, rules.start, rules.price
         self.players = list(players)
-        self.skills = {skill.key: skill for skill in skills}
-        self.levels = levels
-        self.budget = budget
+        self.skills = skills_of(campaign)
+        self.levels = rules.levels(cap or campaign.cap)
+        self.budget = campaign.budget if rules.uses_points else None
+        self.open_groups = [group.key for group in rules.group_rules.values() if group.players_add]
         names = {
             squash(name): skill
             for skill in self.skills.values()
@@ -156,14 +153,6 @@ class Vocabulary:
         self._by_name = plurals | others | names
         self._by_name.pop("", None)
         self._beginnings = {name[:end] for name in self._by_name for end in range(len(name) + 1)}
-
-    @classmethod
-    def of(cls, campaign: Campaign, players: Iterable[str] = (), cap: int = 0) -> "Vocabulary":
-        """`cap` lets in levels above the campaign's own."""
-        rules = campaign.rules.sheet
-        budget = campaign.budget if rules.uses_points else None
-        skills, levels = skills_of(campaign).values(), rules.levels(cap or campaign.cap)
-        return cls(skills, levels, budget, players, rules.start, rules.price)
 
     def skill(self, text: str) -> Skill | None:
         return self._by_name.get(squash(text)) if len(text) <= LONGEST_LABEL else None

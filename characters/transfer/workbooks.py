@@ -12,14 +12,14 @@ from django.utils.translation import gettext as _
 from campaigns.games.skills import Skill
 from campaigns.lib.refusals import Invalid, TooLarge
 from campaigns.lib.text import composed
-from characters.transfer import limits, phrases, workbook_worker
-from characters.transfer.cells import filled_in
+from characters.transfer import limits, workbook_worker
 from characters.transfer.findings import Findings, excerpt
 from characters.transfer.markup import Row
 from characters.transfer.mentions import account_for
+from characters.transfer.phrases import LONGEST_PHRASE, Phrase
 from characters.transfer.separators import with_cells
 from characters.transfer.tables import TableReader
-from characters.transfer.vocabulary import LONG_TEXTS, label_of
+from characters.transfer.vocabulary import LONG_TEXTS, Vocabulary, label_of
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _UNNAMED = re.compile(r"(?:planilha|plan|folha|p[aá]gina|sheet|tabela|table|hoja) ?\d*", re.I)
@@ -65,6 +65,11 @@ def _row(number: int, cells: list[str]) -> Row:
     return Row(number, "; ".join(filter(None, cells)), cells)
 
 
+def _names_a_skill(text: str, words: Vocabulary) -> bool:
+    line = Phrase(text[:LONGEST_PHRASE], words)
+    return line.has(r"(?:N[^W]{0,3})?S", line.start) or isinstance(words.meaning(text), Skill)
+
+
 def read_workbook(data: bytes, findings: Findings) -> None:
     words = findings.vocabulary
     for worksheet in _worksheets(data):
@@ -77,17 +82,10 @@ def read_workbook(data: bytes, findings: Findings) -> None:
             continue
         findings.place = _place(name, rows[0].number)
         label = label_of(name)
-        if label not in LONG_TEXTS and all(len(filled_in(row)) < 2 for row in rows):
+        if label not in LONG_TEXTS and all(len(row.filled) < 2 for row in rows):
             rows = with_cells([Row(r.number, ln) for r in rows for ln in r.text.split("\n")], words)
-        lines = (
-            line for row in rows for cell in row.cells or [row.text] for line in cell.split("\n")
-        )
-        has_skills = any(
-            words.skill_at(phrases.without_bullet(line), 0)
-            or phrases.is_typed(line, words)
-            or isinstance(words.meaning(line), Skill)
-            for line in lines
-        )
+        texts = (line for row in rows for line in "\n".join(row.cells or [row.text]).split("\n"))
+        has_skills = any(_names_a_skill(text, words) for text in texts)
         is_text = label in LONG_TEXTS and findings.draft.levels
         if is_text or not has_skills:
             if is_text and label:

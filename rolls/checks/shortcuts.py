@@ -9,10 +9,12 @@ from django.utils.translation import gettext as _
 from campaigns.access import require_player
 from campaigns.actions import action
 from campaigns.games.formulas.faults import MAX_LENGTH
-from campaigns.lib.refusals import Forbidden, Invalid, TooLarge
-from campaigns.lib.text import clean_line, fold
+from campaigns.lib.refusals import Forbidden
 from campaigns.models import Member
 from characters.models import Character
+from characters.sheets.kept_rolls import NAMED_ROLLS_LIMIT as NAMED_ROLLS_LIMIT
+from characters.sheets.kept_rolls import ROLL_NAME_LIMIT as ROLL_NAME_LIMIT
+from characters.sheets.kept_rolls import with_kept_roll
 from characters.sheets.roster import character_known_to
 from rolls.checks.free import FREE, read_free_roll
 from rolls.checks.kinds.free import FreeRoll
@@ -20,8 +22,6 @@ from rolls.log import gate
 from rolls.models import Entry, Visibility
 
 RECENT_SHOWN = 4
-NAMED_ROLLS_LIMIT = 20
-ROLL_NAME_LIMIT = 40
 _LOOKED_BACK = 200  # entries of the seat
 
 
@@ -73,20 +73,7 @@ def keep_roll(*, by: Member, character_id: UUID, name: str, expression: str) -> 
     """One that has the name of a kept roll takes its place."""
     character = _sheet_of(by, character_id)
     formula = read_free_roll(expression, by.campaign)
-    name = clean_line(
-        name.strip() or formula.label,
-        field="name",
-        label=_("Name"),
-        limit=ROLL_NAME_LIMIT,
-        required=True,
-    )
-    if len(dice := str(formula)) > MAX_LENGTH:
-        raise Invalid(_("These dice are too long to keep."), "expression")
-    rolls = {fold(roll["name"]): roll for roll in character.named_rolls}
-    rolls[fold(name)] = {"name": name, "dice": dice}
-    if len(rolls) > NAMED_ROLLS_LIMIT:
-        raise TooLarge(_("A sheet keeps at most %d rolls.") % NAMED_ROLLS_LIMIT, "name")
-    character.named_rolls = list(rolls.values())
+    character.named_rolls = with_kept_roll(character.named_rolls, name, formula)
     character.save(update_fields=["named_rolls"])
 
 

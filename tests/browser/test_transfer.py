@@ -11,6 +11,7 @@ from characters.sheets.building import sheet_of
 from characters.sheets.catalogue import skills_of
 from characters.sheets.checking import BACKSTORY_LIMIT, KIT_LIMIT, REASON_LIMIT
 from characters.sheets.house_rules import OWN_SKILLS_LIMIT
+from characters.transfer import limits
 from characters.transfer.paper import lay_out
 from tests.browser.inspection import faults_of
 from tests.cast import make_character
@@ -34,13 +35,15 @@ def test_a_player_mends_a_pasted_sheet_imports_it_and_copies_it_for_the_forum(sc
     page.get_by_role("button", name="Read and preview").click()
     expect(page.get_by_text("“idade: 27” was left out")).to_be_visible()
     expect(page.get_by_role("alert")).to_have_count(0)
+    page.get_by_label("Composure").fill("3")
+    expect(page.get_by_text("2 of 32 points")).to_be_hidden()
     assert faults_of(page) == []
     page.get_by_role("button", name="Confirm the import").click()
     expect(page.get_by_text("1 sheet imported.")).to_be_visible()
 
     page.goto(link("transfer:export", cast.ana, Character.objects.get(name="Luz").id))
     page.get_by_role("button", name="Copy for the forum").click()
-    assert "[b]Composure:[/b] 2" in page.evaluate("navigator.clipboard.readText()")
+    assert "[b]Composure:[/b] 3" in page.evaluate("navigator.clipboard.readText()")
 
 
 def test_the_gm_uploads_a_squad_and_hands_out_the_sheets(screen, cast):
@@ -57,6 +60,20 @@ def test_the_gm_uploads_a_squad_and_hands_out_the_sheets(screen, cast):
     page.get_by_role("button", name="Confirm the import").click()
     expect(page.get_by_text("2 sheets imported.")).to_be_visible()
     assert Character.objects.get(name="Raio").player == cast.bia
+
+
+def test_the_largest_squad_is_confirmed_with_a_level_added_to_its_last_sheet(screen, cast):
+    page = screen(cast.ana)
+    page.goto(link("transfer:import", cast.ana))
+    squad = "".join(f"Nome: Recruta {number}\nFrieza 1\n" for number in range(limits.SHEETS))
+    page.get_by_label("Or paste the sheet").fill(squad)
+    page.get_by_role("button", name="Read and preview").click()
+    last = page.get_by_role("region", name="Recruta 49")
+    last.get_by_text("Other skills").click()
+    last.get_by_label("Medicine").fill("2")
+    page.get_by_role("button", name="Confirm the import").click()
+    expect(page.get_by_text("50 sheets imported.")).to_be_visible()
+    assert Character.objects.get(name="Recruta 49").level("medicina") == 2
 
 
 def fullest_character(cast, own_skills=0, backstory=SENTENCE * 7):

@@ -140,7 +140,7 @@ def test_a_skill_left_alone_stays_at_the_lowest_level(db):
 def test_a_sheet_comes_back_from_a_forum_post(db, name):
     campaign = playing(name).campaign
     sheet = Sheet("Ari", skills={"vigor": campaign.rules.sheet.start + 4})
-    vocabulary = Vocabulary.of(campaign)
+    vocabulary = Vocabulary(campaign)
     reading = read_text(as_bbcode(sheet, vocabulary), vocabulary)
     assert (reading.sheets, reading.warnings) == ([sheet], [])
 

@@ -11,6 +11,7 @@ from characters.gear import armoury, items
 from characters.sheets.house_rules import add_skill
 from characters.sheets.item_designs import ItemDesign, checked_design
 from characters.sheets.npcs import duplicate_npc
+from characters.transfer.belongings import checked
 from characters.transfer.files import read_file
 from characters.transfer.forms import ArrivalForm
 from characters.transfer.importing import import_sheets
@@ -137,8 +138,9 @@ def test_a_sheet_file_brings_its_items_and_for_a_gm_their_numbers(cast, seat, da
     arm(cast, cast.driver, RIFLE)
     member, address = getattr(cast, seat), url(cast, "transfer:export", cast.driver.id)
     file = signed_in(member).get(address, {"format": "json"}).content
-    reading = read_file(file, Vocabulary.of(cast.campaign))
-    offer = ArrivalForm.offering(reading.sheets[0], 0, member, [cast.ana], "ana", reading.gear[0])
+    reading = read_file(file, Vocabulary(cast.campaign))
+    luggage = checked(member, reading.belongings[0], [])
+    offer = ArrivalForm.offering(reading.sheets[0], 0, member, [cast.ana], "ana", luggage)
     form = ArrivalForm(offer.initial | {"wanted": True}, member=member, seats=[cast.ana])
     assert form.is_valid()
     (twin,) = import_sheets(by=member, arrivals=[form.arrival()])

@@ -15,8 +15,8 @@ from characters.transfer.vocabulary import Vocabulary
 
 SAMPLES = Path(__file__).parent / "samples"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text("utf-8"))
-VINGADOR = Vocabulary.of(Campaign())
-MHANAN = Vocabulary.of(
+VINGADOR = Vocabulary(Campaign())
+MHANAN = Vocabulary(
     Campaign(
         ruleset="mhanan", own_skills=[{"key": "arco", "name": "Arco Longo", "group": "traits"}]
     )

@@ -82,7 +82,7 @@ def test_too_much_is_refused(data):
         ("[" * 100_000, "nested too deeply"),
         ('{"name": "Ana",\n"skills": {"frieza": 4,}}', "Line 2, column"),
         ('{"name": "Ana",\n"skills": {"frieza": 4,\n"frieza": 5}}', "Line 3 (frieza)"),
-        ('{"name": "Ana", "skills": {"tiro": 4}}', "“tiro” (4)"),
+        ('{"name": "Ana", "kept_rolls": [{"name": "Sorte"}]}', "not the kind of value"),
         ('{"name": "Ana", "skills": {"frieza": true}}', "“true”"),
         ('{"name": "\\u0000", "skills": {"frieza": 1}}', "not text"),
         ('{"version": 2, "sheets": []}', "version 2"),

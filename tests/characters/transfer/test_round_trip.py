@@ -40,7 +40,7 @@ def texts(limit):
 @st.composite
 def sheets(draw):
     campaign = draw(st.sampled_from(CAMPAIGNS))
-    words = Vocabulary.of(campaign)
+    words = Vocabulary(campaign)
     keys = st.sampled_from(list(words.skills))
     specialties = st.dictionaries(st.just("idioma"), st.lists(texts(30), max_size=3))
     sheet = Sheet(
@@ -79,7 +79,7 @@ def test_bbcode_gives_the_same_sheet_back_without_its_private_notes(language, ca
 @pytest.mark.parametrize("language", ["en", "pt-br"])
 @pytest.mark.parametrize("campaign", CAMPAIGNS, ids=["vingador", "mhanan"])
 def test_our_own_bbcode_raises_no_warning(campaign, language):
-    words = Vocabulary.of(campaign)
+    words = Vocabulary(campaign)
     sheet = Sheet(name="Ana", skills=dict.fromkeys(words.skills, 1), backstory="Nasceu.")
     with translation.override(language):
         assert read(as_bbcode(sheet, words), words).warnings == []
@@ -88,4 +88,4 @@ def test_our_own_bbcode_raises_no_warning(campaign, language):
 def test_a_players_text_opens_no_tag_on_the_forum():
     text = "[img]x[/img]"
     sheet = Sheet(text, text, {"idioma": 1}, {"idioma": text}, {"idioma": [text]}, rank=text)
-    assert not re.search(r"\[/?img", as_bbcode(sheet, Vocabulary.of(Campaign())))
+    assert not re.search(r"\[/?img", as_bbcode(sheet, Vocabulary(Campaign())))

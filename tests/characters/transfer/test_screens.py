@@ -50,6 +50,24 @@ def test_a_preview_stores_nothing_and_a_double_tap_imports_once(cast):
     assert draft.level("frieza") == 4
 
 
+def test_a_player_corrects_adds_and_removes_levels_in_the_preview(cast):
+    previewed = preview(cast.ana, text="Nome: Luz\nFrieza 4\nCamuflajem 3\nCarisma 1\nIdioma 2")
+    assert 'name="0-level-camuflagem" value="0"' in previewed.text
+    confirm(cast.ana, previewed, f0_level_frieza="5", f0_level_camuflagem="3", f0_level_carisma="0")
+    assert sheet_of(imported().get(), cast.ana).skills == {
+        "frieza": 5,
+        "camuflagem": 3,
+        "idioma": 2,
+    }
+
+
+@pytest.mark.parametrize("typed", ["11", "-1", "2.5", "muita"])
+def test_a_correction_that_is_no_level_names_its_skill(cast, typed):
+    answer = confirm(cast.ana, preview(cast.ana, text=SQUAD), f1_level_frieza=typed)
+    assert answer.status_code == 422 and "Composure: " in answer.text
+    assert not imported()
+
+
 def test_the_pasted_text_survives_an_error(cast):
     answer = preview(cast.ana, text="Nome: <Luz>\nFrieza 2,5")
     assert answer.status_code == 422

@@ -141,11 +141,7 @@ def test_a_column_that_we_do_not_know_is_named_once():
         ("Nome,Frieza,Carisma\nAna,2,5,3", "more values"),
         ("Nome;Frieza;Carisma\nAna;#REF!;3", "“#REF!”"),
         ("Nome;Frieza;Carisma\nAna;***;3", "“***”"),
-        ("Nome;Frieza;Tiro\nAna;2;3", "“Tiro” (3)"),
         ("Nome;Frieza;Composure\nAna;2;3", "is 3 here"),
-        ("Habilidade;Ana;Bia\nTiro;;3\nFrieza;1;2", "“Tiro” (3)"),
-        ("Habilidade;Nível\nTiro;3\nFrieza;1", "“Tiro” (3)"),
-        ("Frieza;1\nTiro;3", "“Tiro” (3)"),
         ('Nome;Frieza\n"Ana;2\nBia;3', "quotation marks"),
     ],
 )

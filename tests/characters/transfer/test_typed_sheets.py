@@ -32,6 +32,7 @@ BOTH = {"frieza": 4, "mecanica": 7}
         "frieza 4 / mecanica 7",
         "frieza 4 | mecanica 7",
         "frieza 4 - mecanica 7",
+        "Frieza: 4 ⭐\nMecânica: 7⭐",
         "Frieza (4)\nMecânica [7]",
         "Frieza nível 4\nMecânica (nv. 7)",
         "Frieza: quatro\nMecânica: sete",
@@ -143,8 +144,10 @@ def test_what_may_be_a_level_does_not_sink_into_the_text_above_unnoticed(text, l
     assert f"“{line}” was read as part of" in warning
 
 
-def test_an_unknown_skill_in_the_first_line_after_a_story_is_refused():
-    assert "“tiro” (4)" in str(refusal_of("História: Nasceu.\n\nCamuflagem 3, tiro 4\nFrieza 2"))
+def test_an_unknown_skill_in_the_first_line_after_a_story_is_pointed_out():
+    reading = read("Nome: Ana\nHistória: Nasceu.\n\nCamuflagem 3, tiro 4\nFrieza 2")
+    assert reading.sheets[0].skills == {"camuflagem": 3, "frieza": 2}
+    assert reading.warnings == ["Line 4: “tiro 4” was left out."]
 
 
 def test_struck_out_levels_are_left_out_with_a_warning():
@@ -153,7 +156,7 @@ def test_struck_out_levels_are_left_out_with_a_warning():
 
 
 def test_a_story_keeps_its_paragraphs_and_chapters():
-    story = "Capítulo 1\n\nNasceu.\nIdade: pouca.\nVida: dura.\n\nA Guerra\n\nFoi, e ficou."
+    story = "Capítulo 1\n\nNasceu.\nIdade: pouca.\nVida: dura.\nVida 3 vezes\n\nA Guerra\n\nFoi."
     assert only_sheet(f"Nome: Ana\nFrieza 4\n[b]História[/b]\n{story}").backstory == story
 
 
@@ -198,6 +201,7 @@ def test_specialties_without_round_brackets(text):
         ("Medicina: −1", "“−1”"),
         ("Medicina: 1/2", "“1/2”"),
         ("Medicina: 3 ou 4", "“3 ou 4”"),
+        ("Medicina: 2 -> 3", "“2 -> 3”"),
         ("Medicina 3+1", "“3+1”"),
         ("Medicina: 2d6", "“2d6”"),
         ("Medicina: muita", "“muita”"),
@@ -206,11 +210,6 @@ def test_specialties_without_round_brackets(text):
         ("Medicina: ✔", "“✔”"),
         ("Medicina: " + "9" * 5000, "“999"),
         ("Frieza 5", "is 5 here, but 4 before (Line 2)"),
-        ("Culinária: 3", "“Culinária” (3)"),
-        ("3 culinária", "“culinária” (3)"),
-        ("carisma 1, tiro ao alvo 2", "“tiro ao alvo” (2)"),
-        ("carisma 1 tiro 2 medicina 3", "“tiro” (2)"),
-        ("Camuflajem 3", "Did you mean Stealth?"),
         ("Medi\x00cina 3", "U+0000"),
     ],
     ids=lambda text: ascii(text[:30]),
@@ -222,7 +221,7 @@ def test_a_bad_line_is_named_with_its_value(line, named):
 
 
 def test_every_bad_line_is_named_at_once():
-    problems = refusal_of("[spoiler=História]a\nb[/spoiler]\nTiro 3\nFrieza 2,5").problems
+    problems = refusal_of("[spoiler=História]a\nb[/spoiler]\nMedicina 11\nFrieza 2,5").problems
     assert [problem.message[:6] for problem in problems] == ["Line 3", "Line 4"]
 
 

@@ -85,7 +85,7 @@ def keep(cast, name, expression="2d6", by=None):
 
 
 def test_a_sheet_keeps_named_rolls(cast, monkeypatch):
-    monkeypatch.setattr(shortcuts, "NAMED_ROLLS_LIMIT", 2)
+    monkeypatch.setattr("characters.sheets.kept_rolls.NAMED_ROLLS_LIMIT", 2)
     keep(cast, "Faca")
     keep(cast, "", "3d6 Granada")
     assert keep(cast, "faca", "d4+Pilotagem") == [
