@@ -181,7 +181,7 @@
     document.getElementById("dialog").replaceChildren();
     const home = document.querySelector('.topbar .menu-items a[href="/"]').cloneNode(true);
     home.className = "button primary";
-    const wayOut = Object.assign(document.createElement("div"), { className: "empty" });
+    const wayOut = Object.assign(document.createElement("div"), { className: "empty way-out" });
     wayOut.append(home);
     document.getElementById("main").replaceChildren(wayOut);
     show("lost");
