@@ -11,6 +11,7 @@ POST_TEXT = (
     "— Agora — diz, sem olhar para trás. — Um de cada vez, e *ninguém* para na ponte."
 )
 _CSRF = "b" * 32
+_FORM = {"Content-Type": "application/x-www-form-urlencoded", "X-CSRFToken": _CSRF}
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Person:
         return self.get(f"stream/?{urlencode(query)}")
 
     def read_mark(self, entry: str) -> bytes:
-        return self._htmx_post(self.page(f"story/{entry}/read/"), keyed=False, every_scene="true")
+        return request(self.page(f"story/{entry}/read/"), self.browser | _FORM, "every_scene=true")
 
     def api_stream(self) -> bytes:
         return request(self.api("events"), self.bot)
@@ -74,9 +75,8 @@ class Person:
     def _terms(self) -> dict[str, str]:
         return {"test": "goal", "character": self.character, "skill": "atencao"}
 
-    def _htmx_post(self, path: str, /, keyed: object = True, **fields: object) -> bytes:
-        form = {"Content-Type": "application/x-www-form-urlencoded", "X-CSRFToken": _CSRF}
-        headers = self.browser | form | (_fresh_key() if keyed else {}) | {"HX-Request": "true"}
+    def _htmx_post(self, path: str, /, **fields: object) -> bytes:
+        headers = self.browser | _FORM | _fresh_key() | {"HX-Request": "true"}
         return request(path, headers, urlencode(fields, doseq=True))
 
 

@@ -5,12 +5,15 @@ import json
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from functools import partial
+from math import inf
 from statistics import mean, median
 from typing import Any, Self
 
 from scripts.benchmark.figures import Figure, compared
 from scripts.benchmark.pages import OpenTable, stale_screens
 from scripts.benchmark.people import POST_TEXT, Table, request
+from scripts.benchmark.read_marks import ReadMarks
 from scripts.benchmark.sites import Served, Sites, Work
 from scripts.benchmark.wire import Connection
 
@@ -18,6 +21,8 @@ SCREENS = 5
 FLOORS_A_LAP = 10
 MOST_TIMES, MOST_KB = 7, 6
 MOST_TIMES_WITH_MANY = 2
+# The seconds between posts: at a table's usual pace, and in a quick exchange.
+USUAL_PACE, QUICK_PACE = 20, 2
 # For the last bytes to cross loopback, and for PostgreSQL's last notice to reach the server.
 GRACE_SECONDS = 0.003
 _ID = re.compile(rb"[0-9a-f-]{36}")
@@ -30,8 +35,13 @@ class Samples:
     processor: list[float] = field(default_factory=list)
     waits: list[float] = field(default_factory=list)
     sizes: list[int] = field(default_factory=list)
+    marking_seconds: float = 0  # the processor time of all the read marks
     # By route. Dice and work in the background only add to the least.
     least_queries: dict[bytes, int] = field(default_factory=dict)
+
+    @property
+    def processor_with_marks(self) -> float:
+        return mean(self.processor) + self.marking_seconds / len(self.processor)
 
     def add(self, sent: bytes, work: Work) -> None:
         route = _ID.sub(b"", sent.split()[1])
@@ -49,6 +59,7 @@ class Evening:
         self.gm, *self.players = pages[:SCREENS]  # Any others only watch.
         self.samples = Samples()
         self.is_fighting = False
+        self.marks = ReadMarks()
         self._bot = Connection(server.port)
 
     @classmethod
@@ -71,7 +82,7 @@ class Evening:
         await asyncio.sleep(GRACE_SECONDS)
         return await self.server.work_done()
 
-    async def tap(self, page: OpenTable, sent: bytes, *, is_a_post: bool = False) -> None:
+    async def tap(self, page: OpenTable, sent: bytes) -> None:
         screens = [each.screen for each in self.pages]
         sizes, start = [screen.size for screen in screens], await self.rest()
         answered = await page.hand.time(sent)
@@ -79,23 +90,20 @@ class Evening:
         await self.gm.screen.until(lambda: self.gm.screen.size > sizes[0])
         end = await self.rest()
         self.samples.waits.append(max(answered, *(each.heard_at - sent_at for each in screens)))
-        if is_a_post:
-            await asyncio.gather(
-                *(_mark_read(each) for each in self.pages[:SCREENS] if each is not page)
-            )
-            end = await self.rest()
         self.samples.add(sent, end - start)
         self.samples.sizes.append(max(s.size - old for s, old in zip(screens, sizes, strict=True)))
+
+    async def let_pass(self, seconds: float) -> None:
+        """Sends the read marks that would fall due meanwhile, with no real wait."""
+        start = await self.rest()
+        if await self.marks.send_those_due_in(seconds):
+            self.samples.marking_seconds += (await self.rest() - start).seconds
 
     async def floors(self, samples: Samples) -> None:
         page, start = self.players[0], await self.rest()
         for _ in range(FLOORS_A_LAP):
             samples.waits.append(await page.hand.time(page.person.floor()))
         samples.processor.append((await self.rest() - start).seconds / FLOORS_A_LAP)
-
-
-async def _mark_read(page: OpenTable) -> None:
-    await page.hand.time(page.person.read_mark(page.screen.entries[-1]))
 
 
 async def _at_an_obstacle(evening: Evening) -> None:
@@ -127,11 +135,15 @@ async def _a_turn(evening: Evening) -> None:
     await evening.tap(page, page.person.post("fight/turn/", seen=fight["mark"]))
 
 
-async def _two_posts(evening: Evening) -> None:
+async def _two_posts(evening: Evening, pace: float = USUAL_PACE) -> None:
     player = evening.players[len(evening.samples.waits) // 2 % len(evening.players)]
     for page in (evening.gm, player):
         fields = {"text": POST_TEXT, "as": page.person.character}
-        await evening.tap(page, page.person.post("posts/", **fields), is_a_post=True)
+        await evening.tap(page, page.person.post("posts/", **fields))
+        for reader in (evening.gm, *evening.players):
+            if reader is not page:
+                evening.marks.read(reader)
+        await evening.let_pass(pace)
 
 
 Lap = Callable[[Evening], Awaitable[None]]
@@ -148,6 +160,8 @@ async def played_path(sites: Sites) -> list[Figure]:
         evening = await Evening.open(server, server.table)
         for name, lap in PATHS.items():
             figures += await _against_the_floor(name, evening, lap, sites.sizes.laps)
+            if lap is _two_posts:
+                figures += await _cost_of_reading(evening, sites.sizes.laps)
     return figures
 
 
@@ -173,21 +187,47 @@ async def many_screens(sites: Sites) -> list[Figure]:
     return [*figures, Figure(measure, "0", f"**{each}**", each <= 0), stale]
 
 
+async def _with_floors(evening: Evening, lap: Lap, laps: int) -> tuple[Samples, Samples]:
+    """The samples of the path and of the floor, which take turns. One more lap warms up."""
+    for count in (1, laps):
+        evening.samples, floor = Samples(), Samples()
+        for _ in range(count):
+            await lap(evening)
+            await evening.floors(floor)
+        await evening.let_pass(inf)
+    return evening.samples, floor
+
+
+async def _cost_of_reading(evening: Evening, laps: int) -> list[Figure]:
+    """Call it just after the posts at the usual pace, whose samples it uses."""
+    usual = evening.samples
+    quick, floor = await _with_floors(evening, partial(_two_posts, pace=QUICK_PACE), laps)
+    return [
+        compared(
+            "A post: server CPU for its four read marks / for the post itself",
+            usual.marking_seconds / len(usual.processor),
+            mean(usual.processor),
+            1,
+        ),
+        compared(
+            f"A post every {QUICK_PACE} s: server CPU with five screens / the floor's",
+            quick.processor_with_marks,
+            mean(floor.processor),
+            MOST_TIMES,
+        ),
+    ]
+
+
 async def _against_the_floor(name: str, evening: Evening, lap: Lap, laps: int) -> list[Figure]:
-    await lap(evening)  # to warm up
-    await evening.floors(Samples())
-    played = evening.samples = Samples()
-    floor, fetched = Samples(), sum(page.fetches for page in evening.pages)
-    for _ in range(laps):
-        await lap(evening)
-        await evening.floors(floor)
+    fetched = sum(page.fetches for page in evening.pages)
+    played, floor = await _with_floors(evening, lap, laps)
     stale = await stale_screens(f"{name}: screens", evening.pages)
     fetches = sum(page.fetches for page in evening.pages) - fetched
     size, largest = mean(played.sizes) / 1000, max(played.sizes) / 1000
     return [
         compared(
             f"{name}: server CPU for one action with five screens / the floor's",
-            mean(played.processor),
+            played.processor_with_marks,
             mean(floor.processor),
             MOST_TIMES,
         ),
