@@ -117,6 +117,8 @@ class TableReader:
             typed = f"{plain(written)}: {plain(value)}"
             if "(" in typed and re.match(r"[-+−]?\d", value) and is_typed(typed, self.words):
                 self.lines.read(typed)
+            elif is_blank(value) and re.search(r"\(\d+\)", written):  # A level, or a form's cap?
+                self.findings.stranger(written)
             else:
                 self.findings.level(meaning, plain(value) or value)
         elif meaning:
@@ -150,16 +152,17 @@ class TableReader:
                     self.lines.read(line, numbered=index in numbered)
 
     def _numbered(self, rows: list[Row]) -> set[int]:
-        """Finds the rows of numbered lists, where numbers rise and some skill has a level too."""
+        """Finds the rows of numbered lists, whose numbers rise while some skill has a level."""
         lists: list[dict[int, bool]] = [{}]
-        last = 0
+        last, last_mark = 0, ""
         for index, row in enumerate(rows):
             self._at(row)
             line = Phrase((" ".join(row.values) or row.text)[:LONGEST_PHRASE], self.words)
             number = line.text(line.start, line.start + 1)
             if line.has(r"N\W?S", line.start) and re.fullmatch("[0-9]{1,2}", number):
-                if int(number) <= last:
+                if int(number) <= last or line.shape[line.start + 1] != last_mark:
                     lists.append({})
+                last_mark = line.shape[line.start + 1]
                 entry, last = line.entry(line.start), int(number)
                 is_place = entry and (entry.before_level or not entry.level)
                 lists[-1][index] = bool(is_place)

@@ -22,6 +22,7 @@ def test_lia_writes_her_sheet_her_own_way(file):
         "Nível 3: Camuflagem, Atletismo\nNível 4: Frieza",
         "+3 Camuflagem / Atletismo; +4 Frieza",
         "3 pontos em camuflagem e atletismo, 4 em frieza",
+        "1) Camuflagem 3\n2) Atletismo 3\n4 Frieza",
         "1. Camuflagem 3, 2. Atletismo 3, 3. Frieza 4",
         "02/01/2027 10:33 - Bia: Camuflagem 3\nAtletismo 3\n02/01/2027 10:34 - Bia: Frieza 4",
         "Habilidade;Inicial;Atual\nCamuflagem;1;3\nAtletismo;3;3\nFrieza;2;4",
@@ -49,6 +50,7 @@ def test_a_form_asks_for_the_surname_apart():
         ("frieza 4 tiro 2 medicina 0", "“tiro 2” was left out."),
         ("Habilidade;Nível\nTiro;3", "“Tiro: 3” was left out."),
         ("Habilidade;Nível;Justificativa\nTiro;3;Caçava", "“Tiro: 3: Caçava” was left out."),
+        ("Habilidade;Nível\nMedicina (6);", "“Medicina (6)” was left out."),
         ("Carisma;0\nTiro;3", "“Tiro: 3” was left out."),
     ],
 )
