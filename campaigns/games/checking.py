@@ -103,9 +103,9 @@ def _check_skills(game: Game) -> None:
 def _check_sheet(game: Game) -> None:
     sheet = game.sheet
     _in_order("sheet.levels", sheet.levels)
-    _in_order("sheet.npc_levels", sheet.npc_levels)
+    _in_order("sheet.npc_levels", sheet.stated_npc_levels)
     _within("sheet.start", [sheet.start], sheet.levels)
-    _within("sheet.npc_level", [sheet.npc_default], sheet.npc_levels or sheet.levels)
+    _within("sheet.npc_level", [sheet.npc_level], sheet.stated_npc_levels or sheet.levels)
     steps = sheet.levels[1] - sheet.levels[0]
     if sheet.costs and len(sheet.costs) != steps:
         raise GameError(Cause.COSTS, "sheet.costs", limit=steps)

@@ -1,13 +1,21 @@
 """A game as one value. Its fields are the keys of a game file; `files` reads and checks one."""
 
 import json
-from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import Field, StrictBool, StringConstraints, model_serializer, model_validator
+from pydantic import (
+    ConfigDict,
+    Field,
+    StrictBool,
+    StringConstraints,
+    model_serializer,
+    model_validator,
+)
 
 from campaigns.games import formulas
 from campaigns.games.formulas import Formula, fold_name
+from campaigns.games.sheets import ANY_LEVEL, DEFAULT_MOVEMENT, Sheet
 from campaigns.games.texts import Key, Name, Short, Text, Value, Word
 
 MAX_SKILLS = 200
@@ -92,39 +100,79 @@ class Group(Value):
 
 
 class SheetRules(Value):
+    """What a game allows on a sheet. A field that is `stated` has a default in its property."""
+
+    model_config = ConfigDict(serialize_by_alias=True)
+
     levels: tuple[Level, Level]
-    start: Level | None = None
+    stated_start: Level | None = Field(default=None, alias="start")
     points: Points | None = None  # with none, levels are typed
+    # Of each level above the lowest. The last goes on, where a house rule raises the cap.
     costs: tuple[Points, ...] = Field(default=(), max_length=200)
     award: Points = 0
     hit_points: Source | None = None
     initiative: Source | None = None  # `level` in it is that of a skill which the GM picks
-    movement: Points = 9
+    movement: Points = DEFAULT_MOVEMENT
     noticing: Short | None = None  # the skill that the GM tests in secret for everyone
-    npc_level: Level | None = None
-    npc_levels: tuple[Level, Level] | None = None
+    stated_npc_level: Level | None = Field(default=None, alias="npc_level")
+    stated_npc_levels: tuple[Level, Level] | None = Field(default=None, alias="npc_levels")
     justified: StrictBool = False  # the backstory must account for each skill bought
     coverage: StrictBool = False  # advise one specialist and one backup for each skill
 
     @property
-    def starting_level(self) -> int:
-        return self.levels[0] if self.start is None else self.start
+    def start(self) -> int:
+        """The level of a skill that a player's sheet leaves out."""
+        return self.levels[0] if self.stated_start is None else self.stated_start
 
     @property
-    def npc_default(self) -> int:
+    def npc_level(self) -> int:
         """The level of a skill that an NPC's sheet leaves out."""
-        return self.starting_level if self.npc_level is None else self.npc_level
+        return self.start if self.stated_npc_level is None else self.stated_npc_level
+
+    @property
+    def npc_levels(self) -> range:
+        return _span(*(self.stated_npc_levels or self.levels))
 
     @property
     def any_levels(self) -> tuple[int, int]:
         """The lowest and highest that a player's character or an NPC can have."""
-        levels = (*self.levels, *(self.npc_levels or ()))
+        levels = (*self.levels, *(self.stated_npc_levels or ()))
         return min(levels), max(levels)
+
+    @property
+    def draft_levels(self) -> range:
+        """The levels that a sheet can hold, even against the rules."""
+        ends = (ANY_LEVEL[0], ANY_LEVEL[-1], *self.levels)
+        return _span(min(ends), max(ends))
+
+    @property
+    def uses_points(self) -> bool:
+        return self.points is not None
+
+    @property
+    def shows_bonuses(self) -> bool:
+        """Whether levels are written with their sign."""
+        return self.levels[0] < 0
+
+    def levels_up_to(self, cap: int) -> range:
+        """The levels that a player's character may have. A game without points has no cap."""
+        return _span(self.levels[0], cap if self.uses_points else self.levels[1])
 
     def cost(self, level: int) -> int:
         """The points that take a skill from the lowest level to this one."""
-        steps = max(level - self.levels[0], 0)
-        return sum(self.costs[:steps]) if self.costs else steps
+        steps, costs = max(level - self.levels[0], 0), self.costs or (1,)
+        return sum(costs[:steps]) + max(steps - len(costs), 0) * costs[-1]
+
+    def price(self, level: int) -> int:
+        """The points that take a skill from `start` to this level."""
+        return self.cost(level) - self.cost(self.start)
+
+    def spent(self, sheet: Sheet) -> int:
+        return sum(map(self.price, sheet.skills.values()))
+
+
+def _span(low: int, high: int) -> range:
+    return range(low, high + 1)
 
 
 class Build(Value):
@@ -146,6 +194,19 @@ class Build(Value):
         table = as_table(self)
         pairs = [list(pair) for pair in self.levels.items()]
         return table | {"levels": pairs} if info.mode_is_json() else table
+
+    def fitted(
+        self, budget: int, cap: int, price: Callable[[int], int] = int, start: int = 0
+    ) -> dict[str, int]:
+        """Under house rules: the least important skills give way first."""
+        levels: dict[str, int] = {}
+        for key, level in self.levels.items():
+            left, level = budget - sum(map(price, levels.values())), min(level, cap)
+            while level > start and price(level) > left:
+                level -= 1
+            if level != start:
+                levels[key] = level
+        return levels
 
 
 class StockItem(Value):
@@ -297,6 +358,24 @@ class Game(Value):
     @property
     def skills(self) -> dict[str, Skill]:
         return {skill.key: skill for group in self.groups for skill in group.skills}
+
+    @property
+    def group_keys(self) -> list[str]:
+        return [group.id for group in self.groups]
+
+    @property
+    def may_borrow(self) -> bool:
+        """Whether it lacks a dying, visibility or scenery rule of its own."""
+        return len(set(self.own_rules)) < len(get_args(TableRule))
+
+    @property
+    def has_specialties(self) -> bool:
+        return any(skill.specialties is not None for skill in self.skills.values())
+
+    @property
+    def asks_reasons(self) -> bool:
+        """Whether the builder has room for text under each skill."""
+        return self.sheet.justified or self.has_specialties
 
     @property
     def offers(self) -> dict[str, tuple[Skill, Group]]:

@@ -1,7 +1,7 @@
 """A game made ready to play: what the table asks of it, worked out once and kept."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cache, cached_property, lru_cache, partial
 
@@ -9,12 +9,13 @@ from campaigns.games import deciding, formulas
 from campaigns.games.deciding import Decision, Stakes
 from campaigns.games.dice import Outcome, Standing, Throw, Verdict
 from campaigns.games.files import BUILT_IN, shipped_game, stored_game
-from campaigns.games.formulas import Formula, Result
+from campaigns.games.formulas import Formula, FormulaError, Result, bounds
 from campaigns.games.formulas.odds import Budget
 from campaigns.games.formulas.tree import Dice, Name, Number, Operation
 from campaigns.games.game import Game, Test
 from campaigns.games.look import query_of
-from campaigns.games.sheets import SheetRules
+from campaigns.games.sheets import BASE_HIT_POINTS, MOST_HIT_POINTS
+from campaigns.games.skills import section_of, skills_in
 from campaigns.games.words import reword, words_of
 
 MOST_OFFERED = 12  # difficulties on a screen
@@ -147,7 +148,10 @@ class Rules:
 
     def __init__(self, game: Game) -> None:
         self.game = game
-        self.sheet = SheetRules.of(game)
+        self.sheet = game.sheet
+        self.groups = {group.id: section_of(group) for group in game.groups}
+        self.skills = [skill for group in game.groups for skill in skills_in(group)]
+        self.hit_points = game.formula(game.sheet.hit_points or str(BASE_HIT_POINTS))
         self.tests = {test.key: thawed(test.frozen) for test in game.tests}
         self.solo = next((rule for rule in self.tests.values() if not rule.is_opposed), None)
         self.opposed = next((rule for rule in self.tests.values() if rule.is_opposed), None)
@@ -158,6 +162,14 @@ class Rules:
         self.look = query_of(game.look)
         self.words = words_of(game)
         self.rewording = partial(reword, self.words) if self.words else None
+
+    def hit_points_at(self, level_of: Callable[[str], int]) -> int:
+        """The hit points of a character with these levels, unless its sheet gives others."""
+        levels = {key: level_of(key) for key in self.hit_points.names}
+        try:
+            return min(max(bounds.constant(self.hit_points.root, levels), 1), MOST_HIT_POINTS)
+        except FormulaError:  # at a level that the game was not made for
+            return BASE_HIT_POINTS
 
     @property
     def middling_difficulty(self) -> int:

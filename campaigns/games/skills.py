@@ -1,16 +1,8 @@
 """A skill as sheets and rolls use it. Pairs of names are (Portuguese, English)."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 
-
-class Group(StrEnum):
-    """Keys of groups in the built-in games. A game may have any."""
-
-    COMBAT = "combat"
-    PROFESSIONAL = "professional"
-    SOCIAL = "social"
-    TRAITS = "traits"
+from campaigns.games import game as game_file
 
 
 @dataclass(frozen=True)
@@ -35,3 +27,19 @@ class Skill:
     specialties: tuple[tuple[str, str], ...] | None = None  # suggested; with None it takes none
     hint: tuple[str, str] = ("", "")
     section: SkillGroup = NO_GROUP  # what the game says of its group
+
+
+def skills_in(group: game_file.Group) -> list[Skill]:
+    section = section_of(group)
+    return [_skill(skill, section) for skill in group.skills]
+
+
+def section_of(group: game_file.Group) -> SkillGroup:
+    return SkillGroup(group.id, group.name.pair, group.kind, group.training, group.players_add)
+
+
+def _skill(skill: game_file.Skill, group: SkillGroup) -> Skill:
+    named = skill.specialties
+    specialties = None if named is None else tuple(name.pair for name in named)
+    hint = skill.hint.pair if skill.hint else ("", "")
+    return Skill(skill.key, *skill.name.pair, group.key, skill.opposed_by, specialties, hint, group)

@@ -99,7 +99,7 @@ def correct_sheet(
     reason = clean_reason(reason, required=rules.uses_points)
     for key, level in changed.items():
         name = name_of(skill_or_refuse(by.campaign, key))
-        allowed = rules.levels(max(by.campaign.cap, _highest_held(character, key)))
+        allowed = rules.levels_up_to(max(by.campaign.cap, _highest_held(character, key)))
         clean_number(level, field=f"skills.{key}", label=name, allowed=allowed)
         step = level - character.level(key)
         change_level(by, character, Kind.CORRECTION, skill=key, levels=step, reason=reason)

@@ -62,7 +62,7 @@ def propose_purchase(*, by: Member, character_id: UUID, proposal: Proposal) -> P
     if character.purchases.filter(skill=skill.key, state=State.PROPOSED).exists():
         raise Conflict(_("A purchase of %(skill)s is already waiting for the GM.") % names, "skill")
     rules = by.campaign.rules.sheet
-    if rules.own_levels[0] < proposal.level <= character.level(skill.key):
+    if rules.levels[0] < proposal.level <= character.level(skill.key):
         raise Conflict(_("%(skill)s is already at level %(level)d.") % names, "level")
     purchase = Purchase(
         character=character,
@@ -98,7 +98,7 @@ def _require_leave(campaign: Campaign, character: Character, key: str) -> None:
 
 def _require_affordable(campaign: Campaign, purchase: Purchase, points: int) -> None:
     name = name_of(skill_or_refuse(campaign, purchase.skill))
-    above_the_lowest = campaign.rules.sheet.levels(campaign.cap)[1:]
+    above_the_lowest = campaign.rules.sheet.levels_up_to(campaign.cap)[1:]
     clean_number(purchase.level, field="level", label=name, allowed=above_the_lowest)
     if purchase.cost > points:
         message = _("Not enough points: this costs %(cost)d, and the bank has %(points)d to spend.")

@@ -18,8 +18,10 @@ from characters.sheets.roster import own_sheet
 
 def open_groups(campaign: Campaign) -> list[tuple[str, str]]:
     """The key and name of each group that players add to."""
-    groups = campaign.rules.sheet.group_rules.values()
-    return [(group.key, in_viewer_language(*group.names)) for group in groups if group.players_add]
+    groups = campaign.game.groups
+    return [
+        (group.id, in_viewer_language(*group.name.pair)) for group in groups if group.players_add
+    ]
 
 
 @action

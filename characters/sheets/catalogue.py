@@ -12,8 +12,8 @@ from campaigns.models import Campaign
 
 def skills_of(campaign: Campaign) -> dict[str, Skill]:
     """By key, in the order of their groups."""
-    rules, moved = campaign.rules.sheet, campaign.moved_skills
-    groups = rules.group_rules
+    rules, moved = campaign.rules, campaign.moved_skills
+    groups = rules.groups
     own = [
         Skill(
             skill["key"],

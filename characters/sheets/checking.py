@@ -33,7 +33,7 @@ def clean_sheet(campaign: Campaign, sheet: Sheet) -> Sheet:
                 raise Invalid(_("This campaign has no skill “%(key)s”.") % {"key": shown}, part)
     for key, level in sheet.skills.items():
         if level not in rules.draft_levels:
-            allowed = rules.levels(campaign.cap)
+            allowed = rules.levels_up_to(campaign.cap)
             raise Invalid.listing([_level_problem(allowed, key, names[key], level)])
     specialties = {
         key: clean_specialties_of(skills[key], named, f"specialties.{key}")
@@ -114,7 +114,7 @@ def highest_level(campaign: Campaign) -> int:
 
 def allowed_levels(campaign: Campaign, *, veteran: bool) -> range:
     cap = highest_level(campaign) if veteran else campaign.cap
-    return campaign.rules.sheet.levels(cap)
+    return campaign.rules.sheet.levels_up_to(cap)
 
 
 def require_finished(campaign: Campaign, sheet: Sheet, *, veteran: bool) -> None:

@@ -30,7 +30,7 @@ def set_points(*, by: Member, budget: int, cap: int, award: int, trusts_purchase
     campaign = by.campaign
     sheet = campaign.game.sheet
     budgets = range(BUDGETS.start, max(BUDGETS[-1], sheet.points or 0) + 1)
-    caps = range(max(CAPS.start, sheet.starting_level), max(CAPS[-1], sheet.levels[1]) + 1)
+    caps = range(max(CAPS.start, sheet.start), max(CAPS[-1], sheet.levels[1]) + 1)
     awards = range(max(AWARDS[-1], sheet.award) + 1)
     campaign.budget, campaign.cap, campaign.award = (
         clean_number(budget, field="budget", label=_("Starting points"), allowed=budgets),
@@ -45,7 +45,7 @@ def set_points(*, by: Member, budget: int, cap: int, award: int, trusts_purchase
 def set_borrowing(*, by: Member, dying: bool, visibility: bool, scenery: bool) -> None:
     require_gm(by)
     campaign = by.campaign
-    if not campaign.rules.sheet.may_borrow:
+    if not campaign.game.may_borrow:
         raise Invalid(_("This game already has these rules."))
     campaign.borrows_dying = dying
     campaign.borrows_visibility = visibility
@@ -67,14 +67,14 @@ def move_skills(*, by: Member, groups: Mapping[str, str]) -> None:
     ]
     campaign.moved_skills = {
         skill.key: moved[skill.key]
-        for skill in campaign.rules.sheet.skills
+        for skill in campaign.rules.skills
         if moved.get(skill.key, skill.group) != skill.group
     }
     campaign.save()
 
 
 def _require_group(campaign: Campaign, group: str) -> None:
-    if group not in campaign.rules.sheet.groups:
+    if group not in campaign.game.group_keys:
         raise Invalid(_("Choose one of this game’s groups."), "group")
 
 

@@ -45,6 +45,7 @@ class SheetForm(forms.Form):
     def __init__(self, member: Member, character: Character, data: QueryDict | None = None) -> None:
         super().__init__(data)
         self.character, self.rules = character, member.campaign.rules.sheet
+        self.game = member.campaign.game
         self.campaign, self.skills = member.campaign, skills_of(member.campaign)
         self.sheet = sheet_of(character, member)
         lines = skill_lines(member.campaign, self.sheet)
@@ -81,7 +82,7 @@ class SheetForm(forms.Form):
         default = _("Left empty: %(formula)s.") % {"formula": hit_points_in_words(self.campaign)}
         hit_points = number_field(_("Hit points"), help_text=default, min=1)
         self._add("hit_points", hit_points, self.sheet.hit_points)
-        use = _("For the house rule on visibility.") if self.rules.may_borrow else ""
+        use = _("For the house rule on visibility.") if self.game.may_borrow else ""
         movement = number_field(_("Base movement"), help_text=use, min=0)
         self._add("movement", movement, self.sheet.movement)
 
@@ -89,7 +90,7 @@ class SheetForm(forms.Form):
         key, names = line.key, {"skill": line.name}
         if not self.character.is_enlisted:
             self._add(f"skills.{key}", number_field(line.name), line.level)
-        if not self.rules.asks_reasons:
+        if not self.game.asks_reasons:
             return
         why = text_field(
             _("Justification for %(skill)s") % names,

@@ -12,7 +12,7 @@ def max_hit_points(character: Character) -> int:
     """Reads `skills.all()`, so prefetch it for many characters."""
     if character.max_hit_points is not None:
         return character.max_hit_points
-    return character.campaign.rules.sheet.hit_points_at(character.level)
+    return character.campaign.rules.hit_points_at(character.level)
 
 
 def hit_points_in_words(campaign: Campaign) -> str:

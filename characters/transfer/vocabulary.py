@@ -131,9 +131,9 @@ class Vocabulary:
         self.ruleset, self.start, self.price = campaign.ruleset, rules.start, rules.price
         self.players = list(players)
         self.skills = skills_of(campaign)
-        self.levels = rules.levels(cap or campaign.cap)
+        self.levels = rules.levels_up_to(cap or campaign.cap)
         self.budget = campaign.budget if rules.uses_points else None
-        self.open_groups = [group.key for group in rules.group_rules.values() if group.players_add]
+        self.open_groups = [group.id for group in campaign.game.groups if group.players_add]
         names = {
             squash(name): skill
             for skill in self.skills.values()

@@ -135,10 +135,10 @@ def _builder(
     budget = campaign.budget if rules.uses_points else sys.maxsize
     builds = [
         (
-            in_viewer_language(build.portuguese, build.english),
+            in_viewer_language(*build.name.pair),
             json.dumps(build.fitted(budget, levels[-1], rules.price, rules.start)),
         )
-        for build in form.rules.builds
+        for build in campaign.game.builds
     ]
     return page(
         request,

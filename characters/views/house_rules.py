@@ -56,7 +56,7 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
     borrowing = BorrowingForm(initial=borrowed)
     for own_rule in set(campaign.game.own_rules):
         del borrowing.fields[own_rule]
-    groups = rules.group_rules.values()
+    groups = campaign.game.groups
     return page(
         request,
         member,
@@ -66,8 +66,8 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
         borrowing=borrowing,
         lines=lines,
         own=[line for line in lines if line.key in own_keys],
-        groups=[(group.key, in_viewer_language(*group.names)) for group in groups],
-        trained=[in_viewer_language(*group.names) for group in groups if group.training],
+        groups=[(group.id, in_viewer_language(*group.name.pair)) for group in groups],
+        trained=[in_viewer_language(*group.name.pair) for group in groups if group.training],
         offered=[
             in_viewer_language(*skill.name.pair) for g in campaign.game.groups for skill in g.offers
         ],

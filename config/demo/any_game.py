@@ -44,7 +44,7 @@ def _sheet(rules: Rules, name: str, number: int) -> Sheet:
     """Each raises a few skills of its own in turn, the first the most, while its points last."""
     sheet, points = rules.sheet, rules.game.sheet.points
     keys = islice(cycle(rules.game.skills), number * 2, number * 2 + SKILLS_RAISED)
-    levels, highest = dict.fromkeys(keys, sheet.start), sheet.own_levels[-1]
+    levels, highest = dict.fromkeys(keys, sheet.start), sheet.levels[1]
     for step in range(min(highest - sheet.start, 5 if points is None else points)):
         for key in list(levels)[: max(SKILLS_RAISED - step // 2, 1)]:
             raised = levels | {key: levels[key] + 1}

@@ -21,7 +21,7 @@ _ENLISTED = (Status.APPROVED, Status.DEAD)
 
 def require_coherent(campaign: Campaign) -> None:
     groups = [*campaign.moved_skills.values(), *(own["group"] for own in campaign.own_skills)]
-    if not set(groups) <= set(campaign.rules.sheet.groups):
+    if not set(groups) <= set(campaign.game.group_keys):
         raise wrong("campaign", "own_skills")
     if campaign.mission_round < 1:
         raise wrong("campaign", "round")

@@ -23,7 +23,7 @@ def in_force(campaign: Campaign) -> InForce:
         "dying" in own or campaign.borrows_dying,
         "visibility" in own or campaign.borrows_visibility,
         "scenery" in own or campaign.borrows_scenery,
-        are_house_rules=campaign.rules.sheet.may_borrow,
+        are_house_rules=campaign.game.may_borrow,
     )
 
 

@@ -78,7 +78,7 @@ def campaign_odds(
     if not (rule := campaign.rules.tests.get(test)):
         raise Http404
     low, high = campaign.game.sheet.any_levels
-    levels = range(low, max(high, campaign.rules.sheet.levels(campaign.cap)[-1]) + 1)
+    levels = range(low, max(high, campaign.rules.sheet.levels_up_to(campaign.cap)[-1]) + 1)
     if rule.is_opposed:
         levels = range(low, levels.stop + rule.bonuses[-1])
         numbers = _given("agent", agent, levels), _given("reactor", reactor, levels)

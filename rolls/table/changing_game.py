@@ -32,7 +32,7 @@ def change_game(*, by: Member, ruleset: str = "", game_file: str = "") -> list[s
     campaign.moved_skills = {
         key: group
         for key, group in campaign.moved_skills.items()
-        if key in campaign.game.skills and group in campaign.rules.sheet.groups
+        if key in campaign.game.skills and group in campaign.game.group_keys
     }
     # A house rule stands, unless the game's own number changed under it.
     for name, number in numbers_of(campaign.game).items():
@@ -51,7 +51,7 @@ def _skills_left_over(
     bought = Purchase.objects.filter(character__campaign=campaign)
     in_use = {*held.values_list("key", flat=True), *bought.values_list("skill", flat=True)}
     in_use |= {own["key"] for own in campaign.own_skills}
-    groups, taken = rules.sheet.groups, rules.game.skills
+    groups, taken = rules.game.group_keys, rules.game.skills
     left = [
         {
             "key": key,

@@ -127,7 +127,7 @@ def _spelt(formula: str) -> str:
 
 def _sheet(campaign: Campaign) -> Iterator[Passage]:
     sheet, own = campaign.rules.sheet, numbers_of(campaign.game)
-    levels = sheet.levels(campaign.cap)
+    levels = sheet.levels_up_to(campaign.cap)
 
     def told(message: str, name: str = "", **facts: object) -> Passage:
         is_changed = sheet.uses_points and name and getattr(campaign, name) != own[name]
@@ -154,7 +154,7 @@ Row = tuple[int, list[Fraction | None]]
 def odds_tables(campaign: Campaign) -> list[tuple[Rule, str, list[int], list[Row]]]:
     """For each test: its name, its columns and its rows, which are by level."""
     sheet = campaign.rules.sheet
-    levels = sheet.levels(campaign.cap)
+    levels = sheet.levels_up_to(campaign.cap)
     middle = levels[len(levels) // 2]
     if len(levels) > MOST_ROWS and sheet.start > levels[0]:
         levels = range(max(sheet.start - 2, levels[0]), min(sheet.start + 7, levels.stop))
@@ -162,7 +162,7 @@ def odds_tables(campaign: Campaign) -> list[tuple[Rule, str, list[int], list[Row
     tables = []
     for rule in campaign.rules.tests.values():
         if rule.is_opposed:
-            columns = [lead for lead in LEADS if middle + lead in sheet.levels(campaign.cap)]
+            columns = [lead for lead in LEADS if middle + lead in sheet.levels_up_to(campaign.cap)]
             table = chance_table(rule, tuple(middle + lead for lead in columns), (middle,))
             rows = [(middle, [chance for (chance,) in table.values()])]
         else:

@@ -74,9 +74,7 @@ def test_advice_names_low_levels_empty_slots_and_gaps_and_blocks_nothing(cast):
     assert enlist(cast, sheet).is_enlisted
 
 
-@pytest.mark.parametrize(
-    "build", rules_of("vingador").sheet.builds, ids=lambda build: build.english
-)
+@pytest.mark.parametrize("build", rules_of("vingador").game.builds, ids=lambda build: build.name.en)
 def test_a_starting_build_spends_the_budget_and_bends_to_house_rules(cast, build):
     assert sum(build.fitted(32, 10).values()) == 32
     assert set(build.levels) <= set(skills_of(cast.campaign))

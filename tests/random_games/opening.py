@@ -47,7 +47,7 @@ def set_the_table(ruleset, luck):
         for design in (GEAR[0], luck.choice(GEAR[1:])):
             add_item(by=gm, character_id=character.id, design=design)
     told = [f"{each.player.name} plays {each.name}" for each in squad]
-    if campaign.rules.sheet.may_borrow and luck.random() < 0.8:
+    if campaign.game.may_borrow and luck.random() < 0.8:
         set_borrowing(by=gm, dying=True, visibility=True, scenery=True)
         told.append("dying, sight and scenery are borrowed")
     if luck.random() < 0.3:

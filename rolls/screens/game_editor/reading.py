@@ -85,7 +85,7 @@ class Reader:
             name, gender = self._note(f"words.{key}", row["name"], label), row["gender"].value
             if before and name.is_as_it_was(before):
                 is_same = gender == showing.gender_of(before)
-                words[key] = before if is_same else dict(before) | {"gender": gender or None}
+                words[key] = before if is_same else before.model_dump() | {"gender": gender or None}
             elif text := name.text(before or plain):
                 is_plain = isinstance(text, Text)
                 names = text if isinstance(text, dict) else dict.fromkeys(("pt", "en"), text)
@@ -151,7 +151,7 @@ class Reader:
         self._note("sheet.levels", row["highest"], _("Levels"))
         low = row["lowest"].required_number(_("Lowest level"))
         high = row["highest"].required_number(_("Highest level"))
-        sheet = dict(before) | {
+        sheet = before.model_dump() | {
             "levels": (low, high),
             "start": row["start"].number(),
             "points": row["points"].number(),
@@ -159,7 +159,7 @@ class Reader:
             "costs": row["costs"].numbers(),
             "noticing": self.skill_keys.get(before.noticing or ""),
         }
-        if not before.npc_levels and not low <= before.npc_default <= high:
+        if not before.stated_npc_levels and not low <= before.npc_level <= high:
             sheet["npc_level"] = None
         for key in ("hit_points", "initiative"):
             source, typed = getattr(before, key), row[key].value

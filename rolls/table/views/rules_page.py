@@ -12,7 +12,7 @@ from rolls.table import rulebook
 def rules(request: HttpRequest, member: Member) -> HttpResponse:
     campaign = member.campaign
     skills = skills_of(campaign)
-    official = {skill.key: skill for skill in campaign.rules.sheet.skills}
+    official = {skill.key: skill for skill in campaign.rules.skills}
     credit = campaign.game.credit or campaign.game.summary
     return page(
         request,

@@ -121,15 +121,15 @@ def test_a_built_in_game_has_the_sheet_that_it_had(key):
     }[key]
     (hit_points,) = roll(game.formula(game.sheet.hit_points), min, {"resistencia": 4})
     assert had == (
-        len(sheet.skills),
+        len(game.skills),
         len(game.builds),
         sheet.npc_level,
-        sheet.may_borrow,
+        game.may_borrow,
         game.sheet.noticing,
         game.tests[0].middling,
         hit_points.total,
     )
-    assert sheet.hit_points_at(lambda skill: 4) == hit_points.total
+    assert rules_of(key).hit_points_at(lambda skill: 4) == hit_points.total
 
 
 def test_a_sentry_has_words_of_their_own_and_a_driver_has_specialties():
