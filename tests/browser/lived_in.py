@@ -14,9 +14,10 @@ from rolls.checks.terms import Terms
 from rolls.combat import props, sight
 from rolls.notebook import pages
 from rolls.story import pieces, prepared_posts
-from rolls.table import obstacles, rulings
+from rolls.table import obstacles
 from tests.cast import make_seat
 from tests.characters.story import propose, sheet_with
+from tests.releases.narration import narrate
 from tests.rolls.combat.skirmish import fight, hurt
 from tests.rolls.play import ask, ask_at
 from tests.rolls.story.telling import say, scene_for
@@ -67,7 +68,7 @@ class LivedIn:
         rolled(1, "The ford")
         entry = rolled(6, "The ridge")
         obstacle = obstacles.prepare(by=gm, name="The wire", terms=test)
-        rulings.narrate(by=gm, note="Fog comes down.")
+        narrate(by=gm, note="Fog comes down.")
         sight.set_condition(by=gm, condition="fog")
         faces = [3] * game.solo.dice[0]
         fight(self, *((each, faces) for each in (self.hero, self.wounded, enemy)))

@@ -30,6 +30,7 @@ from rolls.table import obstacles, requests, rulings
 from rolls.table.requests import Asking
 from tests.cast import make_seat
 from tests.pictures.samples import stored
+from tests.releases.narration import narrate
 from tests.rolls.play import BEST, HIGH, LOW, MIDDLE, WORST, marsh, sneaking_past
 
 TAG = "<x-raid"
@@ -208,7 +209,7 @@ def _play_a_mission(world):
 def _start_another(world):
     gm = world.gm
     mission, session, roll = _begin(world, "The hill")
-    rulings.narrate(by=gm, note=marked("It rains"))
+    narrate(by=gm, note=marked("It rains"))
     free.roll_free(by=world.ana, expression=f"2d6 # {MARKUP}", note=marked("For luck"))
     unseen = free.roll_free(by=world.ana, expression="1d6", visibility="blind", note=marked("Ears"))
     rulings.void(by=gm, entry_id=unseen.id, note=marked("Cocked"))

@@ -20,6 +20,7 @@ from rolls.checks.terms import Terms
 from rolls.combat import attacks, dying, props, sight, turns, wounds
 from rolls.log import gate
 from rolls.table import obstacles, requests, rulings
+from tests.releases.narration import narrate
 
 
 def written():
@@ -62,8 +63,8 @@ def _play(game, solo, opposed, skill):
             free = roll_free(**how, expression="3d6kh2+1 luck", visibility=visibility)
             rulings.void(by=gm, entry_id=free.id, note="Oops.")
     roll_free(by=ana, expression="1d6")
-    rulings.narrate(by=gm, note="Fog.")
-    rulings.narrate(by=gm, note="A click.", to_id=ana.id)
+    narrate(by=gm, note="Fog.")
+    narrate(by=gm, note="A click.", to_id=ana.id)
 
     terms = Terms(test=solo, skill=skill, difficulty=3, concealed=True)
     now = requests.Asking(character_ids=[hero.id], roll_now=True)

@@ -17,6 +17,7 @@ from rolls.log.summary import Summary
 from rolls.table import rulings
 from tests.installation import ROOT
 from tests.releases import every_kind
+from tests.releases.narration import narrate
 from tests.rolls.history.saga import as_file, exported, found, ids, taken_away
 from tests.rolls.play import log_of
 
@@ -80,7 +81,7 @@ def test_a_new_kind_is_drawn_found_undone_and_imported_with_no_other_change(cast
 
 def test_a_kind_with_no_undo_cannot_be_voided(cast):
     with pytest.raises(Invalid, match="cannot be voided"):
-        rulings.void(by=cast.gm, entry_id=rulings.narrate(by=cast.gm, note="Fog.").id)
+        rulings.void(by=cast.gm, entry_id=narrate(by=cast.gm, note="Fog.").id)
 
 
 @pytest.mark.once

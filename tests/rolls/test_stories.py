@@ -9,7 +9,7 @@ from rolls.checks.rolling import roll
 from rolls.checks.terms import Terms
 from rolls.display.drawing import draw
 from rolls.display.storytelling import summary_of
-from rolls.table.rulings import narrate
+from tests.releases.narration import narrate
 from tests.rolls.play import BEST, HIGH, LOW, MIDDLE, WORST, log_of, marsh, sneaking_past
 
 NOT_SEEN = "No progress, but Tião is not seen. The GM may allow another try."

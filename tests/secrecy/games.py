@@ -12,6 +12,7 @@ from rolls.checks.rolling import roll
 from rolls.checks.terms import Terms
 from rolls.table import obstacles, requests, rulings
 from tests.characters.story import propose, rewrite, sheet_with
+from tests.releases.narration import narrate
 from tests.rolls.play import (
     BEST,
     HIGH,
@@ -49,7 +50,7 @@ def with_and_without_secrets(stage):
         _ana_edits_her_sheet(cast, recruit)
     obstacles.advance_round(by=gm)
     try_it(cast.bia, bog, cast.scout, BEST, LOW)
-    rulings.narrate(by=gm, note="The road is quiet.")
+    narrate(by=gm, note="The road is quiet.")
     with dice(MIDDLE, LOW):
         roll(by=cast.bia, character_id=cast.scout.id, terms=marsh(visibility="private"))
     if stage.variant:
@@ -88,7 +89,7 @@ def _the_gm_plots(cast, session, bog):
     rulings.void(by=gm, entry_id=second.id)
     ask(cast, sneaking_past(cast.scout), sniper, name="The sniper creeps up")
     ask_at(cast, bog, sniper)
-    rulings.narrate(by=gm, note="You know of the ambush.", to_id=cast.ana.id)
+    narrate(by=gm, note="You know of the ambush.", to_id=cast.ana.id)
 
 
 def _ana_acts_in_private(cast):

@@ -25,6 +25,7 @@ from rolls.table import obstacles, rulings
 from tests.cast import Api, signed_in
 from tests.characters.story import buy, enlist, sheet_with, url
 from tests.pictures.samples import stored
+from tests.releases.narration import narrate
 from tests.rolls.combat import skirmish
 from tests.rolls.play import (
     BEST,
@@ -76,7 +77,7 @@ def play_saga(cast):
     rulings.reveal(by=gm, entry_id=rolled(bia, cast.scout, visibility="blind").id)
     rulings.void(by=gm, entry_id=roll_free(by=bia, expression="4d6kh3+1d8 granada").id)
     rulings.overrule(by=gm, entry_id=rolled(ana, cook).id, outcome="success", note="Sorte")
-    rulings.narrate(by=gm, note="A névoa desce. 🌫")
+    narrate(by=gm, note="A névoa desce. 🌫")
     skirmish.borrow(cast)
     bunker = props.make_prop(by=gm, design=props.Design(name="Bunker", dno=9), hidden=True)
     props.strike_prop(by=gm, prop_id=bunker.id, strike=props.Strike(amount="3"))

@@ -15,8 +15,9 @@ from rolls.log.places import in_scene
 from rolls.notify.models import Notification, Preferences
 from rolls.notify.waiting import waits_for
 from rolls.story import unread
-from rolls.table import requests, rulings
+from rolls.table import requests
 from tests.cast import Api, make_cast, make_character, signed_in
+from tests.releases.narration import narrate
 from tests.rolls.combat.skirmish import fight, url
 from tests.rolls.notify.calling import choose, look, send_what_is_due, time_passes
 from tests.rolls.notify.discord.posting import hook_up
@@ -65,7 +66,7 @@ def test_an_open_tab_holds_nothing_back_and_posts_bring_no_flood(cast, push):
     for word in ("Rain.", "Mud.", "Night."):
         phone.client.get(url(cast, "table:table"))
         phone.client.get(reverse("notify:count"))
-        rulings.narrate(by=cast.gm, note=word)
+        narrate(by=cast.gm, note=word)
         time_passes()
 
     assert phone.texts == [ROLL]

@@ -12,6 +12,7 @@ from rolls.log import gate
 from rolls.story import posts
 from rolls.table import rulings
 from tests.cast import Api, signed_in
+from tests.releases.narration import narrate
 from tests.rolls.history.saga import exported, found
 from tests.rolls.play import HIGH, LOW, ask, dice, log_of, marsh, on_the_table
 from tests.rolls.story.telling import drawn, listed, recruit, say, texts
@@ -56,8 +57,8 @@ def test_a_hidden_npc_speaks_as_someone(cast):
 
 
 def test_the_first_releases_narration_and_notes_are_posts_that_cannot_change(cast):
-    fog = rulings.narrate(by=cast.gm, note="A *névoa*.")
-    note = rulings.narrate(by=cast.gm, note="Você ouve.", to_id=cast.ana.id)
+    fog = narrate(by=cast.gm, note="A *névoa*.")
+    note = narrate(by=cast.gm, note="Você ouve.", to_id=cast.ana.id)
     say(cast.ana, "O quê?", answers_id=note.id)
     assert (texts(cast.ana)[1:], texts(cast.bia)) == (["Você ouve.", "O quê?"], ["A *névoa*."])
     assert "<em>névoa</em>" in drawn(cast.bia, fog)

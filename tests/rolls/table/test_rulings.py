@@ -8,6 +8,7 @@ from rolls.display.storytelling import summary_of
 from rolls.table import rulings
 from rolls.table.board import Board
 from tests.cast import make_character
+from tests.releases.narration import narrate
 from tests.rolls.play import HIGH, LOW, WORST, log_of, marsh, on_the_table, sneaking_past, try_it
 
 
@@ -77,8 +78,8 @@ def test_a_hidden_npc_stays_nameless_through_a_ruling_and_a_reveal(cast):
 
 
 def test_a_private_note_reaches_one_player_and_narration_the_table(cast):
-    rulings.narrate(by=cast.gm, note="You hear a click.", to_id=cast.ana.id)
-    rulings.narrate(by=cast.gm, note="It starts to rain.")
+    narrate(by=cast.gm, note="You hear a click.", to_id=cast.ana.id)
+    narrate(by=cast.gm, note="It starts to rain.")
     assert [summary_of(seen).quote for seen in log_of(cast.ana)] == [
         "You hear a click.",
         "It starts to rain.",

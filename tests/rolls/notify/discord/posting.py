@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from rolls.notify.discord import courier, hooks, outbox
 from rolls.notify.discord.models import Hook, HookMessage
-from rolls.table import rulings
+from tests.releases.narration import narrate
 from tests.rolls.notify.discord.mock_discord import ADDRESS
 
 
@@ -38,4 +38,4 @@ def notes(discord):
 
 def say(cast, *words):
     for word in words:
-        rulings.narrate(by=cast.gm, note=word)
+        narrate(by=cast.gm, note=word)
