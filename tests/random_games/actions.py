@@ -27,6 +27,7 @@ LEFT_OUT = {
 # How often a route is chosen among those on offer. Any other has 1.
 WEIGHTS = {
     "story:write": 4,
+    "story:read": 2,
     "table:table": 2,
     "table:ask": 3,
     "table:answer": 10,
@@ -50,6 +51,17 @@ WEIGHTS = {
     "debrief:latest": 4,
     "debrief:mission": 4,
     "debrief:propose": 6,
+}
+# Even a short run must take each of these. A long one must take all that have a weight.
+IN_EVERY_RUN = {
+    "story:write",
+    "table:ask",
+    "table:answer",
+    "table:roll",
+    "table:rule",
+    "combat:act",
+    "combat:deal_damage",
+    "combat:next_turn",
 }
 
 # How often a field is changed from what the form came with. One that must be filled always is.
@@ -78,20 +90,28 @@ TEXTS = {
 }
 NUMBERS = {"count": (1, 2, 3), "quantity": (1, 2, 3), "dno": (3, 8, 20), "maximum": (4, 12, 30)}
 
-# A form may refuse a field that was left empty. It may also refuse these mixtures of choices,
-# each of which is fine alone.
+# A form may refuse what was typed in a field, or a field that was left empty. Other refusals are
+# faults, unless they are here. Each is searched for in the route's name, a space and the message.
 FAIR_REFUSALS = (
+    # Choices that are each fine alone.
     r"cannot be on both sides",
     r"A blind test takes one round",
-    r"Undo that first",
+    r"outside this scene or whisper",
     r"Nothing was changed",
-    r"^table:roll_free .* is down and cannot act",
+    r"^combat:act .*no defence to roll",
+    r"^combat:strike Choose the other object",
+    r"^story:new_scene Start .* first",
+    r"^story:write Choose a character",
+    r"^(story:write|table:roll_free) .* is down and cannot act",
     # These dialogs leave such a character unticked, and say why.
     r"^table:ask(_at)? .*(is down|already past|try again|is over for|is locked for)",
-    r"outside this scene or whisper",
-    r"^combat:strike Choose the other object",
-    r"^story:write Choose a character",
+    # The button stays, since its refusal says what to do first.
+    r"Undo that first",
+    r"choose No damage, first",
 )
 
-# Routes that rightly take what no screen offers, and why.
-TAKEN_UNOFFERED = {}
+# What the server rightly takes, though the sender's screens do not offer it now.
+TAKEN_UNOFFERED = {
+    ("the GM", "story:read"),  # any entry can be read, not only the last
+    ("a player", "story:read"),
+}

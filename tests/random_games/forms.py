@@ -24,6 +24,10 @@ class Filled:
     values: dict  # each name has a list
     open_fields: frozenset = frozenset()  # those that were typed in, or left empty
 
+    def explains(self, field):
+        """Whether a refusal of this field is about what the person typed, or did not type."""
+        return bool(field) and any(name.endswith(field) for name in self.open_fields)
+
 
 def fill_in(offer, luck, scene):
     """`scene` is the one on screen. Gives None if the form has no button to press."""
@@ -46,13 +50,33 @@ def fill_in(offer, luck, scene):
     values = _values(fields) | _own_value(button)
     if form.id == "write":
         _address_the_post(values, form, scene)
-    open_fields = frozenset(
-        name
-        for name, (first, *_) in groups.items()
-        if not any(values.get(name, ()))
-        or (_kind(first) not in CHOICES and values[name] != as_it_came[name])
-    )
-    return Filled(label_of(button), _in_scene(values, scene), open_fields)
+    typed = {n for n, (first, *_) in groups.items() if _kind(first) not in CHOICES}
+    typed = {name for name in typed if values.get(name) != as_it_came.get(name)}
+    return Filled(label_of(button), _in_scene(values, scene), typed | _empty(groups, values))
+
+
+def as_it_stands(offer):
+    """What each of its buttons would send, with something in each field that must have a value."""
+    form = parse(offer.form).css_first("[hx-post]")
+    if form.tag != "form":
+        return [Filled(label_of(form), _own_value(form))]
+    fields = [each for each in form.css(FIELDS) if _is_sent(each)]
+    names = {each.attributes.get("name") for each in fields} - {None}
+    for each in fields:
+        if _kind(each) == "radio" and each.attributes["name"] not in _values(fields):
+            _mark(each, "checked", True)
+        elif "required" in each.attributes and not _text(each):
+            each.attrs["value"] = "1" if _kind(each) == "number" else "1d6"
+    values = _values(fields)
+    return [
+        Filled(label_of(button), values | _own_value(button), _empty(names, values))
+        for button in form.css(SUBMIT)
+        if _can_be_pressed(button, form)
+    ]
+
+
+def _empty(names, values):
+    return frozenset(name for name in names if not any(values.get(name, ())))
 
 
 def could_send(offer, values):
@@ -166,5 +190,7 @@ def _in_scene(values, scene):
 def _address_the_post(values, form, scene):
     """The writing box's script fills its hidden fields from what is ticked."""
     values["scene"] = values.pop("place", [scene or values["scene"][0]])
-    if "to" in values or form.css_first("[data-gm-alone][checked]"):
+    if any(values["answers"]):
+        values.pop("to", None)
+    elif "to" in values or form.css_first("[data-gm-alone][checked]"):
         values["whisper"] = ["true"]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
-from tests.random_games.actions import WEIGHTS
+from tests.random_games.actions import LEFT_OUT, WEIGHTS
 from tests.random_games.faults import Fault, problems_in
 from tests.random_games.forms import Filled, could_send, fill_in
 from tests.random_games.offers import Offer, offers_in, parse, path_of, route_of
@@ -12,6 +12,7 @@ from tests.random_games.seats import Seat
 CARDS_IN_REACH = 12
 DEEPEST = 4
 STRAYING = 0.12
+NOT_FROM_A_PAGE = {*LEFT_OUT, "table:table"}
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,8 @@ class Move:
     address: str
     filled: Filled
     trail: tuple[Offer, ...] = ()  # the links that led to its form
-    # False if the seat's screens lack it now. None if they have the form, but it is an old copy.
+    # False if the seat's screens lack it now. None where either answer is right: for an old copy
+    # of a form that is still offered, and for a player's form that the GM sends.
     is_offered: bool | None = True
 
     @property
@@ -61,7 +63,7 @@ class Chooser:
             offers = self._follow(seat, offer)
             if offers is None:
                 raise self._dead_link(seat, trail)
-            offers = [o for o in offers if o.route != "table:table" and o not in trail]
+            offers = [o for o in offers if o.route not in NOT_FROM_A_PAGE and o not in trail]
             if not offers or len(trail) > DEEPEST:
                 return None
             _, offer = _pick([(seat, offers)], luck)
@@ -71,7 +73,6 @@ class Chooser:
 
     def _move(self, seat, offer, trail, luck):
         scene = "" if any(link.kind == "page" for link in trail) else seat.scene
-        offer = replace(offer, form=seat.with_current_choices(offer.form))
         filled = fill_in(offer, luck, scene)
         return filled and Move(seat, offer.address, filled, tuple(trail))
 
@@ -106,7 +107,8 @@ class Chooser:
         """Sends a form from earlier in the game, as its own seat or as another."""
         move = luck.choice(self.remembered[luck.choice(list(self.remembered))][-5:])
         seat = move.seat if luck.random() < 0.5 else luck.choice(self.game.seats)
-        is_offered = None if self._is_offered(seat, move) else False
+        acts_for_a_player = seat.is_gm and not move.seat.is_gm
+        is_offered = None if acts_for_a_player or self._is_offered(seat, move) else False
         return replace(move, seat=seat, is_offered=is_offered)
 
     def _is_offered(self, seat, move):
@@ -127,7 +129,8 @@ def _pick(offers_by_seat, luck):
     by_route = defaultdict(lambda: defaultdict(list))
     for seat, offers in offers_by_seat:
         for offer in offers:
-            by_route[offer.route][seat].append(offer)
+            if offer.route not in LEFT_OUT:
+                by_route[offer.route][seat].append(offer)
     (route,) = luck.choices(list(by_route), [WEIGHTS.get(each, 1) for each in by_route])
     seat = luck.choice(list(by_route[route]))
     return seat, luck.choice(by_route[route][seat])

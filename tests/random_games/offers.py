@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from django.urls import resolve
 from selectolax.lexbor import LexborHTMLParser as parse
 
-from tests.random_games.actions import LEFT_OUT, PAGES
+from tests.random_games.actions import PAGES
 
 SUBMIT = "button:not([type=button])"
 
@@ -50,7 +50,7 @@ def offers_in(root):
     return [
         offer
         for node in root.css("[hx-post], a[hx-get], button[hx-get], a[href^='/c/']:not([hx-get])")
-        if (offer := _offer(node)) and offer.route not in LEFT_OUT and can_be_used(node)
+        if (offer := _offer(node)) and can_be_used(node)
     ]
 
 

@@ -7,6 +7,7 @@ from django.urls import reverse
 from tests.cast import signed_in
 from tests.open_pages import Tab
 from tests.random_games.offers import offers_in, offers_in_html, parse
+from tests.random_games.scripted import SCRIPTED
 
 HTMX = {"HX-Request": "true"}
 FORM_ENCODED = "application/x-www-form-urlencoded"
@@ -22,10 +23,10 @@ class Seat:
         """Loads the table at this address, and follows it from then on."""
         self.address, self.tab = address, Tab(self.member, address)
         page = self.load_the_story()
-        self._only_scene = page.css_first("#log").attributes["data-scene"]
-        # The writing box is not pushed, apart from its choices.
+        self.only_scene = page.css_first("#log").attributes["data-scene"]
         box = page.css_first("#write")
-        self._writing_box = box.html if box else ""
+        self.loaded_box = box.html if box else ""
+        self._box_links = [o for o in offers_in_html(self.loaded_box) if o.kind != "post"]
         self._content = None
         self.receive([])
 
@@ -33,22 +34,27 @@ class Seat:
         """Gives the page that it came in."""
         page = parse(self.client.get(self.address).text)
         self.cards = self.cards_in(page)
+        self.story_address = page.css_first("#log").attributes["data-pages"]
         if page.css_first("#log > .later"):
-            self._go_to_the_end(page.css_first("#log").attributes["data-pages"])
+            self._go_to_the_end()
         return page
 
-    def _go_to_the_end(self, pages):
-        last_page = self.client.get(f"{pages}?{self.address.partition('?')[2]}").text
+    def _go_to_the_end(self):
+        last_page = self.client.get(f"{self.story_address}?{self.address.partition('?')[2]}").text
         self.cards = self.cards_in(parse(f'<div id="log">{last_page}</div>'))
 
     def receive(self, entries):
+        if not entries and self._content == self.tab.content:
+            return
         for html in entries:
             self._receive_entry(*parse(html).css("body > .entry"))
         if self._content != self.tab.content:
-            self._content, page = self.tab.content, parse(self.tab.content)
+            self._content, self.page = self.tab.content, parse(self.tab.content)
+            page = self.page
             self.live = live_parts(page)
             self.scene = page.css_first("[data-here]").attributes["data-here"] or ""
             self._live_offers = [o for part in page.css("[data-live]") for o in offers_in(part)]
+        self._scripted = [offer for script in SCRIPTED for offer in script(self)]
 
     def _receive_entry(self, new, *changed):
         """As static/rolls/story.js does it."""
@@ -58,7 +64,7 @@ class Seat:
         if "data-revealed" in new.attributes:
             self.cards.pop(new.id, None)
         is_shown = new.attributes["data-kind"] not in ("edit", "withdrawal")
-        belongs = not self._only_scene or new.attributes.get("data-scene") == self._only_scene
+        belongs = not self.only_scene or new.attributes.get("data-scene") == self.only_scene
         if is_shown and belongs:
             self.cards.setdefault(new.id, self._with_own_tools(new))
 
@@ -75,14 +81,7 @@ class Seat:
         """Those of the table and of its story, or of only the last few `cards`."""
         shown = list(self.cards.values())[-cards:] if cards else self.cards.values()
         on_cards = [offer for html in shown for offer in offers_in_html(html)]
-        return [*self._live_offers, *on_cards, *offers_in_html(self._writing_box)]
-
-    def with_current_choices(self, form):
-        """The writing box, with the choices that were last pushed. Any other form is unchanged."""
-        if form != self._writing_box:
-            return form
-        loaded = parse(form).css_first("#write-choices").html
-        return form.replace(loaded, self.live["write-choices"])
+        return [*self._live_offers, *on_cards, *self._box_links, *self._scripted]
 
     def get(self, address, *, as_dialog=False):
         if not as_dialog:

@@ -4,9 +4,10 @@ import os
 
 import pytest
 
+from tests.random_games.actions import IN_EVERY_RUN, PAGES, WEIGHTS
 from tests.random_games.runs import Run
 
-SHORT_RUN = 480
+SHORT_RUN, LONG_RUN = 600, 10_000
 STEPS = int(os.environ.get("RANDOM_STEPS", SHORT_RUN))
 SEED = os.environ.get("RANDOM_SEED", "0")
 REPLAY = os.environ.get("RANDOM_REPLAY")
@@ -29,4 +30,8 @@ def test_whatever_a_table_does_the_invariants_hold(db, capsys):
         run.play(STEPS, SEED)
         report(run.summary())
     if run.stories:
-        pytest.fail("\n\n".join(f"# {k}\n{story}" for k, story in run.stories.items()), False)
+        stories = (f"# {kind}\n{story}" for kind, story in run.stories.items())
+        pytest.fail("\n\n".join(stories), pytrace=False)
+    if not REPLAY and STEPS >= SHORT_RUN:
+        expected = WEIGHTS.keys() - PAGES if STEPS >= LONG_RUN else IN_EVERY_RUN
+        assert not expected - run.taken.keys(), "No screen offered these, or none was taken."

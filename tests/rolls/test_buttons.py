@@ -1,6 +1,12 @@
-"""What is offered works: no seat is shown a button that the server would refuse."""
+"""What is offered works: no seat is shown a button that the server would refuse.
+
+The random games try one button at a time. These try them all, at a few awkward moments.
+"""
+
+import re
 
 import pytest
+from django.db import transaction
 
 from campaigns import game_sessions
 from campaigns.models import Member, Role
@@ -8,8 +14,11 @@ from characters.points.missions import close_mission, start_mission
 from characters.sheets.npcs import retire_npc
 from rolls.combat import dying, props, turns
 from rolls.table import obstacles
-from tests.buttons import Presser
-from tests.cast import make_character
+from tests.cast import make_character, signed_in
+from tests.random_games.faults import problems_in
+from tests.random_games.forms import Filled, as_it_stands
+from tests.random_games.offers import offers_in_html
+from tests.random_games.seats import HTMX
 from tests.rolls.combat.skirmish import attack, borrow, fight, hurt, url
 from tests.rolls.play import (
     HIGH,
@@ -24,6 +33,49 @@ from tests.rolls.play import (
 )
 
 pytestmark = pytest.mark.once
+
+
+class Presser:
+    """Presses every button on a page and in the dialogs that it opens, and rolls each back."""
+
+    def __init__(self, member):
+        self.name, self.client = member.name, signed_in(member)
+        self.pressed, self.refused, self._tried = set(), [], set()
+
+    def visit(self, url, headers=None):
+        answer = self.client.get(url, headers=headers)
+        if not self._worked(answer, url, Filled("", {})):
+            return
+        for offer in offers_in_html(answer.text):
+            if offer.kind == "post":
+                self._press_each(offer)
+            elif offer.kind == "dialog" and self._is_new(offer.address):
+                self.visit(offer.address, HTMX)
+
+    def _press_each(self, offer):
+        for filled in as_it_stands(offer):
+            if self._is_new(offer.address, filled.values):
+                with transaction.atomic():
+                    answer = self.client.post(offer.address, filled.values, headers=HTMX)
+                    transaction.set_rollback(True)
+                if self._worked(answer, offer.address, filled):
+                    self.pressed.add(offer.route)
+
+    def _is_new(self, *press):
+        """One skill, or one number, stands for the rest."""
+        alike = re.sub(r"skill=\w+|'-?\d+'", "", repr(press))
+        is_new = alike not in self._tried
+        self._tried.add(alike)
+        return is_new
+
+    def _worked(self, answer, address, filled):
+        """A refusal is fair only if it asks for a field that was left empty."""
+        if answer.status_code < 400:
+            return True
+        problems = problems_in(answer)
+        if not (problems and all(filled.explains(field) for field, _ in problems)):
+            self.refused.append(f"{self.name}: “{filled.label}” {address}: {problems}")
+        return False
 
 
 def press_everything(cast, *seats):

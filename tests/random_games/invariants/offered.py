@@ -23,5 +23,5 @@ class OnlyWhatIsOfferedWorks(Invariant):
 
 
 def _is_fair(move, field, text):
-    is_about_typing = field and any(name.endswith(field) for name in move.filled.open_fields)
-    return is_about_typing or any(re.search(each, f"{move.route} {text}") for each in FAIR_REFUSALS)
+    is_listed = any(re.search(each, f"{move.route} {text}") for each in FAIR_REFUSALS)
+    return is_listed or move.filled.explains(field)

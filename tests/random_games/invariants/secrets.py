@@ -71,7 +71,8 @@ class SecretsLeaveNoTrace(Invariant):
             return []
         if move.route in PREPARATIONS and PREPARATIONS[move.route](move):
             return self.game.players
-        if move.value("visibility") == "secret" and move.route in IN_THE_SCENE:
+        is_secret = move.value("visibility") == "secret" and move.route in IN_THE_SCENE
+        if is_secret or move.route == "story:read":
             return self._all_but({move.seat.member.id})
         if move.value("whisper") or move.value("visibility") in ("private", "secret"):
             return self._all_but(self._named_in(move))
@@ -84,7 +85,7 @@ class SecretsLeaveNoTrace(Invariant):
     def _outsiders_after(self, step):
         if step.entries and not any(entry.known for entry in step.entries):
             readers = {seat for entry in step.entries for seat in entry.seats}
-            return self._all_but(readers | self._named_in(step.move))
+            return self._all_but(readers | self._named_in(step.move) | self._attackers(step))
         if self._hidden and not step.entries and self._hidden_among(self._hidden):
             return self._all_but(self._named_in(step.move))
         return []
@@ -92,8 +93,14 @@ class SecretsLeaveNoTrace(Invariant):
     def _is_a_fight_apart(self, step):
         """Wounds, turns and gear still belong to the whole table, whatever the scene."""
         is_apart = any(entry.scene_id and not entry.known for entry in step.entries)
-        kinds = {(entry.subject or entry).kind for entry in step.entries}
-        return is_apart and (step.move.route.startswith("combat:") or kinds & OF_A_FIGHT)
+        return is_apart and (step.move.route.startswith("combat:") or _kinds(step) & OF_A_FIGHT)
+
+    def _attackers(self, step):
+        """Whoever hit a hidden NPC learns when the GM has dealt with the damage."""
+        if not _kinds(step) & {"damage", "damage_roll"}:
+            return set()
+        attacks = self.game.campaign.attacks.filter(targets__character__hidden=True)
+        return set(attacks.values_list("attacker__player", flat=True))
 
     def _named_in(self, move):
         """The seat that moves, and those whose ids or characters are in the form."""
@@ -118,3 +125,8 @@ class SecretsLeaveNoTrace(Invariant):
             )
         )
         return list(first.union(*others))
+
+
+def _kinds(step):
+    """The kinds of entry that a step wrote, or ruled on."""
+    return {(entry.subject or entry).kind for entry in step.entries}

@@ -10,7 +10,7 @@ from characters.sheets.vitality import max_hit_points
 from rolls.combat.models import Vitals
 from rolls.log.facts import merged
 from rolls.table.models import Attempt, Call
-from tests.random_games.faults import Fault
+from tests.random_games.faults import ID, Fault
 from tests.random_games.invariants.base import Invariant
 
 Line = LedgerEntry.Kind
@@ -57,6 +57,9 @@ class HitPointsAddUp(Invariant):
             "character", "lost"
         )
         require_equal("Lost hit points", {str(id): points for id, points in stored}, lost)
+        for seat in (each for each in self.game.seats if step.sent[each]):
+            shown = dict(_lost_on_screen(seat.page))
+            require_equal("Hit points on a screen", shown, {who: lost[who] for who in shown})
 
     def _note(self, entry):
         facts = facts_of(entry)
@@ -67,6 +70,15 @@ class HitPointsAddUp(Invariant):
             who = facts["sides"][0]["character"]
             maximum = max_hit_points(self.game.campaign.characters.get(id=who))
             self._changes[entry.id] = who, "waking", maximum
+
+
+def _lost_on_screen(page):
+    """Each character in a list on the table, with what its "7/12" says that it has lost."""
+    for row in page.css("li[id]"):
+        figures = [each.text() for each in row.css(".hit-points > span:last-child")]
+        if len(figures) == 1 and (who := ID.search(row.id)):
+            left, maximum = map(int, figures[0].replace("−", "-").split("/"))
+            yield who[0], maximum - left
 
 
 class GearAddsUp(Invariant):

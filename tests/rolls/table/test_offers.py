@@ -10,8 +10,9 @@ from campaigns.lib.refusals import Invalid
 from rolls.checks.rolling import roll
 from rolls.table import obstacles, requests, rulings
 from rolls.table.board import Board
-from tests.buttons import filled, parse
 from tests.cast import Api, make_character, signed_in
+from tests.random_games.forms import as_it_stands
+from tests.random_games.offers import offers_in_html
 from tests.rolls.combat.skirmish import hurt, last_story, table_of, url
 from tests.rolls.play import (
     HIGH,
@@ -39,7 +40,8 @@ def dialog(member, name, *ids, **query):
 
 
 def as_shown(answer):
-    return filled(next(each for each in parse(answer.text).usable() if "hx-post" in each.attrs))
+    form = next(each for each in offers_in_html(answer.text) if each.kind == "post")
+    return as_it_stands(form)[0].values
 
 
 @pytest.fixture

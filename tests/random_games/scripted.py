@@ -1,0 +1,29 @@
+"""What the table's scripts send, with no form of its own in the HTML. Each is given one here."""
+
+from tests.random_games.offers import Offer, parse
+
+
+def writing_box(seat):
+    """The box is loaded once, and only its choices are pushed."""
+    if seat.loaded_box:
+        box = parse(seat.loaded_box).css_first("#write")
+        html = box.html.replace(box.css_first("#write-choices").html, seat.live["write-choices"])
+        yield Offer(box.attributes["hx-post"], "", "post", html)
+        for id in _last(seat, "data-answers="):
+            answer = html.replace('name="answers"', f'name="answers" value="{id}"')
+            yield Offer(box.attributes["hx-post"], "", "post", answer)
+
+
+def read_mark(seat):
+    for id in _last(seat, 'class="post-text'):
+        scope = "" if seat.only_scene else ' name="every_scene" value="true"'
+        address = f"{seat.story_address}{id}/read/"
+        yield Offer(address, "", "post", f'<button hx-post="{address}"{scope}>reads</button>')
+
+
+def _last(seat, text):
+    """The id of the last entry whose card has this text, if there is one."""
+    return [id.removeprefix("entry-") for id, html in seat.cards.items() if text in html][-1:]
+
+
+SCRIPTED = (writing_box, read_mark)
