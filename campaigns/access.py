@@ -7,7 +7,6 @@ from django.http import Http404, HttpRequest
 from django.utils.translation import gettext as _
 
 from campaigns.accounts.models import User
-from campaigns.lib.prepared import prepared
 from campaigns.lib.refusals import Forbidden
 from campaigns.models import Member
 
@@ -27,14 +26,9 @@ def seats_of(user: User) -> QuerySet[Member]:
 
 
 def seat_or_404(user: User, campaign_id: UUID) -> Member:
-    for member in _seats(user.id, campaign_id):
+    for member in seats_of(user).filter(campaign_id=campaign_id).order_by():
         return member
     raise Http404
-
-
-@prepared
-def _seats(user_id: UUID, campaign_id: UUID) -> QuerySet[Member]:
-    return live_seats().filter(user_id=user_id, campaign_id=campaign_id).order_by()
 
 
 def require_gm(member: Member) -> None:

@@ -12,7 +12,6 @@ from django.db.models import QuerySet
 from django.http import Http404
 
 from campaigns.accounts.models import User
-from campaigns.lib.prepared import prepared
 from campaigns.models import Campaign, Member
 from campaigns.notices import noticing_writes
 
@@ -30,9 +29,10 @@ def locked(campaign: Campaign) -> Iterator[None]:
     PostgreSQL locks its row. SQLite has one writer anyway, from the start of the transaction.
     Open screens learn of whatever is written meanwhile.
     """
-    with transaction.atomic(), noticing_writes(campaign.id):
+    with transaction.atomic(), noticing_writes(campaign.id) as writes:
         if _held.get() is not campaign:
             _take(campaign)
+            writes.begin_at(campaign.versions)
         token = _held.set(campaign)
         try:
             yield
@@ -40,13 +40,8 @@ def locked(campaign: Campaign) -> Iterator[None]:
             _held.reset(token)
 
 
-@prepared
-def _locking(campaign_id: UUID) -> QuerySet[Campaign]:
-    return Campaign.objects.select_for_update(no_key=True).filter(id=campaign_id)
-
-
 def _take(campaign: Campaign) -> None:
-    if not (rows := _locking(campaign.id)):
+    if not (rows := Campaign.objects.select_for_update(no_key=True).filter(id=campaign.id)):
         raise Campaign.DoesNotExist
     # The fresh row's state comes too, and so the mission and the session are loaded anew.
     vars(campaign).update(vars(rows[0]))
@@ -58,9 +53,10 @@ def seated(member: Member) -> Iterator[None]:
 
     Whoever lost the seat while waiting for the lock is an outsider by now, and gets a 404.
     """
-    with transaction.atomic(), noticing_writes(member.campaign_id):
+    with transaction.atomic(), noticing_writes(member.campaign_id) as writes:
         if _seated.get() is not member or _held.get() is not member.campaign:
             _take_seat(member)
+            writes.begin_at(member.campaign.versions)
         with _holding(member):
             yield
 
@@ -68,9 +64,10 @@ def seated(member: Member) -> Iterator[None]:
 @contextmanager
 def locked_seat_or_404(user: User, campaign_id: UUID) -> Iterator[Member]:
     """`seat_or_404` and `seated`, in one query."""
-    with transaction.atomic(), noticing_writes(campaign_id):
+    with transaction.atomic(), noticing_writes(campaign_id) as writes:
         if not (seats := _locking_seat_of(user.id, campaign_id)):
             raise Http404
+        writes.begin_at(seats[0].campaign.versions)
         with _holding(seats[0]):
             yield seats[0]
 
@@ -92,12 +89,10 @@ def _with_lock(seats: QuerySet[Member]) -> QuerySet[Member]:
     return seats.select_for_update(no_key=True, of=("campaign", "self"))
 
 
-@prepared
 def _locking_seat(seat_id: UUID) -> QuerySet[Member]:
     return _with_lock(Member.objects.filter(id=seat_id))
 
 
-@prepared
 def _locking_seat_of(user_id: UUID, campaign_id: UUID) -> QuerySet[Member]:
     seats = Member.objects.filter(user_id=user_id, campaign_id=campaign_id, left_at=None)
     return _with_lock(seats.filter(campaign__deleted_at=None))

@@ -2,6 +2,7 @@
 
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from typing import NamedTuple
 from uuid import UUID
 
 from django.conf import settings
@@ -56,7 +57,7 @@ class Campaign(Record):
     borrows_scenery = models.BooleanField(default=False)
     open_permalinks = models.BooleanField(default=False)
 
-    in_queries = ("id", "mission_id", "session_id")  # all that a prepared query may use
+    versions = models.JSONField(default=dict, help_text="See `campaigns.versions`.")
 
     def __str__(self) -> str:
         return self.name
@@ -98,6 +99,23 @@ class Viewer:
     is_gm: bool = False
 
 
+class Seat(NamedTuple):
+    """A `Member` as a frozen value."""
+
+    id: UUID
+    campaign_id: UUID
+    name: str
+    role: str
+
+    @property
+    def is_gm(self) -> bool:
+        return self.role == Role.GM
+
+    @property
+    def plays(self) -> bool:
+        return self.role != Role.SPECTATOR
+
+
 class Member(Record):
     """A seat at a table. Characters and the log refer to it, so it outlives its account."""
 
@@ -117,8 +135,6 @@ class Member(Record):
     kept_points = models.JSONField(
         default=dict, help_text="{character id: the last ledger entry that needs no reminder}"
     )
-
-    in_queries = ("id", "campaign_id", "role", "campaign")  # all that a prepared query may use
 
     class Meta:
         ordering = ("joined_at",)
@@ -141,6 +157,10 @@ class Member(Record):
     @property
     def viewer(self) -> Viewer:
         return Viewer(self.id, self.is_gm)
+
+    @property
+    def seat(self) -> Seat:
+        return Seat(self.id, self.campaign_id, self.name, self.role)
 
 
 class Invitation(Record):

@@ -1,13 +1,12 @@
 """How open screens learn that something happened.
 
-A notice names the database tables that changed, its topics, and leaves with the commit. It never
-says who should hear: each screen is redrawn for its own seat, and gets only what differs.
+A notice names the database tables that were written, and leaves with the commit. It never says who
+should hear: each screen is redrawn for its own seat, and gets only what differs.
 """
 
 import json
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Literal, Self
 from uuid import UUID
@@ -15,12 +14,11 @@ from uuid import UUID
 from django.db import connection, transaction
 from django.db.models import Model
 
-from campaigns.lib.tables import tables_written
+from campaigns.models import Campaign
+from campaigns.slices import forget_outdated
+from campaigns.versions import Writes, recording_writes, writes_to
 
 POSTGRES_CHANNEL = "quartel"
-EVERYTHING = "*"
-
-_gathering: ContextVar[tuple[UUID, set[str]] | None] = ContextVar("gathering", default=None)
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,7 @@ class Notice:
     kind: Literal["change", "dismiss"]
     campaign: str
     seats: list[str] | None = None  # whom a dismissal is for
-    topics: list[str] | None = None
+    tables: list[str] | None = None
 
     def encode(self) -> str:
         return json.dumps(vars(self))
@@ -43,32 +41,23 @@ local_listeners: list[Callable[[Notice], None]] = []
 
 
 @contextmanager
-def noticing_writes(campaign_id: UUID) -> Iterator[None]:
+def noticing_writes(campaign_id: UUID) -> Iterator[Writes]:
     """Publishes one notice of all that the block wrote. The campaign's lock does this."""
-    if _gathered_for(campaign_id) is not None:
-        yield
+    if writes := writes_to(campaign_id):
+        yield writes
         return
-    with tables_written() as topics:
-        token = _gathering.set((campaign_id, topics))
-        try:
-            yield
-        finally:
-            _gathering.reset(token)
-    if topics and not connection.needs_rollback:
-        _publish_change(campaign_id, topics)
+    with recording_writes(campaign_id) as writes:
+        yield writes
+    if writes.tables and not connection.needs_rollback:
+        _publish(Notice("change", str(campaign_id), tables=sorted(writes.tables)))
 
 
 def changed(campaign_id: UUID, *models: type[Model]) -> None:
-    """For a write made without the campaign's lock. With no models, anything may have changed."""
-    changed_topic(campaign_id, *[model._meta.db_table for model in models] or [EVERYTHING])
-
-
-def changed_topic(campaign_id: UUID, *topics: str) -> None:
-    """Also for a topic that is part of a table, which its readers name with `read_as`."""
-    if (gathered := _gathered_for(campaign_id)) is None:
-        _publish_change(campaign_id, set(topics))
-    else:
-        gathered.update(topics)
+    """Announces a write that was made without the campaign's lock, which it takes for a moment."""
+    with transaction.atomic(), noticing_writes(campaign_id) as writes:
+        if Campaign.objects.select_for_update(no_key=True).filter(id=campaign_id).values("id"):
+            for model in models:
+                writes.note(model._meta.db_table)
 
 
 def dismiss(campaign_id: UUID, seat_id: UUID | None = None) -> None:
@@ -81,15 +70,6 @@ def dismiss_home(user_id: UUID) -> None:
     dismiss(user_id)
 
 
-def _gathered_for(campaign_id: UUID) -> set[str] | None:
-    gathering = _gathering.get()
-    return gathering[1] if gathering and gathering[0] == campaign_id else None
-
-
-def _publish_change(campaign_id: UUID, topics: Set[str]) -> None:
-    _publish(Notice("change", str(campaign_id), topics=sorted(topics)))
-
-
 def _publish(notice: Notice) -> None:
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
@@ -99,5 +79,7 @@ def _publish(notice: Notice) -> None:
 
 
 def tell_this_process(notice: Notice) -> None:
+    if notice.tables:
+        forget_outdated(UUID(notice.campaign), notice.tables)
     for listener in tuple(local_listeners):
         listener(notice)

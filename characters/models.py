@@ -1,7 +1,5 @@
 """Who they play."""
 
-from uuid import UUID
-
 from django.db import models
 from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
@@ -10,7 +8,6 @@ from django.utils.translation import pgettext_lazy
 from campaigns.games.sheets import DEFAULT_MOVEMENT
 from campaigns.lib.clock import MomentField
 from campaigns.lib.personal_names import SHORT_NAME_LIMIT
-from campaigns.lib.prepared import prepared
 from campaigns.lib.records import AppendOnly, Record
 from campaigns.models import NAME_LIMIT, Campaign, GameSession, Member, Mission
 
@@ -79,12 +76,10 @@ class Character(Record):
         return self.status in (Status.APPROVED, Status.DEAD)
 
     def level(self, key: str) -> int:
-        """One query, unless `skills` is prefetched."""
+        """Makes one query, unless `skills` is prefetched."""
         rules = self.campaign.rules.sheet
         default = rules.npc_level if self.is_npc else rules.start
-        if (skills := getattr(self, "_prefetched_objects_cache", {}).get("skills")) is not None:
-            return next((skill.level for skill in skills if skill.key == key), default)
-        return next((level for (level,) in _levels(self.id, key)), default)
+        return next((skill.level for skill in self.skills.all() if skill.key == key), default)
 
 
 class CharacterSkill(Record):
@@ -107,11 +102,6 @@ class CharacterSkill(Record):
 
     def __str__(self) -> str:
         return f"{self.key} {self.level}"
-
-
-@prepared
-def _levels(character_id: UUID, key: str) -> models.QuerySet[CharacterSkill, tuple[int]]:
-    return CharacterSkill.objects.filter(character=character_id, key=key).values_list("level")
 
 
 class Item(Record):

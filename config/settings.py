@@ -54,15 +54,6 @@ PICTURE_PLACES = [
     "rolls.story.pictures",
     "rolls.notebook.pictures",
 ]
-# What the table's regions often depend on, by a name that `{% region … on %}` takes.
-_ROSTER = "characters.Character characters.CharacterSkill characters.Participation combat.Vitals"
-REGION_TOPICS = {
-    "roster": _ROSTER,
-    "sheets": f"{_ROSTER} characters.LedgerEntry characters.Purchase characters.SheetEdit",
-    "scenes": "rolls.Scene rolls.CastMember characters.Character",
-    "asking": f"{_ROSTER} table rolls.Scene rolls.CastMember story.ScenePiece",
-    "nudging": "notify accounts.User",
-}
 
 INSTALLED_APPS = [
     "config",

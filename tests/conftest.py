@@ -1,7 +1,12 @@
+import sys
+from traceback import walk_stack
+
 import pytest
+from django.db import connection
 from django.utils import translation
 from hypothesis import settings
 
+from campaigns.slices import forget_everything
 from tests.cast import make_cast
 from tests.live_server import serving
 
@@ -13,6 +18,26 @@ settings.load_profile("seeded")
 def in_english():
     with translation.override("en"):
         yield
+
+
+@pytest.fixture(autouse=True)
+def state_follows_direct_writes():
+    """A test may write rows by itself, with no lock and so no new version. The product may not."""
+
+    def forget_after(execute, statement, *rest):
+        is_a_write = statement.lstrip().startswith(("INSERT", "UPDATE", "DELETE"))
+        if is_a_write and _is_made_by_a_test():
+            forget_everything()
+        return execute(statement, *rest)
+
+    with connection.execute_wrapper(forget_after):
+        yield
+
+
+def _is_made_by_a_test():
+    modules = (frame.f_globals["__name__"] for frame, _line in walk_stack(sys._getframe(2)))
+    plumbing = ("django.", "contextlib", "campaigns.versions", "campaigns.lib.records")
+    return next(each for each in modules if not each.startswith(plumbing)).startswith("tests.")
 
 
 @pytest.fixture

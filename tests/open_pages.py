@@ -1,15 +1,18 @@
 """Open pages without a server or a browser: what the hub would push to them."""
 
 import json
+from collections import defaultdict
 from contextlib import contextmanager
 from unittest import mock
+from weakref import WeakKeyDictionary
 
 from campaigns import notices
-from campaigns.lib.sharing import sharing
-from campaigns.live.screens import Screen
+from campaigns.live.screens import Screen, Table
 from campaigns.live.tickets import HEADER, StreamTicket
 from rolls.display.feed import read_after
 from tests.cast import signed_in
+
+_tables = WeakKeyDictionary()
 
 
 def _ticket(member, path, **query):
@@ -31,17 +34,25 @@ def hearing():
         yield heard
 
 
-def pushed_to(screens, heard=()):
-    """The bytes for each screen, after these notices."""
-    for screen in screens:
-        for notice in heard:
-            if notice.campaign in screen.page.campaigns:
-                screen.note(notice.topics or ())
-    due = {each: each.take_changes() for each in screens if each.is_stale}
-    results, frames = {}, dict.fromkeys(screens, b"")
-    for screen, changed in due.items():
-        with sharing(results, screen.kept):
-            frames[screen] = screen.redraw(changed)
+def pushed_to(screens, heard=None):
+    """The bytes for each screen: after these notices or, with none given, as it opens."""
+    frames = dict.fromkeys(screens, b"")
+    due = [
+        each
+        for each in screens
+        if heard is None
+        or any(
+            n.campaign in each.page.campaigns and each.is_outdated_by(n.tables or ()) for n in heard
+        )
+    ]
+    tables = defaultdict(list)
+    for screen in due:
+        if screen.has_panels:
+            tables[screen.ticket.campaign_id].append(screen)
+        else:
+            frames[screen] = screen.run_view()
+    for at_the_table in tables.values():
+        frames |= _tables.setdefault(at_the_table[0], Table()).redraw(at_the_table)
     return list(frames.values())
 
 

@@ -20,7 +20,7 @@ from campaigns.live.credentials import still_valid
 from campaigns.live.redrawing import Redrawer
 from campaigns.live.threads import run_on
 from campaigns.live.tickets import Recipient, StreamTicket
-from campaigns.notices import EVERYTHING, Notice
+from campaigns.notices import Notice
 
 T = TypeVar("T")
 
@@ -83,12 +83,11 @@ class Stream:
 
 
 class Hub:
-    def __init__(self, read_log: LogReader, log_topic: str = "") -> None:
-        """Without `log_topic`, the log is read after every change."""
+    def __init__(self, read_log: LogReader, log_table: str) -> None:
         self.worker = uuid4()
         self.accepting = True
         self._read_log = read_log
-        self._log_topic = log_topic
+        self._log_table = log_table
         self._redrawer = Redrawer(self.spawn)
         self._present: set[UUID] = set()
         self._tables: dict[str, set[Stream]] = {}
@@ -136,9 +135,9 @@ class Hub:
                 if notice.seats is None or str(stream.ticket.holder_id) in notice.seats:
                     stream.close()
             return
-        topics = notice.topics or [EVERYTHING]
-        self._redrawer.note(notice.campaign, topics)
-        if not self._log_topic or self._log_topic in topics or EVERYTHING in topics:
+        tables = notice.tables or []
+        self._redrawer.note(notice.campaign, tables)
+        if self._log_table in tables:
             for stream in streams:
                 stream.behind = True
                 self._resume_log(stream)

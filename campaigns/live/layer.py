@@ -35,10 +35,10 @@ class LiveLayer:
     hub: Hub
     _loop: asyncio.AbstractEventLoop
 
-    def __init__(self, django: Application, read_log: LogReader, log_topic: str = "") -> None:
+    def __init__(self, django: Application, read_log: LogReader, log_table: str) -> None:
         self._django = django
         self._read_log = read_log
-        self._log_topic = log_topic
+        self._log_table = log_table
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -91,7 +91,7 @@ class LiveLayer:
     async def _live(self, receive: Receive, send: Send) -> None:
         await receive()
         self._loop = asyncio.get_running_loop()
-        self.hub = Hub(self._read_log, self._log_topic)
+        self.hub = Hub(self._read_log, self._log_table)
         self.hub.spawn(self.hub.beat())
         _before_exit_signals(self.stop_streams)
         with listening(self.hub):

@@ -1,29 +1,27 @@
 """Who is connected. It is kept in the database, so that it is right across server processes."""
 
 from collections.abc import Set
-from datetime import datetime, timedelta
+from datetime import timedelta
 from uuid import UUID
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from campaigns.lib.prepared import prepared
 from campaigns.live.tickets import StreamTicket
-from campaigns.models import Campaign, Presence
+from campaigns.models import Presence
 from campaigns.notices import changed
+from campaigns.slices import state_slice
 
 # Three missed heartbeats: the process that held the stream is gone.
 STALE_AFTER = timedelta(seconds=65)
 
 
-def connected_seats(campaign: Campaign) -> set[UUID]:
-    return set(_seen_since(campaign.id, timezone.now() - STALE_AFTER))
-
-
-@prepared
-def _seen_since(campaign_id: UUID, start: datetime) -> QuerySet[Presence, UUID]:
-    fresh = Presence.objects.filter(seen_at__gte=start, member__campaign=campaign_id)
-    return fresh.values_list("member_id", flat=True)
+@state_slice("campaigns.Presence campaigns.Member")
+def presence_slice(campaign_id: UUID) -> frozenset[UUID]:
+    """The seats that are connected. A heartbeat clears away those of a process that died."""
+    rows = Presence.objects.filter(member__campaign=campaign_id)
+    fresh = rows.filter(seen_at__gte=timezone.now() - STALE_AFTER)
+    return frozenset(fresh.values_list("member_id", flat=True))
 
 
 def arrive(worker: UUID, ticket: StreamTicket) -> None:
@@ -41,18 +39,23 @@ def stay(worker: UUID, seats: Set[UUID]) -> None:
     here = Presence.objects.filter(worker=worker, member_id__in=seats)
     if here.update(seen_at=timezone.now()) < len(seats):
         _enter(worker, seats)
+        for campaign_id in set(here.values_list("member__campaign_id", flat=True)):
+            changed(campaign_id, Presence)
 
 
 def forget_the_silent() -> None:
-    silent = Presence.objects.filter(seen_at__lt=timezone.now() - STALE_AFTER)
-    if campaigns := set(silent.values_list("member__campaign_id", flat=True)):
-        silent.delete()
-    for campaign_id in campaigns:
-        changed(campaign_id, Presence)
+    _remove(Presence.objects.filter(seen_at__lt=timezone.now() - STALE_AFTER))
 
 
 def leave_all(worker: UUID) -> None:
-    Presence.objects.filter(worker=worker).delete()
+    _remove(Presence.objects.filter(worker=worker))
+
+
+def _remove(rows: QuerySet[Presence]) -> None:
+    if campaigns := set(rows.values_list("member__campaign_id", flat=True)):
+        rows.delete()
+    for campaign_id in campaigns:
+        changed(campaign_id, Presence)
 
 
 def _enter(worker: UUID, seats: Set[UUID]) -> None:

@@ -1,24 +1,25 @@
 """Decides when each open page is redrawn, so that no campaign keeps another waiting."""
 
 import asyncio
-from collections.abc import Callable, Collection, Coroutine, Set
+from collections.abc import Callable, Collection, Coroutine, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from time import monotonic, thread_time
 from typing import Any, Protocol
 from uuid import UUID
-from weakref import WeakValueDictionary
 
 from django.db import connections
 
-from campaigns.lib.sharing import Kept, Results, sharing
-from campaigns.live.screens import Screen
-from campaigns.live.threads import giving_way, let_writes_finish, run_on
+from campaigns.live.screens import Screen, Table
+from campaigns.live.threads import run_on
 from campaigns.live.tickets import StreamTicket
 
 THREADS = 2
 # A campaign rests for as long as its redrawing cost beyond this, and its changes gather meanwhile.
 FREE_SECONDS = 0.05
 LONGEST_REST_SECONDS = 2
+
+Job = Callable[[], Mapping[Screen, bytes]]
 
 
 class Outlet(Protocol):
@@ -37,11 +38,11 @@ class Redrawer:
         self._spawn = spawn
         self._screens: dict[Outlet, Screen] = {}
         self._watchers: dict[str, set[Outlet]] = {}
+        self._tables: dict[str, Table] = {}  # lasts as long as the campaign has a watcher
+        self._stale: set[Outlet] = set()
         self._due: dict[UUID, set[Outlet]] = {}  # has a key while that campaign's task runs
-        self._stale_since: dict[Outlet, float] = {}
-        # A campaign's kept reads last as long as one of its pages is open.
-        self._kept: WeakValueDictionary[UUID, Kept] = WeakValueDictionary()
-        # Each keeps its connection. A campaign takes one at a time, for one page at a time.
+        self._due_since: dict[Outlet, float] = {}
+        # Each thread keeps its connection. A campaign takes one at a time, for one job at a time.
         self._threads = [ThreadPoolExecutor(1, "redrawer") for _ in range(THREADS)]
         self._idle: asyncio.Queue[ThreadPoolExecutor] = asyncio.Queue()
         for thread in self._threads:
@@ -49,30 +50,33 @@ class Redrawer:
 
     def watch(self, outlet: Outlet) -> None:
         if page := outlet.ticket.page:
-            kept = self._kept.setdefault(outlet.ticket.campaign_id, Kept())
-            self._screens[outlet] = Screen(outlet.ticket, page, kept)
+            self._screens[outlet] = Screen(outlet.ticket, page)
+            self._stale.add(outlet)
             for campaign in page.campaigns:
                 self._watchers.setdefault(campaign, set()).add(outlet)
 
     def forget(self, outlet: Outlet) -> None:
-        self._stale_since.pop(outlet, None)
+        self._stale.discard(outlet)
+        self._due_since.pop(outlet, None)
         if screen := self._screens.pop(outlet, None):
             for campaign in screen.page.campaigns:
                 self._watchers[campaign].discard(outlet)
                 if not self._watchers[campaign]:
                     del self._watchers[campaign]
+                    self._tables.pop(campaign, None)
 
-    def note(self, campaign: str, topics: Collection[str]) -> None:
+    def note(self, campaign: str, tables: Collection[str]) -> None:
         for outlet in self._watchers.get(campaign, ()):
-            self._screens[outlet].note(topics)
+            if self._screens[outlet].is_outdated_by(tables):
+                self._stale.add(outlet)
 
     def resume_all(self, campaign: str) -> None:
         for outlet in self._watchers.get(campaign, ()):
             self.resume(outlet)
 
     def resume(self, outlet: Outlet) -> None:
-        if (screen := self._screens.get(outlet)) and screen.is_stale and outlet.has_room:
-            self._stale_since.setdefault(outlet, monotonic())
+        if outlet in self._stale and outlet.has_room:
+            self._due_since.setdefault(outlet, monotonic())
             if (campaign_id := outlet.ticket.campaign_id) not in self._due:
                 self._due[campaign_id] = set()
                 self._spawn(self._catch_up(campaign_id))
@@ -80,7 +84,7 @@ class Redrawer:
 
     def seconds_behind(self, outlet: Outlet) -> float:
         now = monotonic()
-        return now - self._stale_since.get(outlet, now)
+        return now - self._due_since.get(outlet, now)
 
     def stop(self) -> None:
         for thread in self._threads:
@@ -91,43 +95,45 @@ class Redrawer:
         try:
             while due := self._due[campaign_id]:
                 self._due[campaign_id] = set()
-                with giving_way():
-                    cost = await self._redraw(due)
+                cost = await self._redraw(str(campaign_id), due)
                 if cost > FREE_SECONDS:
                     await asyncio.sleep(min(cost - FREE_SECONDS, LONGEST_REST_SECONDS))
         finally:
             del self._due[campaign_id]
 
-    async def _redraw(self, due: set[Outlet]) -> float:
-        """Players come first, since their pages are the smaller. Returns the processor time."""
-        # All changes are taken before any read, so a shared read is never older than they are.
-        work = [
-            (outlet, screen, screen.take_changes())
-            for outlet in sorted(due, key=lambda each: each.ticket.recipient.viewer.is_gm)
-            if (screen := self._screens.get(outlet))
-        ]
-        results: Results = {}
+    async def _redraw(self, campaign: str, due: set[Outlet]) -> float:
+        """The table's screens are one job, and come first. Returns the processor time taken."""
+        self._stale -= due
+        outlets = {screen: outlet for outlet in due if (screen := self._screens.get(outlet))}
         cost = 0.0
-        for outlet, screen, changed in work:
-            await let_writes_finish()
-            if outlet not in self._screens:
-                continue
-            thread = await self._idle.get()
-            try:
-                done = await run_on(thread, _timed_redraw, screen, changed, results)
-            finally:
-                self._idle.put_nowait(thread)
-            self._stale_since.pop(outlet, None)
+        if at_the_table := {each: to for each, to in outlets.items() if each.has_panels}:
+            table = self._tables.setdefault(campaign, Table())
+            cost += await self._run(partial(table.redraw, list(at_the_table)), at_the_table)
+        for screen, outlet in outlets.items():
+            if not screen.has_panels and outlet in self._screens:
+                cost += await self._run(partial(_run_view, screen), {screen: outlet})
+        return cost
+
+    async def _run(self, job: Job, outlets: Mapping[Screen, Outlet]) -> float:
+        thread = await self._idle.get()
+        try:
+            done = await run_on(thread, _timed, job)
+        finally:
+            self._idle.put_nowait(thread)
+        for screen, outlet in outlets.items():
+            self._due_since.pop(outlet, None)
             if done is None:
                 outlet.close()  # The page says so, connects again, and is drawn afresh.
             else:
-                outlet.push(done[0])
-                cost += done[1]
+                outlet.push(done[0][screen])
                 self.resume(outlet)
-        return cost
+        return done[1] if done else 0
 
 
-def _timed_redraw(screen: Screen, changed: Set[str], results: Results) -> tuple[bytes, float]:
+def _run_view(screen: Screen) -> Mapping[Screen, bytes]:
+    return {screen: screen.run_view()}
+
+
+def _timed(job: Job) -> tuple[Mapping[Screen, bytes], float]:
     started = thread_time()
-    with sharing(results, screen.kept):
-        return screen.redraw(changed), thread_time() - started
+    return job(), thread_time() - started

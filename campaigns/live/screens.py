@@ -1,106 +1,157 @@
 """An open page: what it shows now, and the bytes that bring it up to date.
 
-A page is redrawn by its own view, as the person who has it open. So it holds exactly what a
-reload would give them, and a change that they may not see draws the same text and sends nothing.
+It holds exactly what a reload would give its reader. A change that they may not see draws the
+same text, and so sends nothing.
 """
 
 import hashlib
 import json
-from collections.abc import Collection, Set
-from functools import cached_property, lru_cache, partial
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cached_property
 from io import BytesIO
-from urllib.parse import unquote_to_bytes
+from itertools import groupby
+from urllib.parse import unquote, unquote_to_bytes
 
 from django.contrib.sessions.backends.db import SessionStore
 from django.core.exceptions import PermissionDenied
 from django.core.handlers.wsgi import WSGIRequest
-from django.http import Http404
+from django.http import Http404, QueryDict
 from django.urls import resolve
 from django.utils import timezone, translation
 
 from campaigns.accounts.models import User
 from campaigns.lib.refusals import Refusal
-from campaigns.lib.sharing import Kept, shared
+from campaigns.lib.rewording import reworded
 from campaigns.live.deltas import delta
+from campaigns.live.panels import Panel, PanelPage
 from campaigns.live.tickets import OpenPage, StreamTicket
-from campaigns.notices import EVERYTHING
-from campaigns.web.regions import ALWAYS, Drawing, Drawn
+from campaigns.slices import State, state_of
+from campaigns.state import campaign_slice
+from campaigns.versions import versioned_tables
 
-GONE = ""
-_resolved = lru_cache(maxsize=1024)(resolve)
+GONE = ("",)
 
 
 class Screen:
-    def __init__(self, ticket: StreamTicket, page: OpenPage, kept: Kept | None = None) -> None:
+    def __init__(self, ticket: StreamTicket, page: OpenPage) -> None:
         self.page = page
-        self.kept = kept or Kept()
-        self.changed = {EVERYTHING}
-        self._ticket = ticket
-        self._drawn: Drawn | None = None
+        self.ticket = ticket
+        self._path, _, self._query = page.address.partition("?")
+        self._route = resolve(unquote(self._path))
+        self._panel_page: PanelPage | None = getattr(self._route.func, "panels", None)
+        self._drawings: dict[str, tuple[Panel, str]] = {}
+        self._shown: Sequence[str] | None = None
 
     @property
-    def is_stale(self) -> bool:
-        return not self.changed.isdisjoint(self._drawn.topics if self._drawn else ALWAYS)
+    def has_panels(self) -> bool:
+        return self._panel_page is not None
 
-    def note(self, topics: Collection[str]) -> None:
-        self.changed.update(topics)
-        self.kept.note(topics)
+    @property
+    def display(self) -> tuple[str, str]:
+        return self.ticket.recipient.language, self.ticket.recipient.zone
 
-    def take_changes(self) -> Set[str]:
-        """A page that has just opened trusts no kept read, since a notice may be on its way."""
-        changed, self.changed = self.changed, set()
-        self.kept.note(changed & {EVERYTHING})
-        self.kept.sweep(ALWAYS)
-        return changed
+    def is_outdated_by(self, tables: Collection[str]) -> bool:
+        """Any write may change a plain page, but panels only one to the state's tables."""
+        return not (self.has_panels and versioned_tables().isdisjoint(tables))
 
-    def redraw(self, changed: Set[str]) -> bytes:
+    def run_view(self) -> bytes:
+        """Brings a plain page up to date, by running its view again as its reader."""
+        request = self._request()
+        try:
+            with _displaying(*self.display):
+                response = self._route.func(request, *self._route.args, **self._route.kwargs)
+        except (Http404, PermissionDenied, Refusal):
+            return self._update(GONE)
+        if response.streaming:
+            response.close()
+            return self._update(GONE)
+        html = response.content.decode().strip()
+        return self._update([html] if html.startswith("<main") else GONE)
+
+    def draw_panels(self, state: State, drawn: dict[Panel, str]) -> bytes:
+        """Draws the panels that changed. `drawn` gathers them for other screens of this display."""
+        seat_id = self.ticket.recipient.viewer.seat_id
+        assert self._panel_page and seat_id
+        try:
+            panels = self._panel_page.seen_by(state, seat_id, self._query_values)
+        except Http404:
+            panels = {}
+        before, self._drawings = self._drawings, {}
+        for name, panel in panels.items():
+            if name in before and before[name][0] == panel:
+                html = before[name][1]
+            elif not (html := drawn.get(panel, "")):
+                html = drawn[panel] = self._panel_page.drawer(state.campaign_id)(panel)
+            self._drawings[name] = panel, html
+        return self._update([html for _panel, html in self._drawings.values()] or GONE)
+
+    def _update(self, blocks: Sequence[str]) -> bytes:
         """Returns the event to send, which is empty if the page looks as it did."""
-        page, recipient, before = self.page, self._ticket.recipient, self._drawn
-        drawing = Drawing(changed)
-        draw = partial(drawing.draw, partial(self._render, drawing), before, ALWAYS)
-        with translation.override(recipient.language), timezone.override(recipient.zone):
-            same_tabs = recipient, self._ticket.credential, page.address, page.environ
-            self._drawn = shared(same_tabs, draw)
-        html = self._drawn.html
-        if before and before.html == html:
+        before, self._shown = self._shown, blocks
+        if before == blocks:
             return b""
+        html = "\n".join(blocks)
         digest = hashlib.blake2b(html.encode(), digest_size=8).hexdigest()
         if before:
-            pieces = delta(before.html, html)
-        elif digest != page.digest:
+            pieces = delta(before, blocks)
+        elif digest != self.page.digest:
             pieces = [html]
-        elif page.delivery == "wait":
+        elif self.page.delivery == "wait":
             return b""
         else:
             pieces = [[0, html.count("\n") + 1]]
         data = json.dumps([digest, pieces], ensure_ascii=False, separators=(",", ":"))
         return f"event: regions\ndata: {data}\n\n".encode()
 
-    def _render(self, drawing: Drawing) -> str:
-        request = self._request(drawing)
-        try:
-            match = request.resolver_match = _resolved(request.path_info)
-            response = match.func(request, *match.args, **match.kwargs)
-        except (Http404, PermissionDenied, Refusal):
-            return GONE
-        if response.streaming:
-            response.close()
-        return str(response.content.decode()) if drawing.has_content else GONE
+    @cached_property
+    def _query_values(self) -> QueryDict:
+        return QueryDict(self._query)
 
-    def _request(self, drawing: Drawing) -> WSGIRequest:
-        path, _, query = self.page.address.partition("?")
+    def _request(self) -> WSGIRequest:
         environ = {
             "REQUEST_METHOD": "GET",
-            "PATH_INFO": unquote_to_bytes(path).decode("latin-1"),
-            "QUERY_STRING": query,
+            "PATH_INFO": unquote_to_bytes(self._path).decode("latin-1"),
+            "QUERY_STRING": self._query,
             "HTTP_X_LIVE": "1",
             "wsgi.input": BytesIO(),
         }
         request = WSGIRequest(dict(self.page.environ) | environ)
-        request.user, request.session = self._user, SessionStore(self._ticket.credential.session)
-        vars(request)["drawing"] = drawing
+        request.user, request.session = self._user, SessionStore(self.ticket.credential.session)
+        request.resolver_match = self._route
+        vars(request)["drawing"] = True
         return request
 
     @cached_property
     def _user(self) -> User:
-        return User.objects.get(id=self._ticket.credential.user)
+        return User.objects.get(id=self.ticket.credential.user)
+
+
+class Table:
+    """The screens with panels of one campaign, which one reading of its state serves."""
+
+    def __init__(self) -> None:
+        self._state: State | None = None
+
+    def redraw(self, screens: Sequence[Screen]) -> Mapping[Screen, bytes]:
+        seats = {seat for each in screens if (seat := each.ticket.recipient.viewer.seat_id)}
+        state = state_of(screens[0].ticket.campaign_id, seats, self._state)
+        frames: dict[Screen, bytes] = {}
+        with reworded(state[campaign_slice].rules.rewording):
+            for display, alike in groupby(sorted(screens, key=_display), _display):
+                drawn: dict[Panel, str] = {}
+                with _displaying(*display):
+                    frames |= {screen: screen.draw_panels(state, drawn) for screen in alike}
+        state.forget_previous()
+        self._state = state
+        return frames
+
+
+def _display(screen: Screen) -> tuple[str, str]:
+    return screen.display
+
+
+@contextmanager
+def _displaying(language: str, zone: str) -> Iterator[None]:
+    with translation.override(language), timezone.override(zone):
+        yield

@@ -8,7 +8,6 @@ from django.shortcuts import get_object_or_404
 
 from campaigns.access import require_gm
 from campaigns.actions import action
-from campaigns.lib.prepared import prepared
 from campaigns.missions import missions_known_to
 from campaigns.models import Campaign, Member
 from campaigns.pictures.attaching import attach, attachable
@@ -34,12 +33,8 @@ def pins_known_to(member: Member) -> QuerySet[Pin]:
 
 
 def pinned_picture(campaign: Campaign) -> Picture | None:
-    return next((pin.picture for pin in _pins(campaign.id)), None)
-
-
-@prepared
-def _pins(campaign_id: UUID) -> QuerySet[Pin]:
-    return Pin.objects.filter(campaign=campaign_id).select_related("picture")
+    pins = Pin.objects.filter(campaign=campaign).select_related("picture")
+    return next((pin.picture for pin in pins), None)
 
 
 @action

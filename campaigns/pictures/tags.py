@@ -7,23 +7,23 @@ from uuid import UUID
 
 from django import template
 from django.conf import settings
-from django.db.models import Manager, QuerySet
+from django.db.models import Manager, prefetch_related_objects
 from django.template import Context
-from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from campaigns.lib.personal_names import is_proper, nicknames_in
+from campaigns.lib.routes import path_to
 from campaigns.pictures.attaching import MOST_ATTACHED
 from campaigns.pictures.models import Attachment, Picture
-from campaigns.pictures.places import pinned_picture
+from campaigns.pictures.state import PictureState
 from campaigns.pictures.storing import MEGABYTE
 
 register = template.Library()
 TINTS = 6
 GALLERY_HEIGHT = 352
-Pictures = Picture | Manager[Any] | Iterable[Picture | Attachment] | None
+Pictures = Picture | Manager[Any] | Iterable[Picture | PictureState | Attachment] | None
 
 
 def initials(name: str) -> str:
@@ -45,7 +45,7 @@ def avatar(
 ) -> SafeString:
     """The picture, or else the initials. Screen readers skip it, since the name stands beside."""
     if picture_id:
-        url = reverse("pictures:picture", args=[campaign_id, picture_id])
+        url = path_to("pictures:picture", campaign_id, picture_id)
         image = '<img class="avatar {}" src="{}?size=square" alt="" loading="lazy">'
         return format_html(image, size, url)
     badge = '<span class="avatar {}" data-initials="{}" data-tint="{}" aria-hidden="true"></span>'
@@ -58,16 +58,16 @@ def portrait(character: Any, size: str = "") -> SafeString:
     return avatar(character.name, character.campaign_id, character.portrait_id, size)
 
 
-def _listed(pictures: Pictures) -> list[Picture]:
+def _listed(pictures: Pictures) -> list[Picture | PictureState]:
     if isinstance(pictures, Picture):
         return [pictures]
-    rows = pictures.all() if isinstance(pictures, Manager) else pictures
-    if isinstance(pictures, Manager) and isinstance(rows, QuerySet) and rows._result_cache is None:
-        rows = rows.select_related("picture")
-    return [each if isinstance(each, Picture) else each.picture for each in rows or ()]
+    rows = pictures.all() if isinstance(pictures, Manager) else pictures or ()
+    attachments = [each for each in rows if isinstance(each, Attachment)]
+    prefetch_related_objects(attachments, "picture")
+    return [each.picture if isinstance(each, Attachment) else each for each in rows]
 
 
-def _shown_size(picture: Picture) -> tuple[int, int]:
+def _shown_size(picture: Picture | PictureState) -> tuple[int, int]:
     """Stated in the page, so that nothing moves when the picture arrives."""
     height = min(picture.height, GALLERY_HEIGHT)
     return picture.width * height // (picture.height or 1) or 1, height
@@ -101,10 +101,3 @@ def picture_field(
         "bytes": settings.PICTURE_BYTES,
         "megabytes": settings.PICTURE_BYTES // MEGABYTE,
     }
-
-
-@register.inclusion_tag("pictures/pinned.html", takes_context=True)
-def pinned(context: Context) -> dict[str, Any]:
-    """Goes inside a live region of the table."""
-    member = context["member"]
-    return {"member": member, "picture": pinned_picture(member.campaign)}

@@ -13,30 +13,33 @@ from campaigns.games.sheets import Sheet
 from campaigns.lib.markdown import as_html
 from campaigns.lib.text import as_bonus, signed
 from campaigns.models import Campaign
-from campaigns.web import quick_tags
-from campaigns.web.regions import document, drawing_in, region
 
 register = template.Library()
 register.filter("markdown", as_html)
 register.filter("signed", signed)
 register.filter("as_bonus", as_bonus)
-register.tag(document)
-register.tag(region)
-register.tag(quick_tags.url)
-register.tag(quick_tags.translate)
 
 
 @register.simple_tag(takes_context=True)
 def guard(context: Context) -> SafeString:
-    """Goes in every POST form: the CSRF token, and a key that makes a repeat harmless.
+    """Goes in every POST form. See `guard_fields`."""
+    is_drawing = hasattr(getattr(context, "request", None), "drawing")
+    return guard_fields("" if is_drawing else str(context.get("csrf_token", "")))
 
-    A redrawn page holds nothing random, so there static/site/forms.js fills them in.
+
+def guard_fields(csrf_token: str) -> SafeString:
+    """Gives the CSRF token's field, and a key that makes a repeated POST harmless.
+
+    A redrawn page holds nothing random. It gives no token, and static/site/forms.js fills both in.
     """
-    values = ("", "") if drawing_in(context) else (context.get("csrf_token", ""), uuid4())
-    return format_html(
+    fields = (
         '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
-        '<input type="hidden" name="key" value="{}">',
-        *values,
+        '<input type="hidden" name="key" value="{}">'
+    )
+    return (
+        format_html(fields, csrf_token, uuid4())
+        if csrf_token
+        else SafeString(fields.format("", ""))
     )
 
 

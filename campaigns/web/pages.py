@@ -24,10 +24,9 @@ from django_htmx.http import trigger_client_event
 
 from campaigns.access import seat_or_404, signed_in_user
 from campaigns.actions import locked_seat_or_404
-from campaigns.lib.deep_calls import with_room
 from campaigns.lib.refusals import Invalid, Problem, Refusal
 from campaigns.lib.routes import path_to
-from campaigns.models import Member
+from campaigns.models import Member, Seat
 from campaigns.web.repeats import answer_once_in_lock
 
 View = Callable[..., HttpResponse]
@@ -90,10 +89,10 @@ def page(
     request: HttpRequest, member: Member, template: str, status: int = 200, **context: Any
 ) -> HttpResponse:
     seat = {"member": member, "campaign": member.campaign}
-    return with_room(partial(render, request, template, seat | context, status=status))
+    return render(request, template, seat | context, status=status)
 
 
-def link(name: str, member: Member, *ids: object) -> str:
+def link(name: str, member: Member | Seat, *ids: object) -> str:
     return path_to(name, member.campaign_id, *ids)
 
 

@@ -4,12 +4,10 @@ import hashlib
 from collections.abc import Callable
 from datetime import timedelta
 
-from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.utils import timezone
 
 from campaigns.actions import seated
-from campaigns.lib.prepared import insert, prepared
 from campaigns.models import Member, Receipt
 
 KEPT_FOR = timedelta(days=7)
@@ -27,19 +25,14 @@ def answer_once_in_lock(
     if not key:
         return respond()
     digest = hashlib.sha256(f"{member.id} {key}".encode(errors="replace")).hexdigest()
-    for first in _receipts(digest):
+    for first in Receipt.objects.filter(key=digest):
         return HttpResponse(first.body, status=first.status, headers=first.headers)
     response = respond()
     # An answer with a secret, or with text that can be erased, must not leave a copy here.
     if response.status_code < 400 and "no-store" not in response.get("Cache-Control", ""):
         headers, body = dict(response.headers), response.content.decode()
-        insert(Receipt(key=digest, status=response.status_code, headers=headers, body=body))
+        Receipt.objects.create(key=digest, status=response.status_code, headers=headers, body=body)
     return response
-
-
-@prepared
-def _receipts(key: str) -> QuerySet[Receipt]:
-    return Receipt.objects.filter(key=key)
 
 
 def forget_old_receipts() -> None:

@@ -12,7 +12,6 @@ from pydantic import ConfigDict
 
 from campaigns.access import live_seats
 from campaigns.accounts.models import User, digest_of
-from campaigns.lib.prepared import prepared
 from campaigns.models import Member
 from campaigns.web.repeats import answer_once
 
@@ -41,7 +40,6 @@ class SeatAuth(HttpBearer):
         return None
 
 
-@prepared
 def _seats(digest: str, campaign_id: UUID) -> QuerySet[Member]:
     return live_seats().filter(user__tokens__digest=digest, campaign_id=campaign_id).order_by()
 

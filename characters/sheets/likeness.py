@@ -2,18 +2,22 @@
 
 import re
 from collections.abc import Sequence
+from typing import TypeVar
 
 from characters.models import Character
+from characters.sheets.state import Face
+
+Named = TypeVar("Named", Character, Face)
 
 
-def likeness(npc: Character) -> str:
+def likeness(npc: Character | Face) -> str:
     """“Sentry”, of “Sentry 4”."""
     return re.sub(r" \d+$", "", npc.name)
 
 
-def alike(characters: Sequence[Character]) -> list[list[Character]]:
+def alike(characters: Sequence[Named]) -> list[list[Named]]:
     """By name alone: players see the groups, and must learn nothing of levels from them."""
-    groups: dict[object, list[Character]] = {}
+    groups: dict[object, list[Named]] = {}
     for each in characters:
         groups.setdefault(likeness(each) if each.is_npc else each.id, []).append(each)
     return list(groups.values())

@@ -1,22 +1,21 @@
-"""What waits for someone among a campaign's sheets, in two queries."""
+"""What waits for someone among a campaign's sheets, and the slice of the state that tells it."""
 
 import hashlib
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+from django.db.models import Exists, Max, OuterRef, Q, Subquery
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from campaigns.lib.prepared import prepared
-from campaigns.lib.sharing import kept_read
-from campaigns.models import Member
+from campaigns.models import Seat
+from campaigns.slices import State, state_slice
+from campaigns.state import campaign_slice
 from campaigns.web.pages import link
-from characters.models import Character, Purchase, SheetEdit, Status
-from characters.sheets.ledger import banked, with_banks
-from characters.sheets.roster import sheets_known_to
+from characters.models import Character, LedgerEntry, Purchase, SheetEdit, Status
+from characters.sheets.ledger import with_banks
 
 
 @dataclass(frozen=True)
@@ -30,91 +29,122 @@ class Waiting:
 
     @property
     def mark(self) -> str:
-        """The same for as long as it waits, in any language."""
+        """A word that stays the same for as long as this waits, in any language."""
         named = f"{self.kind} {self.url} {self.key}"
         return hashlib.blake2b(named.encode(), digest_size=8).hexdigest()
 
 
-@prepared
-def _sheets_concerning(member: Member) -> QuerySet[Any]:
-    concerns = Q(player=member) | Q(status=Status.SUBMITTED)
-    last_gain = Max("ledger__number", filter=Q(ledger__points__gt=0), default=0)
-    edited = Exists(SheetEdit.objects.filter(character=OuterRef("id"), waits_for_gm=True))
-    known = sheets_known_to(member).filter(concerns | Q(edited))
-    return with_banks(known).annotate(last_gain=last_gain, is_edited=edited)
+class SheetState(NamedTuple):
+    id: UUID
+    player_id: UUID
+    name: str
+    status: str
+    bank: int
+    last_gain: int  # the number of the last line of its record that added points
+    is_edited: bool
+    epitaph: str | None
+    kept_up_to: int  # the last line whose points the player chose to keep
+    purchases: tuple[tuple[str, int], ...]  # the state and the cost of each open one
 
 
-@prepared
-def _open_purchases(campaign_id: UUID) -> QuerySet[Purchase]:
+@dataclass(frozen=True, eq=False)
+class Sheets:
+    everyones: tuple[SheetState, ...]  # of the players' characters, oldest first
+
+    def of(self, seat: Seat) -> list[SheetState]:
+        return [each for each in self.everyones if each.player_id == seat.id]
+
+
+@state_slice(
+    "characters.Character characters.LedgerEntry characters.Purchase characters.SheetEdit"
+    " campaigns.Member"
+)
+def sheets_slice(campaign_id: UUID) -> Sheets:
     states = [Purchase.State.PROPOSED, Purchase.State.RETURNED]
-    return Purchase.objects.filter(character__campaign=campaign_id, state__in=states)
+    purchases = defaultdict(list)
+    for each in Purchase.objects.filter(character__campaign=campaign_id, state__in=states):
+        purchases[each.character_id].append((each.state, each.cost))
+    deaths = LedgerEntry.objects.filter(character=OuterRef("id"), kind=LedgerEntry.Kind.DEATH)
+    played = Character.objects.filter(campaign=campaign_id, player__isnull=False)
+    annotated = with_banks(played).annotate(
+        last_gain=Max("ledger__number", filter=Q(ledger__points__gt=0), default=0),
+        is_edited=Exists(SheetEdit.objects.filter(character=OuterRef("id"), waits_for_gm=True)),
+        epitaph=Subquery(deaths.order_by("-number").values("reason")[:1]),
+    )
+    rows = annotated.values_list(*SheetState._fields[:-2])
+    seats = dict(played.order_by().values_list("player", "player__kept_points"))
+    return Sheets(
+        tuple(
+            SheetState._make((*row, seats[row[1]].get(str(row[0]), 0), tuple(purchases[row[0]])))
+            for row in rows
+        )
+    )
 
 
-@kept_read()
-def waiting_for(member: Member) -> list[Waiting]:
-    if not member.plays:
-        return []
-    sheets, purchases = _sheets_concerning(member), _open_purchases(member.campaign_id)
-    waiting = _for_the_gm(member, sheets, purchases) if member.is_gm else []
-    for character in sheets:
-        if character.player_id == member.id:
-            own = [each for each in purchases if each.character_id == character.id]
-            waiting += _for_the_player(member, character, own, character.last_gain)
-    return waiting
+def sheets_wait_for(state: State, seat: Seat) -> tuple[Waiting, ...]:
+    is_in_mission = bool(state[campaign_slice].mission)
+    return state.once(_waiting, state[sheets_slice], seat, is_in_mission) if seat.plays else ()
 
 
-def _for_the_gm(
-    member: Member, characters: list[Character], purchases: list[Purchase]
-) -> list[Waiting]:
+def _waiting(sheets: Sheets, seat: Seat, is_in_mission: bool) -> tuple[Waiting, ...]:
+    waiting = _for_the_gm(seat, sheets.everyones) if seat.is_gm else []
+    for sheet in sheets.of(seat):
+        if not (is_in_mission and sheet.status == Status.APPROVED):
+            waiting += _for_the_player(seat, sheet)
+    return tuple(waiting)
+
+
+def _for_the_gm(seat: Seat, sheets: tuple[SheetState, ...]) -> list[Waiting]:
     waiting = [
         Waiting(
-            _("Review the sheet of %(name)s") % {"name": character},
-            link("characters:sheet", member, character.id),
+            _("Review the sheet of %(name)s") % _named(sheet),
+            link("characters:sheet", seat, sheet.id),
         )
-        for character in characters
-        if character.status == Status.SUBMITTED
+        for sheet in sheets
+        if sheet.status == Status.SUBMITTED
     ]
     waiting += [
         Waiting(
-            _("See what changed on the sheet of %(name)s") % {"name": character},
-            link("characters:sheet", member, character.id),
+            _("See what changed on the sheet of %(name)s") % _named(sheet),
+            link("characters:sheet", seat, sheet.id),
             key="edited",
         )
-        for character in characters
-        if getattr(character, "is_edited", False)
+        for sheet in sheets
+        if sheet.is_edited
     ]
-    if count := sum(each.state == Purchase.State.PROPOSED for each in purchases):
+    states = Counter(state for sheet in sheets for state, _cost in sheet.purchases)
+    if count := states[Purchase.State.PROPOSED]:
         text = ngettext("Review %(count)d purchase", "Review %(count)d purchases", count)
-        debrief = link("debrief:latest", member)
+        debrief = link("debrief:latest", seat)
         waiting.append(Waiting(text % {"count": count}, debrief, kind="purchase"))
     return waiting
 
 
-def _for_the_player(
-    member: Member, character: Character, purchases: list[Purchase], last_gain: int
-) -> list[Waiting]:
-    names: dict[str, object] = {"name": character}
-    builder = link("characters:edit", member, character.id)
-    if character.status == Status.DRAFT:
-        text = _("Finish the sheet of %(name)s") if character.name else _("Finish your sheet")
+def _for_the_player(seat: Seat, sheet: SheetState) -> list[Waiting]:
+    names, builder = _named(sheet), link("characters:edit", seat, sheet.id)
+    if sheet.status == Status.DRAFT:
+        text = _("Finish the sheet of %(name)s") if sheet.name else _("Finish your sheet")
         return [Waiting(text % names, builder, kind="draft")]
-    if character.status == Status.RETURNED:
+    if sheet.status == Status.RETURNED:
         return [Waiting(_("The GM returned the sheet of %(name)s") % names, builder)]
-    if character.status != Status.APPROVED or member.campaign.mission_id:
+    if sheet.status != Status.APPROVED:
         return []
     costs: Counter[str] = Counter()
-    for purchase in purchases:
-        costs[purchase.state] += purchase.cost
-    debrief, key = link("debrief:latest", member), str(character.id)
+    for state, cost in sheet.purchases:
+        costs[state] += cost
+    debrief, key = link("debrief:latest", seat), str(sheet.id)
     if costs[Purchase.State.RETURNED]:
         text = _("The GM returned a purchase of %(name)s")
         return [Waiting(text % names, debrief, kind="purchase", key=key)]
-    if member.kept_points.get(str(character.id), 0) >= last_gain:
+    count = sheet.bank - costs[Purchase.State.PROPOSED]
+    if count <= 0 or sheet.kept_up_to >= sheet.last_gain:
         return []
-    if (count := banked(character) - costs[Purchase.State.PROPOSED]) > 0:
-        text = ngettext(
-            "%(name)s has %(count)d point to spend", "%(name)s has %(count)d points to spend", count
-        )
-        keep = f"{link('keep_points', member, character.id)}?up_to={last_gain}"
-        return [Waiting(text % (names | {"count": count}), debrief, keep, kind="points", key=key)]
-    return []
+    text = ngettext(
+        "%(name)s has %(count)d point to spend", "%(name)s has %(count)d points to spend", count
+    )
+    keep = f"{link('keep_points', seat, sheet.id)}?up_to={sheet.last_gain}"
+    return [Waiting(text % (names | {"count": count}), debrief, keep, kind="points", key=key)]
+
+
+def _named(sheet: SheetState) -> dict[str, object]:
+    return {"name": sheet.name or _("Unnamed")}

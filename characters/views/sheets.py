@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from campaigns.access import require_gm
 from campaigns.models import Member, Role
+from campaigns.slices import state_of
 from campaigns.web.pages import campaign_form, campaign_page, campaign_post, done, link, page
 from characters.models import Character, Status
 from characters.points.traits import open_groups
@@ -19,7 +20,7 @@ from characters.sheets.ledger import Kind, with_banks
 from characters.sheets.roster import is_privy, own_sheet, sheets_known_to
 from characters.sheets.skill_lines import cited_passages, skill_lines
 from characters.sheets.vitality import max_hit_points
-from characters.sheets.waiting import waiting_for
+from characters.sheets.waiting import sheets_wait_for
 from characters.transfer.paper import paper_of
 from characters.views.dialogs import parse_id, posted_count
 from characters.views.gear import gear_of
@@ -40,7 +41,7 @@ def sheet_list(request: HttpRequest, member: Member) -> HttpResponse:
         rules=member.campaign.rules.sheet,
         living=[file for file in files if file[0].status != Status.DEAD],
         fallen=[file for file in files if file[0].status == Status.DEAD],
-        waiting=waiting_for(member),
+        waiting=sheets_wait_for(state_of(member.campaign_id), member.seat),
         players=member.campaign.members.filter(role=Role.PLAYER).exclude(user=None),
     )
 

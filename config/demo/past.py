@@ -10,10 +10,10 @@ from django.utils import timezone
 from campaigns.actions import locked
 from campaigns.game_sessions import open_session
 from campaigns.models import GameSession, Member, Mission
-from characters.sheets.roster import squad
+from characters.sheets.state import roster_of
 from rolls import log
 from rolls.checks import recording
-from rolls.checks.terms import Terms, character_in_play, matchup
+from rolls.checks.terms import Terms, matchup
 from rolls.history.index.indexing import catch_up
 from rolls.log import NewEntry
 from rolls.models import Entry
@@ -26,8 +26,9 @@ BATCH = 1000
 def play_past_mission(gm: Member, scenes: list[tuple[str, Terms]], rolls: int) -> None:
     campaign, session = gm.campaign, open_session(by=gm)
     start = timezone.now() - BETWEEN_ROLLS * (rolls + 1)
-    Mission.objects.filter(id=session.mission_id).update(created_at=start, started_at=start)
-    GameSession.objects.filter(id=session.id).update(opened_at=start)
+    with locked(campaign):
+        Mission.objects.filter(id=session.mission_id).update(created_at=start, started_at=start)
+        GameSession.objects.filter(id=session.id).update(opened_at=start)
     played = enumerate(islice(_rolls(gm, scenes), rolls), 1)
     for _batch in range(0, rolls, BATCH):
         with locked(campaign):
@@ -43,12 +44,12 @@ def play_past_mission(gm: Member, scenes: list[tuple[str, Terms]], rolls: int) -
 def _rolls(gm: Member, scenes: list[tuple[str, Terms]]) -> Iterator[tuple[Member, NewEntry]]:
     """The squad goes through each scene, and then makes plain tests for as long as it is asked."""
     campaign = gm.campaign
-    characters = list(squad(campaign).prefetch_related("skills"))
+    roster = roster_of(campaign.id)
     seats = {seat.id: seat for seat in campaign.members.all()}
-    line_ups = []
-    for name, terms in scenes:
-        reactor = character_in_play(gm, terms.reactor_id) if terms.reactor_id else None
-        line_ups.append((name, [matchup(terms, agent, reactor) for agent in characters]))
+    line_ups = [
+        (name, [matchup(roster, terms, agent.id) for agent in roster.squad])
+        for name, terms in scenes
+    ]
     for lap in count():
         for name, trying in line_ups:
             facts = {"note": "", "self_set": False}

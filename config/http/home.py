@@ -15,12 +15,14 @@ from django.views.decorators.http import require_safe
 from campaigns.access import seats_of, signed_in_user
 from campaigns.live.tickets import home_stream_response
 from campaigns.models import Member
+from campaigns.state import state_for
 from campaigns.web.pages import campaign_post, cleaned, done
 from characters.models import Character
 from characters.points import keeping
 from characters.sheets.waiting import Waiting
 from rolls.notify.waiting import waits_for
-from rolls.story.unread import Unread, total_unread
+from rolls.story.state import Unread
+from rolls.story.storyline import total_unread
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ def home(request: HttpRequest) -> HttpResponse:
             seat,
             list(seat.characters.all()),
             waits_for(seat),
-            total_unread(seat),
+            total_unread(state_for(seat), seat.seat),
         )
         for seat in seats.prefetch_related("characters").order_by("-joined_at")
     ]

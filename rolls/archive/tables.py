@@ -34,11 +34,12 @@ from characters.models import (
 from characters.points.evolution import CITED_ROLLS_LIMIT
 from characters.sheets import house_rules
 from characters.sheets.checking import BACKSTORY_LIMIT
+from characters.sheets.kept_rolls import NAMED_ROLLS_LIMIT, ROLL_NAME_LIMIT
 from characters.sheets.roster import sheets_known_to
 from rolls.archive import old_attacks, shapes
 from rolls.archive.shapes import Shape, list_of, number, one_of, text
 from rolls.archive.texts import TEXTS
-from rolls.checks.shortcuts import NAMED_ROLLS_LIMIT, ROLL_NAME_LIMIT
+from rolls.checks.rolling import SIDES
 from rolls.combat.acting import MAX_TARGETS
 from rolls.combat.models import Combatant, Fight, Harm, Prop, PropTarget, Surroundings, Vitals
 from rolls.history.models import Bookmark, Posting, Tally
@@ -59,7 +60,6 @@ from rolls.story.posts import TEXT_LIMIT
 from rolls.story.scenes import SCENE_LIMIT
 from rolls.table.models import Attack, AttackTarget, Attempt, Call, Obstacle, Request
 from rolls.table.requests import ROUNDS_AHEAD
-from rolls.table.throws import SIDES
 
 # Secrets of this installation, and what is worked out again from the log.
 LEFT_OUT = (Invitation, Hook, HookMessage, Presence, Bookmark, Posting, Tally, Watch, Notification)
@@ -136,7 +136,7 @@ CAMPAIGN = ExportedTable(
         "own_skills trusts_purchases players_enter_dice "
         "borrows_dying borrows_visibility borrows_scenery",
     ),
-    left_out=("deleted_at",),
+    left_out=("deleted_at", "versions"),
     narrowed={
         "name": text(80, 1),
         "game_file": text(MAX_FILE_LENGTH),

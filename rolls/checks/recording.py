@@ -96,7 +96,7 @@ def _side(match: Matchup, place: int, hands: list[Hand], result: Result) -> Side
     if rule.test.criticals and critical is not None and not rule.is_built_in:
         facts.update(is_best=critical == rule.test.criticals.best)
     side = SideFacts.of(
-        contender.character,
+        contender.character.face,
         conceal=match.concealed,
         skill=contender.skill.key,
         skill_names=[contender.skill.portuguese, contender.skill.english],

@@ -10,9 +10,10 @@ from campaigns.access import require_player
 from campaigns.actions import action
 from campaigns.lib.refusals import Forbidden, Invalid
 from campaigns.models import Member
+from characters.sheets.state import roster_of
 from rolls import log
 from rolls.checks import recording, throwing
-from rolls.checks.terms import Matchup, Terms, character_in_play, checked, matchup, own_character
+from rolls.checks.terms import Matchup, Terms, checked, matchup, own_in_play
 from rolls.checks.throwing import Entered, Hand
 from rolls.models import Entry, Visibility
 
@@ -30,10 +31,9 @@ def roll(
     dice: Entered | None = None,
 ) -> Entry:
     require_player(by)
-    agent = own_character(by, character_id)
+    agent = own_in_play(by, character_id)
     terms = checked(by, terms)
-    reactor = character_in_play(by, terms.reactor_id, "reactor") if terms.reactor_id else None
-    match = matchup(terms, agent, reactor)
+    match = matchup(roster_of(by.campaign_id), terms, agent.id)
     note = log.clean_note(note)
     hands = hands_for(by, match, dice)
     on_a_tie = {} if terms.marginal is None else {"tie_passes": terms.marginal}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.http import Http404
+from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from campaigns.access import require_player
@@ -12,10 +12,8 @@ from campaigns.games.formulas.faults import MAX_LENGTH
 from campaigns.lib.refusals import Forbidden
 from campaigns.models import Member
 from characters.models import Character
-from characters.sheets.kept_rolls import NAMED_ROLLS_LIMIT as NAMED_ROLLS_LIMIT
-from characters.sheets.kept_rolls import ROLL_NAME_LIMIT as ROLL_NAME_LIMIT
 from characters.sheets.kept_rolls import with_kept_roll
-from characters.sheets.roster import character_known_to
+from characters.sheets.roster import characters_known_to
 from rolls.checks.free import FREE, read_free_roll
 from rolls.checks.kinds.free import FreeRoll
 from rolls.log import gate
@@ -86,8 +84,7 @@ def forget_roll(*, by: Member, character_id: UUID, name: str) -> None:
 
 def _sheet_of(by: Member, character_id: UUID) -> Character:
     require_player(by)
-    if not (character := character_known_to(by, character_id)):
-        raise Http404
+    character = get_object_or_404(characters_known_to(by), id=character_id)
     if not by.is_gm and character.player_id != by.id:
         raise Forbidden(_("Only its player and the GM keep rolls on a sheet."))
     return character

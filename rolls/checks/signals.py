@@ -5,8 +5,6 @@ They are signals because fights are a layer above those who send them.
 
 from django.dispatch import Signal
 
-# A player is about to roll, or to be asked to, for `character`.
-player_rolls = Signal()
 # The seat `by` has advanced the round.
 round_began = Signal()
 # What followed from `attempt`, which passed? A receiver returns an `Aftermath`, or None.

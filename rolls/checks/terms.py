@@ -3,20 +3,19 @@
 from dataclasses import dataclass, replace
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 
-from campaigns.games.playing import Rule, built_in_rules
+from campaigns.games.playing import Rule
 from campaigns.games.skills import Skill
-from campaigns.lib.prepared import prepared
-from campaigns.lib.refusals import Forbidden, Invalid, Refusal
+from campaigns.lib.refusals import Forbidden, Invalid
 from campaigns.lib.text import clean_line, clean_number, fold
 from campaigns.models import Campaign, Member
+from campaigns.slices import state_of
 from characters.models import Character, Status
 from characters.sheets.catalogue import skill_or_refuse, skills_of
-from characters.sheets.roster import character_known_to, characters_known_to
-from rolls.checks import signals
+from characters.sheets.state import CharacterState, Face, Roster, roster_of
+from rolls.checks.state import those_down
 from rolls.models import Visibility
 
 SPECIALTY_LIMIT = 60
@@ -38,13 +37,8 @@ class Terms:
     specialty: str = ""
     needs_specialty: bool = False  # whoever lacks it rolls at level 0
 
-    @property
-    def rule(self) -> Rule:
-        """For programs that know only the built-in games. Quartel asks `rule_in` or a `Matchup`."""
-        return built_in_rules()[self.test]
 
-
-def rule_in(campaign: Campaign, key: str) -> Rule:
+def rule_in(campaign: Campaign | Roster, key: str) -> Rule:
     tests = campaign.rules.tests
     if key not in tests:
         keys = get_text_list([f"“{each}”" for each in tests], _("and"))
@@ -54,7 +48,7 @@ def rule_in(campaign: Campaign, key: str) -> Rule:
 
 @dataclass(frozen=True)
 class Contender:
-    character: Character
+    character: CharacterState
     skill: Skill
     level: int
     bonus: int
@@ -71,10 +65,11 @@ class Matchup:
     terms: Terms
     agent: Contender
     reactor: Contender | None
+    roster: Roster
 
     @property
     def rule(self) -> Rule:
-        return rule_in(self.agent.character.campaign, self.terms.test)
+        return rule_in(self.roster, self.terms.test)
 
     @property
     def modifiers(self) -> tuple[int, int]:
@@ -82,7 +77,7 @@ class Matchup:
         return self.agent.modifier, other or 0
 
     @property
-    def characters(self) -> list[Character]:
+    def characters(self) -> list[CharacterState]:
         return [side.character for side in (self.agent, self.reactor) if side]
 
     @property
@@ -119,13 +114,10 @@ class Matchup:
         return tuple(character.player_id for character in aware)
 
 
-def character_in_play(by: Member, character_id: UUID | None, field: str = "character") -> Character:
-    """A hidden NPC gets the same answer as a character that does not exist."""
-    return _in_play(character_known_to(by, character_id) if character_id else None, field)
-
-
-def _in_play(character: Character | None, field: str = "character") -> Character:
-    if not character:
+def in_play(by: Member, character_id: UUID | None, field: str = "character") -> CharacterState:
+    """Finds a character who can act. A hidden NPC is refused as one that does not exist."""
+    character = roster_of(by.campaign_id).characters.get(character_id) if character_id else None
+    if not (character and character.is_known_to(by.seat)):
         raise Invalid(_("Choose a character of this campaign."), field)
     if character.status == Status.DEAD:
         raise Invalid(_("%(name)s is dead.") % {"name": character.name}, field)
@@ -135,35 +127,38 @@ def _in_play(character: Character | None, field: str = "character") -> Character
     return character
 
 
-def own_character(by: Member, character_id: UUID | None) -> Character:
-    if by.is_gm or not character_id:
-        return character_in_play(by, character_id)
-    character = _in_play(next(iter(_with_its_vitals(by, character_id)), None))
-    if character.player_id != by.id:
-        message = _("%(name)s is not your character: you can only roll for your own.")
-        raise Forbidden(message % {"name": character.name}, "character")
-    require_able(character)
+def own_in_play(by: Member, character_id: UUID | None) -> CharacterState:
+    """Finds a character that this seat can roll for now: its own or, for a GM, any."""
+    character = in_play(by, character_id)
+    if not by.is_gm:
+        if character.player_id != by.id:
+            message = _("%(name)s is not your character: you can only roll for your own.")
+            raise Forbidden(message % {"name": character.name}, "character")
+        require_able(character.face)
     return character
 
 
-@prepared
-def _with_its_vitals(by: Member, character_id: UUID) -> QuerySet[Character]:
-    """`require_able` would read them next."""
-    return characters_known_to(by).filter(id=character_id).select_related("vitals").order_by()
+def character_in_play(by: Member, character_id: UUID | None, field: str = "character") -> Character:
+    """Gives the row of the character that `in_play` finds, for an action that changes it."""
+    return by.campaign.characters.get(id=in_play(by, character_id, field).id)
 
 
-def require_able(character: Character) -> None:
-    """Refuses a character whose player cannot roll for it now, as when it is unconscious."""
-    signals.player_rolls.send(None, character=character)
+def own_character(by: Member, character_id: UUID | None) -> Character:
+    """Gives the row of the character that `own_in_play` finds."""
+    return by.campaign.characters.get(id=own_in_play(by, character_id).id)
 
 
-def why_unable(character: Character) -> str:
-    """What `require_able` would say, or nothing."""
-    try:
-        require_able(character)
-    except Refusal as refusal:
-        return str(refusal)
-    return ""
+def require_able(character: Face) -> None:
+    if why := why_unable(character):
+        raise Invalid(why, "character")
+
+
+def why_unable(character: Face) -> str:
+    """Says why a character's player cannot roll for it now, or nothing if they can."""
+    if character.id not in those_down(state_of(character.campaign_id)):
+        return ""
+    message = _("%(name)s is down and cannot act. Only the GM can roll for them.")
+    return message % {"name": character.name}
 
 
 def checked(by: Member, terms: Terms) -> Terms:
@@ -216,7 +211,7 @@ def _opposed(by: Member, rule: Rule, terms: Terms) -> Terms:
         raise Invalid(_("The bonus goes to one side, not to both."), "bonus")
     if not terms.reactor_id:
         raise Invalid(_("Choose who reacts."), "reactor")
-    reactor = character_in_play(by, terms.reactor_id, "reactor")
+    reactor = in_play(by, terms.reactor_id, "reactor")
     if terms.passive and not reactor.is_npc and terms.visibility == Visibility.BLIND:
         message = _("Everyone hears of a blind roll, and so would the unaware player.")
         raise Invalid(message, "visibility")
@@ -225,33 +220,27 @@ def _opposed(by: Member, rule: Rule, terms: Terms) -> Terms:
     return replace(terms, reactor_skill=key)
 
 
-def _opposing_skill(by: Member, key: str, reactor: Character) -> str:
+def _opposing_skill(by: Member, key: str, reactor: CharacterState) -> str:
     """The reactor's best natural defence, or the same skill where there is none."""
     natural = skills_of(by.campaign)[key].opposed_by or (key,)
     # Told to a player, an NPC's better defence would say something of its levels.
     return max(natural, key=reactor.level) if by.is_gm or not reactor.is_npc else natural[0]
 
 
-def matchup(terms: Terms, agent: Character, reactor: Character | None) -> Matchup:
-    if reactor and reactor.id == agent.id:
+def matchup(roster: Roster, terms: Terms, agent_id: UUID) -> Matchup:
+    agent, reactor = roster[agent_id], None
+    if terms.reactor_id == agent_id:
         raise Invalid(_("%(name)s cannot be on both sides.") % {"name": agent.name}, "reactor")
+    if terms.reactor_id:
+        other, key = roster[terms.reactor_id], terms.reactor_skill
+        reactor = Contender(other, roster.skill(key), other.level(key), terms.reactor_bonus)
     lacks_it = terms.needs_specialty and not _has_specialty(agent, terms)
-    first = contender(agent, terms.skill, terms.bonus)
-    second = contender(reactor, terms.reactor_skill, terms.reactor_bonus) if reactor else None
-    return Matchup(terms, replace(first, level=0) if lacks_it else first, second)
+    level = 0 if lacks_it else agent.level(terms.skill)
+    first = Contender(agent, roster.skill(terms.skill), level, terms.bonus)
+    return Matchup(terms, first, reactor, roster)
 
 
-def contender(character: Character, key: str, bonus: int) -> Contender:
-    return Contender(character, skill_named(character.campaign, key), character.level(key), bonus)
-
-
-def skill_named(campaign: Campaign, key: str) -> Skill:
-    """An obstacle outlives a skill that the house rules have since removed."""
-    return skills_of(campaign).get(key) or Skill(key, key, key, "")
-
-
-def _has_specialty(character: Character, terms: Terms) -> bool:
+def _has_specialty(character: CharacterState, terms: Terms) -> bool:
     if character.is_npc or not terms.specialty:
         return True
-    rows = (row for row in character.skills.all() if row.key == terms.skill)
-    return any(fold(name) == fold(terms.specialty) for row in rows for name in row.specialties)
+    return fold(terms.specialty) in map(fold, character.specialties.get(terms.skill, ()))

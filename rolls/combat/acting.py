@@ -20,6 +20,7 @@ from campaigns.models import Campaign, Member
 from characters.gear.items import carried_by, spend_on_an_attack
 from characters.models import Character, Item, Status
 from characters.sheets.catalogue import skill_or_refuse, skills_of
+from characters.sheets.state import roster_of
 from rolls import log
 from rolls.checks.rolling import AGENT, hands_for
 from rolls.checks.terms import (
@@ -27,6 +28,7 @@ from rolls.checks.terms import (
     character_in_play,
     check_visibility,
     checked,
+    in_play,
     matchup,
     own_character,
     why_unable,
@@ -35,8 +37,8 @@ from rolls.checks.throwing import Entered
 from rolls.combat.attacks import Shot, allow_shot, usual_skill, visibility_for
 from rolls.combat.borrowing import in_force
 from rolls.combat.calling_off import call_off, has_a_target
-from rolls.combat.models import Combatant, Prop, PropTarget, fight_of, scene_of
-from rolls.combat.order import as_order, order_of
+from rolls.combat.models import Combatant, Prop, PropTarget, fight_of, surroundings_of
+from rolls.combat.order import current_order
 from rolls.log.places import current_place, require_open_scene
 from rolls.models import Entry, Visibility
 from rolls.table import attempts, requests
@@ -178,12 +180,12 @@ def skill_with(campaign: Campaign, attacker: Character, weapon: Item | None) -> 
         return weapon.skill
     if not weapon and UNARMED_SKILL in skills:
         return UNARMED_SKILL
-    return usual_skill(campaign, scene_of(campaign), attacker) or next(iter(skills))
+    return usual_skill(campaign, surroundings_of(campaign), attacker) or next(iter(skills))
 
 
 def _round_of_turn(by: Member, attacker: Character) -> int | None:
     """None if it is not their turn."""
-    order = as_order(order_of(by.campaign), by.campaign.round)
+    order = current_order(by.campaign)
     order = order if attacker.hidden else order.in_the_open
     return order.current_round if str(attacker.id) in order.acting else None
 
@@ -201,7 +203,7 @@ def rolls_at_once(attacker: Character, by: Member) -> bool:
 
 def likely_difficulty(campaign: Campaign) -> int:
     """For an attack that the GM sends without naming one."""
-    known = fight_of(campaign).difficulty, scene_of(campaign).attack_difficulty
+    known = fight_of(campaign).difficulty, surroundings_of(campaign).attack_difficulty
     return next((each for each in known if each is not None), campaign.rules.middling_difficulty)
 
 
@@ -212,11 +214,13 @@ def _go_ahead(by: Member, attack: Attack, ruling: Ruling, dice: Entered | None) 
     test = _solo_test(
         by, attack, likely_difficulty(by.campaign) if difficulty is None else difficulty
     )
-    scene = scene_of(by.campaign)
+    scene = surroundings_of(by.campaign)
     scene.attack_difficulty = test.difficulty
     scene.save()
     player = attack.attacker.player
-    if not (attack.waits and player and dice is None) or why_unable(attack.attacker):
+    if not (attack.waits and player and dice is None) or why_unable(
+        in_play(by, attack.attacker_id).face
+    ):
         return _roll(by, test, dice)
     if by.campaign.players_enter_dice:
         return _ask(by, test, None)
@@ -242,9 +246,11 @@ def _test(by: Member, attack: Attack, terms: Terms) -> Obstacle:
 
 def _roll(by: Member, test: Obstacle, dice: Entered | None) -> list[Entry]:
     assert test.attack
-    match = matchup(test.terms, test.attack.attacker, None)
+    match = matchup(roster_of(by.campaign_id), test.terms, test.attack.attacker_id)
     hands = hands_for(by, match, dice, None if by.is_gm else [AGENT])
-    return [attempts.record(by, test, match, hands, note=test.attack.note)[0]]
+    return [
+        attempts.record(by, test.state, match, hands, note=test.attack.note, attack=test.attack)[0]
+    ]
 
 
 def _ask(by: Member, test: Obstacle, dice: Entered | None) -> list[Entry]:

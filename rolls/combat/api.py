@@ -10,7 +10,7 @@ from pydantic import StrictBool
 from campaigns.models import Member
 from campaigns.web.rest import CAMPAIGN, REFUSALS, Body, SeatAuth, json_once, seat
 from rolls.combat import acting, attack_api, turns
-from rolls.combat.battle import Battle, Fighter
+from rolls.combat.battle import Battle, Fighter, battle_of
 from rolls.combat.models import fight_of
 from rolls.table.schemas import Faces, Number
 
@@ -60,31 +60,29 @@ class FightOut(Schema):
 
 
 def _fight_json(member: Member) -> dict[str, Any]:
-    battle = Battle(member.campaign, member.viewer)
+    battle = battle_of(member)
     if not battle.order:
         raise Http404
     return {
         "round": battle.round,
-        "turn": battle.current and battle.current.character.id,
+        "turn": battle.acting[0].character.id if battle.acting else None,
         "acting": [each.character.id for each in battle.acting],
-        "mark": turns.turn_mark(
-            member.campaign, battle.current.character if battle.current else None
-        ),
-        "order": [_fighter_json(member, each) for each in battle.order],
+        "mark": battle.mark,
+        "order": [_fighter_json(member, battle, each) for each in battle.order],
     }
 
 
-def _fighter_json(member: Member, fighter: Fighter) -> dict[str, Any]:
+def _fighter_json(member: Member, battle: Battle, fighter: Fighter) -> dict[str, Any]:
     if_known = {
         "hit_points": fighter.hit_points,
-        "initiative": fighter.initiative,
+        "initiative": battle.initiative_of(fighter.character),
         "hidden": fighter.character.hidden if member.is_gm else None,
     }
     return {
         "character": fighter.character.id,
         "name": fighter.character.name,
         "state": fighter.state or "standing",
-        "acted": fighter.has_acted,
+        "acted": battle.has_acted(fighter.character.id),
     } | {key: value for key, value in if_known.items() if value is not None}
 
 

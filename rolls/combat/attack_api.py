@@ -8,8 +8,10 @@ from ninja import Field, Router, Schema
 from pydantic import StrictBool
 
 from campaigns.models import Member
+from campaigns.slices import state_of
 from campaigns.web.rest import CAMPAIGN, REFUSALS, Body, SeatAuth, json_once, seat
-from rolls.combat import acting, damage, offers
+from rolls.combat import acting, damage
+from rolls.combat.open_attacks import open_attacks
 from rolls.display.payloads import EntryOut, entry_json
 from rolls.log import gate
 from rolls.models import Entry
@@ -94,13 +96,13 @@ def list_attacks(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
     """Those that are not over: the token's owner's or, for a GM, anyone's."""
     items = [
         {
-            "id": each.attack.id,
-            "character": each.attack.attacker_id,
-            "weapon": each.attack.weapon,
-            "targets": each.targets,
+            "id": each.id,
+            "character": each.attacker.id,
+            "weapon": each.weapon,
+            "targets": [target.name for target in each.targets],
             "awaits": each.awaits,
         }
-        for each in offers.open_attacks(seat(request))
+        for each in open_attacks(state_of(campaign_id), seat(request).seat)
     ]
     return JsonResponse({"items": items, "next": None})
 

@@ -4,25 +4,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from campaigns.access import require_gm
 from campaigns.actions import action
-from campaigns.games.dice import Standing
 from campaigns.lib.refusals import Invalid
 from campaigns.models import Campaign, Member
-from characters.models import Character, Status
+from characters.models import Character
 from characters.sheets.catalogue import skills_of
+from characters.sheets.state import roster_of
 from rolls.checks.terms import Terms, character_in_play, matchup
 from rolls.combat.borrowing import require_rule
 from rolls.combat.kinds.fight import FightEvent
-from rolls.combat.models import Prop, Surroundings, scene_of, vitals_of
+from rolls.combat.models import Prop, Surroundings, surroundings_of, vitals_of
 from rolls.combat.sight import why_not_in_reach
 from rolls.log.places import current_place
 from rolls.models import Visibility
-from rolls.table import attempts, obstacles, requests
-from rolls.table.models import AttackTarget, Attempt
+from rolls.table import obstacles, requests
 from rolls.table.requests import Asked, Asking
 
 
@@ -59,7 +57,9 @@ def attack(
     test.attack.targets.create(character=target)
     test.save()
     if shot:
-        is_public = matchup(test.terms, attacker, test.reactor).visibility == "public"
+        is_public = (
+            matchup(roster_of(by.campaign_id), test.terms, attacker.id).visibility == "public"
+        )
         require_rule(by.campaign, "visibility")
         allow_shot(by, attacker, shot, secret=attacker.hidden or not is_public)
         test.attack.needs_sight, test.attack.distance = not shot.overruled, shot.distance
@@ -88,7 +88,7 @@ def allow_shot(by: Member, attacker: Character, shot: Shot, *, secret: bool) -> 
 
 
 def _remember(attacker: Character, terms: Terms) -> None:
-    scene, vitals = scene_of(attacker.campaign), vitals_of(attacker)
+    scene, vitals = surroundings_of(attacker.campaign), vitals_of(attacker)
     scene.attack_skill = vitals.attack_skill = terms.skill
     scene.attack_is_opposed = bool(terms.reactor_id)
     if terms.reactor_id:
@@ -105,17 +105,3 @@ def usual_skill(campaign: Campaign, scene: Surroundings, attacker: Character) ->
     skills = skills_of(campaign)
     likely = (own, *campaign.game.offers, "atletismo")
     return next((key for key in likely if key in skills), "")
-
-
-def open_hits(campaign: Campaign) -> QuerySet[Attempt]:
-    """For the GM: hits whose damage is still to come."""
-    unsettled = AttackTarget.objects.filter(
-        attack=OuterRef("attack"), settled=False, character__status=Status.APPROVED
-    )
-    hits = Attempt.objects.filter(
-        obstacle__in=attempts.in_play(campaign).filter(Exists(unsettled)),
-        standing=Standing.PAST,
-        void=False,
-    )
-    hits = hits.select_related("obstacle__attack", "character").order_by("-entry__position")
-    return hits.prefetch_related("obstacle__attack__targets__character")

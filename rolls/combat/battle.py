@@ -1,42 +1,45 @@
-"""What one viewer may know of the fight, read in a fixed number of queries."""
+"""What the GMs, or all the others, may know of the fight and of everyone's wounds."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import QuerySet
-
-from campaigns.lib.prepared import prepared
-from campaigns.lib.sharing import shared_read
-from campaigns.models import Campaign, Viewer
-from characters.models import Character, Status
-from characters.sheets.vitality import max_hit_points
+from campaigns.models import Member, Seat
+from campaigns.slices import State, state_of
+from campaigns.state import CampaignState, campaign_slice
+from characters.models import Status
+from characters.sheets.likeness import likeness
+from characters.sheets.state import CharacterState, Face, Roster, roster_slice
+from rolls.checks.state import Health, health_slice
 from rolls.combat import wording
-from rolls.combat.borrowing import in_force
-from rolls.combat.models import Combatant, Fight, Prop, Surroundings, fight_of, scene_of, vitals_of
-from rolls.combat.order import as_order, steps_of
+from rolls.combat.borrowing import InForce, in_force
+from rolls.combat.order import as_order, turn_mark
+from rolls.combat.state import (
+    CombatantState,
+    FightState,
+    PropState,
+    SurroundingsState,
+    fight_slice,
+    order_slice,
+    surroundings_slice,
+)
 from rolls.rules.dying import Fate, dying_odds
 from rolls.rules.turn_order import Order
 from rolls.rules.visibility import Condition
-from rolls.table.in_play import everyone_in_play
 
 
-@dataclass(frozen=True)
-class Fighter:
-    """None stands for a number that the viewer may not know."""
+class Fighter(NamedTuple):
+    """A character's wounds. None stands for a number that the viewer may not know."""
 
-    character: Character
+    character: Face
     hit_points: int | None
     maximum: int | None
     state: str  # "", "down", "dying", "doomed", "unconscious" or "fallen"
     wakes: str
     blind: bool
-    initiative: int | None
-    is_current: bool
-    has_acted: bool = False  # in the table's round
-    group: str = ""
 
     @property
     def state_name(self) -> str:
@@ -48,184 +51,231 @@ class Fighter:
         return {str(wording.FATE_NAMES[fate]): chance for fate, chance in chances.items()}
 
 
-@shared_read
-@prepared
-def _props(campaign: Campaign) -> QuerySet[Prop]:
-    return campaign.props.all()
+class Turn(NamedTuple):
+    """One row of the order: a fighter, or a group that acts together."""
+
+    name: str
+    members: tuple[Fighter, ...]
+    is_current: bool
+
+    @property
+    def first(self) -> Fighter:
+        return self.members[0]
+
+    @property
+    def face(self) -> Face:
+        """A group has its first member's picture, or else its own initials."""
+        face = self.first.character
+        return face._replace(name=self.name) if self.members[1:] else face
+
+    @property
+    def is_out(self) -> bool:
+        return all(fighter.state for fighter in self.members)
+
+    def label(self, fighter: Fighter) -> str:
+        """What tells one member from the others, such as the 4 of “Sentry 4”."""
+        return fighter.character.name.removeprefix(f"{self.name} ")
 
 
-class Battle:
-    def __init__(self, campaign: Campaign, viewer: Viewer) -> None:
-        self.campaign = campaign
-        self.viewer = viewer
-        self.rules = in_force(campaign)
-        self._made: dict[UUID, Fighter] = {}
+@dataclass(frozen=True, eq=False)
+class Wounds:
+    """Each character as a fighter. It is apart from `Battle`, so that a new turn reuses it."""
+
+    _roster: Roster
+    _health: Health
+    rules: InForce
+    is_for_gm: bool
+
+    def __getitem__(self, character_id: UUID) -> Fighter:
+        if character_id not in self._made:
+            self._made[character_id] = self._fighter(self._roster[character_id])
+        return self._made[character_id]
 
     @cached_property
-    def _characters(self) -> list[Character]:
-        everyone = everyone_in_play(self.campaign)
-        return [each for each in everyone if self.viewer.is_gm or not each.hidden]
+    def _made(self) -> dict[UUID, Fighter]:
+        return {}
 
     @cached_property
-    def _combatants(self) -> list[Combatant]:
-        fighting = (each.combatant for each in self._characters if hasattr(each, "combatant"))
-        return sorted(fighting, key=lambda combatant: combatant.place)
+    def survivors(self) -> tuple[Face, ...]:
+        """The living who are known to the viewer, with the players' characters first."""
+        known = (each.face for each in self._roster.living if self.is_for_gm or not each.hidden)
+        return tuple(sorted(known, key=lambda each: each.is_npc))
 
     @cached_property
-    def _turns(self) -> Order:
-        return as_order(self._combatants, self.campaign.round)
+    def at_deaths_door(self) -> tuple[Fighter, ...]:
+        """Those who wait for their dying roll, or for the GM to confirm it."""
+        hurt = (self[each.id] for each in self.survivors if each.id in self._health.vitals)
+        return tuple(each for each in hurt if each.state in ("dying", "doomed"))
 
-    @cached_property
-    def _acting_ids(self) -> tuple[str, ...]:
-        return self._turns.acting
-
-    @cached_property
-    def fighters(self) -> dict[Character, Fighter]:
-        return {each: self._fighter(each) for each in self._characters}
-
-    def fighters_among(self, some: Iterable[Character]) -> dict[Character, Fighter]:
-        """A table may have hundreds, and a screen shows few."""
-        ids = {each.id for each in some}
-        return {each: self._fighter(each) for each in self._characters if each.id in ids}
-
-    def _fighter(self, character: Character) -> Fighter:
-        if character.id not in self._made:
-            self._made[character.id] = self._new_fighter(character)
-        return self._made[character.id]
-
-    def _new_fighter(self, character: Character) -> Fighter:
-        vitals, combatant = vitals_of(character), getattr(character, "combatant", None)
-        state = self._state(character)
-        is_open = state != "fallen" and (self.viewer.is_gm or vitals.is_open_to_players)
-        knows_the_total = self.viewer.is_gm or not character.is_npc
+    def _fighter(self, character: CharacterState) -> Fighter:
+        vitals, state = self._health.of(character), self._state(character)
+        is_open = state != "fallen" and (self.is_for_gm or vitals.shown or not character.is_npc)
         return Fighter(
-            character,
-            hit_points=vitals.hit_points if is_open else None,
-            maximum=max_hit_points(character) if is_open else None,
+            character.face,
+            hit_points=self._health.hit_points(character) if is_open else None,
+            maximum=character.max_hit_points if is_open else None,
             state=state,
             wakes=wording.wakes(vitals.fate, vitals.wakes_in) if state == "unconscious" else "",
             blind=vitals.blind and self.rules.visibility,
-            initiative=combatant.total if combatant and knows_the_total else None,
-            is_current=str(character.id) in self._acting_ids,
-            has_acted=bool(combatant) and not self._turns.place(str(character.id)).owed,
-            group=combatant.group if combatant else "",
         )
 
-    def _state(self, character: Character) -> str:
-        vitals = vitals_of(character)
+    def _state(self, character: CharacterState) -> str:
         if character.status == Status.DEAD:
             return "fallen"
-        if not vitals.is_down:
+        if not self._health.is_down(character):
             return ""
-        if not self.rules.dying or (character.is_npc and not vitals.fate):
+        fate = self._health.of(character).fate
+        if not self.rules.dying or (character.is_npc and not fate):
             return "down"
-        if not vitals.fate:
+        if not fate:
             return "dying"
-        return "doomed" if vitals.fate == Fate.DEAD else "unconscious"
+        return "doomed" if fate == Fate.DEAD else "unconscious"
+
+
+@dataclass(frozen=True, eq=False)
+class Battle:
+    _campaign: CampaignState
+    _roster: Roster
+    _health: Health
+    _everyone: tuple[CombatantState, ...]
+    _surroundings: SurroundingsState
+    fight: FightState
+    wounds: Wounds
+
+    @property
+    def rules(self) -> InForce:
+        return self.wounds.rules
 
     @cached_property
-    def order(self) -> list[Fighter]:
-        return [self._fighter(combatant.character) for combatant in self._combatants]
+    def _combatants(self) -> Mapping[UUID, CombatantState]:
+        return {
+            each.character_id: each
+            for each in self._everyone
+            if self.wounds.is_for_gm or not self._roster[each.character_id].hidden
+        }
 
     @cached_property
-    def groups(self) -> list[list[Fighter]]:
-        """The order, with those who share a turn as one item."""
+    def _turns(self) -> Order:
+        rows = list(self._combatants.values())
+        return as_order(rows, self._roster, self._health, self._campaign.round)
+
+    @cached_property
+    def order(self) -> tuple[Fighter, ...]:
+        return tuple(self.wounds[who] for who in self._combatants)
+
+    @cached_property
+    def turns(self) -> tuple[Turn, ...]:
         groups: dict[object, list[Fighter]] = {}
-        for each in self.order:
-            key = each.group or each.character.id, each.character.hidden
+        for each, combatant in zip(self.order, self._combatants.values(), strict=True):
+            key = combatant.group or combatant.character_id, each.character.hidden
             groups.setdefault(key, []).append(each)
-        return list(groups.values())
+        return tuple(
+            Turn(
+                likeness(group[0].character) if group[1:] else group[0].character.short_name,
+                tuple(group),
+                is_current=any(each in self.acting for each in group),
+            )
+            for group in groups.values()
+        )
 
     @cached_property
-    def acting(self) -> list[Fighter]:
+    def acting(self) -> tuple[Fighter, ...]:
         """Whose turn it is: one fighter, or a group."""
-        by_id = {str(fighter.character.id): fighter for fighter in self.order}
-        return [by_id[each] for each in self._acting_ids]
+        return tuple(self.wounds[UUID(who)] for who in self._turns.acting)
 
-    @property
-    def current(self) -> Fighter | None:
-        return next(iter(self.acting), None)
+    @cached_property
+    def current(self) -> Turn | None:
+        return next((turn for turn in self.turns if turn.is_current), None)
 
-    @property
-    def round(self) -> int:
-        """Of the current turn, which for a GM may be a hidden one that the table has left."""
-        return max(self.turn_round - self.campaign.rounds_before_mission, 1)
+    @cached_property
+    def mark(self) -> str:
+        return turn_mark(self._turns)
 
-    @property
+    def fights(self, character_id: UUID) -> bool:
+        return character_id in self._combatants
+
+    def has_acted(self, character_id: UUID) -> bool:
+        """Whether they have had their turn in the table's round."""
+        return not self._combatants[character_id].owed
+
+    def has_attacked(self, character_id: UUID) -> bool:
+        return self._combatants[character_id].has_attacked
+
+    def initiative_of(self, character: Face) -> int | None:
+        is_known = self.wounds.is_for_gm or not character.is_npc
+        return self._combatants[character.id].total if is_known else None
+
+    @cached_property
     def turn_round(self) -> int:
-        """As `round`, but counted from the campaign's first."""
+        """The round of the current turn. For a GM that may be a hidden turn of an earlier round."""
         return self._turns.current_round
 
     @property
-    def turns_left(self) -> int:
-        """What Next round would discard."""
-        return self._turns.turns_left
+    def round(self) -> int:
+        """As `turn_round`, but counted from the start of the mission."""
+        return max(self.turn_round - self._campaign.rounds_before_mission, 1)
 
-    @cached_property
-    def fight(self) -> Fight:
-        return fight_of(self.campaign)
+    @property
+    def turns_left(self) -> int:
+        """How many turns Next round would discard."""
+        return self._turns.turns_left
 
     @property
     def can_go_back(self) -> bool:
-        return self.viewer.is_gm and bool(self.order and steps_of(self.campaign, self.fight))
+        """Back never leaves the mission."""
+        has_step = self.fight.round_of_last_step > self._campaign.rounds_before_mission
+        return self.wounds.is_for_gm and bool(self.order) and has_step
 
     @property
-    def fallen_npcs(self) -> list[Fighter]:
-        """Those whom ending the fight offers to clear."""
-        down = (each for each in self.order if each.state not in ("", "fallen"))
-        return [each for each in down if each.character.is_npc]
+    def fallen_npcs(self) -> list[Face]:
+        """Those whom ending the fight offers to clear away."""
+        down = (each.character for each in self.order if each.state not in ("", "fallen"))
+        return [each for each in down if each.is_npc]
 
     @cached_property
-    def survivors(self) -> list[Character]:
-        """Players' characters first."""
-        alive = (each for each in self._characters if each.status != Status.DEAD)
-        return sorted(alive, key=lambda each: each.is_npc)
+    def living(self) -> tuple[Fighter, ...]:
+        return tuple(self.wounds[each.id] for each in self.wounds.survivors)
 
     @cached_property
-    def living(self) -> list[Fighter]:
-        return list(map(self._fighter, self.survivors))
+    def bystanders(self) -> tuple[Face, ...]:
+        return tuple(each for each in self.wounds.survivors if each.id not in self._combatants)
 
     @cached_property
-    def bystanders(self) -> list[Fighter]:
-        return [fighter for fighter in self.living if not hasattr(fighter.character, "combatant")]
+    def onlookers(self) -> tuple[Fighter, ...]:
+        """The NPCs outside the fight."""
+        return tuple(self.wounds[each.id] for each in self.bystanders if each.is_npc)
 
-    @cached_property
-    def onlookers(self) -> list[Fighter]:
-        """NPCs outside the fight."""
-        return [fighter for fighter in self.bystanders if fighter.character.is_npc]
+    def played_by(self, seat: Seat) -> tuple[Fighter, ...]:
+        return tuple(self.wounds[each.id] for each in self._roster.played_by(seat.id))
 
-    @cached_property
-    def own(self) -> list[Fighter]:
-        seat = self.viewer.seat_id
-        return [self._fighter(each) for each in self.survivors if seat and each.player_id == seat]
-
-    @cached_property
-    def at_deaths_door(self) -> list[Fighter]:
-        """Those who wait for their dying roll, or for the GM to confirm it."""
-        dying = (each for each in self.survivors if self._state(each) in ("dying", "doomed"))
-        return list(map(self._fighter, dying))
-
-    @cached_property
-    def scene(self) -> Surroundings:
-        return scene_of(self.campaign)
-
-    @cached_property
+    @property
     def condition(self) -> Condition:
-        return Condition(self.scene.condition) if self.rules.visibility else Condition.NORMAL
+        return self._surroundings.condition if self.rules.visibility else Condition.NORMAL
 
     @property
     def condition_name(self) -> str:
         return str(wording.CONDITION_NAMES[self.condition])
 
-    def sights(self) -> list[tuple[Fighter, str]]:
-        """What the scene means for each of the viewer's characters that it hinders."""
-        return [
-            (each, wording.sight_line(self.condition, each.character.movement, blind=each.blind))
-            for each in self.own
-            if each.blind or self.condition != Condition.NORMAL
-        ]
+    def sight_of(self, fighter: Fighter) -> str:
+        """Says how far the fighter sees and shoots, or nothing if neither is hindered."""
+        if self.condition == Condition.NORMAL and not fighter.blind:
+            return ""
+        movement = self._roster[fighter.character.id].movement
+        return wording.sight_line(self.condition, movement, blind=fighter.blind)
 
     @cached_property
-    def props(self) -> list[Prop]:
-        props = _props(self.campaign) if self.rules.scenery else []
-        return [each for each in props if self.viewer.is_gm or not each.hidden]
+    def props(self) -> tuple[PropState, ...]:
+        props = self._surroundings.props if self.rules.scenery else ()
+        return tuple(each for each in props if self.wounds.is_for_gm or not each.hidden)
+
+
+def battle_in(state: State, *, for_gm: bool) -> Battle:
+    campaign, roster = state[campaign_slice], state[roster_slice]
+    rules = state.once(in_force, campaign)
+    wounds = state.once(Wounds, roster, state[health_slice], rules, for_gm)
+    slices = state[health_slice], state[order_slice], state[surroundings_slice], state[fight_slice]
+    return state.once(Battle, campaign, roster, *slices, wounds)
+
+
+def battle_of(member: Member) -> Battle:
+    return battle_in(state_of(member.campaign_id), for_gm=member.is_gm)

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from campaigns.lib.refusals import Invalid
 from campaigns.models import Campaign
+from campaigns.state import CampaignState
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,7 @@ class InForce:
     are_house_rules: bool  # and so are hit points
 
 
-def in_force(campaign: Campaign) -> InForce:
+def in_force(campaign: Campaign | CampaignState) -> InForce:
     own = campaign.game.own_rules
     return InForce(
         "dying" in own or campaign.borrows_dying,

@@ -1,13 +1,11 @@
 """Where a fight stands. How it came to that is in the log."""
 
 from typing import Any, Self
-from uuid import UUID
 
 from django.db import models
 from django.db.models import Q
 
 from campaigns.lib.clock import MomentField
-from campaigns.lib.prepared import prepared
 from campaigns.lib.records import Record
 from campaigns.models import NAME_LIMIT, Campaign
 from characters.models import Character
@@ -193,35 +191,15 @@ class Harm(Record):
         )
 
 
-def scene_of(campaign: Campaign) -> Surroundings:
-    return next(iter(_surroundings(campaign.id)), None) or Surroundings(campaign_id=campaign.id)
-
-
-@prepared
-def _surroundings(campaign_id: UUID) -> models.QuerySet[Surroundings]:
-    return Surroundings.objects.filter(campaign=campaign_id)
+def surroundings_of(campaign: Campaign) -> Surroundings:
+    found = Surroundings.objects.filter(campaign=campaign)
+    return next(iter(found), None) or Surroundings(campaign_id=campaign.id)
 
 
 def fight_of(campaign: Campaign) -> Fight:
-    return next(iter(_fights(campaign.id)), None) or Fight(campaign_id=campaign.id)
-
-
-@prepared
-def _fights(campaign_id: UUID) -> models.QuerySet[Fight]:
-    return Fight.objects.filter(campaign=campaign_id)
+    return next(iter(Fight.objects.filter(campaign=campaign)), None) or Fight(campaign=campaign)
 
 
 def vitals_of(character: Character) -> Vitals:
-    """Use `select_related("vitals")` for many characters."""
-    relation = Vitals.character.field.remote_field
-    if not relation.is_cached(character):
-        found = next(iter(_vitals(character.id)), None)
-        relation.set_cached_value(character, found)
-        if found:
-            found.character = character
+    """Gives the stored row, or a new one. Use `select_related("vitals")` for many characters."""
     return getattr(character, "vitals", None) or Vitals(character=character)
-
-
-@prepared
-def _vitals(character_id: UUID) -> models.QuerySet[Vitals]:
-    return Vitals.objects.filter(character=character_id)

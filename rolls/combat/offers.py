@@ -1,25 +1,19 @@
-"""What a seat can do about attacks now, as values for a screen."""
+"""The weapons and the targets that the attack dialog offers."""
 
 from dataclasses import dataclass
-from typing import Literal
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from campaigns.lib.prepared import prepared
-from campaigns.lib.sharing import shared_read
-from campaigns.lib.tables import read_as
 from campaigns.models import Member
 from characters.models import Character, Item
 from characters.sheets.catalogue import skill_names
 from characters.sheets.item_designs import ItemDesign, numbers_in_words
-from rolls.combat import acting, damage
+from characters.sheets.state import Face
+from rolls.combat import acting
 from rolls.combat.battle import Battle, Fighter
-from rolls.combat.models import Prop
 from rolls.combat.sight import why_not_in_reach
-from rolls.models import Entry
-from rolls.table.briefs import name_for
-from rolls.table.models import Attack, AttackTarget
+from rolls.combat.state import PropState
+from rolls.table.models import AttackTarget
 
 
 @dataclass(frozen=True)
@@ -34,7 +28,7 @@ class WeaponOffer:
 
 @dataclass(frozen=True)
 class TargetOffer:
-    target: Character | Prop
+    target: Face | PropState
     state: str  # in words; empty for someone standing, or something whole
     is_usual: bool
     is_likely: bool = True  # or else an ally, or someone who takes no part
@@ -62,15 +56,6 @@ class AttackOffer:
     @property
     def unlikely(self) -> list[TargetOffer]:
         return [each for each in self.targets if each not in self.likely]
-
-
-@dataclass(frozen=True)
-class OpenAttack:
-    """It waits for its `difficulty`, for its `damage` to be rolled, or for the GM to `apply` it."""
-
-    attack: Attack
-    awaits: Literal["difficulty", "damage", "apply"]
-    targets: list[str]  # by name: those aimed at or, once it is rolled, those hit
 
 
 def offer_for(member: Member, battle: Battle, attacker: Character) -> AttackOffer:
@@ -106,61 +91,26 @@ def _why_not(attacker: Character, item: Item) -> str:
 
 def targets_for(battle: Battle, attacker: Character) -> list[TargetOffer]:
     """The usual one is whom the attacker last aimed at, of those known and still standing."""
-    in_the_fight = {each.character for each in battle.order}
 
     def likelihood(each: Fighter) -> tuple[bool, ...]:
         is_ally = each.character.is_npc == attacker.is_npc
-        return is_ally, each.character not in in_the_fight, bool(each.state)
+        return is_ally, not battle.fights(each.character.id), bool(each.state)
 
-    def is_likely(who: Character) -> bool:
-        takes_part = who in in_the_fight if in_the_fight else not who.hidden
+    def is_likely(who: Face) -> bool:
+        takes_part = battle.fights(who.id) if battle.order else not who.hidden
         return who.is_npc != attacker.is_npc and takes_part
 
-    others = sorted((each for each in battle.living if each.character != attacker), key=likelihood)
-    standing = [each.character for each in others if not each.state]
+    others = [each for each in battle.living if each.character.id != attacker.id]
+    standing = [each.character.id for each in others if not each.state]
     aimed = AttackTarget.objects.filter(attack__attacker=attacker, character__in=standing)
-    if not battle.viewer.is_gm:
+    if not battle.wounds.is_for_gm:
         aimed = aimed.exclude(attack__visibility="secret")
     usual = aimed.order_by("attack__at", "character__name").values_list("character").last()
     return [
         TargetOffer(who, each.state_name, (who.id,) == usual, is_likely(who))
-        for each in others
+        for each in sorted(others, key=likelihood)
         for who in [each.character]
     ] + [
         TargetOffer(prop, "" if prop.dno_left else _("In pieces"), False, not prop.hidden)
         for prop in battle.props
     ]
-
-
-@prepared
-def _waiting_attacks(member: Member) -> QuerySet[Attack]:
-    waiting = acting.waiting_attacks(member.campaign).select_related("attacker")
-    if not member.is_gm:
-        waiting = waiting.filter(attacker__player=member)
-    return waiting.prefetch_related("targets__character")
-
-
-_open_tests = prepared(damage.open_tests)
-
-
-@shared_read
-def open_attacks(member: Member) -> list[OpenAttack]:
-    """A player's own, or everyone's for a GM. Oldest first."""
-    with read_as(Entry._meta.db_table, Attack._meta.db_table):
-        tests = _open_tests(member)
-    found = {}
-    for attack in _waiting_attacks(member):
-        names = sorted(name_for(member, each.character) for each in attack.targets.all())
-        found[attack] = OpenAttack(attack, "difficulty", [*names, *attack.scenery])
-    for test in tests:
-        if test.attack and (names := _names(member, damage.struck_by(test))):
-            awaits: Literal["damage", "apply"] = "damage" if test.attack.rolled is None else "apply"
-            found.setdefault(test.attack, OpenAttack(test.attack, awaits, [])).targets.extend(names)
-    return sorted(found.values(), key=lambda each: each.attack.at)
-
-
-def _names(member: Member, struck: list[damage.Struck]) -> list[str]:
-    """A player who hit only what they cannot see hit "Someone"."""
-    known = [each.target.name for each in struck if member.is_gm or not each.target.hidden]
-    is_unseen = struck and all(each.character.hidden for each in struck[0].test.targets)
-    return known or ([_("Someone")] if is_unseen and struck[0].test.targets else [])

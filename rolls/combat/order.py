@@ -1,80 +1,90 @@
 """Reads and stores a campaign's `Order`, whose rules are in `rolls.rules.turn_order`."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, replace
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
 
-from django.db.models import QuerySet
+from pydantic import Json
 
-from campaigns.lib.prepared import prepared
+from campaigns.lib import sql
 from campaigns.models import Campaign
+from campaigns.slices import slice_of, state_of
 from characters.models import Character, Status
-from rolls.combat.models import Combatant, Fight, fight_of, vitals_of
+from characters.sheets.state import Roster, roster_slice
+from rolls.checks.state import Health, health_slice
+from rolls.combat.models import Combatant, Fight
+from rolls.combat.state import CombatantState, order_slice
 from rolls.rules.turn_order import Order, Place, Step
 
 Turn = Combatant.Turn
 
 
-def order_of(campaign: Campaign) -> list[Combatant]:
-    return _combatants(campaign)
-
-
-@prepared
-def _combatants(campaign: Campaign) -> QuerySet[Combatant]:
-    combatants = Combatant.objects.filter(character__campaign=campaign)
-    joined = combatants.select_related("character__vitals", "character__campaign")
-    return joined.prefetch_related("character__skills")
-
-
-def can_act(combatant: Combatant) -> bool:
-    character = combatant.character
-    return character.status == Status.APPROVED and not vitals_of(character).is_down
-
-
-def as_order(rows: Sequence[Combatant], round_number: int) -> Order:
-    """With no steps. The rows that a player knows of give that player's order."""
-    turn = next((str(row.character_id) for row in rows if row.turn == Turn.NOW), None)
-    places = tuple(
+def places_of(rows: Iterable[CombatantState], roster: Roster, health: Health) -> tuple[Place, ...]:
+    return tuple(
         Place(
             str(row.character_id),
-            hidden=row.character.hidden,
-            standing=can_act(row),
+            hidden=who.hidden,
+            standing=who.status == Status.APPROVED and not health.is_down(who),
             group=row.group,
             owed=row.owed,
             missed=row.missed,
         )
         for row in rows
+        for who in [roster[row.character_id]]
     )
-    return Order(round_number, places, turn).settled()
 
 
-def steps_of(campaign: Campaign, fight: Fight) -> tuple[Step, ...]:
-    """Back never leaves the mission."""
-    steps = (Step(**each | {"actors": tuple(each["actors"])}) for each in fight.steps)
-    return tuple(step for step in steps if step.round > campaign.rounds_before_mission)
+def as_order(
+    rows: Sequence[CombatantState], roster: Roster, health: Health, round_number: int
+) -> Order:
+    """Builds an order with no steps. The rows that a player knows of give that player's order."""
+    turn = next((str(row.character_id) for row in rows if row.turn == Turn.NOW), None)
+    return Order(round_number, places_of(rows, roster, health), turn).settled()
+
+
+def turn_mark(order: Order) -> str:
+    """Names the current turn. A screen sends it back, so that two taps pass the turn once."""
+    return f"{order.round}/{order.current.id if order.current else ''}"
+
+
+def current_order(campaign: Campaign) -> Order:
+    """The order as it stands, without the steps that Back would need."""
+    state = state_of(campaign.id)
+    return as_order(state[order_slice], state[roster_slice], state[health_slice], campaign.round)
 
 
 def load_order(campaign: Campaign) -> Order:
-    order = as_order(order_of(campaign), campaign.round)
-    return replace(order, steps=steps_of(campaign, fight_of(campaign))) if order.places else order
+    """The order with the steps that Back can take back, which never leave the mission."""
+    order = current_order(campaign)
+    query = "SELECT steps FROM combat_fight WHERE campaign_id = %(id)s"
+    row: Any = tuple[Json[list[Any]]]
+    for (stored,) in sql.select(row, query, id=campaign.id) if order.places else ():
+        own = (each for each in stored if each["round"] > campaign.rounds_before_mission)
+        steps = tuple(Step(**each | {"actors": tuple(each["actors"])}) for each in own)
+        return replace(order, steps=steps)
+    return order
 
 
 def store_order(campaign: Campaign, order: Order) -> None:
-    rows = Combatant.objects.filter(character__campaign=campaign)
-    by_id = {str(row.character_id): row for row in rows}
-    moved = []
+    stored = {str(row.character_id): row for row in slice_of(campaign.id, order_slice)}
+    update = """
+        UPDATE combat_combatant
+        SET place = %(place)s, turn = %(turn)s, owed = %(owed)s, missed = %(missed)s
+        WHERE character_id = %(character_id)s"""
     for index, place in enumerate(order.places):
-        row, turn = by_id[place.id], Turn.NOW if place.id == order.turn else Turn.WAITING
-        if (row.place, row.turn, row.owed, row.missed) != (index, turn, place.owed, place.missed):
-            row.place, row.turn, row.owed, row.missed = index, turn, place.owed, place.missed
-            moved.append(row)
-    Combatant.objects.bulk_update(moved, ["place", "turn", "owed", "missed"])
-    fight = fight_of(campaign)
-    fight.steps = [asdict(step) for step in order.steps]
-    fight.save()
+        row, turn = stored[place.id], Turn.NOW if place.id == order.turn else Turn.WAITING
+        moved = row._replace(place=index, turn=turn.value, owed=place.owed, missed=place.missed)
+        if moved != row:
+            sql.execute(update, **moved._asdict())
+    steps = [vars(step) for step in order.steps]
+    update = "UPDATE combat_fight SET steps = %(steps)s WHERE campaign_id = %(id)s"
+    if not sql.execute(update, steps=json.dumps(steps), id=campaign.id):
+        Fight.objects.create(campaign=campaign, steps=steps)
 
 
 def give_turn_back(character: Character) -> None:
-    """For someone whose fall was just undone."""
+    """Gives a fighter whose fall was just undone the turn that passed them by."""
     if Combatant.objects.filter(character=character).exists():
         order = load_order(character.campaign)
         store_order(character.campaign, order.given_back(str(character.id)))

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from django.db.models import QuerySet, prefetch_related_objects
+from django.db.models import QuerySet
 from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
 from campaigns.lib.refusals import Conflict, Invalid
 from campaigns.missions import mission_closing
-from campaigns.models import Campaign, Member, Mission, Viewer
+from campaigns.models import Campaign, Member, Mission
+from campaigns.slices import state_of
 from characters.gear.items import Change, gear_changed
 from characters.models import Character
 from characters.sheets.catalogue import skills_of
@@ -17,7 +18,7 @@ from rolls import log
 from rolls.checks import signals
 from rolls.combat import dying, turns
 from rolls.combat.aftermath import aftermath_of
-from rolls.combat.battle import Battle
+from rolls.combat.battle import battle_in
 from rolls.combat.calling_off import call_off, has_a_target, unrolled_attacks
 from rolls.combat.kinds.gear import Gear
 from rolls.combat.models import Combatant, Fight, Harm, Surroundings, Vitals, vitals_of
@@ -25,17 +26,6 @@ from rolls.models import Visibility
 from rolls.rules.visibility import Condition
 from rolls.table.models import Attempt, Obstacle
 from rolls.table.rulings import Aftermath
-
-
-@receiver(signals.player_rolls)
-def refuse_the_unconscious(character: Character, **signal: Any) -> None:
-    vitals = vitals_of(character)
-    if vitals.lost:
-        # The roll needs the levels too, so a wound costs it no further query.
-        prefetch_related_objects([character], "skills")
-    if vitals.is_down:
-        message = _("%(name)s is down and cannot act. Only the GM can roll for them.")
-        raise Invalid(message % {"name": character.name}, "character")
 
 
 @receiver(signals.round_began)
@@ -131,8 +121,8 @@ def stand_down(mission: Mission, **signal: Any) -> None:
 
 def _refuse_an_open_fate(campaign: Campaign, mission: Mission) -> None:
     """Otherwise someone whom the dice had killed would be paid as a survivor."""
-    for fighter in Battle(campaign, Viewer()).at_deaths_door:
-        if mission.participations.filter(character=fighter.character).exists():
+    for fighter in battle_in(state_of(campaign.id), for_gm=False).wounds.at_deaths_door:
+        if mission.participations.filter(character=fighter.character.id).exists():
             message = _(
                 "%(name)s is between life and death. Settle that first, or name them among the "
                 "dead."

@@ -14,7 +14,7 @@ from rolls.checks.terms import character_in_play
 from rolls.combat.borrowing import in_force, require_rule
 from rolls.combat.calling_off import call_off, unrolled_attacks
 from rolls.combat.kinds.fight import FightEvent, fighter
-from rolls.combat.models import scene_of, vitals_of
+from rolls.combat.models import surroundings_of, vitals_of
 from rolls.combat.wording import CONDITION_NAMES
 from rolls.rules.visibility import Condition, Hindrance, hindrance
 
@@ -27,7 +27,7 @@ def set_condition(*, by: Member, condition: str) -> None:
     require_rule(by.campaign, "visibility")
     if condition not in CONDITION_NAMES:
         raise Invalid(_("Choose the light or the weather."), "condition")
-    scene = scene_of(by.campaign)
+    scene = surroundings_of(by.campaign)
     if scene.condition != condition:
         scene.condition = str(condition)
         scene.save()
@@ -61,7 +61,10 @@ def why_not_in_reach(shooter: Character, distance: int | None, weapon_range: int
     if weapon_range is not None:
         label = _("Weapon's range")
         clean_number(weapon_range, field="weapon_range", label=label, allowed=DISTANCES)
-    condition, blind = Condition(scene_of(shooter.campaign).condition), vitals_of(shooter).blind
+    condition, blind = (
+        Condition(surroundings_of(shooter.campaign).condition),
+        vitals_of(shooter).blind,
+    )
     if not in_force(shooter.campaign).visibility:
         condition, blind = Condition.NORMAL, False
     found = hindrance(

@@ -19,6 +19,7 @@ from characters.models import Character, Status
 from characters.sheets import npcs
 from characters.sheets.catalogue import skill_or_refuse
 from characters.sheets.likeness import alike
+from characters.sheets.state import roster_of
 from rolls.checks import throwing
 from rolls.checks.kinds.roll import SideFacts
 from rolls.checks.terms import character_in_play
@@ -26,10 +27,10 @@ from rolls.checks.typed_dice import result_facts
 from rolls.combat import dying
 from rolls.combat.calling_off import call_off, unrolled_attacks
 from rolls.combat.kinds.fight import FightEvent, Initiative, fighter
-from rolls.combat.models import Combatant, Fight, Vitals, scene_of, vitals_of
-from rolls.combat.order import can_act, load_order, order_of, store_order
+from rolls.combat.models import Combatant, Fight, Vitals, surroundings_of, vitals_of
+from rolls.combat.order import current_order, load_order, store_order, turn_mark
 from rolls.rules.initiative import place_of
-from rolls.rules.turn_order import Order, Place
+from rolls.rules.turn_order import Order
 from rolls.table.obstacles import begin_next_round
 
 MAX_COMBATANTS = 50
@@ -57,19 +58,25 @@ def roll_initiative(
     for npc_id in reveal_ids:
         if character_in_play(by, npc_id, "reveal").hidden:
             npcs.set_hidden(by=by, npc_id=npc_id, hidden=False)
-    rows, order = order_of(by.campaign), load_order(by.campaign)
+    rows, order = _combatants(by.campaign), load_order(by.campaign)
     newcomers = _newcomers(by, character_ids, rows)
     bonus = _initiative_skill(by.campaign, skill)
     for hidden in (False, True):
         if batch := [each for each in newcomers if each.hidden == hidden]:
             groups = alike(batch) if group_alike else [[each] for each in batch]
             _enter(by, groups, rows, bonus, dice or {})
+    entered = current_order(by.campaign)
     for index, row in enumerate(rows):
         if row.character in newcomers:
             has_acted = (vitals_of(row.character).left_after_round or 0) >= order.round
-            place = Place(str(row.character_id), row.character.hidden, can_act(row), row.group)
+            place = entered.place(str(row.character_id))
             order = order.joined(replace(place, owed=0) if has_acted else place, index)
     store_order(by.campaign, order.settled())
+
+
+def _combatants(campaign: Campaign) -> list[Combatant]:
+    combatants = Combatant.objects.filter(character__campaign=campaign)
+    return list(combatants.select_related("character__vitals", "character__campaign"))
 
 
 def _newcomers(by: Member, ids: Sequence[UUID], order: Sequence[Combatant]) -> list[Character]:
@@ -90,7 +97,7 @@ def _initiative_skill(campaign: Campaign, chosen: str) -> Skill | None:
     """The game's own or, where it has none, the one that the GM picks, if any."""
     key = chosen if campaign.rules.gm_picks_initiative else campaign.rules.initiative_skill
     skill = skill_or_refuse(campaign, key) if key else None
-    scene = scene_of(campaign)
+    scene = surroundings_of(campaign)
     scene.initiative_skill = key
     scene.save()
     return skill
@@ -151,8 +158,13 @@ def next_turn(*, by: Member, seen: str | None = None) -> None:
     require_player(by)
     order = _fight(by)
     known = order if by.is_gm else order.in_the_open
-    _require_as_seen(by.campaign, known, seen)
-    if not by.is_gm and not by.characters.filter(id__in=known.acting).exists():
+    _require_as_seen(known, seen)
+    own = (
+        str(each.id)
+        for each in roster_of(by.campaign_id).characters.values()
+        if each.player_id == by.id
+    )
+    if not by.is_gm and set(known.acting).isdisjoint(own):
         raise Forbidden(_("It is not your turn."))
     _go_on_with(by, order.after_turn(at_the_table=not by.is_gm))
 
@@ -162,7 +174,7 @@ def previous_turn(*, by: Member, seen: str | None = None) -> None:
     """Takes back the last Next turn or Next round. Rolls and wounds have their own Undo."""
     require_gm(by)
     campaign, order = by.campaign, _fight(by)
-    _require_as_seen(campaign, order, seen)
+    _require_as_seen(order, seen)
     if not order.steps:
         raise Conflict(_("There is no earlier turn to go back to."))
     order = order.back()
@@ -172,12 +184,8 @@ def previous_turn(*, by: Member, seen: str | None = None) -> None:
     dying.take_back_rounds(by)
 
 
-def turn_mark(campaign: Campaign, current: Character | None) -> str:
-    return f"{campaign.round}/{current.id if current else ''}"
-
-
-def _require_as_seen(campaign: Campaign, order: Order, seen: str | None) -> None:
-    if seen not in (None, f"{campaign.round}/{order.current.id if order.current else ''}"):
+def _require_as_seen(order: Order, seen: str | None) -> None:
+    if seen not in (None, turn_mark(order)):
         raise Conflict(_("That turn is already over."))
 
 
@@ -185,7 +193,7 @@ def _go_on_with(by: Member, order: Order) -> None:
     if order.round > by.campaign.round:
         begin_next_round(by)
         # Whoever the new round woke may be first in it.
-        standing = {str(row.character_id): can_act(row) for row in order_of(by.campaign)}
+        standing = {each.id: each.standing for each in current_order(by.campaign).places}
         places = tuple(replace(each, standing=standing[each.id]) for each in order.places)
         order = replace(order, places=places, turn=None).settled()
     store_order(by.campaign, order)
@@ -263,7 +271,7 @@ def end_fight(*, by: Member, clear_fallen: bool = False) -> None:
     """Wounds stay. `clear_fallen` takes the NPCs who are down off the table."""
     require_gm(by)
     secret = not _fight(by).in_the_open.places
-    fighters = [row.character for row in order_of(by.campaign)]
+    fighters = [row.character for row in _combatants(by.campaign)]
     forget_fight(by.campaign)
     FightEvent(event="ended").write(by, secret=secret)
     for attack in () if secret else unrolled_attacks(by.campaign):

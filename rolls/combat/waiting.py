@@ -2,50 +2,53 @@
 
 from django.utils.translation import gettext as _
 
-from campaigns.models import Member
+from campaigns.models import Seat
+from campaigns.slices import State
+from campaigns.state import campaign_slice
 from campaigns.web.pages import link
 from characters.sheets.waiting import Waiting
-from rolls.combat.battle import Battle
-from rolls.combat.offers import open_attacks
+from rolls.combat.battle import battle_in
+from rolls.combat.open_attacks import OpenAttack, open_attacks
 
 
-def fight_waits_for(member: Member) -> list[Waiting]:
-    if not member.plays:
+def fight_waits_for(state: State, seat: Seat) -> list[Waiting]:
+    if not seat.plays:
         return []
-    battle = Battle(member.campaign, member.viewer)
-    table, waiting = link("table:table", member), []
-    for fighter in battle.living if member.is_gm else battle.own:
-        is_own, key = fighter in battle.own, f"{fighter.character.id} {fighter.state}"
-        if fighter.state == "doomed" and member.is_gm:
+    battle, waiting = battle_in(state, for_gm=seat.is_gm), []
+    for fighter in (*battle.wounds.at_deaths_door, *battle.acting):
+        is_own = fighter.character.player_id == seat.id
+        key = f"{fighter.character.id} {fighter.state}"
+        if fighter.state == "doomed" and seat.is_gm:
             kind, text = "ruling", _("Rule on the death of %(name)s")
         elif fighter.state == "dying" and is_own:
             kind, text = "request", _("Make the dying roll for %(name)s")
-        elif fighter.is_current and is_own and not fighter.state:
+        elif is_own and not fighter.state:
             kind, text = "turn", _("Your turn, %(name)s")
-            key += str(member.campaign.round)
+            key += str(state[campaign_slice].round)
         else:
             continue
         text %= {"name": fighter.character.name}
+        table = link("table:table", seat)
         waiting.append(Waiting(text, table, kind=kind, key=key, is_public=kind != "ruling"))
-    return waiting + _attacks_wait_for(member, table)
-
-
-def _attacks_wait_for(member: Member, table: str) -> list[Waiting]:
-    """A player's attack passes between them and the GM."""
-    texts = {
-        ("difficulty", True): _("Set the difficulty of the attack by %(name)s"),
-        ("apply", True): _("Apply the damage dealt by %(name)s"),
-        ("damage", False): _("Roll the damage for %(name)s"),
-    }
-    return [
+    # Someone who is dying on their own turn is in both lists.
+    return list(dict.fromkeys(waiting)) + [
         Waiting(
-            text % {"name": each.attack.attacker.name},
-            table,
-            kind="ruling" if member.is_gm else "request",
-            key=f"{each.attack.id} {each.awaits}",
-            is_public=False,
+            text % {"name": each.attacker.name},
+            link("table:table", seat),
+            kind="ruling" if seat.is_gm else "request",
+            key=f"{each.id} {each.awaits}",
         )
-        for each in open_attacks(member)
-        if (text := texts.get((each.awaits, member.is_gm)))
-        if member.is_gm or each.attack.damage
+        for each in open_attacks(state, seat)
+        if (text := _step_of(seat, each))
     ]
+
+
+def _step_of(seat: Seat, attack: OpenAttack) -> str:
+    """A player's attack passes between them and the GM. This says the seat's step, if any."""
+    if seat.is_gm and attack.awaits == "difficulty":
+        return _("Set the difficulty of the attack by %(name)s")
+    if seat.is_gm and attack.awaits == "apply":
+        return _("Apply the damage dealt by %(name)s")
+    if not seat.is_gm and attack.awaits == "damage" and attack.damage:
+        return _("Roll the damage for %(name)s")
+    return ""

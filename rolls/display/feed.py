@@ -3,18 +3,17 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Collection
-from functools import cache, partial
+from functools import cache
 from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import QuerySet
 from django.utils import timezone, translation
 
-from campaigns.lib.prepared import prepared
 from campaigns.live.hub import Batch
 from campaigns.live.tickets import Recipient
 from campaigns.models import Member
-from rolls.display.drawing import draw_for_the_table
+from rolls.display.drawing import draw
 from rolls.display.payloads import entry_json
 from rolls.log import gate, last_position
 from rolls.log.gate import Seen
@@ -45,15 +44,14 @@ def position_after(member: Member, cursor: str) -> int | None:
 
 
 def read_after(campaign_id: UUID, position: int, recipients: Collection[Recipient]) -> Batch:
-    entries = _between(campaign_id, position, position + BATCH)
+    entries = list(_between(campaign_id, position, position + BATCH))
     frames = dict.fromkeys(recipients, b"")
     if not entries:
         return Batch(position, frames, has_more=False)
     gate.load_texts(entries)
     news = [(entry, _subject_of(entry)) for entry in entries]
     alike = defaultdict(list)
-    # Players come first, since a GM's card may be made from theirs.
-    for recipient in sorted(recipients, key=lambda each: each.viewer.is_gm):
+    for recipient in recipients:
         alike[recipient.format, recipient.language, recipient.zone].append(recipient)
     with entries[0].campaign.in_its_words():
         for (format, language, zone), readers in alike.items():
@@ -61,11 +59,10 @@ def read_after(campaign_id: UUID, position: int, recipients: Collection[Recipien
                 frames |= _frames(news, readers, _as_json)
                 continue
             with translation.override(language), timezone.override(zone):
-                frames |= _frames(news, readers, partial(_as_html, drawn={}))
+                frames |= _frames(news, readers, _as_html)
     return Batch(entries[-1].position, frames, has_more=len(entries) == BATCH)
 
 
-@prepared
 def _between(campaign_id: UUID, after: int, last: int) -> QuerySet[Entry]:
     """Positions have no gaps, so this is a whole batch unless the log ends first."""
     columns = [field.name for field in Entry._meta.concrete_fields]
@@ -101,9 +98,9 @@ def _as_json(seen: Seen) -> bytes:
     return f"id: {seen.id}\nevent: roll\ndata: {json.dumps(entry_json(seen))}\n\n".encode()
 
 
-def _as_html(seen: Seen, drawn: dict[Seen, str]) -> bytes:
+def _as_html(seen: Seen) -> bytes:
     """A page also gets the entry that a ruling is about, to draw it anew."""
     shown = gate.each_once(filter(None, (seen, seen.subject)))
-    html = "".join(draw_for_the_table(each, drawn) for each in shown)
+    html = "".join(draw(each, folded=True) for each in shown)
     data = "".join(f"data: {line}\n" for line in map(str.strip, html.splitlines()) if line)
     return f"id: {seen.id}\nevent: entry\n{data}\n".encode()

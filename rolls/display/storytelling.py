@@ -34,3 +34,10 @@ def percent(chance: Fraction | None) -> str:
         return f"{chance * 100}%"
     bound = {0: "<", 1000: ">"}.get(tenths, "")
     return f"{bound}{number_format(min(max(tenths, 1), 999) / 10, 1)}%"
+
+
+def whole_percent(chance: Fraction | None) -> str:
+    """Rounds a chance, but never to a certainty that it is not."""
+    if chance is None:
+        return ""
+    return f"{round(chance * 100) if chance in (0, 1) else min(max(round(chance * 100), 1), 99)}%"

@@ -23,7 +23,7 @@ from rolls.log.checking import is_intact
 from rolls.log.gate import Seen
 from rolls.log.summary import Side
 from rolls.models import EDIT, WITHDRAWAL, Entry
-from rolls.table import briefs
+from rolls.table.board import board_of
 from rolls.table.kinds.post import ShownAsPost
 from rolls.table.models import Request
 
@@ -114,8 +114,8 @@ def quote_request(request: Request, markup: Markup, site: str) -> Quotation:
     calls = request.calls.filter(character__hidden=False).select_related("character")
     names = ", ".join(call.character.name for call in calls.order_by("character__created_at"))
     title = _("The GM asks %(names)s to roll") % {"names": names}
-    terms = [obstacle.name, briefs.brief(onlooker(campaign), obstacle, obstacle.reactor)]
-    if obstacle.is_blind:
+    terms = [obstacle.name, board_of(onlooker(campaign)).brief(obstacle.state)]
+    if obstacle.state.is_blind:
         terms.append(_("Blind"))
     if request.rounds > 1:
         terms.append(_("up to %(rounds)s rounds") % {"rounds": request.rounds})

@@ -16,7 +16,6 @@ from django.db.models import Case, Exists, OuterRef, Q, QuerySet, TextField, Val
 from django.http import Http404
 from django.utils.translation import gettext as _
 
-from campaigns.lib.prepared import prepared
 from campaigns.lib.refusals import Invalid
 from campaigns.models import Member, Mission, Viewer
 from campaigns.pictures.models import Picture
@@ -191,12 +190,10 @@ def rulings_on(entries: Sequence[Entry]) -> dict[UUID | None, list[Entry]]:
     return rulings
 
 
-@prepared
 def _about(entries: list[Entry]) -> QuerySet[Entry]:
     return Entry.objects.filter(subject__in=entries).order_by("position")
 
 
-@prepared
 def _texts_of(posts: list[Entry]) -> QuerySet[EntryText, tuple[UUID | None, datetime, str]]:
     later = EntryText.objects.filter(
         post=OuterRef("post"), entry__position__gt=OuterRef("entry__position")

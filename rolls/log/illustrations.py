@@ -6,7 +6,6 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from campaigns.lib.prepared import prepared
 from campaigns.models import Viewer
 from characters.models import Character
 from rolls.log.facts import merged
@@ -19,12 +18,10 @@ def _speaker(post: Entry, *, for_gm: bool) -> str | None:
     return kind_of(post.kind).model_validate(facts).speaker_id()
 
 
-@prepared
 def _pictures_of(posts: list[Entry]) -> QuerySet[PostPicture]:
     return PostPicture.objects.filter(post__in=posts).select_related("picture")
 
 
-@prepared
 def _portrayed(campaign_id: UUID, ids: set[UUID]) -> QuerySet[Character]:
     return Character.objects.filter(id__in=ids, campaign=campaign_id).only("portrait", "hidden")
 

@@ -16,10 +16,12 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 
 from campaigns.actions import seated
-from campaigns.lib.prepared import prepared
 from campaigns.lib.refusals import Conflict, Invalid
 from campaigns.models import Member
+from campaigns.slices import slice_of
 from characters.models import Character
+from characters.sheets.state import Face
+from rolls.log.state import scenes_slice
 from rolls.models import CastMember, Scene
 
 
@@ -60,11 +62,15 @@ def within(place: Place) -> Iterator[Place]:
         _current.reset(token)
 
 
+def place_in(campaign_id: UUID, scene_id: UUID | None) -> Place:
+    if not scene_id:
+        return Place()
+    scene = slice_of(campaign_id, scenes_slice).by_id[scene_id]
+    return Place(scene_id, None if scene.cast is None else scene.seats)
+
+
 def place_of(scene: Scene | None) -> Place:
-    if not (scene and scene.has_cast):
-        return Place(scene.id if scene else None)
-    seats = scene.cast.filter(has_left=False).values_list("character__player", flat=True)
-    return Place(scene.id, frozenset(filter(None, seats)))
+    return place_in(scene.campaign_id, scene.id) if scene else Place()
 
 
 def is_in(member: Member, scene: str = "") -> Q:
@@ -74,14 +80,11 @@ def is_in(member: Member, scene: str = "") -> Q:
     return Q(**{has_cast: False}) | Q(Exists(cast.filter(has_left=False)))
 
 
-def is_nameless(character: Character, scene_id: UUID | None, reader: Member | None = None) -> bool:
-    """A hidden NPC is "Someone", but to the cast of a scene that brings it in."""
+def is_nameless(character: Character | Face, scene_id: UUID | None) -> bool:
+    """A hidden NPC is "Someone", except to the cast of a scene that brings it in."""
     if not (character.hidden and scene_id):
         return character.hidden
-    scene = Scene.objects.filter(id=scene_id, has_cast=True).filter(
-        is_in(reader) if reader else Q()
-    )
-    return not scene.filter(pieces__npc=character, pieces__stays_hidden=False).exists()
+    return not slice_of(character.campaign_id, scenes_slice).names_npc(character.id, scene_id)
 
 
 def scenes_known_to(member: Member) -> QuerySet[Scene, Any]:
@@ -113,13 +116,9 @@ def in_scene(by: Member, scene_id: UUID | None) -> Iterator[Place]:
         yield current_place()
         return
     with seated(by):
-        if not (scenes := _scene_known_to(by, scene_id)):
+        scene = slice_of(by.campaign_id, scenes_slice).by_id.get(scene_id)
+        if not (scene and scene.is_known_to(by.seat)):
             raise Http404
-        require_open_scene(status_for(scenes[0]))
-        with within(place_of(scenes[0])) as place:
+        require_open_scene(scene.status_for(by.seat))
+        with within(place_in(by.campaign_id, scene_id)) as place:
             yield place
-
-
-@prepared
-def _scene_known_to(member: Member, scene_id: UUID) -> QuerySet[Scene, Any]:
-    return scenes_known_to(member).filter(id=scene_id).order_by()

@@ -3,29 +3,35 @@
 import secrets
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Self
+from typing import NamedTuple, Self
 from uuid import UUID
 
 from django.conf import settings
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from campaigns.accounts.throttles import MINUTE, Counted, Throttle
+from campaigns.lib import sql
 from campaigns.lib.clock import distinct_now
-from campaigns.lib.prepared import insert, prepared
 from campaigns.lib.refusals import Throttled
 from campaigns.lib.text import clean_text
 from campaigns.models import Member
-from campaigns.notices import changed
 from rolls.log import chain
 from rolls.log.facts import Part
 from rolls.log.kind import IN_POST, IN_SCENE, READERS, Kind
 from rolls.log.places import THE_TABLE, current_place
 from rolls.models import KNOWN_TO_ALL, Entry, Visibility
 
-End = tuple[int, bool, int, str]  # an entry's position, chain, place in it, and digest
-Ends = QuerySet[Entry, End]
+_ENDS = "SELECT position, known, link, digest FROM rolls_entry WHERE campaign_id = %(campaign)s"
 NOTE_LIMIT = 2000
+
+
+class End(NamedTuple):
+    """The last entry of the log, or of one of its chains."""
+
+    position: int
+    known: bool
+    link: int
+    digest: str
 
 
 @dataclass(frozen=True)
@@ -76,8 +82,7 @@ def append(by: Member, draft: NewEntry) -> Entry:
     _count_against_rate(by)
     draft = _placed(by, draft)
     entry = chained(by, draft, distinct_now(), heads_of(by.campaign_id, draft.is_known_to_all))
-    insert(entry)
-    changed(by.campaign_id, Entry)
+    entry.save(force_insert=True)
     return entry
 
 
@@ -110,19 +115,13 @@ def heads_of(campaign_id: UUID, *chains: bool) -> Heads:
     return heads
 
 
-def _ends(campaign_id: UUID) -> Ends:
-    entries = Entry.objects.filter(campaign_id=campaign_id)
-    return entries.values_list("position", "known", "link", "digest")
+def _end_of_log(campaign_id: UUID) -> tuple[End, ...]:
+    return sql.select(End, f"{_ENDS} ORDER BY position DESC LIMIT 1", campaign=campaign_id)
 
 
-@prepared
-def _end_of_log(campaign_id: UUID) -> Ends:
-    return _ends(campaign_id).order_by("-position")[:1]
-
-
-@prepared
-def _end_of_chain(campaign_id: UUID, known: bool) -> Ends:
-    return _ends(campaign_id).filter(known=known).order_by("-link")[:1]
+def _end_of_chain(campaign_id: UUID, known: bool) -> tuple[End, ...]:
+    query = f"{_ENDS} AND known = %(known)s ORDER BY link DESC LIMIT 1"
+    return sql.select(End, query, campaign=campaign_id, known=known)
 
 
 def chained(by: Member, draft: NewEntry, at: datetime, heads: Heads) -> Entry:

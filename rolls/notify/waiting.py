@@ -1,35 +1,37 @@
 """What waits for a seat. Home, the API, the tab's title and every channel read it here."""
 
-from collections.abc import Callable
-
 from django.utils.translation import gettext as _
 
-from campaigns.models import Member
+from campaigns.models import Member, Seat
+from campaigns.slices import State
+from campaigns.state import state_for
 from campaigns.web.pages import link
-from characters.sheets.waiting import Waiting, waiting_for
+from characters.sheets.waiting import Waiting, sheets_wait_for
 from rolls.combat.waiting import fight_waits_for
-from rolls.notify.discord.hooks import failing_hook
+from rolls.notify.state import Reach, reach_slice
 from rolls.story.waiting import story_waits_for
-from rolls.table.board import Board
+from rolls.table.board import board_in
 
 
-def waits_for(seat: Member) -> list[Waiting]:
-    """The most urgent first. It holds only what that seat may know."""
-    with seat.campaign.in_its_words():
-        return [item for source in SOURCES.values() for item in source(seat)]
+def waits_for(member: Member) -> list[Waiting]:
+    with member.campaign.in_its_words():
+        return waits_in(state_for(member), member.seat)
 
 
-def _table_waits_for(seat: Member) -> list[Waiting]:
-    if not seat.plays:
-        return []
-    board = Board(seat)
+def waits_in(state: State, seat: Seat) -> list[Waiting]:
+    """The most urgent is first. The list holds only what that seat may know."""
+    return [item for source in SOURCES for item in source(state, seat)]
+
+
+def _table_waits_for(state: State, seat: Seat) -> list[Waiting]:
+    board = board_in(state, seat)
     rolls = [
         Waiting(
             _("Roll %(skill)s for %(name)s") % {"skill": card.skill, "name": card.character},
-            link("table:request", seat, card.call.request_id),
+            link("table:request", seat, card.request_id),
             kind="request",
-            key=f"{card.character.id} {card.call.id} {card.call.rounds_left}",
-            is_public=card.call.request.is_public,
+            key=f"{card.character.id} {card.id} {card.rounds_left}",
+            is_public=card.is_public,
         )
         for card in board.calls
         if card.character.player_id == seat.id
@@ -40,14 +42,19 @@ def _table_waits_for(seat: Member) -> list[Waiting]:
             link("table:rule", seat, tie.entry_id),
             kind="ruling",
         )
-        for tie in (board.ties() if seat.is_gm else ())
+        for tie in board.ties
     ]
 
 
-SOURCES: dict[str, Callable[[Member], list[Waiting]]] = {
-    "fight": fight_waits_for,
-    "story": story_waits_for,
-    "table": _table_waits_for,
-    "sheets": waiting_for,
-    "discord": failing_hook,
-}
+def discord_waits_for(state: State, seat: Seat) -> list[Waiting]:
+    return failing_discord(state[reach_slice], seat)
+
+
+def failing_discord(reach: Reach, seat: Seat) -> list[Waiting]:
+    if seat.is_gm and reach.is_discord_failing:
+        page = link("history:discord", seat)
+        return [Waiting(_("Posts to Discord are failing"), page, kind="discord")]
+    return []
+
+
+SOURCES = (fight_waits_for, story_waits_for, _table_waits_for, sheets_wait_for, discord_waits_for)

@@ -9,12 +9,14 @@ from campaigns.access import require_player
 from campaigns.models import Member
 from campaigns.web.pages import campaign_form, campaign_page, done, id_in, link, page
 from characters.sheets import npcs
+from characters.sheets.levels import levels_in_words, ranked_skills
 from characters.sheets.roster import own_sheet
 from characters.sheets.short_names import set_short_name
+from characters.sheets.state import roster_of
 from rolls.checks import shortcuts
 from rolls.rules.odds import chance_table
-from rolls.table import obstacles
-from rolls.table.board import Board
+from rolls.table import attempts, obstacles
+from rolls.table.board import board_of
 
 
 @campaign_page
@@ -22,15 +24,18 @@ def obstacle(request: HttpRequest, member: Member, obstacle_id: UUID) -> HttpRes
     found = obstacles.gms_obstacle(member, obstacle_id)
     if not found.name:
         raise Http404
-    (card,) = Board(member).cards([found])
+    attempts.require_open(member.campaign, found)
+    board = board_of(member)
+    card = board.card(found.id)
+    rows = [(row, board.chances_at(found.id, row.character)) for row in card.rows]
     template = "rolls/screens/obstacle.html"
-    return page(request, member, template, title=found.name, card=card, obstacle=found)
+    return page(request, member, template, title=found.name, card=card, rows=rows, obstacle=found)
 
 
 @campaign_page
 def npc(request: HttpRequest, member: Member, npc_id: UUID) -> HttpResponse:
     found = npcs.gms_npc(member, npc_id)
-    ((_npc, levels),) = Board(member).npc_lines([found])
+    levels = levels_in_words(roster_of(member.campaign_id), found.id)
     template = "rolls/screens/npc.html"
     return page(request, member, template, title=found.name, npc=found, levels=levels)
 
@@ -55,11 +60,12 @@ def short_name(request: HttpRequest, member: Member, character_id: UUID) -> Http
 def skills(request: HttpRequest, member: Member) -> HttpResponse:
     """Each of a player's skills at each usual difficulty, so that one tap rolls it."""
     require_player(member)
-    board, test = Board(member), member.campaign.rules.solo
-    able = {who: levels for who, levels in board.own_skills() if who in board.able}
+    board, test = board_of(member), member.campaign.rules.solo
+    able_ids = [who.id for who in board.own if board.rolls_for(who)]
+    able = list(member.campaign.characters.filter(id__in=able_ids))
     chosen = id_in(request.GET, "character")
     character = next((who for who in able if who.id == chosen), next(iter(able), None))
-    own = able[character] if character else []
+    own = ranked_skills(roster_of(member.campaign_id), character.id) if character else ()
     difficulties = tuple(test.usual_difficulties) if test else ()
     table = chance_table(test, tuple(level for *_skill, level in own), difficulties) if test else {}
     rows = [
@@ -75,7 +81,7 @@ def skills(request: HttpRequest, member: Member) -> HttpResponse:
         others=[who for who in able if who != character],
         rows=rows,
         test=test,
-        rollers=list(able),
+        rollers=able,
         kept=shortcuts.named_rolls(character) if character else [],
-        recent=shortcuts.recent_rolls(member, list(able)),
+        recent=shortcuts.recent_rolls(member, able),
     )

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from campaigns.models import Member
+from campaigns.slices import slice_of
 from campaigns.web.pages import campaign_page, id_in, page
 from rolls.display.markup import BBCODE, MARKDOWN
 from rolls.history.filters import Filters, sought_words
@@ -17,7 +18,8 @@ from rolls.history.recap import Recap
 from rolls.history.statistics import Statistics
 from rolls.history.text_search import finds_for
 from rolls.history.views.copying import format_choice, site_of
-from rolls.notify.discord.hooks import failing_hook
+from rolls.notify.state import reach_slice
+from rolls.notify.waiting import failing_discord
 
 
 @campaign_page
@@ -30,7 +32,8 @@ def log(request: HttpRequest, member: Member) -> HttpResponse:
     # The address names the zone of its days, so that they are the same days for whoever opens it.
     own_zone = timezone.get_current_timezone_name()
     zone = request.GET.get("zone") or own_zone
-    context = {"form": form, "waiting": failing_hook(member), **format_choice(request)}
+    waiting = failing_discord(slice_of(member.campaign_id, reach_slice), member.seat)
+    context = {"form": form, "waiting": waiting, **format_choice(request)}
     context |= {"zone": zone, "is_another_zone": zone != own_zone}
     if not form.is_valid():
         return page(request, member, "rolls/history/log.html", 422, **context)

@@ -1,7 +1,7 @@
 """Posts and scenes over the API."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -11,13 +11,16 @@ from ninja import Router
 from campaigns.lib.listing import Limit
 from campaigns.models import Member
 from campaigns.pictures.uploads import picture_json
+from campaigns.slices import state_of
+from campaigns.state import state_for
 from campaigns.web.rest import CAMPAIGN, REFUSALS, SeatAuth, json_once, seat
 from rolls.display.payloads import entry_json
 from rolls.log import gate
 from rolls.log.gate import Seen
 from rolls.models import Entry, Scene, Version
-from rolls.story import calls, pieces, posts, reading, scenes, schemas, unread
-from rolls.story.scenes import SceneCard
+from rolls.story import pieces, posts, reading, scenes, schemas, unread
+from rolls.story.state import Unread
+from rolls.story.storyline import SceneCard, call_progress, calls_on, storyline_in, unread_of
 from rolls.table.kinds.post import ShownAsPost
 from rolls.table.schemas import Made
 
@@ -108,49 +111,52 @@ def mark_read(request: HttpRequest, campaign_id: UUID, body: schemas.ReadIn) -> 
 def list_calls(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
     """The posts that wait for your answer; for a GM, for anyone's."""
     member = seat(request)
+    state = state_of(member.campaign_id)
     items: list[Json] = [
         {
-            "post": each.post.id,
-            "since": each.post.at.isoformat(),
+            "post": each.post_id,
+            "since": each.since.isoformat(),
             "silent": [character.id for character in each.silent],
             "answered": [character.id for character in each.answered],
         }
-        for each in calls.call_progress(member)
+        for each in call_progress(state, member.seat)
     ] or [
-        {"post": call.post_id, "since": call.post.at.isoformat(), "silent": [call.character_id]}
-        for call in calls.calls_on(member)
+        {"post": post.id, "since": post.at.isoformat(), "silent": [character.id]}
+        for character, post in calls_on(state, member.seat)
     ]
     return JsonResponse({"items": items, "next": None})
 
 
-def _unread_json(left: unread.Unread) -> Json:
+def _unread_json(left: Unread) -> Json:
     return {"unread": left.count, "unread_whisper": left.has_whisper}
 
 
-def _scene_json(card: SceneCard) -> Json:
+def _scene_json(card: SceneCard, left: Mapping[UUID | None, Unread]) -> Json:
     return {
         "id": card.id,
         "name": card.name,
         "status": card.status,
         "mission": card.mission_id,
-        "characters": card.cast and [character.id for character in card.cast],
-        **_unread_json(card.unread),
+        "characters": None if card.cast is None else [each.id for each in card.cast],
+        **_unread_json(left.get(card.id, Unread())),
         **({} if card.notes is None else {"notes": card.notes}),
     }
 
 
 def _scene_once(request: HttpRequest, status: int, perform: Callable[[], Scene]) -> HttpResponse:
     def answer() -> Json:
-        (card,), _outside = scenes.scene_cards(seat(request), only=perform().id)
-        return _scene_json(card)
+        scene_id, member = perform().id, seat(request)
+        card = storyline_in(state_of(member.campaign_id), member.seat).cards[scene_id]
+        return _scene_json(card, unread_of(member))
 
     return json_once(request, status, answer)
 
 
 @router.get(f"{CAMPAIGN}/scenes", response={200: schemas.SceneList, **REFUSALS})
 def list_scenes(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
-    cards, outside = scenes.scene_cards(seat(request))
-    items = list(map(_scene_json, cards))
+    member = seat(request)
+    cards, left = storyline_in(state_for(member), member.seat).cards, unread_of(member)
+    items, outside = [_scene_json(card, left) for card in cards.values()], left.get(None, Unread())
     return JsonResponse({"items": items, "next": None, "outside_scenes": _unread_json(outside)})
 
 

@@ -1,77 +1,23 @@
 """The GM calls on characters, and each call waits until that character's player posts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from campaigns.access import require_gm
 from campaigns.actions import action
-from campaigns.lib.prepared import prepared
+from campaigns.lib import sql
 from campaigns.lib.refusals import Forbidden, Invalid
-from campaigns.models import Campaign, Member
+from campaigns.models import Member
 from characters.models import Character, Status
-from rolls.log import gate
+from characters.sheets.state import Face
 from rolls.log.places import Place
 from rolls.models import Entry, EntryText, Scene
 from rolls.story.models import PostCall
 from rolls.story.queries import players_characters, posts_known_to
-
-
-@dataclass(frozen=True)
-class CallProgress:
-    """A post that someone has yet to answer. They have been silent since `post.at`."""
-
-    post: gate.Seen
-    answered: list[Character]
-    silent: list[Character]
-
-
-def _waiting(campaign_id: UUID) -> QuerySet[PostCall]:
-    return PostCall.objects.filter(
-        answer=None,
-        character__campaign=campaign_id,
-        character__status=Status.APPROVED,
-        character__player__left_at=None,
-    )
-
-
-@prepared
-def _newest_first(member: Member) -> QuerySet[PostCall]:
-    known = posts_known_to(member).filter(id=OuterRef("post"))
-    calls = _waiting(member.campaign_id).filter(Exists(known), character__player=member)
-    return calls.select_related("character", "post").order_by("-post__position")
-
-
-@prepared
-def _waiting_posts(campaign: Campaign) -> QuerySet[PostCall, tuple[UUID, UUID | None]]:
-    return _waiting(campaign.id).values_list("id", "post")
-
-
-def calls_on(member: Member) -> list[PostCall]:
-    """For each of this player's characters, the oldest call that waits."""
-    newest_first = _newest_first(member) if member.plays else []
-    return list({call.character_id: call for call in newest_first}.values())
-
-
-def call_progress(member: Member) -> list[CallProgress]:
-    """For a GM, oldest first. An answer may be a whisper, so a player gets nothing."""
-    if not (member.is_gm and (waiting := dict(_waiting_posts(member.campaign)))):
-        return []
-    calls = PostCall.objects.filter(post__in=set(waiting.values())).select_related("character")
-    named = list(calls.order_by("character__created_at"))
-    posts = Entry.objects.filter(id__in=set(waiting.values())).order_by("position")
-    return [
-        CallProgress(
-            post,
-            answered=[c.character for c in named if c.post_id == post.id and c.answer_id],
-            silent=[c.character for c in named if c.post_id == post.id and c.id in waiting],
-        )
-        for post in gate.seen_all(member.viewer, posts)
-    ]
 
 
 @action
@@ -100,17 +46,16 @@ def make(post: Entry, characters: Sequence[Character]) -> None:
     PostCall.objects.bulk_create(PostCall(post=post, character=each) for each in characters)
 
 
-def settle_with(by: Member, post: Entry, speaker: Character | None) -> None:
+def settle_with(by: Member, post: Entry, speaker: Face | None) -> None:
     """A post in character answers for that character, and any other for all of the player's."""
-    answered = [call for call, who in _unanswered(by.id) if not speaker or who == speaker.id]
+    query = """
+        SELECT waiting.id, who.id
+        FROM story_postcall waiting JOIN characters_character who ON who.id = character_id
+        WHERE answer_id IS NULL AND who.player_id = %(seat)s"""
+    unanswered = sql.select(tuple[UUID, UUID], query, seat=by.id)
+    answered = [call for call, who in unanswered if not speaker or who == speaker.id]
     if answered:
         PostCall.objects.filter(id__in=answered).update(answer=post)
-
-
-@prepared
-def _unanswered(seat_id: UUID) -> QuerySet[PostCall, tuple[UUID, UUID]]:
-    calls = PostCall.objects.filter(answer=None, character__player=seat_id)
-    return calls.values_list("id", "character")
 
 
 def forget(withdrawn: Entry) -> None:

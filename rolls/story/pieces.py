@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from campaigns.access import require_gm
 from campaigns.actions import action
 from campaigns.lib.refusals import Conflict, Invalid
-from campaigns.models import Campaign, Member
+from campaigns.models import Member
 from characters.models import Character, Status
 from characters.sheets import npcs
 from rolls.combat import props
@@ -84,19 +84,6 @@ def remove_piece(*, by: Member, piece_id: UUID) -> None:
     if piece.obstacle_id:
         obstacles.move_to_scene(by=by, obstacle_id=piece.obstacle_id, scene=None)
     piece.delete()
-
-
-def off_stage(campaign: Campaign) -> set[UUID]:
-    """For the GM's lists to leave out: the ids of what is in a scene, but in no open one."""
-    rows = ScenePiece.objects.filter(scene__campaign=campaign)
-    waiting, present = set[UUID](), set[UUID]()
-    for status, *ids in rows.values_list("scene__status", "npc", "obstacle", "prop"):
-        (present if status == Scene.Status.OPEN else waiting).update(filter(None, ids))
-    in_view = [
-        *campaign.characters.filter(player=None, hidden=False).values_list("id", flat=True),
-        *campaign.props.filter(hidden=False).values_list("id", flat=True),
-    ]
-    return waiting - present - set(in_view)
 
 
 def reveal_obstacles(by: Member, scene: Scene, only: ScenePiece | None = None) -> None:

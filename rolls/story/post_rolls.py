@@ -9,6 +9,7 @@ from campaigns.lib.markdown import bracketed_in
 from campaigns.lib.refusals import Invalid, TooLarge
 from campaigns.models import Member
 from characters.models import Character
+from characters.sheets.state import Face
 from rolls.checks.free import FREE, read_free_roll, roller_of
 from rolls.checks.typed_dice import levels_for
 from rolls.table.dispatch import roll_from
@@ -18,7 +19,7 @@ from rolls.table.schemas import RollIn
 MAX_ROLLS = 10
 
 
-def planned(text: str, given: Sequence[RollIn], speaker: Character | None) -> list[RollIn]:
+def planned(text: str, given: Sequence[RollIn], speaker: Character | Face | None) -> list[RollIn]:
     """Whoever speaks also rolls, unless a roll names someone else. It throws nothing."""
     # The post's own audience narrows "public".
     typed = [
@@ -44,7 +45,7 @@ def throw(by: Member, rolls: Sequence[RollIn]) -> None:
             roll_from(by, roll)
 
 
-def check_typed(by: Member, text: str, speaker: Character | None) -> None:
+def check_typed(by: Member, text: str, speaker: Character | Face | None) -> None:
     """Refuses the dice in a text that could not be thrown, and throws none."""
     for roll in planned(text, (), speaker):
         with _quoting(roll):

@@ -11,14 +11,14 @@ from django.utils.translation import gettext as _
 
 from campaigns.access import require_player
 from campaigns.actions import action
-from campaigns.lib.prepared import insert
 from campaigns.lib.refusals import Conflict, Forbidden, Invalid, TooLarge
 from campaigns.lib.text import clean_text
 from campaigns.models import Member
 from campaigns.pictures.attaching import attach
 from characters.models import Character
+from characters.sheets.state import Face
 from rolls import log
-from rolls.checks.terms import character_in_play
+from rolls.checks.terms import in_play
 from rolls.log import NewEntry, chain
 from rolls.log.kind import Kind
 from rolls.log.places import Place, in_scene, is_nameless, within
@@ -92,7 +92,7 @@ def write_post(*, by: Member, draft: Draft) -> Entry:
                 facts.update(answers=str(draft.answers_id))
             content = Post(**facts) if to is None else Whisper(**facts, to=to)
             post = log.append(by, NewEntry.of(content))
-            insert(EntryText(entry=post, post=post, salt=salt, text=text))
+            EntryText.objects.create(entry=post, post=post, salt=salt, text=text)
             if draft.picture_ids:
                 attach(by, post.pictures, draft.picture_ids)
             with within(Place(post_id=post.id)):
@@ -103,12 +103,12 @@ def write_post(*, by: Member, draft: Draft) -> Entry:
     return post
 
 
-def _speaker(by: Member, draft: Draft) -> Character | None:
+def _speaker(by: Member, draft: Draft) -> Face | None:
     if not draft.character_id:
         return None
     if draft.out_of_character:
         raise Invalid(_("A post is in character or out of it, not both."), "character")
-    character = character_in_play(by, draft.character_id)
+    character = in_play(by, draft.character_id).face
     if not by.is_gm and character.player_id != by.id:
         message = _("%(name)s is not your character: you can only speak for your own.")
         raise Forbidden(message % {"name": character.name}, "character")
@@ -118,7 +118,7 @@ def _speaker(by: Member, draft: Draft) -> Character | None:
 def _facts(
     by: Member,
     draft: Draft,
-    character: Character | None,
+    character: Face | None,
     scene_id: UUID | None,
     called: Sequence[Character],
 ) -> dict[str, Any]:
@@ -153,7 +153,7 @@ def edit_post(*, by: Member, post_id: UUID, text: str, seen_edits: int | None = 
         raise TooLarge(_("A post can be edited %(limit)d times.") % {"limit": MAX_EDITS})
     salt = secrets.token_hex(16)
     edit = _append_about(by, post, Edit(text_digest=chain.text_digest(salt, text)))
-    insert(EntryText(entry=edit, post=post, salt=salt, text=text))
+    EntryText.objects.create(entry=edit, post=post, salt=salt, text=text)
     return post
 
 

@@ -1,7 +1,6 @@
 """Finding the posts, scenes and characters that the story's actions are about."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
 from uuid import UUID
 
 from django.db.models import BooleanField, Func, QuerySet
@@ -10,13 +9,12 @@ from django.utils.translation import gettext as _
 
 from campaigns.access import require_gm
 from campaigns.lib.refusals import Invalid
-from campaigns.lib.tables import read_as
 from campaigns.models import Member
 from characters.models import Character
 from characters.sheets.roster import sheets_known_to
 from rolls.log import gate
 from rolls.log.places import scenes_known_to
-from rolls.models import POST_KINDS, Entry, EntryText, Scene
+from rolls.models import POST_KINDS, Entry, Scene
 
 MAX_NAMED = 100
 
@@ -48,8 +46,3 @@ def gms_scene(by: Member, scene_id: UUID) -> Scene:
     scene: Scene = get_object_or_404(scenes_known_to(by), id=scene_id)
     require_gm(by)
     return scene
-
-
-def reading_only_posts() -> AbstractContextManager[None]:
-    """A live page that reads the log for its posts alone need not be drawn again for a roll."""
-    return read_as(Entry._meta.db_table, EntryText._meta.db_table)

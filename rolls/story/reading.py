@@ -5,21 +5,20 @@ while others write.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from uuid import UUID
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
-from campaigns.lib.prepared import prepared
 from campaigns.models import Member
 from rolls.log import gate
 from rolls.log.gate import Seen
 from rolls.log.places import scenes_known_to
 from rolls.models import EDIT, WITHDRAWAL, Entry
-from rolls.story import unread
 from rolls.story.queries import posts_known_to
+from rolls.story.state import Unread
 
 PAGE_SIZE = 30
 # What is shown again above the place where the story opens.
@@ -34,36 +33,24 @@ class StoryPage:
     first_unread: UUID | None = None  # "You stopped here" goes above this entry
 
 
-def open_story(member: Member, scene_id: UUID | None = None) -> StoryPage:
-    """At the first unread post or, with none, at the end."""
-    left = unread.unread_by_scene(member)
-    parts = [left.get(scene_id, unread.Unread())] if scene_id else left.values()
-    for first in _earliest([each.first_id for each in parts if each.first_id]):
+def open_story(
+    member: Member, scene_id: UUID | None, unread: Mapping[UUID | None, Unread]
+) -> StoryPage:
+    """Opens at the first unread post or, with none, at the end."""
+    firsts = [each.first_id for place, each in unread.items() if scene_id in (None, place)]
+    posts = Entry.objects.filter(id__in=firsts).order_by("position")
+    for first in posts.values_list("id", flat=True)[:1] if firsts else ():
         return replace(page_around(member, first, scene_id), first_unread=first)
     return page_before(member, None, scene_id)
 
 
-@prepared
-def _earliest(ids: list[UUID]) -> QuerySet[Entry, UUID]:
-    return Entry.objects.filter(id__in=ids).order_by("position").values_list("id", flat=True)[:1]
-
-
 def page_before(member: Member, cursor: UUID | None, scene_id: UUID | None = None) -> StoryPage:
     """With no cursor, the last page."""
-    if cursor or scene_id:
-        story = _story(member, scene_id)
-        if cursor:
-            story = story.filter(position__lt=gate.position_of(member, cursor))
-        rows, older = _take(story.order_by("-position"), PAGE_SIZE)
-    else:
-        rows, older = _take(_ending(member, (PAGE_SIZE + 1,)), PAGE_SIZE)
+    story = _story(member, scene_id)
+    if cursor:
+        story = story.filter(position__lt=gate.position_of(member, cursor))
+    rows, older = _take(story.order_by("-position"), PAGE_SIZE)
     return StoryPage(gate.seen_all(member.viewer, rows[::-1]), older=older)
-
-
-@prepared
-def _ending(member: Member, length: tuple[int]) -> QuerySet[Entry]:
-    """What most loads of the table open at. In a tuple, the length is part of the query's shape."""
-    return _story(member, None).order_by("-position")[: length[0]]
 
 
 def page_after(member: Member, cursor: UUID, scene_id: UUID | None = None) -> StoryPage:
@@ -112,7 +99,7 @@ def _of_scene(member: Member, entries: QuerySet[Entry], scene_id: UUID | None) -
     return entries.filter(scene=get_object_or_404(scenes_known_to(member), id=scene_id))
 
 
-def _take(entries: QuerySet[Entry] | list[Entry], limit: int) -> tuple[list[Entry], UUID | None]:
+def _take(entries: QuerySet[Entry], limit: int) -> tuple[list[Entry], UUID | None]:
     """The first rows, and the id of the last of them if more follow."""
     rows = list(entries[: limit + 1])
     return rows[:limit], rows[limit - 1].id if len(rows) > limit else None

@@ -5,11 +5,8 @@ A change of cast counts from then on. Each entry keeps the readers that it was w
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
-from typing import Any
 from uuid import UUID
 
-from django.db.models import F, Prefetch, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -18,71 +15,20 @@ from campaigns.access import require_gm
 from campaigns.actions import action
 from campaigns.game_sessions import NOTES_LIMIT
 from campaigns.lib.clock import distinct_now
-from campaigns.lib.prepared import prepared
 from campaigns.lib.refusals import Conflict, Invalid, TooLarge
-from campaigns.lib.sharing import kept_read
 from campaigns.lib.text import clean_line, clean_text
 from campaigns.models import NAME_LIMIT, Member
-from characters.models import Character
 from rolls.combat.calling_off import call_off, unrolled_attacks
 from rolls.combat.damage import require_no_open_hit
-from rolls.log.places import place_of, scenes_known_to, status_for
-from rolls.models import CastMember, Scene
+from rolls.log.places import place_of
+from rolls.models import Scene
 from rolls.story import pieces
 from rolls.story.models import PostCall
 from rolls.story.queries import gms_scene, players_characters
-from rolls.story.unread import Unread, unread_by_scene
 from rolls.table.models import Call
 
 SCENE_LIMIT = 2_000
 PREPARED, OPEN, CLOSED = Scene.Status
-
-
-@dataclass(frozen=True)
-class SceneCard:
-    """A scene as one seat knows it."""
-
-    id: UUID
-    name: str
-    status: str
-    mission_id: UUID | None
-    cast: list[Character] | None  # None for the whole table, and for someone who has left
-    notes: str | None  # None for all but a GM
-    unread: Unread = field(default_factory=Unread)
-
-
-@prepared
-def _in_order(member: Member) -> QuerySet[Scene, Any]:
-    cast = CastMember.objects.filter(has_left=False).select_related("character")
-    scenes = scenes_known_to(member).prefetch_related(
-        Prefetch("cast", cast.order_by("character__created_at"))
-    )
-    return scenes.order_by(F("opened_at").asc(nulls_last=True), "created_at")
-
-
-@kept_read()
-def uncounted_cards(member: Member) -> list[SceneCard]:
-    """In the order of opening, then the prepared. No post changes them."""
-    return [
-        SceneCard(
-            scene.id,
-            scene.name,
-            status_for(scene),
-            scene.mission_id,
-            cast=[each.character for each in scene.cast.all()]
-            if scene.has_cast and scene.is_present
-            else None,
-            notes=scene.notes if member.is_gm else None,
-        )
-        for scene in _in_order(member)
-    ]
-
-
-def scene_cards(member: Member, only: UUID | None = None) -> tuple[list[SceneCard], Unread]:
-    """Each with what is unread in it. Also what is unread outside scenes."""
-    unread = unread_by_scene(member)
-    cards = (card for card in uncounted_cards(member) if only in (None, card.id))
-    return [replace(card, unread=unread.get(card.id, card.unread)) for card in cards], unread[None]
 
 
 @action

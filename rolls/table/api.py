@@ -10,17 +10,19 @@ from ninja import Router
 from campaigns.lib.refusals import Invalid
 from campaigns.live.tickets import stream_response
 from campaigns.models import Member
+from campaigns.slices import state_of
 from campaigns.web.rest import CAMPAIGN, REFUSALS, SeatAuth, json_once, respond_once, seat
 from rolls.display.feed import position_after
 from rolls.display.payloads import EntryOut, entry_json
 from rolls.log.gate import seen_by_author
 from rolls.log.places import in_scene
 from rolls.models import Entry
-from rolls.table import attempts, obstacles, requests, rulings, schemas
-from rolls.table.board import Board
+from rolls.table import obstacles, requests, rulings, schemas
+from rolls.table.board import board_in
 from rolls.table.dispatch import refuse_other_fields, roll_from
-from rolls.table.models import Call, Obstacle
 from rolls.table.requests import Asking
+from rolls.table.state import obstacles_slice
+from rolls.table.values import ObstacleState
 
 router = Router(auth=SeatAuth(), tags=["table"])
 _EVENT_STREAM: dict[str, Any] = {"responses": {200: {"content": {"text/event-stream": {}}}}}
@@ -69,17 +71,14 @@ def make_ruling(
 @router.get(f"{CAMPAIGN}/obstacles", response={200: schemas.ObstacleList, **REFUSALS})
 def list_obstacles(request: HttpRequest, campaign_id: UUID) -> dict[str, Any]:
     member = seat(request)
-    known = attempts.known_to(member, attempts.in_play(member.campaign))
+    state = state_of(member.campaign_id)
+    known = filter(board_in(state, member.seat).knows_of, state[obstacles_slice].named)
     return {"items": [_obstacle_json(obstacle) for obstacle in known], "next": None}
 
 
-def _obstacle_json(obstacle: Obstacle) -> dict[str, Any]:
-    return {
-        "id": obstacle.id,
-        "name": obstacle.name,
-        "test": obstacle.test,
-        "skill": obstacle.skill,
-    }
+def _obstacle_json(obstacle: ObstacleState) -> dict[str, Any]:
+    terms = obstacle.terms
+    return {"id": obstacle.id, "name": obstacle.name, "test": terms.test, "skill": terms.skill}
 
 
 @router.post(f"{CAMPAIGN}/obstacles", response={201: schemas.Made, **REFUSALS})
@@ -101,17 +100,15 @@ def make_obstacle(
 @router.get(f"{CAMPAIGN}/requests", response={200: schemas.RequestList, **REFUSALS})
 def list_requests(request: HttpRequest, campaign_id: UUID) -> dict[str, Any]:
     """What waits for the token's owner; for a GM, what waits for anyone."""
-    cards = Board(seat(request)).calls
-    return {"items": [_call_json(card.call, card.character.id) for card in cards], "next": None}
-
-
-def _call_json(call: Call, character_id: UUID) -> dict[str, Any]:
-    asked = call.request
-    skill = (
-        asked.obstacle.skill if character_id == call.character_id else asked.obstacle.reactor_skill
-    )
-    own = {"id": asked.id, "note": asked.note, "character": character_id, "skill": skill}
-    return _obstacle_json(asked.obstacle) | own
+    member = seat(request)
+    state = state_of(member.campaign_id)
+    items = [
+        _obstacle_json(state[obstacles_slice].by_id[card.obstacle_id])
+        | {"id": card.request_id, "note": card.note}
+        | {"character": card.character.id, "skill": card.skill_key}
+        for card in board_in(state, member.seat).calls
+    ]
+    return {"items": items, "next": None}
 
 
 @router.post(f"{CAMPAIGN}/requests", response={201: schemas.Made, **REFUSALS})

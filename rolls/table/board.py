@@ -1,365 +1,312 @@
-"""What one seat sees on the table, read in a fixed number of queries."""
+"""What one seat knows of the obstacles and the requests, and which rolls it may make."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
-from itertools import groupby
+from functools import cached_property, partial
+from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from campaigns.games.dice import Standing
-from campaigns.group.seats import occupied
-from campaigns.lib.prepared import prepared
-from campaigns.lib.sharing import kept_read, shared_read
-from campaigns.lib.tables import read_as
-from campaigns.lib.text import signed
-from campaigns.models import Campaign, Member
-from characters.models import Character, Status
-from characters.rules.coverage import Cover, covers
-from characters.sheets.catalogue import group_name, name_of, skills_of
-from characters.sheets.roster import squad
-from rolls.checks.terms import Matchup, matchup, skill_named, why_unable
+from campaigns.models import Member, Seat
+from campaigns.slices import State, state_of
+from campaigns.state import CampaignState, campaign_slice
+from characters.models import Status
+from characters.sheets.catalogue import name_of
+from characters.sheets.state import CharacterState, Face, Roster, roster_slice
+from rolls.checks.rolling import AGENT, REACTOR
+from rolls.checks.state import those_down
+from rolls.checks.terms import Matchup, matchup
 from rolls.checks.wording import name_of_test
-from rolls.models import Entry
+from rolls.log.state import Scenes, scenes_slice
+from rolls.models import Scene, Visibility
 from rolls.rules.progress import Progress
-from rolls.table import attempts, briefs, requests
+from rolls.table import attempts, briefs
 from rolls.table.briefs import Chances
-from rolls.table.in_play import living_in_play
-from rolls.table.models import Attempt, Call, Obstacle
+from rolls.table.state import CallState, Obstacles, obstacles_slice
+from rolls.table.values import ObstacleState
 
 
-@dataclass(frozen=True)
-class Row:
-    """One character at one obstacle. At a blind one a player gets no rows."""
+class Row(NamedTuple):
+    """One character at one obstacle."""
 
-    character: Character
+    character: Face
     progress: Progress
     why_not: str
-    chances: Chances | None
     is_asked: bool
     can_try: bool
 
 
-@dataclass(frozen=True)
-class ObstacleCard:
-    obstacle: Obstacle
+class ObstacleCard(NamedTuple):
+    id: UUID
+    name: str
     brief: str
-    rows: list[Row]
-
-    @property
-    def is_askable(self) -> bool:
-        return not (self.obstacle.locked_for_all or self.obstacle.has_lost_its_reactor)
+    visibility: str  # in words, if this seat is told that it is not public
+    is_blind: bool
+    is_prepared: bool
+    is_locked: bool
+    is_askable: bool
+    rows: tuple[Row, ...]  # a player gets none at a blind obstacle
 
     @property
     def has_catastrophe(self) -> bool:
         return any(row.progress.standing == Standing.LOCKED for row in self.rows)
 
 
-@dataclass(frozen=True)
-class CallCard:
-    """A roll that waits for one player. It looks the same whether a reactor is passive or not."""
+class CallCard(NamedTuple):
+    """A roll that waits for one character. It never shows a player whether a reactor is passive."""
 
-    call: Call
-    character: Character
+    id: UUID
+    request_id: UUID
+    obstacle_id: UUID
+    character: Face
+    agent_id: UUID | None  # None for a player who reacts, since the agent may be hidden
     title: str
+    has_own_title: bool
+    skill_key: str
     skill: str
     brief: str
-    chance: Fraction | None
-    chances: Chances | None
+    note: str
+    rounds_left: int
+    is_blind: bool
+    is_public: bool
 
 
-@dataclass(frozen=True)
-class Cell:
-    character: Character
-    level: int
-    cover: Cover
+class Odds(NamedTuple):
+    chance: Fraction
+    by_outcome: tuple[tuple[str, Fraction], ...]
 
 
-@dataclass(frozen=True)
-class SkillRow:
-    key: str
-    name: str
-    cells: list[Cell]
-    wants_cover: bool = True
+class Tie(NamedTuple):
+    id: UUID
+    entry_id: UUID
+    character: Face
+    subject: str
+    visibility: str
+    is_contest: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    _campaign: CampaignState
+    _roster: Roster
+    _scenes: Scenes
+    _obstacles: Obstacles
+    _down: frozenset[UUID]
+    seat: Seat
 
     @property
-    def is_uncovered(self) -> bool:
-        return self.wants_cover and not any(cell.cover for cell in self.cells)
+    def squad(self) -> tuple[Face, ...]:
+        return self._roster.squad
 
+    @property
+    def absent(self) -> tuple[Face, ...]:
+        return self._roster.absent
 
-@kept_read()
-@prepared
-def _squad_ids(campaign: Campaign) -> QuerySet[Character, UUID]:
-    return squad(campaign).values_list("id", flat=True)
+    @property
+    def npcs(self) -> tuple[Face, ...]:
+        return self._roster.npcs_known_to(self.seat)
 
+    @property
+    def own(self) -> tuple[Face, ...]:
+        return self._roster.played_by(self.seat.id)
 
-@shared_read
-@prepared
-def _waiting_calls(campaign: Campaign) -> QuerySet[Call]:
-    return requests.waiting_calls([campaign])
+    def rolls_for(self, character: Face) -> bool:
+        """Whether the character is this seat's own, and the seat can roll for it now."""
+        is_own = character.player_id == self.seat.id and self.seat.plays
+        return is_own and (self.seat.is_gm or character.id not in self._down)
 
+    def name_of(self, character: CharacterState, scene_id: UUID | None = None) -> str:
+        is_hidden = character.hidden and not self.seat.is_gm
+        if is_hidden and not self._scenes.names_npc(character.id, scene_id, self.seat):
+            return _("Someone")
+        return character.name
 
-@kept_read("rolls.Scene")
-@prepared
-def _named_obstacles(campaign: Campaign) -> QuerySet[Obstacle]:
-    return attempts.in_play(campaign).exclude(name="")
-
-
-@prepared
-def _known_obstacle_ids(member: Member) -> QuerySet[Obstacle, UUID]:
-    known = attempts.known_to(member, attempts.in_play(member.campaign))
-    return known.order_by().values_list("id", flat=True)
-
-
-@shared_read
-@prepared
-def _attempts_at(obstacles: frozenset[Obstacle]) -> QuerySet[Attempt]:
-    return Attempt.objects.filter(obstacle__in=obstacles, void=False)
-
-
-@shared_read
-@prepared
-def _ties(campaign: Campaign) -> QuerySet[Attempt]:
-    waiting = Attempt.objects.filter(
-        obstacle__in=attempts.in_play(campaign),
-        awaits_ruling=True,
-        character__status=Status.APPROVED,
-    )
-    return waiting.select_related("obstacle", "character").order_by("-entry__position")
-
-
-_seats = shared_read(prepared(occupied))
-
-
-class Board:
-    def __init__(self, member: Member) -> None:
-        self.member = member
-        self.campaign = member.campaign
+    def brief(self, obstacle: ObstacleState) -> str:
+        named = partial(self.name_of, scene_id=obstacle.scene_id)
+        return briefs.brief(self._roster, self.seat, obstacle, named)
 
     @cached_property
-    def _characters(self) -> dict[UUID, Character]:
-        """Hidden NPCs too, so never hand this to a template."""
-        return {each.id: each for each in living_in_play(self.campaign)}
+    def calls(self) -> tuple[CallCard, ...]:
+        """A GM gets everyone's. A player's wait out of sight while they could not answer."""
+        return tuple(
+            self._call_card(call, side, self._roster[who].face)
+            for call in self._obstacles.calls
+            for side, who in self._obstacles.awaited(call, self._roster).items()
+            if self.seat.is_gm or self.rolls_for(self._roster[who].face)
+        )
 
     @cached_property
-    def squad(self) -> list[Character]:
-        ids = set(_squad_ids(self.campaign))
-        return [character for character in self._characters.values() if character.id in ids]
-
-    @cached_property
-    def absent(self) -> list[Character]:
-        """Players' characters who have not joined the running mission."""
-        return [c for c in self._characters.values() if not c.is_npc and c not in self.squad]
-
-    @cached_property
-    def own(self) -> list[Character]:
-        return [c for c in self._characters.values() if c.player_id == self.member.id]
-
-    @cached_property
-    def short_names(self) -> dict[UUID, str]:
-        return {each.id: each.short_name for each in self._characters.values() if not each.is_npc}
-
-    @cached_property
-    def seats(self) -> list[Member]:
-        return _seats(self.campaign)
-
-    @cached_property
-    def has_sheet_under_review(self) -> bool:
-        return self.member.characters.filter(status=Status.SUBMITTED).exists()
-
-    @cached_property
-    def npcs(self) -> list[Character]:
-        npcs = (character for character in self._characters.values() if character.is_npc)
-        return [npc for npc in npcs if self.member.is_gm or not npc.hidden]
-
-    def specialties(self) -> list[str]:
-        rows = (row for character in self.squad for row in character.skills.all())
-        return sorted({name for row in rows for name in row.specialties})
-
-    def npc_lines(self, only: Sequence[Character] | None = None) -> list[tuple[Character, str]]:
-        """For the GM: each NPC with the levels that set it apart."""
-        skills = skills_of(self.campaign)
-        lines = []
-        for npc in self.npcs if only is None else only:
-            rows = sorted(npc.skills.all(), key=lambda row: (-row.level, row.key))
-            levels = (
-                f"{name_of(skills[r.key])} {signed(r.level)}" for r in rows if r.key in skills
-            )
-            lines.append((npc, ", ".join(levels)))
-        return lines
-
-    def grid(self, shown: Sequence[Character] | None = None) -> list[tuple[str, list[SkillRow]]]:
-        """With cells for all the squad, or for those `shown`."""
-        shown = self.squad if shown is None else shown
-        groups = groupby(skills_of(self.campaign).values(), group_name)
-        return [
-            (group, [self._skill_row(s.key, name_of(s), shown) for s in skills])
-            for group, skills in groups
-        ]
-
-    def _skill_row(self, key: str, name: str, shown: Sequence[Character]) -> SkillRow:
-        levels = [character.level(key) for character in shown]
-        advises = self.campaign.rules.sheet.coverage
-        marks = covers(levels) if advises else [Cover.NONE] * len(levels)
-        return SkillRow(key, name, list(map(Cell, shown, levels, marks)), advises)
-
-    def own_skills(self) -> list[tuple[Character, list[tuple[str, str, int]]]]:
-        """Key, name and level, the best first."""
-        skills = skills_of(self.campaign).values()
-        return [
-            (
-                who,
-                sorted(
-                    ((s.key, name_of(s), who.level(s.key)) for s in skills), key=lambda s: -s[2]
-                ),
-            )
-            for who in self.own
-        ]
-
-    @cached_property
-    def _calls(self) -> list[Call]:
-        return _waiting_calls(self.campaign)
-
-    @cached_property
-    def _asked(self) -> set[tuple[UUID, UUID]]:
-        return {(call.request.obstacle_id, call.character_id) for call in self._calls}
-
-    @cached_property
-    def calls(self) -> list[CallCard]:
-        """The GM's are everyone's. A player's wait out of sight while they could not answer."""
-        return [
-            self._call_card(call, side, self._characters[who.id])
-            for call in self._calls
-            for side, who in requests.awaited(call).items()
-            if self.member.is_gm or self.rolls_for(self._characters[who.id])
-        ]
-
-    def rolls_for(self, character: Character) -> bool:
-        """Whether it is this seat's own, and the seat can roll for it now."""
-        is_own = character.player_id == self.member.id and self.member.plays
-        return is_own and (self.member.is_gm or not why_unable(character))
-
-    @cached_property
-    def able(self) -> list[Character]:
-        return list(filter(self.rolls_for, self.own))
-
     def is_waiting_for_the_other_side(self) -> bool:
-        own = {character.id for character in self.own}
+        own = {each.id for each in self.own}
         return any(
-            ("agent" in call.hands and call.character_id in own)
-            or ("reactor" in call.hands and call.request.obstacle.reactor_id in own)
-            for call in self._calls
+            (AGENT in call.hands and call.character_id in own)
+            or (REACTOR in call.hands and self._terms_of(call).terms.reactor_id in own)
+            for call in self._obstacles.calls
         )
 
-    def _call_card(self, call: Call, side: str, who: Character) -> CallCard:
-        obstacle = call.request.obstacle
-        match = self._matchup(obstacle, self._characters[call.character_id])
-        chances = briefs.chances_for(self.member, match)
-        title = obstacle.name or _("The GM asks")
-        if call.request.is_a_challenge:
-            title = name_of_test(match.rule)
-        if obstacle.target:
-            title = _("Attack on %(name)s") % {
-                "name": briefs.name_for(self.member, obstacle.target, obstacle.scene_id)
-            }
-        if side == "agent":
-            brief = briefs.brief(self.member, obstacle, self._reactor(obstacle))
-            skill, chance = name_of(match.agent.skill), chances.to_win if chances else None
-        else:
-            names = {"name": briefs.name_for(self.member, match.agent.character, obstacle.scene_id)}
-            brief = _("%(name)s acts against you") % names
-            if obstacle.attack_id:
-                title = _("%(name)s attacks %(target)s") % (names | {"target": who.name})
-            if self.member.is_gm:
-                brief = _("Reacts to %(name)s") % names
-            skill = name_of(skill_named(self.campaign, obstacle.reactor_skill))
-            chance = briefs.reactors_chance(match) if chances else None
-        return CallCard(call, who, title, skill, brief, chance, chances)
-
-    @cached_property
-    def known_obstacles(self) -> list[Obstacle]:
-        """Those on the table first, and the latest of them on top."""
-        known = _named_obstacles(self.campaign)
-        if not self.member.is_gm:
-            ids = set(_known_obstacle_ids(self.member)) if known else set()
-            known = [each for each in known if each.revealed and each.id in ids]
-        return sorted(known, key=lambda each: (each.revealed, each.created_at), reverse=True)
-
-    @cached_property
-    def obstacles(self) -> list[ObstacleCard]:
-        known = sorted(self.known_obstacles, key=lambda each: (not each.revealed, each.created_at))
-        return self.cards(known)
-
-    def cards(self, known: Sequence[Obstacle], *, with_chances: bool = True) -> list[ObstacleCard]:
-        made = defaultdict(list)
-        for attempt in _attempts_at(frozenset(known)):
-            made[attempt.obstacle_id].append(attempt)
-        return [
-            ObstacleCard(
-                obstacle,
-                briefs.brief(self.member, obstacle, self._reactor(obstacle)),
-                [
-                    self._row(obstacle, who, made[obstacle.id], with_chances)
-                    for who in self._faces(obstacle, made[obstacle.id])
-                ],
-            )
-            for obstacle in known
-        ]
-
-    def _faces(self, obstacle: Obstacle, made: list[Attempt]) -> list[Character]:
-        """Whose progress this seat may see."""
-        tried = {attempt.character_id for attempt in made}
-        outside = tried.difference(c.id for c in self.squad)
-        others = [c for c in self._characters.values() if c.id in outside] if outside else []
-        everyone = [c for c in (*self.squad, *others) if c.id != obstacle.reactor_id]
-        if self.member.is_gm:
-            return everyone
-        if obstacle.is_blind:
-            return []
-        own = [c for c in self.own if c.id != obstacle.reactor_id]
-        tried_in_the_open = (c for c in everyone if c.id in tried and not c.is_npc and c not in own)
-        return [*own, *tried_in_the_open] if obstacle.is_followed else own
-
-    def _row(
-        self, obstacle: Obstacle, who: Character, made: list[Attempt], with_chances: bool
-    ) -> Row:
-        progress = attempts.progress_of(who.id, made)
-        bar = progress.bar(self.campaign.round, squad_locked=obstacle.locked_for_all)
-        is_own = who.player_id == self.member.id
-        is_asked = (self.member.is_gm or is_own) and (obstacle.id, who.id) in self._asked
-        is_open = not (requests.is_only_on_request(obstacle) or obstacle.has_lost_its_reactor)
-        return Row(
-            who,
-            progress,
-            why_not=attempts.why_not(bar, who, progress) if bar and is_own else "",
-            chances=self.chances_at(obstacle, who) if with_chances else None,
-            is_asked=is_asked,
-            can_try=is_open and not bar and not is_asked and self.rolls_for(who),
-        )
-
-    def chances_at(self, obstacle: Obstacle, who: Character) -> Chances | None:
-        return briefs.chances_for(self.member, self._matchup(obstacle, who))
-
-    def _reactor(self, obstacle: Obstacle) -> Character | None:
-        if not obstacle.reactor_id:
+    def odds_of(self, card: CallCard) -> Odds | None:
+        call = next(each for each in self._obstacles.calls if each.id == card.id)
+        if not (match := self._open_matchup(call.obstacle_id, call.character_id)):
             return None
-        return self._characters.get(obstacle.reactor_id) or obstacle.reactor
+        chances = briefs.chances(match, self.name_of)
+        is_agent = card.character.id == call.character_id
+        chance = chances.to_win if is_agent else briefs.reactors_chance(match)
+        return None if chance is None else Odds(chance, chances.by_outcome)
 
-    def _matchup(self, obstacle: Obstacle, agent: Character) -> Matchup:
-        return matchup(obstacle.terms, agent, self._reactor(obstacle))
+    def _terms_of(self, call: CallState) -> ObstacleState:
+        return self._obstacles.by_id[call.obstacle_id]
 
-    def ties(self) -> list[Attempt]:
-        """For the GM: attempts that wait for a ruling."""
-        with read_as(Entry._meta.db_table, Attempt._meta.db_table):
-            return _ties(self.campaign)
+    def _call_card(self, call: CallState, side: str, who: Face) -> CallCard:
+        obstacle, agent = self._terms_of(call), self._roster[call.character_id]
+        title, key = self._title(call, obstacle), obstacle.terms.skill
+        if side == AGENT:
+            brief = self.brief(obstacle)
+        else:
+            key = obstacle.terms.reactor_skill
+            names = {"name": self.name_of(agent, obstacle.scene_id), "target": who.name}
+            brief = _("Reacts to %(name)s") if self.seat.is_gm else _("%(name)s acts against you")
+            brief %= names
+            if obstacle.attack_id:
+                title = _("%(name)s attacks %(target)s") % names
+        return CallCard(
+            call.id,
+            call.request_id,
+            obstacle.id,
+            who,
+            agent_id=agent.id if side == AGENT or self.seat.is_gm else None,
+            title=title,
+            has_own_title=bool(obstacle.name or obstacle.attack_id),
+            skill_key=key,
+            skill=name_of(self._roster.skill(key)),
+            brief=brief,
+            note=call.note,
+            rounds_left=call.rounds_left,
+            is_blind=obstacle.is_blind,
+            is_public=obstacle.is_for_all_to_see,
+        )
 
-    def tie_lines(self) -> list[tuple[Attempt, str]]:
-        """With the name of each one's obstacle or, failing that, of its skill."""
-        return [
-            (tie, tie.obstacle.name or name_of(skill_named(self.campaign, tie.obstacle.skill)))
-            for tie in self.ties()
-        ]
+    def _title(self, call: CallState, obstacle: ObstacleState) -> str:
+        for target in self._obstacles.targets.get(obstacle.attack_id, ()):
+            if obstacle.terms.reactor_id in (None, target):
+                name = self.name_of(self._roster[target], obstacle.scene_id)
+                return _("Attack on %(name)s") % {"name": name}
+        if call.is_a_challenge:
+            return name_of_test(self._roster.rules.tests[obstacle.terms.test])
+        return obstacle.name or _("The GM asks")
+
+    @cached_property
+    def obstacle_ids(self) -> tuple[UUID, ...]:
+        """The named obstacles that this seat knows of: the revealed first, the latest on top."""
+        known = filter(self.knows_of, reversed(self._obstacles.named))
+        return tuple(each.id for each in sorted(known, key=lambda each: not each.revealed))
+
+    def knows_of(self, obstacle: ObstacleState) -> bool:
+        """Tells of one obstacle in play what `attempts.known_to` asks the database."""
+        if self.seat.is_gm:
+            return True
+        scene = self._scenes.by_id.get(obstacle.scene_id)
+        if scene and (scene.status == Scene.Status.PREPARED or not scene.includes(self.seat)):
+            return False
+        if obstacle.is_shared or not obstacle.revealed:
+            return obstacle.revealed
+        tried = {each.character_id for each in self._obstacles.attempts.get(obstacle.id, ())}
+        if not obstacle.is_against_a_player:
+            tried |= {who for at, who in self._obstacles.ever_asked if at == obstacle.id}
+        return any(self._roster[who].player_id == self.seat.id for who in tried)
+
+    def card(self, obstacle_id: UUID) -> ObstacleCard:
+        obstacle, is_gm = self._obstacles.by_id[obstacle_id], self.seat.is_gm
+        visibility = obstacle.terms.visibility
+        return ObstacleCard(
+            obstacle.id,
+            obstacle.name,
+            self.brief(obstacle),
+            visibility=_in_words(visibility) if is_gm or obstacle.is_blind else "",
+            is_blind=obstacle.is_blind,
+            is_prepared=not obstacle.revealed and visibility != Visibility.SECRET,
+            is_locked=obstacle.locked_for_all and (is_gm or not obstacle.is_blind),
+            is_askable=is_gm and obstacle.is_askable,
+            rows=tuple(self._row(obstacle, who) for who in self._followed_at(obstacle)),
+        )
+
+    def _followed_at(self, obstacle: ObstacleState) -> Sequence[Face]:
+        """Those whose progress this seat may see."""
+        tried = self._obstacles.progress.get(obstacle.id, {})
+        others = (self._roster[who] for who in tried if not self._roster[who].is_in_squad)
+        everyone = [*self.squad, *(each.face for each in others if each.status == Status.APPROVED)]
+        if not self.seat.is_gm:
+            comrades = (each for each in everyone if each.id in tried and not each.is_npc)
+            everyone = [] if obstacle.is_blind else [*self.own]
+            if obstacle.is_followed and not obstacle.is_blind:
+                everyone += [each for each in comrades if each.player_id != self.seat.id]
+        return [each for each in everyone if each.id != obstacle.terms.reactor_id]
+
+    def _row(self, obstacle: ObstacleState, who: Face) -> Row:
+        progress = self._obstacles.progress_of(obstacle.id, who.id)
+        is_asked = (obstacle.id, who.id) in self._obstacles.asked
+        if who.player_id != self.seat.id:
+            return Row(who, progress, "", is_asked and self.seat.is_gm, False)
+        why_not = attempts.why_not(self._campaign, obstacle, who, progress)
+        is_open = not (obstacle.is_only_on_request or obstacle.has_lost_its_reactor)
+        can_try = is_open and not (why_not or is_asked) and self.rolls_for(who)
+        return Row(who, progress, why_not, is_asked, can_try)
+
+    def chance_at(self, obstacle_id: UUID, who: Face) -> Fraction | None:
+        match = self._open_matchup(obstacle_id, who.id)
+        return briefs.agents_chance(match) if match else None
+
+    def chances_at(self, obstacle_id: UUID, who: Face) -> Chances | None:
+        match = self._open_matchup(obstacle_id, who.id)
+        return briefs.chances(match, self.name_of) if match else None
+
+    def best_chance(self, card: ObstacleCard) -> Fraction | None:
+        """For a GM: the chance of the ablest among those who may still try."""
+        trying = [row.character for row in card.rows if row.progress.standing == Standing.TRYING]
+        if not (trying and card.is_askable):
+            return None
+        skill = self._obstacles.by_id[card.id].terms.skill
+        return self.chance_at(card.id, max(trying, key=lambda who: self._level(who, skill)))
+
+    def _level(self, who: Face, skill: str) -> int:
+        return self._roster[who.id].level(skill)
+
+    def _open_matchup(self, obstacle_id: UUID, agent_id: UUID) -> Matchup | None:
+        """Returns None where odds would give a concealed level or difficulty away."""
+        match = matchup(self._roster, self._obstacles.by_id[obstacle_id].terms, agent_id)
+        is_hidden = not self.seat.is_gm and (
+            match.concealed or match.visibility == Visibility.BLIND
+        )
+        return None if is_hidden else match
+
+    @cached_property
+    def ties(self) -> tuple[Tie, ...]:
+        """For a GM: the attempts that wait for a ruling."""
+        return tuple(
+            Tie(
+                tie.id,
+                tie.entry_id,
+                who.face,
+                obstacle.name or name_of(self._roster.skill(obstacle.terms.skill)),
+                _in_words(obstacle.terms.visibility),
+                is_contest=bool(obstacle.terms.reactor_id),
+            )
+            for tie in (self._obstacles.ties if self.seat.is_gm else ())
+            if (who := self._roster[tie.character_id]).status == Status.APPROVED
+            for obstacle in [self._obstacles.by_id[tie.obstacle_id]]
+        )
+
+
+def _in_words(visibility: str) -> str:
+    return "" if visibility in ("", Visibility.PUBLIC) else str(Visibility(visibility).label)
+
+
+def board_in(state: State, seat: Seat) -> Board:
+    slices = state[campaign_slice], state[roster_slice], state[scenes_slice], state[obstacles_slice]
+    return state.once(Board, *slices, those_down(state), seat)
+
+
+def board_of(member: Member) -> Board:
+    return board_in(state_of(member.campaign_id), member.seat)

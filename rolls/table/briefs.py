@@ -1,28 +1,27 @@
-"""Terms and odds in words, before the roll. A player's never hold a number that is concealed."""
+"""A test's terms and odds in words, before the roll. A player's never hold a concealed number."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
 from fractions import Fraction
-from uuid import UUID
+from typing import NamedTuple
 
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from campaigns.lib.text import signed
-from campaigns.models import Member
-from characters.models import Character
+from campaigns.models import Seat
 from characters.sheets.catalogue import name_of
-from rolls.checks.terms import Matchup, contender, skill_named
-from rolls.log.places import is_nameless
-from rolls.models import Visibility
+from characters.sheets.state import CharacterState, Face, Roster
+from rolls.checks.terms import Matchup
 from rolls.rules import odds
-from rolls.table.models import Obstacle
+from rolls.table.values import ObstacleState
+
+Naming = Callable[[CharacterState], str]
 
 
-@dataclass(frozen=True)
-class Chances:
-    character: Character
+class Chances(NamedTuple):
+    character: Face
     to_win: Fraction | None  # None where the game's odds cannot be worked out
-    by_outcome: list[tuple[str, Fraction]]
+    by_outcome: tuple[tuple[str, Fraction], ...]
     forecast: odds.Forecast
 
     @property
@@ -30,30 +29,27 @@ class Chances:
         return None if self.forecast.rounds is None else float(self.forecast.rounds)
 
 
-def chances(match: Matchup, member: Member | None = None) -> Chances:
-    """Outcomes name the sides as `member` knows them or, with none, as a GM does."""
-    terms, (own, other) = match.terms, match.modifiers
-    rule, marginal = match.rule, bool(terms.marginal)
+def chances(match: Matchup, named: Naming = lambda character: character.name) -> Chances:
+    terms, (own, other), rule = match.terms, match.modifiers, match.rule
     if not odds.has_odds(rule, own, other):
-        return Chances(match.agent.character, None, [], odds.Forecast(None, Fraction()))
-    names = {key: name.in_language(get_language()) for key, name in rule.test.outcome_names.items()}
+        return Chances(match.agent.character.face, None, (), odds.Forecast(None, Fraction()))
+    language = get_language()
+    names = {key: name.in_language(language) for key, name in rule.test.outcome_names.items()}
     for outcome, side in (("agent", match.agent), ("reactor", match.reactor)):
         if side and outcome in names:
-            name = name_for(member, side.character) if member else side.character.name
-            names[outcome] = _("%(name)s wins") % {"name": name}
-    by_outcome = odds.odds(rule, own, other)
+            names[outcome] = _("%(name)s wins") % {"name": named(side.character)}
     return Chances(
-        match.agent.character,
-        odds.chance_to_win(rule, own, other, marginal=marginal),
-        [(names[outcome], chance) for outcome, chance in by_outcome.items()],
-        odds.forecast(rule, own, other, passive=terms.passive, marginal=marginal),
+        match.agent.character.face,
+        agents_chance(match),
+        tuple((names[outcome], chance) for outcome, chance in odds.odds(rule, own, other).items()),
+        odds.forecast(rule, own, other, passive=terms.passive, marginal=bool(terms.marginal)),
     )
 
 
-def chances_for(member: Member, match: Matchup) -> Chances | None:
-    """Odds would give away a concealed level or difficulty."""
-    is_hidden = match.concealed or match.visibility == Visibility.BLIND
-    return None if is_hidden and not member.is_gm else chances(match, member)
+def agents_chance(match: Matchup) -> Fraction | None:
+    if not odds.has_odds(match.rule, *match.modifiers):
+        return None
+    return odds.chance_to_win(match.rule, *match.modifiers, marginal=bool(match.terms.marginal))
 
 
 def reactors_chance(match: Matchup) -> Fraction | None:
@@ -63,28 +59,22 @@ def reactors_chance(match: Matchup) -> Fraction | None:
     return sum((by_outcome[outcome] for outcome in match.rule.losses), Fraction())
 
 
-def name_for(member: Member, character: Character, scene_id: UUID | None = None) -> str:
-    is_known = member.is_gm or not is_nameless(character, scene_id, member)
-    return character.name if is_known else _("Someone")
-
-
-def brief(member: Member, obstacle: Obstacle, reactor: Character | None) -> str:
-    """The test in one line. Only the GM reads whether the reactor is passive."""
+def brief(roster: Roster, seat: Seat, obstacle: ObstacleState, named: Naming) -> str:
+    """Says the test in one line. Only a GM reads the reactor's level, and whether it is passive."""
     terms = obstacle.terms
-    skill = name_of(skill_named(member.campaign, terms.skill))
+    reactor = roster[terms.reactor_id] if terms.reactor_id else None
+    skill = name_of(roster.skill(terms.skill))
     parts = [f"{skill} ({terms.specialty})" if terms.specialty else skill]
     if terms.bonus:
         parts[0] += f" +{terms.bonus}"
     if reactor:
-        parts.append(_("against %(name)s") % {"name": name_for(member, reactor, obstacle.scene_id)})
-    elif member.is_gm or not (terms.concealed or obstacle.is_blind):
+        parts.append(_("against %(name)s") % {"name": named(reactor)})
+    elif seat.is_gm or not (terms.concealed or obstacle.is_blind):
         parts.append(_("difficulty %(number)d") % {"number": terms.difficulty})
-    if reactor and member.is_gm:
-        side = contender(reactor, terms.reactor_skill, terms.reactor_bonus)
-        parts.append(
-            f"{name_of(side.skill)} {signed(side.level)}"
-            + (f" +{side.bonus}" if side.bonus else "")
-        )
+    if reactor and seat.is_gm and not obstacle.has_lost_its_reactor:
+        level = signed(reactor.level(terms.reactor_skill))
+        bonus = f" +{terms.reactor_bonus}" if terms.reactor_bonus else ""
+        parts.append(f"{name_of(roster.skill(terms.reactor_skill))} {level}{bonus}")
         parts.append(_("passive") if terms.passive else _("active"))
     if terms.marginal is not None:
         parts.append(_("a tie passes") if terms.marginal else _("no marginal success"))

@@ -9,16 +9,17 @@ from campaigns.access import require_player
 from campaigns.actions import action
 from campaigns.lib.refusals import Conflict
 from campaigns.models import Member
-from characters.models import Character
+from campaigns.slices import slice_of
+from characters.sheets.state import roster_of
 from rolls import log
 from rolls.checks import rolling
-from rolls.checks.rolling import AGENT, SIDES, hands_for
-from rolls.checks.terms import Terms, character_in_play, checked, matchup, own_character
+from rolls.checks.rolling import AGENT, hands_for
+from rolls.checks.terms import Terms, checked, in_play, matchup, own_in_play
 from rolls.checks.throwing import Entered
 from rolls.log.places import current_place
 from rolls.models import Entry
-from rolls.table import attempts, requests, throws
-from rolls.table.models import Call
+from rolls.table import attempts, throws
+from rolls.table.state import obstacles_slice
 
 
 def roll_or_challenge(
@@ -42,24 +43,24 @@ def challenge(
 ) -> None:
     """Throws the agent's dice unseen, and leaves a request for the reactor's."""
     require_player(by)
-    agent, terms = own_character(by, character_id), checked(by, terms)
-    reactor = character_in_play(by, terms.reactor_id, "reactor")
-    if reactor.id in yet_to_react(agent):
+    agent, terms = own_in_play(by, character_id), checked(by, terms)
+    reactor = in_play(by, terms.reactor_id, "reactor")
+    if reactor.id in yet_to_react(by, agent.id):
         message = _("%(name)s has yet to answer your last contest.") % {"name": reactor.name}
         raise Conflict(message, "reactor")
-    match = matchup(terms, agent, reactor)
+    match = matchup(roster_of(by.campaign_id), terms, agent.id)
     hands = hands_for(by, match, dice, [AGENT])
     test = by.campaign.obstacles.create(
         mission_id=by.campaign.mission_id, scene_id=current_place().scene_id, **asdict(terms)
     )
-    attempts.require_fits_its_place(test, match)
+    attempts.require_fits_its_place(by.campaign, test.state, match)
     request = test.requests.create(by=by, is_a_challenge=True)
-    call = Call(request=request, character=agent, rounds_left=1)
-    throws.keep(call, dict(zip(SIDES, hands, strict=True)), log.clean_note(note))
-    call.save()
+    kept = throws.to_keep(hands, log.clean_note(note))
+    request.calls.create(character_id=agent.id, rounds_left=1, hands=kept)
 
 
-def yet_to_react(agent: Character) -> set[UUID | None]:
+def yet_to_react(member: Member, agent_id: UUID) -> set[UUID | None]:
     """The characters whom this one has challenged, and who have not rolled."""
-    calls = requests.waiting_calls([agent.campaign]).filter(character=agent)
-    return {call.request.obstacle.reactor_id for call in calls if call.request.is_a_challenge}
+    waiting = slice_of(member.campaign_id, obstacles_slice)
+    own = (call for call in waiting.calls if call.character_id == agent_id and call.is_a_challenge)
+    return {waiting.by_id[call.obstacle_id].terms.reactor_id for call in own}

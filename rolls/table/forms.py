@@ -4,7 +4,6 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from campaigns.games.playing import built_in_rules
@@ -29,20 +28,7 @@ class IdList(forms.TypedMultipleChoiceField):
         return True
 
 
-class _SharedFields(dict[str, forms.Field]):
-    def __deepcopy__(self, memo: object) -> dict[str, forms.Field]:
-        return dict(self)
-
-
-class ReadingForm(forms.Form):
-    """Never changes a field, so it need not copy each one for every roll, as Django would."""
-
-    def __init__(self, data: QueryDict) -> None:
-        self.base_fields = _SharedFields(self.base_fields)  # type: ignore[misc]
-        super().__init__(data)
-
-
-class TermsForm(ReadingForm):
+class TermsForm(forms.Form):
     test = text(_("Test"))
     skill = text(_("Skill"))
     difficulty = number(_("Difficulty"))
@@ -83,7 +69,7 @@ def terms_in(data: Data, campaign: Campaign | None = None) -> Terms:
     )
 
 
-class ThrowForm(ReadingForm):
+class ThrowForm(forms.Form):
     character = forms.UUIDField(label=_("Character"), required=False)
     note = text(_("Note"))
     dice = text(_("Physical dice"))

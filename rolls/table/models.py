@@ -1,7 +1,6 @@
 """What the GM sets before the squad: obstacles, attacks, attempts and requests."""
 
 from dataclasses import fields
-from uuid import UUID
 
 from django.db import models
 from django.db.models import Q
@@ -13,6 +12,7 @@ from campaigns.models import NAME_LIMIT, Campaign, Member, Mission
 from characters.models import Character, Item, Status
 from rolls.checks.terms import SPECIALTY_LIMIT, Terms
 from rolls.models import Entry, Scene, Visibility
+from rolls.table.values import ObstacleState
 
 
 class Attack(Record):
@@ -41,6 +41,12 @@ class Attack(Record):
     # Its damage, once that is rolled.
     rolled = models.PositiveSmallIntegerField(null=True)
     damage_entry = models.ForeignKey(Entry, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        indexes = (
+            models.Index(fields=["campaign"], condition=Q(waits=True), name="attacks_waiting"),
+            models.Index(fields=["attacker", "round"], name="attacks_by_turn"),
+        )
 
     def __str__(self) -> str:
         return f"Attack by {self.attacker}"
@@ -116,52 +122,27 @@ class Obstacle(Record):
         return sorted(aimed, key=lambda each: (each.character.hidden, each.character.name))
 
     @property
-    def target(self) -> Character | None:
-        """The one that the request and the entry name."""
-        return next((each.character for each in self.targets), None)
-
-    @property
-    def target_id(self) -> UUID | None:
-        return next((each.character_id for each in self.targets), None)
-
-    @property
     def rule(self) -> Rule | None:
         """None once the game has lost its test."""
         return self.campaign.rules.tests.get(self.test)
 
     @property
-    def is_blind(self) -> bool:
-        return self.visibility == Visibility.BLIND
-
-    @property
-    def is_against_a_player(self) -> bool:
-        return bool(self.reactor and not self.reactor.is_npc)
-
-    @property
-    def has_lost_its_reactor(self) -> bool:
-        return bool(self.reactor and self.reactor.status == Status.DEAD)
-
-    @property
-    def is_shared(self) -> bool:
-        """With all who are in its scene, once revealed.
-
-        One against a player never is: that would tell how the player reacts.
-        """
-        is_withheld = self.visibility in (Visibility.PRIVATE, Visibility.SECRET)
-        return not (is_withheld or self.is_against_a_player)
-
-    @property
-    def is_followed(self) -> bool:
-        """Whether all who are in its scene see each other's progress."""
-        return bool(self.name and self.revealed and self.is_shared)
-
-    @property
-    def is_for_all_to_see(self) -> bool:
-        return self.is_shared and not (self.scene and self.scene.has_cast)
-
-    @property
-    def is_on_the_table(self) -> bool:
-        return bool(self.name and self.revealed and self.is_for_all_to_see)
+    def state(self) -> ObstacleState:
+        """Select its `reactor` and its `scene` with it, or each costs a query."""
+        return ObstacleState(
+            self.id,
+            self.name,
+            self.revealed,
+            self.closed,
+            self.locked_for_all,
+            self.mission_id,
+            self.scene_id,
+            self.attack_id,
+            is_against_a_player=bool(self.reactor and not self.reactor.is_npc),
+            has_lost_its_reactor=bool(self.reactor and self.reactor.status == Status.DEAD),
+            is_apart=bool(self.scene and self.scene.has_cast),
+            terms=self.terms,
+        )
 
 
 class Attempt(Record):
@@ -204,7 +185,7 @@ class Request(Record):
     @property
     def is_public(self) -> bool:
         """Whether the whole table may know that it was made."""
-        return self.obstacle.is_for_all_to_see
+        return self.obstacle.state.is_for_all_to_see
 
 
 class Call(Record):

@@ -11,7 +11,6 @@ from django.utils.translation import gettext as _
 from campaigns.access import require_gm
 from campaigns.actions import action
 from campaigns.games.dice import Standing
-from campaigns.lib.prepared import prepared
 from campaigns.lib.refusals import Conflict, Invalid, TooLarge
 from campaigns.lib.text import clean_line, clean_text
 from campaigns.models import NAME_LIMIT, Member
@@ -37,7 +36,6 @@ def gms_obstacle(by: Member, obstacle_id: UUID) -> Obstacle:
     return found[0]
 
 
-@prepared
 def _known(by: Member, obstacle_id: UUID) -> QuerySet[Obstacle]:
     obstacles = by.campaign.obstacles.select_related("reactor").filter(id=obstacle_id)
     return obstacles if by.is_gm else attempts.known_to(by, obstacles)
@@ -61,7 +59,10 @@ def prepare(*, by: Member, name: str, terms: Terms, gm_notes: str = "") -> Obsta
 
 @action
 def reveal(*, by: Member, obstacle_id: UUID) -> None:
-    obstacle = gms_obstacle(by, obstacle_id)
+    put_on_the_table(by, gms_obstacle(by, obstacle_id))
+
+
+def put_on_the_table(by: Member, obstacle: Obstacle) -> None:
     if obstacle.visibility == Visibility.SECRET:
         raise Invalid(_("A secret obstacle stays off the table. You can reveal its rolls."))
     if not obstacle.revealed:
@@ -109,7 +110,7 @@ def edit(
         terms = checked(by, replace(obstacle.terms, difficulty=difficulty, marginal=marginal))
         obstacle.difficulty, obstacle.marginal = terms.difficulty, terms.marginal
     elif passive is not None and passive != obstacle.passive:
-        if obstacle.is_against_a_player:
+        if obstacle.state.is_against_a_player:
             message = _("Only an NPC's reaction can be switched. Set a new test for a player's.")
             raise Invalid(message, "passive")
         obstacle.passive = passive
@@ -187,7 +188,7 @@ def begin_next_round(by: Member) -> int:
 def withdraw_barred_calls(obstacle: Obstacle) -> None:
     """A request that can no longer be answered must not wait on a player's screen."""
     for call in Call.objects.filter(request__obstacle=obstacle, waiting=True):
-        standing = attempts.progress_at(obstacle, call.character).standing
+        standing = attempts.progress_at(obstacle.id, call.character_id).standing
         if obstacle.locked_for_all or standing != Standing.TRYING:
             call.waiting = False
             call.save()
@@ -207,10 +208,12 @@ def _log(
     attempts.require_open(by.campaign, obstacle)
     name = character.name if character else ""
     change = LockChange(event=event, obstacle=obstacle.name, name=name, note=log.clean_note(note))
-    is_the_gms = obstacle.is_blind or not obstacle.revealed or bool(character and character.is_npc)
+    is_the_gms = (
+        obstacle.state.is_blind or not obstacle.revealed or bool(character and character.is_npc)
+    )
     if is_the_gms:
         draft = NewEntry.of(change, Visibility.SECRET)
-    elif obstacle.is_followed:
+    elif obstacle.state.is_followed:
         draft = NewEntry.of(change)
     else:
         seat = character.player_id if character else None

@@ -38,7 +38,10 @@ class Aftermath:
 def aftermath_of(entry_id: UUID) -> Aftermath:
     passed = Attempt.objects.filter(entry=entry_id, standing=Standing.PAST, void=False).first()
     answers = signals.aftermath_wanted.send(None, attempt=passed) if passed else []
-    return next((answer for _receiver, answer in answers if answer), Aftermath())
+    for _receiver, answer in answers:
+        if isinstance(answer, Aftermath):
+            return answer
+    return Aftermath()
 
 
 def _take_back_aftermath(by: Member, entry: Entry) -> None:

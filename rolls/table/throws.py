@@ -1,31 +1,35 @@
-"""Whose dice are whose when each side of a test rolls apart, perhaps days apart."""
+"""Keeps each side's dice while the sides of a test roll apart, perhaps days apart."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from typing import Any
 
 from rolls.checks.recording import hand_of
-from rolls.checks.rolling import SIDES as SIDES
+from rolls.checks.rolling import SIDES
 from rolls.checks.terms import Matchup
 from rolls.checks.throwing import Hand
-from rolls.table.models import Call
+
+Kept = Mapping[str, Any]  # as in `Call.hands`
 
 
-def keep(call: Call, hands: Mapping[str, Hand | None], note: str) -> None:
-    """Until the other side has rolled too."""
-    for side in SIDES:
-        if hand := hands.get(side):
-            call.hands[side], note = asdict(hand) | {"note": note}, ""
+def to_keep(hands: Sequence[Hand | None], note: str) -> dict[str, Any]:
+    """The note goes with the first side that was thrown."""
+    kept = {}
+    for side, hand in zip(SIDES, hands, strict=True):
+        if hand:
+            kept[side], note = asdict(hand) | {"note": note}, ""
+    return kept
 
 
-def kept_hands(call: Call, match: Matchup) -> list[Hand]:
+def kept_hands(kept: Kept, match: Matchup) -> list[Hand]:
     """The server throws for a side that no player rolls."""
     return [
-        Hand(tuple(kept["faces"]), kept["physical"], kept["by_gm"])
-        if (kept := call.hands.get(side))
+        Hand(tuple(hand["faces"]), hand["physical"], hand["by_gm"])
+        if (hand := kept.get(side))
         else hand_of(match, place)
         for place, side in enumerate(SIDES)
     ]
 
 
-def kept_notes(call: Call) -> list[str]:
-    return [call.hands.get(side, {}).get("note", "") for side in SIDES]
+def kept_notes(kept: Kept) -> list[str]:
+    return [kept.get(side, {}).get("note", "") for side in SIDES]

@@ -7,8 +7,10 @@ from django.utils.http import urlencode
 from django.utils.safestring import SafeString
 
 from campaigns.lib.routes import path_to
+from rolls.display.jinja import mark
 
 register = template.Library()
+register.simple_tag(mark)
 
 
 @register.simple_tag(takes_context=True)

@@ -34,7 +34,7 @@ def test_a_request_arrives_and_is_answered_with_no_fetch(screen, cast):
 def test_a_failed_update_shows_a_warning_and_the_request_still_arrives(screen, cast, monkeypatch):
     ana = sit_down(screen(cast.ana, phone=True), cast)
     with monkeypatch.context() as broken:
-        broken.setattr(Screen, "_render", lambda *arguments: 1 / 0)
+        broken.setattr(Screen, "draw_panels", lambda *arguments: 1 / 0)
         ask(cast, marsh(), cast.driver)
         expect(ana.locator("#connection")).to_have_text("No connection. Trying again…")
     expect(ana.get_by_role("button", name="Roll Piloting")).to_be_visible()

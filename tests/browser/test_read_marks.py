@@ -3,10 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from rolls.story.unread import total_unread
 from tests.browser.table import newest_entry, sit_down, story, to_pane
 from tests.live_server import wait_until
 from tests.rolls.story.telling import say, scene_for
+from tests.seeing import total_unread
 
 pytestmark = pytest.mark.once
 

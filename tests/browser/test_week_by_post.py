@@ -7,11 +7,11 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from characters.points.missions import start_mission
-from rolls.story.unread import total_unread
 from tests.browser.table import box, button, newest_entry, send, sit_down, story, tick, to_pane
 from tests.live_server import wait_until
 from tests.rolls.play import HIGH, LOW, dice
 from tests.rolls.story.telling import recruit, say, scene_for
+from tests.seeing import total_unread
 
 pytestmark = pytest.mark.once
 

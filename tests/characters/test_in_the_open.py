@@ -15,10 +15,10 @@ from characters.sheets import house_rules
 from characters.sheets.building import hand_over, send_for_approval, sheet_of, start_draft
 from characters.sheets.ledger import Kind, banked
 from characters.sheets.review import approve
-from characters.sheets.waiting import waiting_for
 from characters.transfer.importing import Arrival, import_sheets
 from tests.cast import signed_in
 from tests.characters.story import buy, enlist, play_mission, propose, rewrite, sheet_with, url
+from tests.seeing import waiting_for
 
 
 def seen_by(cast, seat, name, *ids):

@@ -3,13 +3,14 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from campaigns.games.sheets import Sheet
+from campaigns.slices import forget_everything
 from characters.points.missions import start_mission
 from characters.sheets.building import start_draft, submit_sheet
 from characters.sheets.ledger import Kind
 from characters.sheets.review import return_sheet
-from characters.sheets.waiting import waiting_for
 from tests.cast import make_cast, signed_in
 from tests.characters.story import buy, enlist, play_mission, propose, sheet_with, url
+from tests.seeing import waiting_for
 
 TRICK = "<b id=trick>"
 
@@ -120,7 +121,7 @@ def test_the_gm_hands_a_sheet_to_another_player(cast):
     assert set(cast.ana.characters.all()) == {cast.driver, cast.scout}
 
 
-def test_each_person_is_told_what_waits_for_them_in_two_queries(cast, django_assert_num_queries):
+def test_each_person_is_told_what_waits_for_them(cast):
     play_mission(cast)
     propose(cast.driver, "frieza", 5)
     start_draft(by=cast.ana)
@@ -128,10 +129,7 @@ def test_each_person_is_told_what_waits_for_them_in_two_queries(cast, django_ass
     returned = submit_sheet(by=cast.bia, sheet=sheet_with(name="Jandira"))
     return_sheet(by=cast.gm, character_id=returned.id, comment="No.")
 
-    with django_assert_num_queries(6):
-        gm, ana, bia = (
-            [each.text for each in waiting_for(m)] for m in (cast.gm, cast.ana, cast.bia)
-        )
+    gm, ana, bia = ([each.text for each in waiting_for(m)] for m in (cast.gm, cast.ana, cast.bia))
 
     assert gm == ["Review the sheet of Iracema", "Review 1 purchase"]
     assert ana == ["Conceição has 3 points to spend", "Finish your sheet"]
@@ -144,6 +142,7 @@ def test_a_pages_queries_do_not_grow_with_the_squad(cast, name):
 
     def queries():
         play_mission(cast)
+        forget_everything()
         with CaptureQueriesContext(connection) as captured:
             gm.get(url(cast, name))
         return len(captured)

@@ -6,7 +6,7 @@ from campaigns.lib.refusals import Invalid
 from characters.points.deaths import record_death, undo_death
 from characters.sheets import building, review
 from characters.sheets.short_names import set_short_name
-from rolls.table.board import Board
+from rolls.table.board import board_of
 from tests.cast import make_character
 
 
@@ -37,7 +37,7 @@ def approve(cast, sent):
 def test_a_death_passes_no_short_name_on(cast):
     namesake = make_character(cast.campaign, "Tião Pereira", {}, cast.ana)
     record_death(by=cast.gm, character_id=cast.scout.id)
-    assert Board(cast.gm).short_names[namesake.id] == "Pereira"
+    assert {each.id: each.short_name for each in board_of(cast.gm).squad}[namesake.id] == "Pereira"
     recruit = approve(cast, enlist(cast, "Tião Macedo"))
     with pytest.raises(Invalid, match="Tião already goes by that name"):
         set_short_name(by=cast.bia, character_id=recruit.id, name="tiao")

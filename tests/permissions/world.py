@@ -289,7 +289,7 @@ def _fight(world):
         truck=truck,
         strike=props.strike_prop(by=gm, prop_id=door.id, strike=props.Strike(amount="3")),
         round=campaign.round,
-        turn=turns.turn_mark(campaign, campaign.characters.get(id=world["scout"])),
+        turn=f"{campaign.round}/{world['scout']}",
     )
 
 

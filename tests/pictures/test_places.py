@@ -4,7 +4,6 @@ from base64 import b64decode
 from uuid import uuid4
 
 import pytest
-from django.template import Context, Template
 
 from campaigns import missions
 from campaigns.games.sheets import Sheet
@@ -160,9 +159,9 @@ def test_an_export_holds_what_its_reader_may_see_and_the_gms_comes_back_whole(ca
 
 def test_the_pin_is_drawn_for_the_table_and_only_the_gm_is_offered_to_change_it(cast):
     def drawn(member):
-        return Template("{% pinned %}").render(Context({"member": member})).strip()
+        return signed_in(member).get(url(cast, "table:table")).text
 
-    assert (drawn(cast.bia), "Pin a picture" in drawn(cast.gm)) == ("", True)
+    assert ["Pin a picture" in drawn(seat) for seat in (cast.bia, cast.gm)] == [False, True]
     picture, dialog = stored(cast.gm, "The bridge"), url(cast, "pictures:pin")
     signed_in(cast.gm).post(dialog, {"pictures": picture.id})
     assert picture.url in drawn(cast.bia)

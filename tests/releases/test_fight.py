@@ -9,19 +9,19 @@ import pytest
 from campaigns.lib.refusals import Invalid
 from campaigns.models import Member
 from rolls.archive.importing import import_campaign
-from rolls.combat.attacks import open_hits
 from rolls.combat.wounds import settle_hit
 from rolls.table import requests
-from rolls.table.board import Board
+from rolls.table.board import board_of
 from tests.installation import ROOT
 from tests.releases.store import HERE
+from tests.seeing import open_hits
 
 FIGHT = HERE / "fight"
 
 
 def expect_the_fight_to_go_on(gm):
     def hits():
-        return [(hit.character.name, hit.obstacle.target.name) for hit in open_hits(gm.campaign)]
+        return [(hit.attacker.name, hit.targets[0].name) for hit in open_hits(gm)]
 
     assert [
         (attack.attacker.name, target.character.name, target.settled)
@@ -34,12 +34,12 @@ def expect_the_fight_to_go_on(gm):
         ("Sentinela", "Conceição", False),
     ]
     assert hits() == [("Sentinela", "Tião")]
-    settle_hit(by=gm, hit_id=open_hits(gm.campaign)[0].obstacle_id)
-    cards = Board(gm).calls
+    settle_hit(by=gm, hit_id=open_hits(gm)[0].first_hit[0])
+    cards = board_of(gm).calls
     titles = ["Attack on Sentinela", "Sentinela attacks Conceição", "The GM asks"]
     assert [card.title for card in cards] == titles
     for card in cards:
-        requests.answer(by=gm, request_id=card.call.request_id, dice=[(5, 6, 6), (1, 2, 2)])
+        requests.answer(by=gm, request_id=card.request_id, dice=[(5, 6, 6), (1, 2, 2)])
     assert hits() == [("Sentinela", "Conceição"), ("Conceição", "Sentinela")]
 
 

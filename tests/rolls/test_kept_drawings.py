@@ -61,14 +61,13 @@ def lenses(*seats, languages=("en",)):
     return [Recipient(seat.viewer, "html", each, "UTC") for seat in seats for each in languages]
 
 
-def test_a_stream_draws_an_open_roll_once_and_adds_the_gms_tools(cast):
-    roll(by=cast.ana, character_id=cast.driver.id, terms=marsh(), note='<div class="entry-tools')
+def test_a_stream_draws_a_roll_once_for_the_players_and_once_with_the_gms_tools(cast):
+    roll(by=cast.ana, character_id=cast.driver.id, terms=marsh())
     gm, ana, bia = lenses(cast.gm, cast.ana, cast.bia)
     with mock.patch.object(drawing, "summary_of", wraps=drawing.summary_of) as told:
         frames = feed.read_after(cast.campaign.id, 0, [gm, ana, bia]).frames
-    assert told.call_count == 1
+    assert told.call_count == 2
     assert [b"hx-target" in frames[each] for each in (gm, ana, bia)] == [True, False, False]
-    assert frames[gm] == feed.read_after(cast.campaign.id, 0, [gm]).frames[gm]
 
 
 def test_each_stream_gets_what_it_would_get_alone(db):

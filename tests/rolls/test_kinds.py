@@ -10,6 +10,7 @@ from campaigns.lib.refusals import Invalid
 from rolls import log
 from rolls.archive.importing import import_campaign
 from rolls.display import drawing
+from rolls.display.jinja import _environment
 from rolls.display.payloads import entry_json
 from rolls.log.facts import PUBLIC, SEARCHED, Facts, Unless
 from rolls.log.kind import KINDS, Kind
@@ -45,7 +46,7 @@ def flare(cast, monkeypatch):
     source = (
         '{% extends "rolls/entry.jinja" %}{% block body %}<i>{{ content.colour }}</i>{% endblock %}'
     )
-    jinja = drawing._jinja()
+    jinja = _environment()
     own = DictLoader({"flare.jinja": source}).load(jinja, "flare.jinja", jinja.globals)
     built_in = jinja.get_template
     monkeypatch.setattr(

@@ -4,8 +4,9 @@ from uuid import uuid4
 
 import httpx
 
-from campaigns.live.presence import connected_seats
+from campaigns.live.presence import presence_slice
 from campaigns.live.tickets import Recipient
+from campaigns.slices import state_of
 from rolls.checks.free import roll_free
 from rolls.display import feed
 from rolls.models import Entry
@@ -82,8 +83,8 @@ def test_an_outsider_gets_404_from_both_streams(server, cast):
 
 def test_the_gm_sees_who_is_connected(server, cast):
     with api_as(cast.bia, server) as api, listening(api):
-        assert wait_until(lambda: connected_seats(cast.campaign)) == {cast.bia.id}
-    wait_until(lambda: not connected_seats(cast.campaign))
+        assert wait_until(lambda: state_of(cast.campaign.id)[presence_slice]) == {cast.bia.id}
+    wait_until(lambda: not state_of(cast.campaign.id)[presence_slice])
 
 
 def test_twenty_simultaneous_repeats_of_an_api_roll_are_one_roll(server, cast):

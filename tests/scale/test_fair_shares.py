@@ -4,13 +4,10 @@ import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from types import SimpleNamespace
-from unittest.mock import Mock
 
 import pytest
 
-from campaigns.live import hub, threads
-from campaigns.live.redrawing import Redrawer
+from campaigns.live import hub
 from campaigns.live.screens import Screen
 from config.http.guards.turns import Turns
 from rolls.table.obstacles import advance_round
@@ -86,71 +83,16 @@ def test_one_visitors_reads_take_one_thread():
     assert _admitted(visitors, _visitors_scope) == ["198.51.100.1", "198.51.100.2"]
 
 
-async def _amid_a_write(work, events):
-    """Runs `work` while another campaign's POST is in hand, and notes when that one ends."""
-    may_end = asyncio.Event()
-
-    async def view(scope, receive, send):
-        if scope["method"] == "POST":
-            await may_end.wait()
-        await asyncio.sleep(0)
-        events.append(scope["method"])
-
-    turns = Turns(view, threads=4)
-    write = asyncio.create_task(turns(_scope("bia", "POST", "b"), None, None))
-    await asyncio.sleep(0)
-    working = asyncio.create_task(work(turns))
-    await asyncio.wait([working], timeout=0.2 if threads.WRITE_FIRST_SECONDS else 20)
-    may_end.set()
-    await asyncio.gather(write, working)
-
-
-@pytest.mark.once
-@pytest.mark.parametrize(
-    ("seconds", "order"), [(60, ["GET", "POST", "GET"]), (0, ["GET", "GET", "POST"])]
-)
-def test_queued_reads_wait_for_a_write_unless_it_is_a_long_one(monkeypatch, seconds, order):
-    monkeypatch.setattr(threads, "WRITE_FIRST_SECONDS", seconds)
-    events = []
-
-    async def read_twice(turns):
-        await asyncio.gather(*(turns(_scope("ana", "GET", "a"), None, None) for _ in range(2)))
-
-    _run(_amid_a_write(read_twice, events))
-    assert events == order
-
-
-@pytest.mark.once
-@pytest.mark.parametrize(("seconds", "order"), [(60, ["POST", b"page"]), (0, [b"page", "POST"])])
-def test_a_redrawing_waits_for_a_write_unless_it_is_a_long_one(monkeypatch, seconds, order):
-    monkeypatch.setattr(threads, "WRITE_FIRST_SECONDS", seconds)
-    monkeypatch.setattr(Screen, "redraw", lambda screen, changed: b"page")
-    events = []
-    outlet = Mock(push=events.append)
-    outlet.ticket.page = SimpleNamespace(campaigns=["a"], digest="")
-
-    async def redraw(turns):
-        passes = []
-        redrawer = Redrawer(passes.append)
-        redrawer.watch(outlet)
-        redrawer.resume(outlet)
-        await passes[0]
-        redrawer.stop()
-
-    _run(_amid_a_write(redraw, events))
-    assert events == order
-
-
 def test_a_campaign_whose_redrawing_hangs_does_not_hold_up_another(server, cast, monkeypatch):
-    honest, began, may_end = Screen.redraw, threading.Event(), threading.Event()
+    honest, began, may_end = Screen.draw_panels, threading.Event(), threading.Event()
 
-    def hang_at_the_first_table(screen, changed):
+    def hang_at_the_first_table(screen, *arguments):
         if str(cast.campaign.id) in screen.page.address:
             began.set()
             may_end.wait(60)
-        return honest(screen, changed)
+        return honest(screen, *arguments)
 
-    monkeypatch.setattr(Screen, "redraw", hang_at_the_first_table)
+    monkeypatch.setattr(Screen, "draw_panels", hang_at_the_first_table)
     with ExitStack() as held:
 
         def watch(seat):

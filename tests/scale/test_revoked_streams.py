@@ -10,6 +10,7 @@ from campaigns.accounts.models import Token, User
 from campaigns.live import hub, presence
 from campaigns.live.credentials import still_valid
 from campaigns.models import Member, Presence, Role
+from campaigns.slices import state_of
 from config.asgi import application
 from rolls.checks.free import roll_free
 from tests.live_server import http_as, wait_until
@@ -120,7 +121,7 @@ def test_a_crowd_is_checked_in_three_queries(server, cast, django_assert_num_que
 def test_a_heartbeat_mends_a_coming_and_a_going_that_the_database_missed(quick_heart, server, cast):
     long_ago = timezone.now() - presence.STALE_AFTER + timedelta(seconds=0.5)
     with api_as(cast.bia, server) as api, listening(api) as _entries:
-        wait_until(lambda: presence.connected_seats(cast.campaign))
+        wait_until(lambda: state_of(cast.campaign.id)[presence.presence_slice])
         Presence.objects.create(worker=application.hub.worker, member=cast.ana, seen_at=long_ago)
         Presence.objects.filter(member=cast.bia).delete()
         wait_until(lambda: [each.member for each in Presence.objects.all()] == [cast.bia])

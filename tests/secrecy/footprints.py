@@ -1,7 +1,8 @@
 """What one request looked at, which tells the crawl what it need not ask again.
 
 A request that never looked for a parameter runs the same when given it. It also runs the same for
-another id, if that id changes the result of none of its queries and is in no row that it read.
+another id, if that id changes the result of none of its queries and is in no row, and no slice of
+the state, that it read.
 """
 
 from contextlib import contextmanager
@@ -12,12 +13,15 @@ from uuid import UUID
 from django.db import connection
 from django.http import QueryDict
 
+from campaigns.slices import State
+
 
 @dataclass
 class Footprint:
     queries: list[tuple[str, tuple]] = field(default_factory=list)
     parameters: set[str] = field(default_factory=set)
     read_every_parameter: bool = False
+    slices: dict = field(default_factory=dict)
 
     def looked_for(self, name):
         return self.read_every_parameter or name in self.parameters
@@ -27,7 +31,8 @@ class Footprint:
         naming = [query for query in self.queries if _is_in(asked, repr(query))]
         if not all(_only_reads(sql) for sql, _values in naming):
             return ids
-        read = repr([_rows(*query) for query in self.queries if _only_reads(query[0])])
+        rows = [_rows(*query) for query in self.queries if _only_reads(query[0])]
+        read = repr([rows, *self.slices.values()])
 
         def results(id):
             return [_rows(*(_swap(part, asked, id) for part in query)) for query in naming]
@@ -41,12 +46,14 @@ def _is_in(id, text):
 
 
 def _only_reads(sql):
-    return sql.startswith("SELECT")
+    return sql.lstrip().startswith("SELECT")
 
 
 def _swap(value, old, new):
     if isinstance(value, tuple):
         return tuple(_swap(each, old, new) for each in value)
+    if isinstance(value, dict):
+        return {name: _swap(each, old, new) for name, each in value.items()}
     if isinstance(value, str):
         return value.replace(old.hex, new.hex).replace(str(old), str(new))
     return new if value == old else value
@@ -60,11 +67,15 @@ def _rows(sql, values):
 
 @contextmanager
 def footprint():
-    left = Footprint()
+    left, read_slice = Footprint(), State.__getitem__
 
     def note_query(execute, sql, values, *more):
-        left.queries.append((sql, tuple(values or ())))
+        left.queries.append((sql, values if isinstance(values, dict) else tuple(values or ())))
         return execute(sql, values, *more)
+
+    def note_slice(state, part):
+        left.slices[part] = read_slice(state, part)
+        return left.slices[part]
 
     def query_dict(*arguments, **options):
         query = QueryDict(*arguments, **options)
@@ -73,6 +84,7 @@ def footprint():
 
     with (
         connection.execute_wrapper(note_query),
+        mock.patch.object(State, "__getitem__", note_slice),
         mock.patch("django.core.handlers.wsgi.QueryDict", query_dict),
     ):
         yield left

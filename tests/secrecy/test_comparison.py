@@ -10,8 +10,9 @@ from campaigns.live.screens import Screen
 from campaigns.web.pages import campaign_page, id_in
 from config import urls
 from rolls.checks.free import roll_free
+from rolls.checks.state import VitalsState
+from rolls.checks.terms import matchup
 from rolls.log import gate
-from rolls.table import attempts, briefs
 from rolls.table.board import Board
 from tests.rolls.combat.secret_play import a_fight_with_and_without_the_hidden
 from tests.rolls.notebook.secret_play import a_notebook_with_and_without_the_gms_pages
@@ -70,8 +71,8 @@ def places(found):
 
 @pytest.fixture
 def pings_when_nothing_differs(monkeypatch):
-    honest = Screen.redraw
-    monkeypatch.setattr(Screen, "redraw", lambda *arguments: honest(*arguments) or b": ping")
+    honest = Screen.draw_panels
+    monkeypatch.setattr(Screen, "draw_panels", lambda *arguments: honest(*arguments) or b": ping")
 
 
 def test_it_catches_a_ping_that_secret_activity_sends_to_everyone(
@@ -103,13 +104,15 @@ def test_it_catches_numbers_with_gaps(monkeypatch):
 
 
 def test_it_catches_odds_that_tell_a_concealed_level(monkeypatch):
-    monkeypatch.setattr(briefs, "chances_for", lambda member, match: briefs.chances(match))
+    def any_matchup(board, obstacle_id, agent_id):
+        return matchup(board._roster, board._obstacles.by_id[obstacle_id].terms, agent_id)
+
+    monkeypatch.setattr(Board, "_open_matchup", any_matchup)
     assert leaks(first_steps(1, games.with_other_concealed_numbers))
 
 
 def test_it_catches_a_prepared_obstacle_in_a_list(monkeypatch):
-    everything = property(lambda board: list(attempts.in_play(board.campaign).exclude(name="")))
-    monkeypatch.setattr(Board, "known_obstacles", everything)
+    monkeypatch.setattr(Board, "knows_of", lambda board, obstacle: True)
     assert leaks(first_steps(2, games.with_and_without_secrets))
 
 
@@ -118,7 +121,7 @@ def test_it_catches_a_ping_on_a_hidden_npcs_turn(pings_when_nothing_differs):
 
 
 def test_it_catches_an_npcs_hit_points(monkeypatch):
-    monkeypatch.setattr("rolls.combat.models.Vitals.is_open_to_players", True)
+    monkeypatch.setattr(VitalsState, "shown", True)
     assert leaks(first_steps(3, a_fight_with_and_without_the_hidden))
 
 

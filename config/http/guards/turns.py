@@ -10,7 +10,6 @@ from django.conf import settings
 from django.http import parse_cookie
 
 from campaigns.live.layer import Application, Message, Receive, Send
-from campaigns.live.threads import giving_way, let_writes_finish, writing
 
 REFUSED_PAUSE_SECONDS = 0.25
 _READS = ("GET", "HEAD")
@@ -28,10 +27,7 @@ class Turns:
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         async with AsyncExitStack() as reading:
             if reader := _reader(scope):
-                is_one_of_many = (reads := self._queue(("reader", reader), 1)).locked()
-                await reading.enter_async_context(reads)
-                if is_one_of_many:
-                    await let_writes_finish()
+                await reading.enter_async_context(self._queue(("reader", reader), 1))
             is_refused = False
 
             async def send_and_make_way(message: Message) -> None:
@@ -44,10 +40,6 @@ class Turns:
             async with AsyncExitStack() as working:
                 if campaign := _CAMPAIGN.match(scope["path"]):
                     await working.enter_async_context(self._queue(campaign[1], self._threads - 1))
-                if reader:
-                    working.enter_context(giving_way())
-                elif scope["method"] not in _READS:
-                    working.enter_context(writing())
                 await self._application(scope, receive, send_and_make_way)
             if is_refused and reader:  # Or a loop would cost as much refused as answered.
                 await asyncio.sleep(REFUSED_PAUSE_SECONDS)

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from characters.models import Character
 from characters.sheets.catalogue import in_viewer_language
+from characters.sheets.state import Face
 from rolls.checks.kinds.expression import AnyFaces, MatchFacts, SkillLevel, TermFacts
 from rolls.log.facts import PUBLIC, SEARCHED, Facts, Id, Key, Name, Number, Part, Unless
 from rolls.log.gate import Seen
@@ -29,7 +30,7 @@ class Who(Facts):
     @classmethod
     def of(
         cls,
-        character: Character,
+        character: Character | Face,
         *,
         conceal: bool = False,
         place: Place | None = None,

@@ -16,11 +16,9 @@ from characters.sheets.notation import read_formula
 from rolls.checks.terms import own_character
 from rolls.checks.throwing import typed_faces, typed_faces_of
 from rolls.combat import acting, damage
-from rolls.combat.battle import Battle
-from rolls.combat.lineup import Lineup
+from rolls.combat.battle import battle_of
 from rolls.combat.offers import offer_for
 from rolls.combat.views.landing import ids_in
-from rolls.combat.wording import sight_line
 from rolls.models import Visibility
 from rolls.table.forms import difficulty_in, number, text
 from rolls.table.views.landing import lands_in_scene, scene_apart
@@ -74,23 +72,19 @@ def act(request: HttpRequest, member: Member, character_id: UUID) -> HttpRespons
 
 
 def _aiming_dialog(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
-    campaign, asked_for = member.campaign, own_character(member, character_id)
+    campaign, attacker = member.campaign, own_character(member, character_id)
     require_player(member)
-    battle = Battle(campaign, member.viewer)
-    fighter, lineup = battle.fighters[asked_for], Lineup(member, battle)
-    attacker, skills = fighter.character, skill_names(campaign)
+    battle, skills = battle_of(member), skill_names(campaign)
     offer = offer_for(member, battle, attacker)
     bare_hands = acting.skill_with(campaign, attacker, None)
-    is_hindered = fighter.blind or battle.condition != "normal"
     return page(
         request,
         member,
         "rolls/combat/aim.html",
-        title=_("%(name)s attacks") % {"name": lineup.name(attacker)},
+        title=_("%(name)s attacks") % {"name": attacker.name_in_short},
         offer=offer,
-        lineup=lineup,
         bare_hands={"skill": skills[bare_hands], "level": attacker.level(bare_hands)},
-        sight=is_hindered and sight_line(battle.condition, attacker.movement, blind=fighter.blind),
+        sight=battle.sight_of(battle.wounds[attacker.id]),
         apart=scene_apart(request, member),
         game=campaign.rules,
         difficulty=offer.difficulty,
@@ -134,7 +128,7 @@ def terms(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "POST":
         set_terms_from(request, member)
         return done(request, home=link("table:table", member))
-    fight = Battle(member.campaign, member.viewer).fight
+    fight = battle_of(member).fight
     return page(
         request,
         member,

@@ -3,12 +3,14 @@
 from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 
 from campaigns.access import require_gm
 from campaigns.models import Member
 from campaigns.web.pages import campaign_form, campaign_post, cleaned, done, id_in, link, page
+from characters.models import Status
 from rolls.combat import dying, sight, wounds
-from rolls.combat.battle import Battle
+from rolls.combat.battle import battle_of
 from rolls.combat.forms import FateForm, FiguresForm, faces_in
 from rolls.combat.models import vitals_of
 from rolls.combat.views.landing import lands_with_the_fighters
@@ -26,21 +28,22 @@ def fighter(request: HttpRequest, member: Member, character_id: UUID) -> HttpRes
             hit_id = id_in(request.POST, "hit")
             wounds.hurt(by=member, character_id=character_id, hit_id=hit_id, **typed)
         return done(request, home=link("table:table", member))
-    battle = Battle(member.campaign, member.viewer)
-    for character, found in battle.fighters.items():
-        if character.id == character_id:
-            return page(
-                request,
-                member,
-                "rolls/combat/fighter.html",
-                title=character.name,
-                battle=battle,
-                fighter=found,
-                character=character,
-                vitals=vitals_of(character),
-                hit_id=id_in(request.GET, "hit"),
-            )
-    raise Http404
+    battle = battle_of(member)
+    character = get_object_or_404(member.campaign.characters, id=character_id)
+    if character.status != Status.APPROVED and not battle.fights(character.id):
+        raise Http404
+    return page(
+        request,
+        member,
+        "rolls/combat/fighter.html",
+        title=character.name,
+        battle=battle,
+        fighter=battle.wounds[character.id],
+        last_turn=battle.turns[-1] if battle.turns else None,
+        character=character,
+        vitals=vitals_of(character),
+        hit_id=id_in(request.GET, "hit"),
+    )
 
 
 @campaign_post

@@ -7,21 +7,23 @@ from django.utils.translation import gettext as _
 
 from campaigns.access import require_gm
 from campaigns.models import Member
+from campaigns.slices import state_of
 from campaigns.web.pages import campaign_form, campaign_post, cleaned, done, id_in, link, page
 from characters.sheets.catalogue import skill_names
 from characters.sheets.likeness import alike, likeness
-from characters.sheets.roster import squad
+from characters.sheets.state import roster_slice
 from characters.sheets.vitality import formula_in_words
 from rolls.checks.terms import character_in_play
 from rolls.checks.wording import offered_tests
 from rolls.combat import acting, attacks, turns, wounds
-from rolls.combat.battle import Battle
+from rolls.combat.battle import battle_of
 from rolls.combat.forms import ShotForm, faces_in, shot_in
-from rolls.combat.lineup import Lineup
+from rolls.combat.models import surroundings_of
 from rolls.combat.views.acting import set_terms_from
 from rolls.combat.views.landing import ids_in, lands_with_the_fighters
 from rolls.combat.wording import sight_line
 from rolls.log.places import place_of
+from rolls.log.state import scenes_slice
 from rolls.table.forms import AskingForm, TermsForm, asking_in, terms_in
 from rolls.table.views.asking import visibilities
 from rolls.table.views.landing import lands_in_scene, scene_apart
@@ -52,9 +54,11 @@ def initiative(request: HttpRequest, member: Member) -> HttpResponse:
 
 def _initiative_dialog(request: HttpRequest, member: Member) -> HttpResponse:
     campaign, apart = member.campaign, scene_apart(request, member)
-    battle, place = Battle(campaign, member.viewer), place_of(apart)
-    npcs = [fighter.character for fighter in battle.onlookers if not fighter.state]
-    present = [each for each in squad(campaign) if place.includes([each.player_id])]
+    state, battle, place = state_of(campaign.id), battle_of(member), place_of(apart)
+    off_stage = state[scenes_slice].off_stage
+    idle = [each for each in battle.bystanders if not (each.hidden and each.id in off_stage)]
+    npcs = [each for each in idle if each.is_npc and not battle.wounds[each.id].state]
+    present = [each for each in state[roster_slice].squad if place.includes([each.player_id])]
     hiding = alike([npc for npc in npcs if npc.hidden])
     game = campaign.rules
     return page(
@@ -63,7 +67,8 @@ def _initiative_dialog(request: HttpRequest, member: Member) -> HttpResponse:
         "rolls/combat/initiative.html",
         title=_("Join the fight") if battle.order else _("Start a fight"),
         battle=battle,
-        lineup=Lineup(member, battle),
+        idle=idle,
+        remembered=surroundings_of(campaign),
         chosen=() if battle.order else {*present, *npcs},
         hiding=[(likeness(group[0]), group) for group in hiding],
         some_are_alike=len(alike(npcs)) < len(npcs),
@@ -96,7 +101,7 @@ def end(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "POST":
         turns.end_fight(by=member, clear_fallen="clear_fallen" in request.POST)
         return done(request, home=link("table:table", member))
-    fallen = [each.character for each in Battle(member.campaign, member.viewer).fallen_npcs]
+    fallen = battle_of(member).fallen_npcs
     return page(request, member, "rolls/combat/end.html", title=_("End the fight"), fallen=fallen)
 
 
@@ -139,14 +144,14 @@ def attack(request: HttpRequest, member: Member) -> HttpResponse:
 def _attack_dialog(request: HttpRequest, member: Member) -> HttpResponse:
     campaign = member.campaign
     attacker = character_in_play(member, id_in(request.GET, "character"))
-    battle, game = Battle(campaign, member.viewer), campaign.rules
-    targets = [each for each in battle.living if each.character != attacker]
-    is_npc, is_blind = attacker.is_npc, battle.fighters[attacker].blind
+    battle, game, last = battle_of(member), campaign.rules, surroundings_of(campaign)
+    targets = [each for each in battle.living if each.character.id != attacker.id]
+    is_npc, is_blind = attacker.is_npc, battle.wounds[attacker.id].blind
     # The likeliest first: the other side, in the fight, and standing.
     targets.sort(
         key=lambda each: (each.character.is_npc == is_npc, each not in battle.order, each.state)
     )
-    remembered, skills = battle.scene.attack_difficulty, skill_names(campaign)
+    remembered, skills = last.attack_difficulty, skill_names(campaign)
     return page(
         request,
         member,
@@ -157,13 +162,14 @@ def _attack_dialog(request: HttpRequest, member: Member) -> HttpResponse:
         sight=sight_line(battle.condition, attacker.movement, blind=is_blind),
         battle=battle,
         attacker=attacker,
+        remembered=last,
         targets=targets,
         game=game,
         tests=offered_tests(game),
         skills=skills.items(),
         has_attack_skill=not campaign.game.offers
         or any(key in skills for key in campaign.game.offers),
-        skill=attacks.usual_skill(campaign, battle.scene, attacker),
+        skill=attacks.usual_skill(campaign, last, attacker),
         difficulty=remembered
         if remembered in game.offered_difficulties
         else game.middling_difficulty,

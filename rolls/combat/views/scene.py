@@ -21,7 +21,7 @@ from campaigns.web.pages import (
 )
 from rolls.checks.kinds.roll import SideFacts
 from rolls.combat import dying, props, sight
-from rolls.combat.battle import Battle
+from rolls.combat.battle import battle_of
 from rolls.combat.borrowing import require_rule
 from rolls.combat.forms import DesignForm, StrikeForm, TimeForm, design_in, strike_in
 from rolls.combat.kinds.harm import Breakage, Hit
@@ -47,7 +47,7 @@ def condition(request: HttpRequest, member: Member) -> HttpResponse:
         member,
         "rolls/combat/condition.html",
         title=_("Visibility"),
-        battle=Battle(member.campaign, member.viewer),
+        battle=battle_of(member),
         conditions=CONDITION_NAMES.items(),
     )
 
@@ -61,7 +61,7 @@ def time(request: HttpRequest, member: Member) -> HttpResponse:
         data = cleaned(TimeForm(request.POST))
         dying.pass_time(by=member, hours=(data["days"] or 0) * HOURS_A_DAY + (data["hours"] or 0))
         return done(request, home=link("table:table", member))
-    living = Battle(member.campaign, member.viewer).living
+    living = battle_of(member).living
     sleepers = [fighter for fighter in living if fighter.wakes]
     return page(
         request, member, "rolls/combat/time.html", title=_("Time passes"), sleepers=sleepers

@@ -1,5 +1,7 @@
 """What the GM does to the campaign's webhook."""
 
+from uuid import UUID
+
 from django.db.models import Exists, OuterRef, Q
 from django.shortcuts import get_object_or_404
 from django.utils.translation import get_language
@@ -8,8 +10,6 @@ from django.utils.translation import gettext as _
 from campaigns.access import require_gm
 from campaigns.actions import action
 from campaigns.models import Member
-from campaigns.web.pages import link
-from characters.sheets.waiting import Waiting
 from rolls.display.markup import DISCORD
 from rolls.log import last_position
 from rolls.notify.discord import outbox
@@ -69,18 +69,10 @@ def remove_hook(*, by: Member) -> None:
     _gms_hook(by).delete()
 
 
-def failing_hook(member: Member) -> list[Waiting]:
-    """For a GM's list of what waits."""
-    if member.is_gm and _is_failing(member):
-        page = link("history:discord", member)
-        return [Waiting(_("Posts to Discord are failing"), page, kind="discord")]
-    return []
-
-
-def _is_failing(member: Member) -> bool:
+def is_failing(campaign_id: UUID) -> bool:
     set_aside = HookMessage.objects.filter(hook=OuterRef("pk"), is_set_aside=True)
     failing = Hook.objects.filter(Q(failures__gt=0) | Exists(set_aside))
-    return failing.filter(campaign=member.campaign_id).exists()
+    return failing.filter(campaign=campaign_id).exists()
 
 
 def _gms_hook(by: Member) -> Hook:

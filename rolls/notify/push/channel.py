@@ -10,6 +10,7 @@ from rolls.notify.channel import Channel, Message, Retry
 from rolls.notify.models import Notification, Preferences, Subscription
 from rolls.notify.push import service
 from rolls.notify.push.subscriptions import is_signed_in, prune
+from rolls.notify.state import announce_a_change_of_reach
 
 GONE = (404, 410)
 
@@ -31,4 +32,5 @@ class WebPush(Channel):
         reply = service.send(device, json.dumps(data, ensure_ascii=False).encode(), topic)
         if reply.status in GONE:
             Subscription.objects.filter(id=device.id).update(has_ended=True)
+            announce_a_change_of_reach(device)
         return Retry(reply.wait) if reply.status in (0, 429) or reply.status >= 500 else None

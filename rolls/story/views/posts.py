@@ -16,7 +16,7 @@ from campaigns.web.pages import campaign_form, campaign_post, cleaned, done, id_
 from rolls.log import gate
 from rolls.story import calls, posts, unread
 from rolls.story.queries import posts_known_to
-from rolls.table.forms import Data, IdList, ReadingForm, number, text
+from rolls.table.forms import Data, IdList, number, text
 from rolls.table.schemas import RollIn
 
 OUT_OF_CHARACTER = "out"
@@ -27,7 +27,7 @@ def _answer_to(value: str) -> RollIn:
     return RollIn.model_validate({"request": request, "character": character})
 
 
-class PostForm(ReadingForm):
+class PostForm(forms.Form):
     to = IdList(label=gettext_lazy("Who reads it"), coerce=UUID, required=False)
     calls = IdList(label=gettext_lazy("Call on"), coerce=UUID, required=False)
     requests = IdList(label=gettext_lazy("Rolls"), coerce=_answer_to, required=False)
@@ -36,7 +36,7 @@ class PostForm(ReadingForm):
     difficulty = number(gettext_lazy("Difficulty"))
 
 
-class EditForm(ReadingForm):
+class EditForm(forms.Form):
     edits = number(gettext_lazy("Edit"))
 
 

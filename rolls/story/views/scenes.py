@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -14,10 +15,10 @@ from rolls.combat.borrowing import in_force
 from rolls.models import Scene
 from rolls.story import scenes
 from rolls.story.queries import gms_scene
-from rolls.table.forms import IdList, ReadingForm, number
+from rolls.table.forms import IdList, number
 
 
-class SceneForm(ReadingForm):
+class SceneForm(forms.Form):
     characters = IdList(label=gettext_lazy("Who is in it"), coerce=UUID, required=False)
     revision = number(gettext_lazy("Scene"))
 

@@ -20,15 +20,15 @@ from campaigns.web.pages import (
     link,
     page,
 )
-from characters.models import Character
 from characters.sheets.catalogue import name_of, skills_of
 from characters.sheets.roster import characters_known_to
-from rolls.checks.terms import character_in_play, checked, matchup, why_unable
+from characters.sheets.state import Face, roster_of
+from rolls.checks.terms import checked, matchup, why_unable
 from rolls.checks.wording import offered_tests
 from rolls.log.places import in_scene, place_of
 from rolls.models import Scene, Visibility
 from rolls.table import attempts, briefs, obstacles, requests
-from rolls.table.board import Board
+from rolls.table.board import Board, board_of
 from rolls.table.forms import AskingForm, TermsForm, asking_in, terms_in
 from rolls.table.models import Obstacle
 from rolls.table.requests import Asked
@@ -88,7 +88,7 @@ def _terms_dialog(
     preparing: bool,
     for_scene: Scene | None = None,
 ) -> HttpResponse:
-    board, game = Board(member), member.campaign.rules
+    board, game = board_of(member), member.campaign.rules
     chosen = id_in(request.GET, "character")
     is_secret = "secret" in request.GET
     actor = next((npc for npc in board.npcs if npc.id == chosen), None)
@@ -109,6 +109,7 @@ def _terms_dialog(
         **_who_rolls({who: "" if is_secret else _why_not_asked(who) for who in wanted}),
         actor=actor,
         lists_npcs=is_secret,
+        specialties=_specialties(member),
         skill=request.GET.get("skill"),
         reactor=id_in(request.GET, "reactor"),
         difficulty=game.middling_difficulty if is_secret else None,
@@ -122,16 +123,16 @@ def _terms_dialog(
 def preview(request: HttpRequest, member: Member) -> HttpResponse:
     """The odds of the dialog's test as it stands."""
     require_gm(member)
-    board = Board(member)
+    board = board_of(member)
     try:
         terms = checked(member, terms_in(cleaned(TermsForm(request.GET)), member.campaign))
-        reactor = character_in_play(member, terms.reactor_id) if terms.reactor_id else None
         chosen = cleaned(AskingForm(request.GET))["characters"]
     except Refusal as refusal:
         return page(request, member, "rolls/table/preview.html", missing=str(refusal))
     everyone = (*board.squad, *board.absent, *board.npcs)
     agents = [who for who in everyone if who.id in chosen] or board.squad
-    matches = [matchup(terms, agent, reactor) for agent in agents if agent != reactor]
+    roster = roster_of(member.campaign_id)
+    matches = [matchup(roster, terms, who.id) for who in agents if who.id != terms.reactor_id]
     return page(
         request,
         member,
@@ -159,9 +160,9 @@ def ask_at(request: HttpRequest, member: Member, obstacle_id: UUID) -> HttpRespo
             asked = requests.ask(by=member, obstacle_id=obstacle_id, asking=asking)
         return _answered(request, member, asked)
     apart = obstacle.scene if obstacle.scene or obstacle.revealed else scene_apart(request, member)
-    board = Board(member)
+    board = board_of(member)
     reasons = {
-        who: attempts.why_not_now(obstacle, who) or _why_not_asked(who)
+        who: attempts.why_not_now(member.campaign, obstacle.state, who) or _why_not_asked(who)
         for who in _wanted(board, id_in(request.GET, "character"), apart)
         if who.id != obstacle.reactor_id
     }
@@ -171,13 +172,13 @@ def ask_at(request: HttpRequest, member: Member, obstacle_id: UUID) -> HttpRespo
         "rolls/table/ask_at.html",
         title=obstacle.name,
         obstacle=obstacle,
-        brief=briefs.brief(member, obstacle, obstacle.reactor),
+        brief=board.brief(obstacle.state),
         board=board,
         **_who_rolls(reasons),
     )
 
 
-def _wanted(board: Board, chosen: UUID | None, scene: Scene | None) -> list[Character]:
+def _wanted(board: Board, chosen: UUID | None, scene: Scene | None) -> list[Face]:
     everyone = (*board.squad, *board.absent, *board.npcs)
     if chosen:
         return [who for who in everyone if who.id == chosen]
@@ -185,11 +186,17 @@ def _wanted(board: Board, chosen: UUID | None, scene: Scene | None) -> list[Char
     return [who for who in board.squad if place.includes([who.player_id])]
 
 
-def _why_not_asked(character: Character) -> str:
+def _specialties(member: Member) -> list[str]:
+    roster = roster_of(member.campaign_id)
+    known = (names for who in roster.squad for names in roster[who.id].specialties.values())
+    return sorted({name for names in known for name in names})
+
+
+def _why_not_asked(character: Face) -> str:
     return "" if character.is_npc else why_unable(character)
 
 
-def _who_rolls(reasons: dict[Character, str]) -> dict[str, Any]:
+def _who_rolls(reasons: dict[Face, str]) -> dict[str, Any]:
     """Whoever has a reason not to roll starts unticked, and the dialog gives the reason."""
     return {
         "wanted": list(reasons),

@@ -26,7 +26,7 @@ from rolls.log.gate import seen_by_author
 from rolls.models import Entry
 from rolls.rules.odds import chance_table
 from rolls.table import challenges, requests
-from rolls.table.board import Board
+from rolls.table.board import board_of
 from rolls.table.forms import TermsForm, ThrowForm, terms_in, throw_in
 from rolls.table.views.asking import visibilities
 from rolls.table.views.landing import lands_in_scene
@@ -66,9 +66,9 @@ def roll(request: HttpRequest, member: Member) -> HttpResponse:
     game, level, board = (
         member.campaign.rules,
         character.level(skill.key),
-        Board(member),
+        board_of(member),
     )
-    left_out = {character.id, *challenges.yet_to_react(character)}
+    left_out = {character.id, *challenges.yet_to_react(member, character.id)}
     rule = game.tests.get(request.GET.get("test", ""), game.main)
     rows = character.skills.filter(key=skill.key)
     usual = tuple(rule.usual_difficulties)

@@ -27,6 +27,7 @@ from characters.points.missions import close_mission, start_mission
 from characters.sheets.building import sheet_of, submit_sheet
 from characters.sheets.house_rules import set_borrowing
 from characters.sheets.npcs import retire_npc
+from characters.sheets.state import roster_of
 from rolls import log
 from rolls.checks import recording
 from rolls.checks.terms import matchup
@@ -135,7 +136,9 @@ class LongCampaign:
     @cached_property
     def _rolls(self) -> list[log.NewEntry]:
         """One for each post of a scene. All scenes have the same, so their recaps are alike."""
-        matches = cycle(matchup(TERMS, hero, None) for hero in self._heroes)
+        matches = cycle(
+            matchup(roster_of(hero.campaign_id), TERMS, hero.id) for hero in self._heroes
+        )
         with patch("secrets.randbelow", Random(1).randrange):
             return [
                 recording.decide(match, [], note="", self_set=False)[0]

@@ -4,8 +4,6 @@ from tests.random_games.invariants.base import Invariant
 from tests.random_games.offers import parse
 from tests.random_games.seats import live_parts
 
-ONLY_PUSHED = {"waiting-count"}  # A load leaves it for the stream to fill.
-
 
 class PushedEqualsFresh(Invariant):
     """An open table shows what a reload would.
@@ -46,7 +44,7 @@ class PushedEqualsFresh(Invariant):
     def _check(self, seat):
         page = parse(seat.get(seat.address).text)
         fresh = live_parts(page)
-        for id in sorted((fresh.keys() | seat.live.keys()) - ONLY_PUSHED):
+        for id in sorted(fresh.keys() | seat.live.keys()):
             if lines := difference(seat.live.get(id, ""), fresh.get(id, "")):
                 raise Fault(f"#{id} is stale", f"{seat.name} has (-), and would load (+):\n{lines}")
         self._check_story(seat, seat.cards_in(page), not page.css_first("#log > .later"))

@@ -6,11 +6,12 @@ from characters.sheets import npcs
 from characters.sheets.item_designs import ItemDesign
 from rolls.checks.terms import Terms
 from rolls.combat import acting, damage, dying, props, sight, turns, wounds
-from rolls.combat.attacks import Shot, open_hits
+from rolls.combat.attacks import Shot
 from rolls.combat.props import Design, Strike
 from rolls.table import requests, rulings
 from tests.rolls.combat.skirmish import attack, battle, borrow, fight, heal, hurt
 from tests.rolls.play import BEST, HIGH, LOW, MIDDLE, WORST, dice
+from tests.seeing import open_hits
 
 
 def a_fight_with_and_without_the_hidden(stage):
@@ -43,7 +44,7 @@ def a_fight_with_and_without_the_hidden(stage):
     stage.glance()
     with dice(HIGH, LOW):
         requests.answer(by=cast.bia, request_id=asked.request.id)
-    hurt(cast, cast.sentry, 7, hit_id=open_hits(cast.campaign)[0].obstacle_id)
+    hurt(cast, cast.sentry, 7, hit_id=open_hits(cast.gm)[0].first_hit[0])
     heal(cast, cast.sentry, 3)
     props.strike_prop(by=gm, prop_id=gate.id, strike=Strike(amount="5"))
     stage.glance()
@@ -78,7 +79,7 @@ def _next_in_the_open(stage, *, only_the_hidden=False):
     if not only_the_hidden:
         turns.next_turn(by=gm)
         stage.glance()
-    while battle(gm).current.character.hidden:
+    while battle(gm).current.first.character.hidden:
         for step in (turns.next_turn, turns.previous_turn, turns.next_turn):
             step(by=gm)
     stage.glance()
@@ -97,8 +98,8 @@ def _a_skirmish_in_the_dark(cast, first, second, third):
         shot = acting.attack_with(by=gm, character_id=first.id, aim=aim, dice=[HIGH, LOW]).attack
     rulings.void(by=gm, entry_id=damage.deal_damage(by=gm, attack_id=shot.id, amount="4")[-1].id)
     items.reload_item(by=gm, character_id=first.id, item_id=shot.item_id)
-    for hit in list(open_hits(cast.campaign)):
-        wounds.settle_hit(by=gm, hit_id=hit.obstacle_id)
+    for hit in list(open_hits(cast.gm)):
+        wounds.settle_hit(by=gm, hit_id=hit.first_hit[0])
     wounds.show_hit_points(by=gm, npc_id=first.id, shown=True)
     sight.set_blind(by=gm, character_id=first.id, blind=True)
     rulings.void(by=gm, entry_id=hurt(cast, first, "2d6 ambush").id)

@@ -5,7 +5,7 @@ from django.urls import reverse
 from characters.sheets.house_rules import set_borrowing
 from rolls.checks.terms import Terms
 from rolls.combat import attacks, turns, wounds
-from rolls.combat.battle import Battle
+from rolls.combat.battle import battle_of
 from rolls.display.storytelling import summary_of
 from rolls.table.requests import Asking
 from tests.cast import make_cast, signed_in
@@ -23,11 +23,11 @@ def borrow(cast, dying=True, visibility=True, scenery=True):
 
 def battle(member):
     member.campaign.refresh_from_db()
-    return Battle(member.campaign, member.viewer)
+    return battle_of(member)
 
 
 def seen(member, character):
-    return battle(member).fighters[character]
+    return battle(member).wounds[character.id]
 
 
 def order(member):
@@ -35,7 +35,7 @@ def order(member):
 
 
 def whose_turn(member):
-    return battle(member).current.character.name
+    return battle(member).current.first.character.name
 
 
 def fight(cast, *throws, **options):

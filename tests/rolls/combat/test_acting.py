@@ -9,10 +9,9 @@ from characters.sheets.item_designs import ItemDesign
 from rolls.checks.terms import Terms
 from rolls.combat import acting, damage, offers, props, sight, turns
 from rolls.combat.acting import Aim, Ruling
-from rolls.combat.attacks import open_hits
 from rolls.display.drawing import draw
 from rolls.table import requests, rulings
-from rolls.table.board import Board
+from rolls.table.board import board_of
 from rolls.table.obstacles import advance_round
 from tests.cast import make_character, make_seat, signed_in
 from tests.rolls.combat.skirmish import (
@@ -27,6 +26,7 @@ from tests.rolls.combat.skirmish import (
     url,
 )
 from tests.rolls.play import HIGH, LOW, dice, log_of
+from tests.seeing import attacks_of, open_hits
 
 RIFLE = ItemDesign(name="Rifle", skill="mecanica", damage="2d6", range=100, capacity=2)
 GRENADE = ItemDesign(name="Grenade", skill="atletismo", damage="4d6", expendable=True)
@@ -43,7 +43,7 @@ def shoot(by, attacker, *targets, item=None, throw=(HIGH, LOW), **ruling):
 
 
 def awaited(member):
-    return [(each.awaits, each.targets) for each in offers.open_attacks(member)]
+    return [(each.awaits, [target.name for target in each.targets]) for each in attacks_of(member)]
 
 
 def shots_left(item):
@@ -155,7 +155,7 @@ def test_every_open_hit_is_listed_however_many_and_however_old(cast):
     for _each in range(6):
         attack(cast, cast.sentry, cast.driver, dice=[HIGH, LOW])
         advance_round(by=cast.gm)
-    assert len(open_hits(cast.campaign)) == len(awaited(cast.gm)) == 6
+    assert len(open_hits(cast.gm)) == len(awaited(cast.gm)) == 6
 
 
 def test_a_closed_missions_damage_offers_no_undo(cast):
@@ -171,9 +171,9 @@ def test_a_hidden_attackers_roll_is_known_to_the_gm_and_its_target(cast, opposed
     sniper = make_character(cast.campaign, "Sniper", {}, hidden=True)
     arm(cast, sniper, RIFLE)
     shoot(cast.gm, sniper, cast.driver, opposed=opposed, throw=() if opposed else (HIGH, LOW))
-    for card in Board(cast.ana).calls:
-        assert [each.title for each in Board(cast.gm).calls] == ["Sniper attacks Conceição"]
-        requests.answer(by=cast.ana, request_id=card.call.request_id)
+    for card in board_of(cast.ana).calls:
+        assert [each.title for each in board_of(cast.gm).calls] == ["Sniper attacks Conceição"]
+        requests.answer(by=cast.ana, request_id=card.request_id)
     assert (last_story(cast.ana).title, log_of(cast.bia)) == ("Attack on Conceição", [])
     assert not {"Sniper", "Rifle"} & set(table_of(cast.ana).replace(":", " ").split())
     shoot(cast.gm, sniper, cast.driver, visibility="public")
@@ -202,7 +202,7 @@ def test_darkness_stops_a_weapon_with_a_range_and_calls_off_the_shots_asked_befo
     fields |= {"test": "goal", "skill": "atletismo", "difficulty": 2}
     assert signed_in(cast.gm).post(url(cast, "combat:attack"), fields).status_code == 302
     sight.set_condition(by=cast.gm, condition="darkness")
-    assert (awaited(cast.gm), Board(cast.bia).calls, shots_left(rifle)) == ([], [], 2)
+    assert (awaited(cast.gm), board_of(cast.bia).calls, shots_left(rifle)) == ([], (), 2)
     assert "In darkness" in signed_in(cast.gm).post(url(cast, "combat:attack"), fields).text
     with pytest.raises(Invalid, match="In darkness"):
         shoot(cast.ana, cast.driver, cast.sentry, throw=())

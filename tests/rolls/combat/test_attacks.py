@@ -1,19 +1,21 @@
 import pytest
 
 from campaigns.lib.refusals import Conflict, Invalid
+from characters.models import Character
 from rolls.checks.rolling import roll
 from rolls.checks.terms import Terms
 from rolls.combat import sight
-from rolls.combat.attacks import Shot, open_hits, usual_skill
-from rolls.combat.models import scene_of
+from rolls.combat.attacks import Shot, usual_skill
+from rolls.combat.models import surroundings_of
 from rolls.table import requests, rulings
 from tests.cast import Api, make_character
-from tests.rolls.combat.skirmish import attack, borrow, hurt, last_story, seen, table_of
+from tests.rolls.combat.skirmish import attack, borrow, hurt, last_story, table_of
 from tests.rolls.play import HIGH, LOW, dice, log_of
+from tests.seeing import open_hits
 
 
 def hits(cast):
-    return [(hit.character.name, hit.obstacle.target.name) for hit in open_hits(cast.campaign)]
+    return [(hit.attacker.name, hit.targets[0].name) for hit in open_hits(cast.gm)]
 
 
 def test_a_player_is_asked_to_attack_and_the_hit_offers_damage_once(cast):
@@ -50,8 +52,8 @@ def test_in_a_contest_the_attacked_player_rolls_the_defence(cast):
 def test_the_table_remembers_each_attackers_skill_for_that_attacker_alone(cast):
     for attacker, skill in ((cast.driver, "pilotagem"), (cast.sentry, "mecanica")):
         attack(cast, attacker, cast.scout, terms=Terms(test="goal", skill=skill, difficulty=1))
-    everyone = [seen(cast.gm, each).character for each in (cast.driver, cast.scout)]
-    scene = scene_of(cast.campaign)
+    everyone = [Character.objects.get(id=each.id) for each in (cast.driver, cast.scout)]
+    scene = surroundings_of(cast.campaign)
     assert [usual_skill(cast.campaign, scene, each) for each in everyone] == [
         "pilotagem",
         "atletismo",

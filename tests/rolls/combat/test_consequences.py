@@ -11,7 +11,7 @@ from rolls.combat.acting import Aim, Ruling
 from rolls.log.places import in_scene
 from rolls.story import scenes
 from rolls.table import rulings
-from rolls.table.board import Board
+from rolls.table.board import board_of
 from tests.cast import signed_in
 from tests.rolls.combat.skirmish import attack, fight, hurt, seen, table_of, url, whose_turn
 from tests.rolls.combat.test_acting import GRENADE, RIFLE, arm, awaited, shoot, shots_left
@@ -84,9 +84,7 @@ def test_of_two_who_defended_only_the_one_ruled_on_is_spared(cast):
     other = npcs.create_npcs(by=cast.gm, name="Vigia", levels={}, count=1, hidden=False)[0]
     shot = shoot(cast.gm, cast.sentry, other, cast.scout, opposed=True, defence="atletismo")
     with dice(LOW, HIGH):
-        signed_in(cast.bia).post(
-            url(cast, "table:answer", Board(cast.bia).calls[0].call.request_id)
-        )
+        signed_in(cast.bia).post(url(cast, "table:answer", board_of(cast.bia).calls[0].request_id))
     deal(cast, shot, 5)
     rulings.overrule(by=cast.gm, entry_id=shot.entries[0].id, outcome="reactor")
     assert (hit_points(cast, other), hit_points(cast, cast.scout)) == (12, 5)
@@ -218,9 +216,9 @@ def test_bare_hands_roll_briga_and_a_weapon_with_no_skill_rolls_tiro(cast):
 def test_a_roll_overruled_to_a_tie_waits_for_the_gm_as_a_rolled_tie_does(cast, marginal, waits):
     roll = try_it(cast.ana, on_the_table(cast, marsh(marginal=marginal)), cast.driver, LOW, HIGH)
     rulings.overrule(by=cast.gm, entry_id=roll.id, outcome="tie")
-    assert len(Board(cast.gm).ties()) == waits
+    assert len(board_of(cast.gm).ties) == waits
     rulings.overrule(by=cast.gm, entry_id=roll.id, outcome="success")
-    assert Board(cast.gm).ties() == []
+    assert board_of(cast.gm).ties == ()
 
 
 @pytest.mark.parametrize("change", ["reload", "use", "drop", "give"])

@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from campaigns.slices import forget_everything
 from rolls.checks.rolling import roll
 from rolls.combat import acting, props
 from rolls.combat.dying import confirm_death, roll_dying
@@ -103,14 +104,20 @@ def queries(work):
 @pytest.mark.parametrize("who", ["gm", "ana"])
 def test_the_tables_queries_do_not_grow_with_the_fight(borrower, routes, who):
     cast, client = borrower, signed_in(getattr(borrower, who))
-    small = queries(lambda: client.get(url(cast, "table:table")))
+
+    def load_afresh():
+        forget_everything()
+        client.get(url(cast, "table:table"))
+
+    attack(cast, cast.driver, cast.sentry, dice=[HIGH, LOW])
+    small = queries(load_afresh)
     for number in range(6):
         soldier = make_character(cast.campaign, f"Soldier {number}", {"resistencia": 2})
         fight(cast, (soldier, LOW))
         attack(cast, soldier, cast.driver, dice=[HIGH, LOW])
         hurt(cast, soldier, 3 * number)
         props.make_prop(by=cast.gm, design=props.Design(name="Crate", dno=5))
-    assert queries(lambda: client.get(url(cast, "table:table"))) == small
+    assert queries(load_afresh) == small
 
 
 def test_a_wound_costs_a_plain_roll_no_query(cast):
@@ -120,6 +127,7 @@ def test_a_wound_costs_a_plain_roll_no_query(cast):
     plain_roll()
     unhurt = queries(plain_roll)
     hurt(cast, cast.driver, 3)
+    plain_roll()  # It reads the wound into the state.
     assert queries(plain_roll) == unhurt
 
 

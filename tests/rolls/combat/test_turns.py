@@ -6,6 +6,7 @@ from campaigns.lib.refusals import Conflict, Forbidden, Invalid
 from characters.points.missions import close_mission, start_mission
 from characters.sheets.npcs import duplicate_npc, retire_npc, set_hidden
 from rolls.combat import dying, turns
+from rolls.combat.models import surroundings_of
 from rolls.table import rulings
 from rolls.table.obstacles import advance_round
 from tests.cast import Api, make_character, signed_in
@@ -33,17 +34,22 @@ def pass_turns(cast, count=1):
         turns.next_turn(by=cast.gm)
 
 
+def initiatives(member):
+    known = battle(member)
+    return [(each.character.name, known.initiative_of(each.character)) for each in known.order]
+
+
 def test_initiative_is_3d6_and_awareness_and_players_see_no_npcs_numbers(cast):
     with dice(LOW, MIDDLE, HIGH):
         ids = [cast.driver.id, cast.scout.id, cast.sentry.id]
         turns.roll_initiative(by=cast.gm, character_ids=ids)
-    assert [(f.character.name, f.initiative) for f in battle(cast.gm).order] == [
+    assert initiatives(cast.gm) == [
         ("Sentinela", 20),
         ("Tião", 16),
         ("Conceição", 9),
     ]
     assert [side.total for side in last_story(cast.ana).sides] == [None, 16, 9]
-    assert battle(cast.ana).order[0].initiative is None
+    assert initiatives(cast.ana)[0][1] is None
     assert "House rule" not in table_of(cast.ana) + table_of(cast.gm)
 
 
@@ -57,8 +63,8 @@ def test_a_tie_goes_to_the_higher_awareness_then_to_the_gm_who_can_give_it_away(
 
 def test_in_mhanan_initiative_is_2d6_and_the_bonus_that_the_gm_picks(mhanan):
     fight(mhanan, (mhanan.driver, (3, 3)), (mhanan.scout, (2, 2)), skill="int")
-    assert [fighter.initiative for fighter in battle(mhanan.gm).order] == [8, 7]
-    assert battle(mhanan.gm).scene.initiative_skill == "int"
+    assert [total for _name, total in initiatives(mhanan.gm)] == [8, 7]
+    assert surroundings_of(mhanan.campaign).initiative_skill == "int"
 
 
 def test_a_latecomer_takes_their_place_without_moving_the_turn_and_nobody_rolls_twice(cast):
@@ -136,7 +142,7 @@ def test_a_fight_among_the_hidden_leaves_no_entry(cast, sniper):
 
 def test_two_gms_pass_one_turn_once(cast):
     fight(cast, (cast.driver, HIGH), (cast.sentry, LOW))
-    seen = turns.turn_mark(cast.campaign, cast.driver)
+    seen = battle(cast.gm).mark
     turns.next_turn(by=cast.gm, seen=seen)
     with pytest.raises(Conflict, match="already over"):
         turns.next_turn(by=cast.gm, seen=seen)

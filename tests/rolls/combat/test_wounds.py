@@ -3,6 +3,7 @@ from django.apps import apps
 
 from campaigns.lib.refusals import Conflict, Invalid
 from characters.points.missions import close_mission, start_mission
+from characters.sheets.state import roster_of
 from rolls.combat import acting, dying, props, sight, wounds
 from rolls.table.rulings import reveal, void
 from tests.cast import Api, make_character
@@ -76,7 +77,7 @@ def test_players_see_an_npcs_hit_points_only_once_the_gm_shows_them(cast):
     assert last_story(cast.gm).lines == ("Had 737 hit points, and now has 733.",)
     wounds.show_hit_points(by=cast.gm, npc_id=cast.sentry.id, shown=True)
     assert "<b>733</b>/737" in table_of(cast.ana)
-    assert seen(cast.gm, cast.sentry).character.movement == 6
+    assert roster_of(cast.campaign.id)[cast.sentry.id].movement == 6
 
 
 def test_hit_points_are_a_house_rule_in_vingador_negro(cast):
@@ -99,9 +100,9 @@ def test_when_a_mission_closes_the_fight_and_the_scene_end_and_the_squad_recover
     hurt(cast, cast.sentry, 7)
     close_mission(by=cast.gm, mission_id=mission.id)
     after = battle(cast.gm)
-    assert (after.order, after.condition) == ([], "normal")
+    assert (after.order, after.condition) == ((), "normal")
     assert [prop.name for prop in after.props] == ["Next week's safe"]
-    assert [after.fighters[each].hit_points for each in (cast.driver, cast.sentry)] == [16, 5]
+    assert [after.wounds[each.id].hit_points for each in (cast.driver, cast.sentry)] == [16, 5]
     with pytest.raises(Conflict, match="nothing left to undo"):
         void(by=cast.gm, entry_id=wound.id)
 

@@ -2,7 +2,6 @@ import re
 from datetime import UTC, datetime, time
 
 import pytest
-from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
 
@@ -175,19 +174,21 @@ def test_what_waits_in_a_scene_apart_reaches_her_phone_and_never_discord(cast, p
     assert len(discord.posted) == 1 and "waits to hear from Conceição\n" in discord.posted[0]
 
 
-def test_the_includes_for_the_table_show_a_seats_marks_and_whom_to_nudge(cast, push, rf):
-    def drawn(name, member, **context):
-        request = rf.get("/")
-        request.user, seat = member.user, {"member": member, "campaign": member.campaign}
-        return render(request, f"rolls/notify/{name}.html", seat | context)
+def test_the_table_shows_a_seats_marks_and_whom_to_nudge(
+    cast, push, django_capture_on_commit_callbacks
+):
+    def table(member):
+        return signed_in(member).get(f"/c/{cast.campaign.id}/")
 
-    push.device_of(cast.ana)
-    ask(cast, marsh(), cast.driver)
+    ask(cast, marsh(), cast.driver, cast.scout)
+    assert "Nudge" not in table(cast.gm).text
+    with django_capture_on_commit_callbacks(execute=True):
+        push.device_of(cast.ana)
 
-    assert marks_on(drawn("count", cast.ana)) == [item.mark for item in waits_for(cast.ana)]
-    pairs = [(cast.gm, cast.ana), (cast.gm, cast.bia), (cast.bia, cast.ana)]
-    shown = ["Nudge" in drawn("nudge", by, seat_id=seat.id).text for by, seat in pairs]
-    assert shown == [True, False, False]
+    assert marks_on(table(cast.ana)) == [item.mark for item in waits_for(cast.ana)]
+    nudges = [reverse("notify:nudge", args=[cast.campaign.id, s.id]) for s in (cast.ana, cast.bia)]
+    assert [each in table(cast.gm).text for each in nudges] == [True, False]
+    assert "Nudge" not in table(cast.bia).text
 
 
 def test_she_chooses_what_calls_her(cast, push):

@@ -8,11 +8,13 @@ from campaigns.lib.refusals import Invalid
 from campaigns.models import Member
 from rolls.archive.importing import import_campaign
 from rolls.archive.verifying import verify
-from rolls.story import posts, reading, unread
+from rolls.story import posts
+from rolls.story.storyline import unread_of
 from tests.releases.store import HERE
 from tests.rolls.history.saga import as_file, exported, taken_away
 from tests.rolls.play import log_of
 from tests.rolls.story.telling import recruit, say, scene_for
+from tests.seeing import open_story, total_unread
 
 BLIND = {"test": "free", "expression": "1d6", "visibility": "blind"}
 
@@ -52,7 +54,7 @@ def test_a_fingerprint_gives_the_post_as_it_was_first_written(cast, told, tmp_pa
 def test_an_imported_story_has_the_same_readers(cast, told):
     def views():
         seats = Member.objects.filter(campaign=cast.campaign.id)
-        return [(log_of(seat), unread.unread_by_scene(seat)) for seat in seats]
+        return [(log_of(seat), unread_of(seat)) for seat in seats]
 
     before = views()
     import_campaign(user=cast.outsider.user, file=as_file(taken_away(cast)))
@@ -69,5 +71,5 @@ def test_an_altered_text_is_not_imported(cast, told):
 def test_the_first_releases_export_opens_with_nothing_unread(cast):
     with (HERE / "0.1.0" / "campaign.json").open("rb") as file:
         gm = import_campaign(user=cast.outsider.user, file=file)
-    assert reading.open_story(gm).entries
-    assert {unread.total_unread(seat).count for seat in gm.campaign.members.all()} == {0}
+    assert open_story(gm).entries
+    assert {total_unread(seat).count for seat in gm.campaign.members.all()} == {0}

@@ -2,13 +2,17 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
+from campaigns.slices import forget_everything
+from characters.models import Character
 from rolls import log
 from rolls.checks.free import roll_free
 from rolls.models import Entry
 from rolls.story import calls, posts, reading, unread
 from rolls.story.kinds.posts import Post
+from rolls.story.state import Unread
 from tests.cast import Api, make_character, signed_in
 from tests.rolls.story.telling import listed, say, scene_for
+from tests.seeing import call_progress, calls_on, open_story, total_unread
 
 
 def ids(entries):
@@ -40,7 +44,7 @@ def test_each_scene_counts_what_others_posted_since_you_stopped(cast):
     posts.withdraw_post(by=cast.gm, post_id=third.id)
     assert counts(cast.ana) == [(1, True), (0, False)]
     unread.mark_read(by=cast.ana, entry_id=say(cast.bia, scene=road).id, every_scene=True)
-    assert unread.total_unread(cast.ana) == unread.Unread()
+    assert total_unread(cast.ana) == Unread()
 
 
 def test_the_story_opens_where_you_stopped_and_pages_with_no_repeat_or_gap(cast, monkeypatch):
@@ -51,7 +55,7 @@ def test_the_story_opens_where_you_stopped_and_pages_with_no_repeat_or_gap(cast,
     posts.edit_post(by=cast.gm, post_id=story[1].id, text="Mended")
     unread.mark_read(by=cast.ana, entry_id=story[10].id)
 
-    first = last = reading.open_story(cast.ana)
+    first = last = open_story(cast.ana)
     assert (first.first_unread, ids(first.entries)) == (story[11].id, ids(story[8:15]))
     read = first.entries
     while first.older:
@@ -64,7 +68,7 @@ def test_the_story_opens_where_you_stopped_and_pages_with_no_repeat_or_gap(cast,
     assert ids(read) == ids(story)
 
     unread.mark_read(by=cast.ana, entry_id=story[-1].id)
-    page = reading.open_story(cast.ana)
+    page = open_story(cast.ana)
     assert (page.first_unread, page.newer, ids(page.entries)) == (None, None, ids(story[-4:]))
 
 
@@ -84,7 +88,8 @@ def test_a_call_waits_until_the_player_posts_and_again_if_they_take_it_back(cast
     assert "The GM waits to hear from Tião" in home.text
 
     def progress():
-        return [(each.answered, each.silent) for each in calls.call_progress(cast.gm)]
+        sides = ((each.answered, each.silent) for each in call_progress(cast.gm))
+        return [tuple([Character(id=who.id) for who in side] for side in both) for both in sides]
 
     answer = say(cast.ana, "Freio.", cast.driver)
     assert progress() == [([cast.driver], [cast.scout, cook])]
@@ -95,7 +100,7 @@ def test_a_call_waits_until_the_player_posts_and_again_if_they_take_it_back(cast
     say(cast.ana, "As duas esperam.")
     assert progress() == [([cast.driver, cook], [cast.scout])]
     calls.stop_waiting(by=cast.gm, post_id=call.id)
-    assert progress() == calls.calls_on(cast.bia) == []
+    assert progress() == calls_on(cast.bia) == []
 
 
 def fill(cast, scene, count):
@@ -112,13 +117,14 @@ def test_reading_takes_the_database_no_more_steps_in_a_longer_story(cast):
 
     def steps():
         taken = []
+        forget_everything()
         connection.connection.set_progress_handler(lambda: taken.append(1), 20)
         for scene_id in (None, quiet.id, busy.id):
-            reading.open_story(cast.ana, scene_id)
+            open_story(cast.ana, scene_id)
             reading.page_before(cast.ana, None, scene_id)
             reading.posts_after(cast.ana, start.id, scene_id)
-        unread.total_unread(cast.ana)
-        calls.calls_on(cast.ana)
+        total_unread(cast.ana)
+        calls_on(cast.ana)
         connection.connection.set_progress_handler(None, 0)
         return len(taken)
 
@@ -128,4 +134,4 @@ def test_reading_takes_the_database_no_more_steps_in_a_longer_story(cast):
             fill(cast, scene, count)
         measured.append(steps())
     assert measured[1] <= 1.05 * measured[0]
-    assert unread.total_unread(cast.ana).label == "99+"
+    assert total_unread(cast.ana).label == "99+"

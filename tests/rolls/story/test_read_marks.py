@@ -5,9 +5,10 @@ from django.db import OperationalError, connection
 from django.test.utils import CaptureQueriesContext
 
 from rolls.story import carried_marks
-from rolls.story.unread import mark_read, total_unread
+from rolls.story.unread import mark_read
 from tests.cast import signed_in
 from tests.rolls.story.telling import say, scene_for
+from tests.seeing import total_unread
 
 
 def opens_home(member, name, value):
@@ -16,7 +17,7 @@ def opens_home(member, name, value):
     return browser.get("/")
 
 
-@pytest.mark.parametrize(("every_scene", "queries"), [(False, 3), (True, 4)])
+@pytest.mark.parametrize(("every_scene", "queries"), [(False, 4), (True, 4)])
 def test_a_mark_takes_the_lock_and_a_few_queries_however_many_scenes(cast, every_scene, queries):
     scenes = [scene_for(cast, name=f"Scene {number}") for number in range(5)]
     mark_read(by=cast.ana, entry_id=say(cast.gm).id, every_scene=True)

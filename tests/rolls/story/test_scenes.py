@@ -3,17 +3,20 @@ from django.http import Http404
 
 from campaigns import missions
 from campaigns.lib.refusals import Conflict, Invalid
+from campaigns.slices import state_of
 from characters.points.missions import close_mission, start_mission
 from rolls.combat import props
 from rolls.log.places import in_scene
+from rolls.log.state import scenes_slice
 from rolls.story import pieces, prepared_posts, scenes
-from rolls.table import briefs, obstacles, rulings
-from rolls.table.board import Board
+from rolls.table import obstacles, rulings
+from rolls.table.board import board_of
 from tests.cast import Api
 from tests.rolls.combat import skirmish
 from tests.rolls.history.saga import found
 from tests.rolls.play import HIGH, LOW, ask, ask_at, log_of, marsh, sneaking_past, try_it
 from tests.rolls.story.telling import drawn, listed, recruit, say, scene_for, texts
+from tests.seeing import obstacle_cards
 
 GOAL = {"test": "goal", "skill": "atencao", "difficulty": 2}
 
@@ -43,7 +46,11 @@ def test_opening_a_prepared_scene_brings_its_things_in_and_closing_clears_them_a
         objects = cast.campaign.props.filter(hidden=False).values_list("name", flat=True)
         return [*names(cast.ana, "npcs")[1:], *names(cast.ana, "obstacles"), *objects]
 
-    assert (in_view(), statuses(cast.ana), len(pieces.off_stage(cast.campaign))) == ([], {}, 9)
+    assert (
+        in_view(),
+        statuses(cast.ana),
+        len(state_of(cast.campaign.id)[scenes_slice].off_stage),
+    ) == ([], {}, 9)
     with pytest.raises(Conflict, match="Open it first"):
         prepared_posts.release(by=gm, prepared_id=opening.id)
     with pytest.raises(Conflict, match="Open it first"):
@@ -89,7 +96,7 @@ def test_a_cast_of_three_shares_its_posts_rolls_requests_and_obstacles(cast):
 
     assert [seen.kind for seen in log_of(davi)] == ["post", "goal", "goal"]
     assert listed(davi)[0]["name"] == "Guarda"
-    assert [row.character for row in Board(davi).obstacles[0].rows] == [medic, cast.driver]
+    assert [row.character.id for row in obstacle_cards(davi)[0].rows] == [medic.id, cast.driver.id]
     for outsider in (cast.bia, cast.spectator):
         assert log_of(outsider) == names(outsider, "obstacles") == names(outsider, "scenes") == []
         assert Api(outsider).get("posts", **there).status_code == 404
@@ -104,8 +111,8 @@ def test_a_cast_rolls_against_its_scenes_npc_by_name_and_nowhere_else(cast, stay
     )
     with in_scene(cast.gm, cellar.id):
         door = ask(cast, sneaking_past(guard), cast.driver, name="The door").request.obstacle
-    assert f"against {name}" in Board(cast.ana).obstacles[0].brief
-    assert "Guarda" not in briefs.brief(cast.bia, door, guard)
+    assert f"against {name}" in obstacle_cards(cast.ana)[0].brief
+    assert "Guarda" not in board_of(cast.bia).brief(door.state)
 
     sneak = try_it(cast.ana, door, cast.driver, HIGH, LOW)
     assert name in drawn(cast.ana, sneak)

@@ -7,9 +7,11 @@ from characters.points.deaths import record_death
 from characters.points.missions import start_mission
 from characters.rules.coverage import covers
 from characters.sheets import npcs
+from characters.sheets.state import roster_of
 from rolls.checks.free import roll_free
 from rolls.checks.terms import Terms, checked
-from rolls.table.board import Board
+from rolls.screens.panels.squad import skill_rows
+from rolls.table.board import board_of
 from tests.cast import make_cast, make_seat, signed_in
 from tests.rolls.combat.skirmish import table_of, url
 from tests.rolls.play import MIDDLE, ask, marsh, sneaking_past
@@ -29,7 +31,9 @@ def test_the_grid_marks_each_skills_specialist_and_backup(levels, expected):
 
 
 def test_the_grid_marks_the_skills_that_nobody_covers(cast):
-    uncovered = {row.key for _, rows in Board(cast.gm).grid() for row in rows if row.is_uncovered}
+    roster = roster_of(cast.campaign.id)
+    groups = skill_rows(roster, roster.squad)
+    uncovered = {row.key for _, rows in groups for row in rows if row.is_uncovered}
     assert uncovered == {
         "investigacao",
         "criptografia",
@@ -54,9 +58,9 @@ def test_a_copy_of_an_npc_has_its_levels_and_the_next_number(cast):
 
 def test_players_know_of_an_npc_only_while_it_is_revealed(cast):
     npcs.set_hidden(by=cast.gm, npc_id=cast.sentry.id, hidden=True)
-    assert (Board(cast.ana).npcs, Board(cast.gm).npcs) == ([], [cast.sentry])
+    assert [len(board_of(seat).npcs) for seat in (cast.ana, cast.gm)] == [0, 1]
     npcs.set_hidden(by=cast.gm, npc_id=cast.sentry.id, hidden=False)
-    assert Board(cast.ana).npcs == [cast.sentry]
+    assert [npc.id for npc in board_of(cast.ana).npcs] == [cast.sentry.id]
 
 
 def test_rolls_belong_to_the_open_game_session(cast):
@@ -117,7 +121,7 @@ def test_a_tie_that_waits_names_its_roll_and_ends_with_its_character(cast):
     ask(cast, secret_test, cast.driver, roll_now=True, dice=[MIDDLE, MIDDLE])
     assert "Tie · Endurance · Secret" in table_of(cast.gm)
     record_death(by=cast.gm, character_id=cast.driver.id)
-    assert Board(cast.gm).ties() == []
+    assert board_of(cast.gm).ties == ()
 
 
 def test_the_outcomes_of_a_contest_are_offered_by_name(cast):

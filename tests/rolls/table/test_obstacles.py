@@ -6,7 +6,7 @@ from characters.points.missions import close_mission, start_mission
 from rolls.checks.rolling import roll
 from rolls.display.storytelling import summary_of
 from rolls.table import obstacles, rulings
-from rolls.table.board import Board
+from rolls.table.board import board_of
 from tests.rolls.play import (
     BEST,
     HIGH,
@@ -21,6 +21,7 @@ from tests.rolls.play import (
     sneaking_past,
     try_it,
 )  # fmt: skip
+from tests.seeing import obstacle_cards
 
 
 def next_round(cast):
@@ -40,7 +41,7 @@ def test_the_driver_tries_once_a_round_until_she_is_through(cast):
     next_round(cast)
     with pytest.raises(Invalid, match="already past"):
         try_it(cast.ana, bog, cast.driver)
-    progress = Board(cast.gm).obstacles[0].rows[0].progress
+    progress = obstacle_cards(cast.gm)[0].rows[0].progress
     assert (progress.standing, progress.attempts, progress.rounds_spent) == ("past", 2, 3)
 
 
@@ -65,7 +66,7 @@ def test_a_lock_extended_to_the_squad_stops_everyone_and_withdraws_requests(cast
     ask_at(cast, bog, cast.scout)
     try_it(cast.ana, bog, cast.driver, WORST, LOW)
     obstacles.extend_lock(by=cast.gm, obstacle_id=bog.id)
-    assert Board(cast.bia).calls == []
+    assert board_of(cast.bia).calls == ()
     with pytest.raises(Invalid, match="locked for the whole squad"):
         try_it(cast.bia, bog, cast.scout)
     obstacles.lift_lock(by=cast.gm, obstacle_id=bog.id)
@@ -92,33 +93,33 @@ def test_unaware_sentry_who_wins_does_not_stop_the_infiltrator_but_a_searching_o
 def test_a_marginal_success_settled_beforehand_needs_no_ruling(cast, marginal, verdict, standing):
     bog = on_the_table(cast, marsh(difficulty=4, marginal=marginal))
     try_it(cast.ana, bog, cast.driver, MIDDLE, MIDDLE)
-    board = Board(cast.gm)
+    board = board_of(cast.gm)
     assert summary_of(log_of(cast.ana)[-1]).verdict == verdict
-    assert (board.obstacles[0].rows[0].progress.standing, board.ties()) == (standing, [])
+    assert (obstacle_cards(cast.gm)[0].rows[0].progress.standing, board.ties) == (standing, ())
 
 
 def test_a_tie_waits_for_the_gm_who_can_grant_it_afterwards(cast):
     bog = on_the_table(cast, marsh(difficulty=4))
     tie = try_it(cast.ana, bog, cast.driver, MIDDLE, MIDDLE)
-    assert [attempt.entry_id for attempt in Board(cast.gm).ties()] == [tie.id]
+    assert [attempt.entry_id for attempt in board_of(cast.gm).ties] == [tie.id]
     rulings.decide_marginal(by=cast.gm, entry_id=tie.id, granted=True)
-    board = Board(cast.gm)
-    assert (board.obstacles[0].rows[0].progress.standing, board.ties()) == ("past", [])
+    board = board_of(cast.gm)
+    assert (obstacle_cards(cast.gm)[0].rows[0].progress.standing, board.ties) == ("past", ())
 
 
 def test_a_roll_that_a_player_set_moves_no_obstacle(cast):
     on_the_table(cast, marsh())
     roll(by=cast.ana, character_id=cast.driver.id, terms=marsh())
-    assert Board(cast.gm).obstacles[0].rows[0].progress.attempts == 0
+    assert obstacle_cards(cast.gm)[0].rows[0].progress.attempts == 0
 
 
 def test_a_prepared_obstacle_does_not_exist_for_players_until_the_gm_asks(cast):
     bog = obstacles.prepare(by=cast.gm, name="The marsh", terms=marsh())
-    assert Board(cast.ana).obstacles == []
+    assert obstacle_cards(cast.ana) == []
     with pytest.raises(Http404):
         try_it(cast.ana, bog, cast.driver)
     ask_at(cast, bog, cast.scout)
-    assert [card.obstacle for card in Board(cast.ana).obstacles] == [bog]
+    assert [card.id for card in obstacle_cards(cast.ana)] == [bog.id]
 
 
 def test_at_a_blind_obstacle_a_player_rolls_only_when_asked(cast):
@@ -127,7 +128,7 @@ def test_at_a_blind_obstacle_a_player_rolls_only_when_asked(cast):
         try_it(cast.ana, door, cast.driver)
     ask_at(cast, door, cast.driver)
     try_it(cast.ana, door, cast.driver, WORST, LOW)
-    assert Board(cast.ana).obstacles[0].rows == []
+    assert obstacle_cards(cast.ana)[0].rows == ()
     with pytest.raises(Forbidden, match="only when the GM asks"):
         try_it(cast.ana, door, cast.driver)
 
@@ -142,8 +143,8 @@ def test_an_obstacle_ends_when_the_gm_closes_it_or_its_mission(cast):
     for obstacle in (closed, left_open):
         with pytest.raises(Conflict, match="has closed this obstacle"):
             try_it(cast.ana, obstacle, cast.driver)
-    board = Board(cast.gm)
-    assert ([card.obstacle for card in board.obstacles], board.calls) == ([prepared], [])
+    board = board_of(cast.gm)
+    assert (board.obstacle_ids, board.calls) == ((prepared.id,), ())
 
 
 def test_two_gms_who_tap_together_advance_one_round(cast):

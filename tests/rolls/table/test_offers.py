@@ -9,7 +9,7 @@ from campaigns.group.founding import found_campaign
 from campaigns.lib.refusals import Invalid
 from rolls.checks.rolling import roll
 from rolls.table import obstacles, requests, rulings
-from rolls.table.board import Board
+from rolls.table.board import board_of
 from tests.cast import Api, make_character, signed_in
 from tests.random_games.forms import as_it_stands
 from tests.random_games.offers import offers_in_html
@@ -62,7 +62,7 @@ def test_a_request_waits_for_the_gm_alone_while_its_character_is_down(cast):
     wound = hurt(cast, cast.driver, 30)
     assert [len(Api(s).get("requests").json()["items"]) for s in (cast.ana, cast.gm)] == [0, 1]
     rulings.void(by=cast.gm, entry_id=wound.id)
-    assert len(Board(cast.ana).calls) == 1
+    assert len(board_of(cast.ana).calls) == 1
 
 
 def test_only_a_roll_that_its_player_can_repeat_promises_another_try(cast):
@@ -78,9 +78,9 @@ def test_voiding_an_answer_brings_its_request_back(cast):
     request = ask(cast, marsh(), cast.driver).request
     for _each in range(2):
         (entry,) = requests.answer(by=cast.ana, request_id=request.id)
-        assert Board(cast.ana).calls == []
+        assert board_of(cast.ana).calls == ()
         rulings.void(by=cast.gm, entry_id=entry.id)
-        assert [card.call.rounds_left for card in Board(cast.ana).calls] == [1]
+        assert [card.rounds_left for card in board_of(cast.ana).calls] == [1]
 
 
 def test_a_void_brings_back_no_request_that_was_never_sent_or_cannot_be_answered(cast):
@@ -94,7 +94,7 @@ def test_a_void_brings_back_no_request_that_was_never_sent_or_cannot_be_answered
     try_it(cast.ana, bog, cast.driver, LOW, HIGH)
     for entry in (unsent, first):
         rulings.void(by=cast.gm, entry_id=entry.id)
-    assert Board(cast.gm).calls == []
+    assert board_of(cast.gm).calls == ()
 
 
 def test_an_unaware_sentry_starts_searching_and_then_discovers_the_infiltrator(cast):
@@ -124,10 +124,10 @@ def test_in_an_unasked_contest_each_player_rolls_their_own_dice(cast):
     assert Api(cast.bia).post("rolls", again).status_code == 409
     offered = dialog(cast.bia, "table:roll", character=cast.scout.id, skill="atencao")
     assert str(cast.driver.id) not in offered.text
-    (card,) = Board(cast.ana).calls
+    (card,) = board_of(cast.ana).calls
     assert (card.title, card.brief) == ("Contest", "Tião acts against you")
     with dice(LOW):
-        requests.answer(by=cast.ana, request_id=card.call.request_id)
+        requests.answer(by=cast.ana, request_id=card.request_id)
     story = last_story(cast.spectator)
     assert (story.verdict, story.marks) == ("Tião wins", ("Set by the player",))
     assert Api(cast.bia).post("rolls", again).status_code == 202

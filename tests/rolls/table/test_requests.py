@@ -4,7 +4,7 @@ from campaigns.lib.refusals import Conflict, Forbidden, Invalid
 from rolls.checks.terms import Terms
 from rolls.display.storytelling import summary_of
 from rolls.table import obstacles, requests
-from rolls.table.board import Board
+from rolls.table.board import board_of
 from tests.cast import signed_in
 from tests.rolls.play import (
     HIGH,
@@ -19,6 +19,7 @@ from tests.rolls.play import (
     sneaking_past,
     try_it,
 )  # fmt: skip
+from tests.seeing import obstacle_cards
 
 
 def answer(member, request, *throws, **options):
@@ -53,7 +54,7 @@ def test_nobody_answers_for_another_player_or_twice(cast):
 
 def test_in_a_contest_between_players_each_rolls_their_own_side_in_either_order(cast):
     request = ask(cast, interrogation(cast), cast.scout).request
-    assert [card.skill for card in Board(cast.ana).calls] == ["Composure"]
+    assert [card.skill for card in board_of(cast.ana).calls] == ["Composure"]
     assert answer(cast.ana, request, HIGH) == []
     assert log_of(cast.gm) == []
     with pytest.raises(Conflict):
@@ -78,7 +79,7 @@ def test_rounds_ahead_stop_at_the_first_outcome_that_allows_no_retry(cast):
         (2, "failure"),
         (3, "catastrophe"),
     ]
-    assert Board(cast.ana).calls == []
+    assert board_of(cast.ana).calls == ()
 
 
 def test_rounds_rolled_ahead_are_spent_until_the_table_catches_up(cast):
@@ -95,23 +96,23 @@ def test_asking_the_squad_skips_whoever_cannot_try_and_says_why(cast):
     bog = on_the_table(cast, marsh())
     try_it(cast.ana, bog, cast.driver, HIGH, LOW)
     assert ask_at(cast, bog, cast.driver, cast.scout).skipped == ["Conceição is already past this."]
-    assert [card.character for card in Board(cast.gm).calls] == [cast.scout]
+    assert [card.character.id for card in board_of(cast.gm).calls] == [cast.scout.id]
 
 
 def test_a_secret_test_is_rolled_at_once_and_leaves_the_players_nothing(cast):
     asked = ask(cast, marsh(visibility="secret"), cast.driver, cast.scout, name="Ambush")
     assert (asked.request, len(asked.entries)) == (None, 2)
-    board = Board(cast.ana)
-    assert (log_of(cast.ana), board.calls, board.obstacles) == ([], [], [])
+    board = board_of(cast.ana)
+    assert (log_of(cast.ana), board.calls, board.obstacle_ids) == ([], (), ())
 
 
 def test_an_unaware_players_character_is_rolled_for_in_private_or_in_secret(cast):
     request = ask(cast, sneaking_past(cast.driver), cast.scout, name="Night walk").request
-    assert Board(cast.ana).calls == []
+    assert board_of(cast.ana).calls == ()
     answer(cast.bia, request, LOW, HIGH)
     ask(cast, sneaking_past(cast.driver), cast.sentry)
     assert [seen.visibility for seen in log_of(cast.gm)] == ["private", "secret"]
-    assert (len(log_of(cast.bia)), log_of(cast.ana), Board(cast.ana).obstacles) == (1, [], [])
+    assert (len(log_of(cast.bia)), log_of(cast.ana), obstacle_cards(cast.ana)) == (1, [], [])
     with pytest.raises(Invalid, match="so would the unaware player"):
         ask(cast, sneaking_past(cast.driver, visibility="blind"), cast.scout)
 
@@ -119,8 +120,8 @@ def test_an_unaware_players_character_is_rolled_for_in_private_or_in_secret(cast
 def test_when_an_npc_acts_the_aware_player_is_asked_to_react(cast):
     threat = Terms(test="contest", skill="intimidacao", reactor_id=cast.driver.id)
     request = ask(cast, threat, cast.sentry).request
-    (card,) = Board(cast.ana).calls
-    assert (card.brief, card.chance) == ("Sentinela acts against you", None)
+    (card,) = board_of(cast.ana).calls
+    assert (card.brief, board_of(cast.ana).odds_of(card)) == ("Sentinela acts against you", None)
     answer(cast.ana, request, HIGH, LOW)
     assert [side.total for side in summary_of(log_of(cast.ana)[0]).sides] == [None, 21]
 

@@ -83,7 +83,7 @@ def test_an_overrule_to_tie_passes_where_a_tie_passes(cast):
     entry = try_it(cast.ana, bog, cast.driver, WORST, LOW)
     rulings.overrule(by=cast.gm, entry_id=entry.id, outcome="tie")
     assert summary_of(log_of(cast.ana)[0]).verdict == "Marginal success"
-    assert progress_at(bog, cast.driver).standing == "past"
+    assert progress_at(bog.id, cast.driver.id).standing == "past"
 
 
 def test_the_squads_lock_goes_with_the_last_catastrophe_behind_it(cast):

@@ -6,10 +6,10 @@ from rolls.checks.rolling import roll
 from rolls.display.payloads import entry_json
 from rolls.display.storytelling import summary_of
 from rolls.table import rulings
-from rolls.table.board import Board
 from tests.cast import make_character
 from tests.releases.narration import narrate
 from tests.rolls.play import HIGH, LOW, WORST, log_of, marsh, on_the_table, sneaking_past, try_it
+from tests.seeing import obstacle_cards
 
 
 def rolled(cast, terms, *throws, note=""):
@@ -27,7 +27,7 @@ def test_an_overruled_roll_keeps_its_dice_and_moves_the_obstacle(cast):
         "Ruling on #1 (Conceição)",
         "The ground froze.",
     )
-    assert Board(cast.ana).obstacles[0].rows[0].progress.standing == "past"
+    assert obstacle_cards(cast.ana)[0].rows[0].progress.standing == "past"
 
 
 def test_a_voided_attempt_frees_its_round_and_takes_no_more_rulings(cast):

@@ -13,7 +13,7 @@ from characters.sheets import npcs
 from characters.sheets.short_names import set_short_name
 from rolls.models import Entry
 from rolls.story import pieces, prepared_posts
-from rolls.table.board import Board
+from rolls.table.board import board_of
 from tests.cast import make_character, signed_in
 from tests.rolls.combat.skirmish import table_of, url
 from tests.rolls.play import ask, log_of, marsh, sneaking_past
@@ -38,7 +38,7 @@ def test_a_short_name_skips_the_rank_and_is_never_anothers(full, short):
 
 def test_a_player_chooses_her_short_name_but_not_a_comrades(cast):
     set_short_name(by=cast.ana, character_id=cast.driver.id, name="Ceição")
-    assert Board(cast.gm).short_names == {cast.driver.id: "Ceição", cast.scout.id: "Tião"}
+    assert [each.short_name for each in board_of(cast.gm).squad] == ["Ceição", "Tião"]
     with pytest.raises(Invalid, match="Tião already goes by that name"):
         set_short_name(by=cast.ana, character_id=cast.driver.id, name="TIAO")
 

@@ -4,7 +4,7 @@ import pytest
 
 from campaigns.lib.refusals import Conflict
 from rolls.checks.terms import Terms
-from rolls.table.board import Board
+from rolls.table.board import board_of
 from tests.rolls.combat.skirmish import make_mhanan_cast, table_of
 from tests.rolls.play import BEST, HIGH, LOW, ask
 from tests.rolls.table.test_requests import answer, interrogation
@@ -20,7 +20,7 @@ def test_the_gm_rolls_only_for_the_one_who_is_absent(cast, absent):
     request = ask(cast, interrogation(cast), cast.scout).request
     seats, characters = (cast.bia, cast.ana), (cast.scout, cast.driver)
     assert answer(cast.gm, request, LOW, character_id=characters[absent].id) == []
-    assert [len(Board(seat).calls) for seat in seats] == [absent, 1 - absent]
+    assert [len(board_of(seat).calls) for seat in seats] == [absent, 1 - absent]
     (entry,) = answer(seats[1 - absent], request, HIGH)
     assert [side.get("by_gm", False) for side in entry.facts["sides"]] == [not absent, absent]
     assert faces_in(entry)[absent] == LOW

@@ -26,6 +26,7 @@ from tests.rolls.notify.discord.mock_discord import ADDRESS
 from tests.rolls.notify.discord.posting import flush, hook_up, notes, say, time_passes, wait_asked
 from tests.rolls.play import ask, dice, marsh
 from tests.rolls.story import telling
+from tests.seeing import failing_hook
 
 
 def test_the_gm_saves_a_hook_and_the_next_roll_is_posted_with_its_link(cast, discord):
@@ -145,7 +146,7 @@ def test_it_waits_as_long_as_discord_asks_and_keeps_the_order(cast, discord, rep
 
     assert (len(discord.calls), notes(discord)) == (1, delivered)
     assert 20 < wait_asked() <= 43
-    assert hooks.failing_hook(cast.gm) == []
+    assert failing_hook(cast.gm) == []
     time_passes()
     flush()
     assert notes(discord) == ["one", "two"]
@@ -168,7 +169,7 @@ def test_a_failing_hook_is_shown_to_the_gm_and_loses_nothing(cast, discord, stat
     assert "Discord" not in visit(cast, cast.ana, "log").text + table_of(cast.ana)
     hooks.try_again(by=cast.gm)
     flush()
-    assert (notes(discord), hooks.failing_hook(cast.gm)) == (["one", "two"], [])
+    assert (notes(discord), failing_hook(cast.gm)) == (["one", "two"], [])
 
 
 def test_a_deleted_webhook_is_left_alone_until_a_new_one_takes_its_posts(cast, discord):
@@ -367,6 +368,7 @@ def test_a_hanging_webhook_holds_up_no_roll_and_no_other_campaign(
         say(cast, "one")
         wait_until(lambda: discord.calls)
 
+        queries_of_a_roll()
         assert queries_of_a_roll() == without_a_hook
         say(other, "elsewhere")
         wait_until(lambda: len(discord.calls) == 2)

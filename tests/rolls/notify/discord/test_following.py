@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from rolls.notify.discord import hooks, outbox, webhook
+from rolls.notify.discord import outbox, webhook
 from rolls.story import posts
 from tests.cast import signed_in
 from tests.characters.story import url
@@ -16,6 +16,7 @@ from tests.rolls.notify.discord.mock_discord import ADDRESS
 from tests.rolls.notify.discord.posting import flush, hook_up, notes, say, time_passes
 from tests.rolls.play import ask, marsh
 from tests.rolls.story import telling
+from tests.seeing import failing_hook
 
 THREAD = f"{ADDRESS}?thread_id={'2' * 18}"
 NEW_ADDRESS = ADDRESS.replace("ttt", "new")
@@ -46,7 +47,7 @@ def test_an_edit_and_then_a_withdrawal_follow_the_post(cast, discord, address):
 
     posts.withdraw_post(by=cast.gm, post_id=post.id)
     flush()
-    assert (discord.posted, hooks.failing_hook(cast.gm)) == ([], [])
+    assert (discord.posted, failing_hook(cast.gm)) == ([], [])
 
 
 def test_a_posts_pictures_are_mentioned_even_when_its_text_is_cut(cast, discord):
@@ -95,7 +96,7 @@ def test_an_edit_of_what_a_moderator_deleted_troubles_nobody(cast, discord):
     posts.edit_post(by=cast.ana, post_id=post.id, text="Forward")
     say(cast, "next")
     flush()
-    assert (len(discord.posted), hooks.failing_hook(cast.gm)) == (1, [])
+    assert (len(discord.posted), failing_hook(cast.gm)) == (1, [])
 
 
 def test_a_refused_withdrawal_holds_nothing_up_and_the_gm_is_told(cast, discord):
@@ -108,7 +109,7 @@ def test_a_refused_withdrawal_holds_nothing_up_and_the_gm_is_told(cast, discord)
 
     tap(cast, "retry")
     flush()
-    assert (len(discord.posted), hooks.failing_hook(cast.gm)) == (1, [])
+    assert (len(discord.posted), failing_hook(cast.gm)) == (1, [])
 
 
 def hang_on(cast, discord, monkeypatch, word):
@@ -128,21 +129,21 @@ def test_a_post_that_hangs_is_shown_to_the_gm_until_she_sends_it_again(cast, dis
     say(cast, "two")
     time_passes()
     flush()
-    assert notes(discord) == ["two"] and hooks.failing_hook(cast.gm)
+    assert notes(discord) == ["two"] and failing_hook(cast.gm)
     assert "never answered" in gms_page(cast) and "ambush" in gms_page(cast)
 
     for _tap in range(2):
         tap(cast, "retry")
         flush()
 
-    assert (notes(discord), hooks.failing_hook(cast.gm)) == (["two", "ambush"], [])
+    assert (notes(discord), failing_hook(cast.gm)) == (["two", "ambush"], [])
 
 
 def test_the_gm_dismisses_a_hung_post_that_she_finds_in_the_channel(cast, discord, monkeypatch):
     hang_on(cast, discord, monkeypatch, "ambush")
     tap(cast, "skip", post=re.search(r'name="post" value="(\d+)"', gms_page(cast))[1])
     flush()
-    assert (len(discord.calls), hooks.failing_hook(cast.gm)) == (1, [])
+    assert (len(discord.calls), failing_hook(cast.gm)) == (1, [])
 
 
 @pytest.mark.parametrize(

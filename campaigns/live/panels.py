@@ -1,0 +1,29 @@
+"""A page that is made of panels: frozen values, each of which draws one live element."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple, Protocol
+from uuid import UUID
+
+from django.http import QueryDict
+
+from campaigns.slices import State
+
+
+class Panel(NamedTuple):
+    """A template and all that it may show. Equal panels draw the same HTML."""
+
+    template: str
+    values: tuple[tuple[str, object], ...]
+
+
+def panel(template: str, **values: object) -> Panel:
+    return Panel(template, tuple(values.items()))
+
+
+class PanelPage(Protocol):
+    """A view that has this as its `panels` is kept up to date without being run again."""
+
+    def seen_by(self, state: State, seat_id: UUID, query: QueryDict) -> Mapping[str, Panel]:
+        """Gives the panels by the ids of their elements, or raises Http404. It makes no query."""
+
+    def drawer(self, campaign_id: UUID) -> Callable[[Panel], str]: ...

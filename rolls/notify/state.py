@@ -1,0 +1,39 @@
+"""The notifications' slice of the state: who can be called, and whether Discord answers."""
+
+from functools import partial
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models.signals import post_delete, post_save
+from django.dispatch import receiver
+
+from campaigns.access import live_seats
+from campaigns.notices import changed
+from campaigns.slices import state_slice
+from rolls.notify.discord.hooks import is_failing
+from rolls.notify.models import Preferences, Subscription
+from rolls.notify.preferences import reachable_seats
+
+
+class Reach(NamedTuple):
+    seats: frozenset[UUID]
+    is_discord_failing: bool
+
+
+@state_slice(
+    "notify.Hook notify.HookMessage notify.Subscription notify.Preferences campaigns.Member"
+    " campaigns.Campaign accounts.User"
+)
+def reach_slice(campaign_id: UUID) -> Reach:
+    seats = reachable_seats().filter(campaign=campaign_id).values_list("id", flat=True)
+    return Reach(frozenset(seats), is_failing(campaign_id))
+
+
+@receiver([post_save, post_delete], sender=Subscription)
+@receiver([post_save, post_delete], sender=Preferences)
+def announce_a_change_of_reach(instance: Subscription | Preferences, **signal: Any) -> None:
+    """These rows are a person's, so they are written under no campaign's lock."""
+    seats = live_seats().filter(user=instance.user_id)
+    for campaign_id in seats.values_list("campaign", flat=True):
+        transaction.on_commit(partial(changed, campaign_id, Subscription))
