@@ -52,7 +52,7 @@ PICTURE_PLACES = [
     "campaigns.pictures.places",
     "characters.sheets.portraits",
     "rolls.story.pictures",
-    "rolls.notebook.pictures",
+    "campaigns.notebook.pictures",
 ]
 
 INSTALLED_APPS = [
@@ -62,10 +62,10 @@ INSTALLED_APPS = [
     "campaigns.pictures",
     "characters",
     "rolls",
-    "rolls.table",
+    "rolls.obstacles",
     "rolls.combat",
     "rolls.story",
-    "rolls.notebook",
+    "campaigns.notebook",
     "rolls.history",
     "rolls.notify",
     "django.contrib.auth",

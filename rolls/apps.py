@@ -11,4 +11,4 @@ class RollsConfig(AppConfig):
         """Importing a kind of entry registers it, and so does importing a slice of the state."""
         for file in sorted(Path(self.path).glob("*/kinds/[!_]*.py")):
             import_module(f"rolls.{file.parent.parent.name}.kinds.{file.stem}")
-        import_module("rolls.screens.panels")
+        import_module("rolls.table.panels")

@@ -5,8 +5,8 @@ from campaigns.state import state_for
 from characters.sheets.waiting import sheets_wait_for
 from rolls.combat.open_attacks import open_attacks
 from rolls.notify.waiting import discord_waits_for
+from rolls.obstacles.board import board_of
 from rolls.story import reading, storyline
-from rolls.table.board import board_of
 
 
 def obstacle_cards(member):

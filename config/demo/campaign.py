@@ -24,7 +24,7 @@ from config.demo.past import play_past_mission
 from config.demo.troupes import TROUPES, DemoObstacle
 from rolls.checks.terms import Terms, checked
 from rolls.combat.props import make_prop
-from rolls.table import obstacles
+from rolls.obstacles import obstacles
 
 DEFAULT_ROLLS = 40
 PLAIN_STORY = "any_game"

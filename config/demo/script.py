@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import Field
 
 from campaigns.games.texts import Text, Value
-from rolls.notebook.models import Section
+from campaigns.notebook.models import Section
 
 STORIES = Path(__file__).with_name("stories")
 

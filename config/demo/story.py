@@ -9,6 +9,7 @@ from campaigns import missions
 from campaigns.game_sessions import open_session
 from campaigns.games.texts import Text
 from campaigns.models import Member, Role
+from campaigns.notebook.pages import Contents, add_page
 from campaigns.pictures.converting import convert
 from campaigns.pictures.storing import store_picture
 from characters.gear.armoury import armoury_of
@@ -22,13 +23,12 @@ from config.demo.sketch import sketch
 from rolls.checks.kinds.game_test import GameTest
 from rolls.log import gate
 from rolls.models import Entry, Scene
-from rolls.notebook.pages import Contents, add_page
+from rolls.obstacles.schemas import ReactorIn, RollIn
 from rolls.story import pieces
 from rolls.story.posts import Draft, write_post
 from rolls.story.prepared_posts import prepare_post
 from rolls.story.scenes import make_scene
 from rolls.story.unread import mark_read
-from rolls.table.schemas import ReactorIn, RollIn
 
 
 def tell_story(demo: Demo, *, starts_mission: bool = True) -> None:

@@ -16,10 +16,10 @@ from config.http.guards.json_bodies import StrictParser, problems_of
 from config.http.openapi import DocumentedAPI
 from rolls.combat.api import router as fights
 from rolls.notify.api import router as waiting
+from rolls.obstacles.api import router as table
 from rolls.routes.history_api import router as history
 from rolls.routes.odds_api import router as odds
 from rolls.story.api import router as story
-from rolls.table.api import router as table
 
 api = DocumentedAPI(
     title="Quartel",

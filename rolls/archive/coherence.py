@@ -12,9 +12,9 @@ from characters.models import LedgerEntry, Participation, Purchase, Status
 from rolls.archive.rows import wrong
 from rolls.checks.kinds.game_test import FROZEN_TEST
 from rolls.models import EDIT, KINDS_WITH_TEXT, WITHDRAWAL, CastMember, Scene
+from rolls.obstacles.changing_game import playable_under
+from rolls.obstacles.models import Attempt, Call
 from rolls.story.models import PostCall, ScenePiece
-from rolls.table.changing_game import playable_under
-from rolls.table.models import Attempt, Call
 
 _ENLISTED = (Status.APPROVED, Status.DEAD)
 

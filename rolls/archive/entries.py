@@ -22,8 +22,7 @@ from rolls.history.index.audiences import views_of
 from rolls.history.index.counts import counts_of
 from rolls.history.index.terms import terms_of
 from rolls.log.facts import merged
-from rolls.log.gate import Seen
-from rolls.log.kind import IN_POST, IN_SCENE, READERS
+from rolls.log.kind import IN_POST, IN_SCENE, READERS, Seen
 from rolls.models import Entry, Visibility
 
 REFERENCES = ("by", "player", "other_player", "mission", "session", "subject")

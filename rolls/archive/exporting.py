@@ -20,6 +20,7 @@ from rolls.archive.tables import CAMPAIGN, TABLES, ExportedTable
 from rolls.archive.verifying import GM, TABLE, check_after
 from rolls.history.paging import BATCH, entries_at
 from rolls.log import chain, gate
+from rolls.log.kind import Seen
 from rolls.models import Entry
 
 CHUNK = 256 * 1024
@@ -107,7 +108,7 @@ def _log(member: Member, end: int, zone: tzinfo) -> Iterator[str]:
     yield f'],\n"end":{_encode({"entries": count, "last": last, "check": check})}}}\n'
 
 
-def _seen_up_to(member: Member, end: int) -> Iterator[tuple[Entry, gate.Seen]]:
+def _seen_up_to(member: Member, end: int) -> Iterator[tuple[Entry, Seen]]:
     for entries in entries_at(member, range(1, end + 1)):
         rulings = gate.rulings_on([each for each in entries if each.sealed and not member.is_gm])
         for entry in entries:
@@ -116,7 +117,7 @@ def _seen_up_to(member: Member, end: int) -> Iterator[tuple[Entry, gate.Seen]]:
                 yield entry, seen
 
 
-def _written(entry: Entry, seen: gate.Seen, zone: tzinfo) -> Json:
+def _written(entry: Entry, seen: Seen, zone: tzinfo) -> Json:
     written = entry.record() | {
         "local_time": _as_text(entry.at.astimezone(zone)),
         "chain": TABLE if entry.known else GM,

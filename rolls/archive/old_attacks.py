@@ -10,7 +10,7 @@ from uuid import UUID
 from django.db.models import Model
 
 from rolls.archive import shapes
-from rolls.table.models import Attack, AttackTarget, Attempt, Call, Obstacle, Request
+from rolls.obstacles.models import Attack, AttackTarget, Attempt, Call, Obstacle, Request
 
 
 def without_target(row: dict[str, Any]) -> dict[str, Any]:

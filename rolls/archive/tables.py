@@ -19,6 +19,9 @@ from campaigns.games.sheets import STORED_LEVELS
 from campaigns.group.seats import SEAT_LIMIT
 from campaigns.missions import BRIEFING_LIMIT, missions_known_to
 from campaigns.models import Campaign, GameSession, Invitation, Member, Mission, Presence
+from campaigns.notebook.models import Page, PagePicture, Version
+from campaigns.notebook.pages import PAGE_LIMIT, PAGE_TEXT_LIMIT, pages_known_to
+from campaigns.notebook.pictures import page_pictures_known_to
 from campaigns.pictures.gate import pictures_known_to
 from campaigns.pictures.models import BriefingPicture, Picture, PictureFile, Pin
 from campaigns.pictures.storing import PICTURE_LIMIT
@@ -46,11 +49,10 @@ from rolls.history.models import Bookmark, Posting, Tally
 from rolls.log import NOTE_LIMIT, gate
 from rolls.log.places import scenes_known_to
 from rolls.models import CastMember, EntryText, PostPicture, Scene
-from rolls.notebook.models import Page, PagePicture, Version
-from rolls.notebook.pages import PAGE_LIMIT, PAGE_TEXT_LIMIT, pages_known_to
-from rolls.notebook.pictures import page_pictures_known_to
 from rolls.notify.discord.models import Hook, HookMessage
 from rolls.notify.models import Notification, Watch
+from rolls.obstacles.models import Attack, AttackTarget, Attempt, Call, Obstacle, Request
+from rolls.obstacles.requests import ROUNDS_AHEAD
 from rolls.rules.dying import Fate
 from rolls.rules.scenery import Blow
 from rolls.rules.visibility import Condition
@@ -58,8 +60,6 @@ from rolls.story.models import PostCall, PreparedPicture, PreparedPost, ReadMark
 from rolls.story.pictures import post_pictures_known_to
 from rolls.story.posts import TEXT_LIMIT
 from rolls.story.scenes import SCENE_LIMIT
-from rolls.table.models import Attack, AttackTarget, Attempt, Call, Obstacle, Request
-from rolls.table.requests import ROUNDS_AHEAD
 
 # Secrets of this installation, and what is worked out again from the log.
 LEFT_OUT = (Invitation, Hook, HookMessage, Presence, Bookmark, Posting, Tally, Watch, Notification)

@@ -41,8 +41,8 @@ from rolls.combat.models import Combatant, Prop, PropTarget, fight_of, surroundi
 from rolls.combat.order import current_order
 from rolls.log.places import current_place, require_open_scene
 from rolls.models import Entry, Visibility
-from rolls.table import attempts, requests
-from rolls.table.models import Attack, Attempt, Obstacle
+from rolls.obstacles import attempts, requests
+from rolls.obstacles.models import Attack, Attempt, Obstacle
 
 MAX_TARGETS = 20
 MAX_WAITING = 3  # of one character

@@ -9,9 +9,9 @@ from rolls.combat.models import Harm, vitals_of
 from rolls.combat.settling import HITS
 from rolls.log.gate import VOID
 from rolls.models import Entry
+from rolls.obstacles.models import Attack, Obstacle
+from rolls.obstacles.rulings import Aftermath
 from rolls.rules.dying import Change, lost_in_all
-from rolls.table.models import Attack, Obstacle
-from rolls.table.rulings import Aftermath
 
 
 def aftermath_of(test: Obstacle, attack: Attack) -> Aftermath:

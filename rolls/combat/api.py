@@ -12,7 +12,7 @@ from campaigns.web.rest import CAMPAIGN, REFUSALS, Body, SeatAuth, json_once, se
 from rolls.combat import acting, attack_api, turns
 from rolls.combat.battle import Battle, Fighter, battle_of
 from rolls.combat.models import fight_of
-from rolls.table.schemas import Faces, Number
+from rolls.obstacles.schemas import Faces, Number
 
 router = Router(auth=SeatAuth(), tags=["fights"])
 router.add_router("", attack_api.router)

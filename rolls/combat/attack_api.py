@@ -15,7 +15,7 @@ from rolls.combat.open_attacks import open_attacks
 from rolls.display.payloads import EntryOut, entry_json
 from rolls.log import gate
 from rolls.models import Entry
-from rolls.table.schemas import Faces, Number
+from rolls.obstacles.schemas import Faces, Number
 
 router = Router(auth=SeatAuth(), tags=["fights"])
 ATTACK = CAMPAIGN + "/attacks/{uuid:attack_id}"

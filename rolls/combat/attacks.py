@@ -20,8 +20,8 @@ from rolls.combat.models import Prop, Surroundings, surroundings_of, vitals_of
 from rolls.combat.sight import why_not_in_reach
 from rolls.log.places import current_place
 from rolls.models import Visibility
-from rolls.table import obstacles, requests
-from rolls.table.requests import Asked, Asking
+from rolls.obstacles import obstacles, requests
+from rolls.obstacles.requests import Asked, Asking
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,7 +5,7 @@ from django.db.models import Q, QuerySet
 from campaigns.models import Campaign
 from characters.gear.items import refund_an_attack
 from characters.models import Status
-from rolls.table.models import Attack, Call
+from rolls.obstacles.models import Attack, Call
 
 
 def call_off(attack: Attack) -> None:

@@ -21,8 +21,8 @@ from rolls.combat.kinds.fight import fighter
 from rolls.combat.models import Prop, PropTarget, fight_of
 from rolls.log.places import place_of, within
 from rolls.models import Entry, Scene, Visibility
-from rolls.table import attempts
-from rolls.table.models import Attack, AttackTarget, Obstacle
+from rolls.obstacles import attempts
+from rolls.obstacles.models import Attack, AttackTarget, Obstacle
 
 
 @dataclass(frozen=True)

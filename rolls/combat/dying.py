@@ -23,9 +23,9 @@ from rolls.combat.kinds.death import Death, DyingRoll
 from rolls.combat.kinds.fight import FightEvent, fighter
 from rolls.combat.models import Combatant, Harm, Vitals, fight_of, vitals_of
 from rolls.models import Entry
+from rolls.obstacles.rulings import void
 from rolls.rules.dying import DYING_DICE, Change, Fate, countdown, fate_of, lost_after
 from rolls.rules.turn_order import STEPS_KEPT
-from rolls.table.rulings import void
 
 HOURS = range(1, 24 * 366 + 1)
 DURATIONS = range(1, 100)

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from rolls.checks.throwing import typed_faces
 from rolls.combat.attacks import Shot
 from rolls.combat.props import Design, Strike
-from rolls.table.forms import Data, number, text
+from rolls.obstacles.forms import Data, number, text
 
 
 def faces_in(typed: str, *, d6_only: bool = True) -> list[int] | None:

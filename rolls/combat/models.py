@@ -11,10 +11,10 @@ from campaigns.models import NAME_LIMIT, Campaign
 from characters.models import Character
 from characters.sheets.vitality import max_hit_points
 from rolls.models import Entry
+from rolls.obstacles.models import Attack, Obstacle
 from rolls.rules.initiative import Initiative
 from rolls.rules.scenery import Build, as_made
 from rolls.rules.visibility import Condition
-from rolls.table.models import Attack, Obstacle
 
 
 class Surroundings(Record):

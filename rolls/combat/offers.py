@@ -13,7 +13,7 @@ from rolls.combat import acting
 from rolls.combat.battle import Battle, Fighter
 from rolls.combat.sight import why_not_in_reach
 from rolls.combat.state import PropState
-from rolls.table.models import AttackTarget
+from rolls.obstacles.models import AttackTarget
 
 
 @dataclass(frozen=True)

@@ -21,10 +21,10 @@ from rolls.combat.models import Harm, Prop
 from rolls.combat.wounds import MAX_AMOUNT, roll_amount
 from rolls.log.places import place_of, within
 from rolls.models import Entry
+from rolls.obstacles.models import Obstacle
+from rolls.obstacles.rulings import void
 from rolls.rules.dying import Change
 from rolls.rules.scenery import Blow, damage_through
-from rolls.table.models import Obstacle
-from rolls.table.rulings import void
 
 MAX_PROPS = 100
 DNOS, IPS, MAKERS = range(1, 10_000), range(1000), range(-99, 100)

@@ -23,9 +23,9 @@ from rolls.combat.calling_off import call_off, has_a_target, unrolled_attacks
 from rolls.combat.kinds.gear import Gear
 from rolls.combat.models import Combatant, Fight, Harm, Surroundings, Vitals, vitals_of
 from rolls.models import Visibility
+from rolls.obstacles.models import Attempt, Obstacle
+from rolls.obstacles.rulings import Aftermath
 from rolls.rules.visibility import Condition
-from rolls.table.models import Attempt, Obstacle
-from rolls.table.rulings import Aftermath
 
 
 @receiver(signals.round_began)

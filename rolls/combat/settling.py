@@ -7,7 +7,7 @@ from campaigns.games.dice import Standing
 from campaigns.lib.refusals import Conflict
 from characters.models import Character
 from rolls.combat.models import Prop, PropTarget
-from rolls.table.models import AttackTarget, Obstacle
+from rolls.obstacles.models import AttackTarget, Obstacle
 
 # Selects the tests whose roll, as the GM last ruled it, is a hit.
 HITS = Q(attempts__standing=Standing.PAST, attempts__void=False)

@@ -12,9 +12,9 @@ from campaigns.lib import sql
 from campaigns.slices import state_slice
 from rolls.combat.models import Prop, Surroundings
 from rolls.combat.wording import BLOW_NAMES
+from rolls.obstacles.state import IN_PLAY
 from rolls.rules.scenery import Blow, Build
 from rolls.rules.visibility import Condition
-from rolls.table.state import IN_PLAY
 
 
 class CombatantState(NamedTuple):

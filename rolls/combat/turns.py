@@ -29,9 +29,9 @@ from rolls.combat.calling_off import call_off, unrolled_attacks
 from rolls.combat.kinds.fight import FightEvent, Initiative, fighter
 from rolls.combat.models import Combatant, Fight, Vitals, surroundings_of, vitals_of
 from rolls.combat.order import current_order, load_order, store_order, turn_mark
+from rolls.obstacles.obstacles import begin_next_round
 from rolls.rules.initiative import place_of
 from rolls.rules.turn_order import Order
-from rolls.table.obstacles import begin_next_round
 
 MAX_COMBATANTS = 50
 MOST_INITIATIVE = 9999

@@ -27,8 +27,8 @@ from rolls.combat.kinds.harm import Damage, Healing, HitPoints
 from rolls.combat.models import Harm, Vitals, vitals_of
 from rolls.log.places import place_of, within
 from rolls.models import Entry
+from rolls.obstacles.models import Obstacle
 from rolls.rules.dying import Change, Fate, lost_after
-from rolls.table.models import Obstacle
 
 MAX_AMOUNT = 9999
 

@@ -11,7 +11,7 @@ from campaigns.lib.rewording import current_rewording
 from rolls.checks.kinds.game_test import GameTest
 from rolls.display import jinja
 from rolls.display.storytelling import summary_of
-from rolls.log.gate import Seen
+from rolls.log.kind import Seen
 
 
 def draw(seen: Seen, *, is_visitor: bool = False, folded: bool = False) -> SafeString:

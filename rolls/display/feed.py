@@ -16,7 +16,7 @@ from campaigns.models import Member
 from rolls.display.drawing import draw
 from rolls.display.payloads import entry_json
 from rolls.log import gate, last_position
-from rolls.log.gate import Seen
+from rolls.log.kind import Seen
 from rolls.models import Entry
 
 BATCH = 100

@@ -9,7 +9,7 @@ from pydantic import ConfigDict
 
 from rolls.checks.kinds.game_test import GameTest
 from rolls.log.facts import Part
-from rolls.log.gate import Seen
+from rolls.log.kind import Seen
 
 
 class SideOut(Schema):

@@ -6,7 +6,7 @@ from fractions import Fraction
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
-from rolls.log.gate import Seen
+from rolls.log.kind import Seen
 from rolls.log.summary import Summary
 from rolls.models import Visibility
 

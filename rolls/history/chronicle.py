@@ -22,10 +22,10 @@ from rolls.history.index.postings import any_of, exactly, oldest_first, starting
 from rolls.history.index.terms import SAID, TOLD, term
 from rolls.history.paging import seen_by_position
 from rolls.log import gate
-from rolls.log.gate import Seen
+from rolls.log.kind import Seen
 from rolls.log.places import scenes_known_to
 from rolls.models import Scene
-from rolls.table.kinds.post import ShownAsPost
+from rolls.obstacles.kinds.post import ShownAsPost
 
 # A longer mission comes in several parts.
 PART_ENTRIES = 2000

@@ -28,7 +28,7 @@ from characters.sheets.roster import is_privy, own_sheet, sheets_known_to
 from characters.sheets.skill_lines import SkillLine, skill_lines
 from characters.views.dialogs import parse_id, posted
 from rolls.history.debrief_evidence import cited_in, rolls_for
-from rolls.log.gate import Seen
+from rolls.log.kind import Seen
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ from django.db.models import Q, QuerySet
 from campaigns.models import Member
 from characters.models import Purchase
 from rolls.checks.kinds.game_test import GameTest
-from rolls.log.gate import REVEAL, Seen, entries_readable_by, seen_all
+from rolls.log.gate import REVEAL, entries_readable_by, seen_all
+from rolls.log.kind import Seen
 from rolls.models import Entry
 
 ROLLS_SHOWN = 20

@@ -23,10 +23,10 @@ from rolls.history.index import postings
 from rolls.history.index.postings import any_of, exactly, newest_first, oldest_first, starting
 from rolls.history.index.terms import FIGHTING, NARRATED, SAID
 from rolls.history.paging import seen_at, seen_by_position
-from rolls.log.gate import Seen
+from rolls.log.kind import Seen
 from rolls.log.places import scenes_known_to
 from rolls.models import Visibility
-from rolls.table.kinds.post import ShownAsPost
+from rolls.obstacles.kinds.post import ShownAsPost
 
 FIGHT_ENTRIES_READ = 5000
 EXCERPT_LENGTH = 280

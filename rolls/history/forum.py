@@ -20,12 +20,12 @@ from rolls.history.index.terms import term
 from rolls.history.paging import seen_at
 from rolls.log import chain, gate
 from rolls.log.checking import is_intact
-from rolls.log.gate import Seen
+from rolls.log.kind import Seen
 from rolls.log.summary import Side
 from rolls.models import EDIT, WITHDRAWAL, Entry
-from rolls.table.board import board_of
-from rolls.table.kinds.post import ShownAsPost
-from rolls.table.models import Request
+from rolls.obstacles.board import board_of
+from rolls.obstacles.kinds.post import ShownAsPost
+from rolls.obstacles.models import Request
 
 ROUND_LIMIT = 200
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from campaigns.games.playing import Rule
 from rolls.checks.kinds.game_test import GameTest
 from rolls.checks.kinds.roll import SideFacts
-from rolls.log.gate import Seen
+from rolls.log.kind import Seen
 from rolls.rules.odds import chance_to_win, has_odds, odds
 
 # Chances are counted in whole millionths, so that taking a voided roll out again is exact.

@@ -9,7 +9,7 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from campaigns.models import Campaign, GameSession, Mission
-from rolls.log.gate import Seen
+from rolls.log.kind import Seen
 
 
 @dataclass(frozen=True)

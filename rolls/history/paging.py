@@ -10,7 +10,7 @@ from campaigns.models import Member
 from rolls.history.filters import Filters, matching
 from rolls.history.index.postings import newest_first, oldest_first
 from rolls.log import gate, last_position
-from rolls.log.gate import Seen
+from rolls.log.kind import Seen
 from rolls.models import Entry
 
 PAGE_SIZE = 30

@@ -31,7 +31,7 @@ from rolls.history.index.terms import AT_AN_OBSTACLE, NATURALS, UPSET, term
 from rolls.history.luck import MILLION
 from rolls.history.outline import session_name
 from rolls.history.paging import seen_at
-from rolls.log.gate import Seen
+from rolls.log.kind import Seen
 
 CRITICALS_SHOWN = 12
 OBSTACLE_ROLLS_READ = 5000

@@ -18,7 +18,7 @@ from rolls.display.storytelling import summary_of
 from rolls.history.filters import Filters
 from rolls.history.forum import caption_of, side_in_words
 from rolls.history.paging import BATCH, whole_log
-from rolls.log.gate import Seen
+from rolls.log.kind import Seen
 from rolls.log.summary import Side, Summary
 
 Cell = str | int | None

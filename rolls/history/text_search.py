@@ -13,10 +13,10 @@ from django.utils.translation import gettext as _
 from campaigns.lib.text import fold
 from campaigns.missions import missions_known_to
 from campaigns.models import Member
+from campaigns.notebook.pages import pages_known_to
 from campaigns.web.pages import link
 from rolls.display.prose import bare_words
 from rolls.history.index.terms import pattern_for
-from rolls.notebook.pages import pages_known_to
 
 FINDS_SHOWN = 20
 _BEFORE, _AFTER = 60, 140

@@ -4,12 +4,11 @@ Templates, streams, the API, search, statistics and exports get a `Seen`, never 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import datetime
-from functools import cache, cached_property
-from typing import NamedTuple
+from functools import cache
 from uuid import UUID
 
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, TextField, Value, When
@@ -18,85 +17,14 @@ from django.utils.translation import gettext as _
 
 from campaigns.lib.refusals import Invalid
 from campaigns.models import Member, Mission, Viewer
-from campaigns.pictures.models import Picture
 from characters.models import Character, Status
 from rolls.log import chain
-from rolls.log.facts import Part, merged
+from rolls.log.facts import merged
 from rolls.log.illustrations import load_illustrations, portrait_for
-from rolls.log.kind import Kind, kind_of
+from rolls.log.kind import Seen, kind_of
 from rolls.models import KINDS_WITH_TEXT, Entry, EntryText, Version
 
 VOID, RULING, REVEAL = "void", "ruling", "reveal"
-
-
-class Revealed(NamedTuple):
-    """The reveal of a roll: its place in the table's chain, and the GM's reason."""
-
-    number: int | None
-    fingerprint: str | None
-    note: str
-
-
-@dataclass(frozen=True)
-class Seen:
-    """An entry as one viewer knows it. Read its facts through `content`."""
-
-    id: UUID
-    campaign_id: UUID
-    number: int | None
-    fingerprint: str | None
-    at: datetime
-    kind: str
-    visibility: str
-    mission_id: UUID | None
-    session_id: UUID | None
-    round: int
-    subject_id: UUID | None
-    facts: Part
-    # What later entries said of it, as far as this viewer knows of them.
-    ruling: Part | None
-    void: bool
-    revealed: bool
-    for_gm: bool
-    can_reveal: bool
-    reveal: Revealed | None = None
-    subject: "Seen | None" = None  # the entry that this one is about
-    versions: tuple[Version, ...] | None = None  # of a post, if they were loaded
-    pictures: tuple[Picture, ...] = ()
-    portrait_id: UUID | None = None
-    closed_missions: Callable[[], set[UUID]] = field(default=set, compare=False, repr=False)
-    the_dead: Callable[[], set[UUID]] = field(default=set, compare=False, repr=False)
-
-    def __hash__(self) -> int:
-        return hash(self.id)
-
-    @property
-    def mission_is_over(self) -> bool:
-        """One query for all the entries of a `seen_all`, and none unless it is asked."""
-        return self.mission_id in self.closed_missions()
-
-    @cached_property
-    def content(self) -> Kind:
-        return kind_of(self.kind).model_validate(self.facts)
-
-    @property
-    def shown(self) -> "Seen":
-        """The entry itself or, for a reveal, its roll."""
-        return self.content.stands_for(self)
-
-    @property
-    def cited_number(self) -> int | None:
-        """A roll that the table did not know of goes by the number of its reveal."""
-        return self.number or (self.reveal.number if self.reveal else None)
-
-    @property
-    def cited_fingerprint(self) -> str | None:
-        return self.reveal.fingerprint if self.reveal and not self.number else self.fingerprint
-
-    @property
-    def result(self) -> Part:
-        """The facts, with the GM's latest ruling in place of what the dice decided."""
-        return self.facts | (self.ruling or {})
 
 
 def may_know(viewer: Viewer, entry: Entry) -> bool:

@@ -1,23 +1,99 @@
-"""What every kind of entry is. Each lives in a `kinds/` folder of the part that writes it."""
+"""An entry as one viewer knows it, and the kinds that give its facts a meaning.
 
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+Each kind lives in a `kinds/` folder of the part that writes it.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import Annotated, Any, ClassVar, NamedTuple
+from uuid import UUID
 
 from django.utils.translation import gettext as _
 
 from campaigns.lib.refusals import Invalid
 from campaigns.models import Member
+from campaigns.pictures.models import Picture
 from rolls.log.facts import PUBLIC, SEARCHED, Facts, Id, Part, merged
 from rolls.log.summary import Summary
-from rolls.models import Entry, Visibility
-
-if TYPE_CHECKING:
-    from rolls.log.gate import Seen
+from rolls.models import Entry, Version, Visibility
 
 # The key of the kind that reads every entry whose own key has no class: a game names its tests.
 ANY_OTHER = "*"
 IN_SCENE, IN_POST, READERS = "scene", "post", "readers"
 KINDS: dict[str, type["Kind"]] = {}
 _IN_EVERY_PAYLOAD: Part = {"outcome": None, "retry": False, "physical": False, "self_set": False}
+
+
+class Revealed(NamedTuple):
+    """The reveal of a roll: its place in the table's chain, and the GM's reason."""
+
+    number: int | None
+    fingerprint: str | None
+    note: str
+
+
+@dataclass(frozen=True)
+class Seen:
+    """An entry as one viewer knows it. Read its facts through `content`."""
+
+    id: UUID
+    campaign_id: UUID
+    number: int | None
+    fingerprint: str | None
+    at: datetime
+    kind: str
+    visibility: str
+    mission_id: UUID | None
+    session_id: UUID | None
+    round: int
+    subject_id: UUID | None
+    facts: Part
+    # What later entries said of it, as far as this viewer knows of them.
+    ruling: Part | None
+    void: bool
+    revealed: bool
+    for_gm: bool
+    can_reveal: bool
+    reveal: Revealed | None = None
+    subject: "Seen | None" = None  # the entry that this one is about
+    versions: tuple[Version, ...] | None = None  # of a post, if they were loaded
+    pictures: tuple[Picture, ...] = ()
+    portrait_id: UUID | None = None
+    closed_missions: Callable[[], set[UUID]] = field(default=set, compare=False, repr=False)
+    the_dead: Callable[[], set[UUID]] = field(default=set, compare=False, repr=False)
+
+    def __hash__(self) -> int:
+        return hash(self.id)
+
+    @property
+    def mission_is_over(self) -> bool:
+        """One query for all the entries of a `seen_all`, and none unless it is asked."""
+        return self.mission_id in self.closed_missions()
+
+    @cached_property
+    def content(self) -> "Kind":
+        return kind_of(self.kind).model_validate(self.facts)
+
+    @property
+    def shown(self) -> "Seen":
+        """The entry itself or, for a reveal, its roll."""
+        return self.content.stands_for(self)
+
+    @property
+    def cited_number(self) -> int | None:
+        """A roll that the table did not know of goes by the number of its reveal."""
+        return self.number or (self.reveal.number if self.reveal else None)
+
+    @property
+    def cited_fingerprint(self) -> str | None:
+        return self.reveal.fingerprint if self.reveal and not self.number else self.fingerprint
+
+    @property
+    def result(self) -> Part:
+        """The facts, with the GM's latest ruling in place of what the dice decided."""
+        return self.facts | (self.ruling or {})
 
 
 class Kind(Facts):
@@ -37,7 +113,7 @@ class Kind(Facts):
         if "key" in vars(cls):
             KINDS[cls.key] = cls
 
-    def summary(self, seen: "Seen") -> Summary:
+    def summary(self, seen: Seen) -> Summary:
         """The entry in words, for screens, forums, Discord and spreadsheets alike."""
         raise NotImplementedError
 
@@ -49,7 +125,7 @@ class Kind(Facts):
     def has_undo(self) -> bool:
         return type(self).undo is not Kind.undo
 
-    def offers_undo(self, seen: "Seen") -> bool:
+    def offers_undo(self, seen: Seen) -> bool:
         """Whether the GM is shown the button now."""
         return self.has_undo
 
@@ -73,19 +149,19 @@ class Kind(Facts):
             return [{}, merged(facts, sealed), gm_only]
         return [facts, sealed, gm_only]
 
-    def as_json(self, seen: "Seen") -> Part:
+    def as_json(self, seen: Seen) -> Part:
         """What the API gives, beside the fields that all entries have."""
         blank: Part = {"note": "", "tied_throws": [], "sides": []}
         return _IN_EVERY_PAYLOAD | blank | self.model_dump(exclude_unset=True)
 
-    def check(self, seen: "Seen") -> None:
+    def check(self, seen: Seen) -> None:
         """Raises `ValueError` if an imported entry has the right types and still cannot be."""
 
-    def amend(self, subject: "Seen", entry: Entry) -> "Seen":
+    def amend(self, subject: Seen, entry: Entry) -> Seen:
         """For an entry about another: that other, as this one leaves it."""
         return subject
 
-    def stands_for(self, seen: "Seen") -> "Seen":
+    def stands_for(self, seen: Seen) -> Seen:
         """What a reader of this entry is shown."""
         return seen
 

@@ -9,8 +9,8 @@ from campaigns.web.pages import link
 from characters.sheets.waiting import Waiting, sheets_wait_for
 from rolls.combat.waiting import fight_waits_for
 from rolls.notify.state import Reach, reach_slice
+from rolls.obstacles.board import board_in
 from rolls.story.waiting import story_waits_for
-from rolls.table.board import board_in
 
 
 def waits_for(member: Member) -> list[Waiting]:

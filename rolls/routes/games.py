@@ -1,6 +1,6 @@
 from django.urls import path
 
-from rolls.screens.game_editor import views
+from rolls.game_form import views
 
 app_name = "games"
 

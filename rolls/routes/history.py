@@ -3,7 +3,7 @@ from django.urls import include, path
 from rolls.archive import views as files
 from rolls.history.views import copying, missions, permalink
 from rolls.notify.discord import views as discord
-from rolls.screens import history
+from rolls.table import history
 
 app_name = "history"
 

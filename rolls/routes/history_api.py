@@ -14,7 +14,7 @@ from rolls.display.payloads import EntryOut, entry_json
 from rolls.history.forms import filters_in, in_zone
 from rolls.history.paging import page_of
 from rolls.log import gate
-from rolls.table.api import router as table
+from rolls.obstacles.api import router as table
 
 router = Router(auth=SeatAuth(), tags=["history"])
 

@@ -1,7 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from rolls.screens import table
 from rolls.story.views import posts, preparing, scenes
+from rolls.table import table
 
 app_name = "story"
 

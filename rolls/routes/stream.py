@@ -1,6 +1,6 @@
 from django.urls import path
 
-from rolls.screens import stream
+from rolls.table import stream
 
 app_name = "rolls"
 

@@ -1,7 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from rolls.screens import dialogs, table
-from rolls.table.views import (
+from rolls.obstacles.views import (
     asking,
     free_roll,
     npcs,
@@ -11,6 +10,7 @@ from rolls.table.views import (
     rulings,
     sessions,
 )
+from rolls.table import dialogs, table
 
 app_name = "table"
 

@@ -16,13 +16,13 @@ from campaigns.state import state_for
 from campaigns.web.rest import CAMPAIGN, REFUSALS, SeatAuth, json_once, seat
 from rolls.display.payloads import entry_json
 from rolls.log import gate
-from rolls.log.gate import Seen
+from rolls.log.kind import Seen
 from rolls.models import Entry, Scene, Version
+from rolls.obstacles.kinds.post import ShownAsPost
+from rolls.obstacles.schemas import Made
 from rolls.story import pieces, posts, reading, scenes, schemas, unread
 from rolls.story.state import Unread
 from rolls.story.storyline import SceneCard, call_progress, calls_on, storyline_in, unread_of
-from rolls.table.kinds.post import ShownAsPost
-from rolls.table.schemas import Made
 
 router = Router(auth=SeatAuth(), tags=["story"])
 _POST, _SCENE = f"{CAMPAIGN}/posts/{{uuid:post_id}}", f"{CAMPAIGN}/scenes/{{uuid:scene_id}}"

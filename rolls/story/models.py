@@ -13,7 +13,7 @@ from campaigns.pictures.models import Attachment
 from characters.models import Character
 from rolls.combat.models import Prop
 from rolls.models import Entry, Scene
-from rolls.table.models import Obstacle
+from rolls.obstacles.models import Obstacle
 
 
 class ScenePiece(Record):

@@ -21,9 +21,9 @@ from characters.sheets import npcs
 from rolls.combat import props
 from rolls.combat.models import Prop
 from rolls.models import Scene, Visibility
+from rolls.obstacles import obstacles
 from rolls.story.models import ScenePiece
 from rolls.story.queries import gms_scene
-from rolls.table import obstacles
 
 
 @action

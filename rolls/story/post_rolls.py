@@ -12,9 +12,9 @@ from characters.models import Character
 from characters.sheets.state import Face
 from rolls.checks.free import FREE, read_free_roll, roller_of
 from rolls.checks.typed_dice import levels_for
-from rolls.table.dispatch import roll_from
-from rolls.table.models import Request
-from rolls.table.schemas import RollIn
+from rolls.obstacles.dispatch import roll_from
+from rolls.obstacles.models import Request
+from rolls.obstacles.schemas import RollIn
 
 MAX_ROLLS = 10
 

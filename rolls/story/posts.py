@@ -23,12 +23,12 @@ from rolls.log import NewEntry, chain
 from rolls.log.kind import Kind
 from rolls.log.places import Place, in_scene, is_nameless, within
 from rolls.models import KINDS_WITH_TEXT, Entry, EntryText, Visibility
+from rolls.obstacles.kinds.post import Voice
+from rolls.obstacles.schemas import RollIn
 from rolls.story import calls, commands, post_rolls, unread, whispers
 from rolls.story.kinds.posts import Addressee, Edit, Post, Speaker, Whisper, Withdrawal
 from rolls.story.queries import posts_known_to
 from rolls.story.signals import post_withdrawing
-from rolls.table.kinds.post import Voice
-from rolls.table.schemas import RollIn
 
 TEXT_LIMIT = 20_000
 MAX_EDITS = 50

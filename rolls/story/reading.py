@@ -14,7 +14,7 @@ from django.shortcuts import get_object_or_404
 
 from campaigns.models import Member
 from rolls.log import gate
-from rolls.log.gate import Seen
+from rolls.log.kind import Seen
 from rolls.log.places import scenes_known_to
 from rolls.models import EDIT, WITHDRAWAL, Entry
 from rolls.story.queries import posts_known_to

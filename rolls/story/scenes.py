@@ -22,10 +22,10 @@ from rolls.combat.calling_off import call_off, unrolled_attacks
 from rolls.combat.damage import require_no_open_hit
 from rolls.log.places import place_of
 from rolls.models import Scene
+from rolls.obstacles.models import Call
 from rolls.story import pieces
 from rolls.story.models import PostCall
 from rolls.story.queries import gms_scene, players_characters
-from rolls.table.models import Call
 
 SCENE_LIMIT = 2_000
 PREPARED, OPEN, CLOSED = Scene.Status

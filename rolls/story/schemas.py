@@ -10,10 +10,10 @@ from pydantic import StrictBool, StrictInt
 from campaigns.pictures.api import PictureOut
 from campaigns.web.rest import Body
 from rolls.display.payloads import EntryOut
+from rolls.obstacles.kinds.post import Voice
+from rolls.obstacles.schemas import RollIn
 from rolls.story.posts import Draft
 from rolls.story.queries import MAX_NAMED
-from rolls.table.kinds.post import Voice
-from rolls.table.schemas import RollIn
 
 Ids = Annotated[list[UUID], Field(max_length=MAX_NAMED)]
 

@@ -1,1 +1,1 @@
-"""Obstacles, requests and rulings."""
+"""The pages that put the table, the story and the fight together."""

@@ -4,6 +4,7 @@ from campaigns import game_sessions
 from campaigns.accounts import links
 from campaigns.group import invitations
 from campaigns.models import Role
+from campaigns.notebook import pages
 from characters.gear import armoury, items
 from characters.points import deaths
 from characters.points.missions import start_mission
@@ -12,9 +13,8 @@ from characters.sheets.item_designs import ItemDesign
 from config.demo.campaign import make_demo
 from rolls.checks.terms import Terms
 from rolls.combat import props, sight
-from rolls.notebook import pages
+from rolls.obstacles import obstacles
 from rolls.story import pieces, prepared_posts
-from rolls.table import obstacles
 from tests.cast import make_seat
 from tests.characters.story import propose, sheet_with
 from tests.releases.narration import narrate

@@ -5,7 +5,7 @@ from campaigns.group.seats import remove_member
 from characters.points.missions import start_mission
 from rolls.checks.free import roll_free
 from rolls.models import Entry
-from rolls.table import obstacles
+from rolls.obstacles import obstacles
 from tests.browser.table import box, newest_entry, sit_down, tick, to_pane
 from tests.live_server import wait_until
 from tests.rolls.play import ask, marsh, on_the_table

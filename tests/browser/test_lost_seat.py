@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from campaigns.group import seats
-from rolls.notebook.pages import Contents, add_page
+from campaigns.notebook.pages import Contents, add_page
 
 pytestmark = pytest.mark.once
 

@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.campaigns.notebook.test_pages import rewritten, written
 from tests.characters.story import url
-from tests.rolls.notebook.test_pages import rewritten, written
 
 
 def test_a_draft_outlives_a_reload_and_keeps_what_another_wrote_meanwhile(screen, cast):

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from rolls.models import Entry
-from rolls.table import obstacles
+from rolls.obstacles import obstacles
 from tests.browser.table import button, choice, sit_down
 from tests.rolls.combat.skirmish import fight, hurt, whose_turn
 from tests.rolls.play import HIGH, LOW, MIDDLE, ask, marsh

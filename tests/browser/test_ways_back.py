@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from rolls.table import requests
+from rolls.obstacles import requests
 from tests.campaigns.doors import at
 from tests.rolls.play import ask, marsh
 

@@ -8,7 +8,7 @@ from campaigns.accounts.tokens import make_token
 from campaigns.group import invitations, seats
 from campaigns.group.deletion import delete_campaign
 from characters.points.missions import start_mission
-from rolls.table.obstacles import advance_round
+from rolls.obstacles.obstacles import advance_round
 from tests.campaigns.doors import PASSWORD, at, join, with_password
 from tests.cast import signed_in
 from tests.live_server import http_as

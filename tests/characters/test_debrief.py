@@ -5,7 +5,7 @@ from characters.points.evolution import return_purchase
 from characters.points.missions import close_mission, start_mission
 from rolls.checks.rolling import roll
 from rolls.checks.terms import Terms
-from rolls.table.rulings import reveal, void
+from rolls.obstacles.rulings import reveal, void
 from tests.cast import signed_in
 from tests.characters.story import play_mission, propose, url
 

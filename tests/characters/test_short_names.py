@@ -6,7 +6,7 @@ from campaigns.lib.refusals import Invalid
 from characters.points.deaths import record_death, undo_death
 from characters.sheets import building, review
 from characters.sheets.short_names import set_short_name
-from rolls.table.board import board_of
+from rolls.obstacles.board import board_of
 from tests.cast import make_character
 
 

@@ -12,9 +12,9 @@ from django.utils import translation
 from campaigns.games.files import shipped_file
 from campaigns.games.texts import Text
 from campaigns.models import Campaign
+from campaigns.notebook.pages import pages_known_to
 from config.demo import script, story
 from config.demo.campaign import make_demo
-from rolls.notebook.pages import pages_known_to
 from rolls.story.scenes import open_scene
 from tests.cast import Api, signed_in
 from tests.rolls.story.telling import listed, say, texts

@@ -12,6 +12,7 @@ from campaigns.accounts.models import OneTimeLink, User, issue_token
 from campaigns.games.sheets import Sheet
 from campaigns.group import deletion, invitations, password_links
 from campaigns.models import Campaign, Member, Role
+from campaigns.notebook import pages
 from campaigns.pictures.places import pin_picture
 from characters.gear import armoury, items
 from characters.points import corrections, deaths, evolution
@@ -22,12 +23,11 @@ from characters.sheets.ledger import Kind
 from characters.transfer.forms import ArrivalForm
 from rolls.checks import free, rolling
 from rolls.combat import acting, attacks, props, turns, wounds
-from rolls.notebook import pages
 from rolls.notify.discord.hooks import save_hook
+from rolls.obstacles import obstacles, requests, rulings
+from rolls.obstacles.requests import Asking
 from rolls.story import pieces, prepared_posts, scenes
 from rolls.story.posts import Draft, write_post
-from rolls.table import obstacles, requests, rulings
-from rolls.table.requests import Asking
 from tests.cast import make_seat
 from tests.pictures.samples import stored
 from tests.releases.narration import narrate

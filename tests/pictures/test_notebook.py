@@ -1,7 +1,7 @@
+from campaigns.notebook import pages
+from campaigns.notebook.pictures import illustrate_page, pictures_on
 from campaigns.pictures.models import Picture
 from rolls.archive.importing import import_campaign
-from rolls.notebook import pages
-from rolls.notebook.pictures import illustrate_page, pictures_on
 from tests.cast import signed_in
 from tests.characters.story import url
 from tests.pictures.samples import THE_TABLE, seers, stored

@@ -13,7 +13,7 @@ from characters.models import Character, Item
 from rolls.checks import throwing
 from rolls.combat.models import Prop
 from rolls.models import Entry, Scene
-from rolls.table.models import Obstacle
+from rolls.obstacles.models import Obstacle
 from tests.open_pages import deliver, hearing
 from tests.random_games.faults import ID, problems_in
 from tests.random_games.invariants import INVARIANTS

@@ -19,7 +19,7 @@ from rolls.checks.rolling import roll
 from rolls.checks.terms import Terms
 from rolls.combat import attacks, dying, props, sight, turns, wounds
 from rolls.log import gate
-from rolls.table import obstacles, requests, rulings
+from rolls.obstacles import obstacles, requests, rulings
 from tests.releases.narration import narrate
 
 

@@ -5,7 +5,7 @@ from campaigns.notices import changed
 from rolls import log
 from rolls.log import NewEntry
 from rolls.models import EntryText, Visibility
-from rolls.table.kinds.notes import Narration, PrivateNote
+from rolls.obstacles.kinds.notes import Narration, PrivateNote
 
 
 @action

@@ -16,7 +16,7 @@ from rolls.story.scenes import make_scene
 from rolls.story.unread import mark_read
 from tests.cast import make_cast, signed_in, token_of
 from tests.pictures.samples import stored
-from tests.rolls.game_form import GameForm
+from tests.rolls.game_form.filling import GameForm
 from tests.rolls.history.saga import play_saga
 from tests.rolls.story.telling import say
 

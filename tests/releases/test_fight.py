@@ -10,8 +10,8 @@ from campaigns.lib.refusals import Invalid
 from campaigns.models import Member
 from rolls.archive.importing import import_campaign
 from rolls.combat.wounds import settle_hit
-from rolls.table import requests
-from rolls.table.board import board_of
+from rolls.obstacles import requests
+from rolls.obstacles.board import board_of
 from tests.installation import ROOT
 from tests.releases.store import HERE
 from tests.seeing import open_hits

@@ -6,8 +6,8 @@ from unittest import mock
 from rolls.checks import throwing
 from rolls.checks.terms import Terms
 from rolls.log import gate
-from rolls.table import obstacles, requests
-from rolls.table.requests import Asking
+from rolls.obstacles import obstacles, requests
+from rolls.obstacles.requests import Asking
 
 WORST, LOW, MIDDLE, HIGH, BEST = (1, 1, 1), (1, 2, 2), (3, 3, 4), (5, 6, 6), (6, 6, 6)
 

@@ -35,8 +35,8 @@ from rolls.display.storytelling import summary_of
 from rolls.history.fairness import fairness
 from rolls.history.statistics import Statistics
 from rolls.log.gate import seen_or_404
-from rolls.table import obstacles, rulings
-from rolls.table.changing_game import change_game
+from rolls.obstacles import obstacles, rulings
+from rolls.obstacles.changing_game import change_game
 from tests.cast import Api, make_cast, signed_in
 
 SAMPLES = Path(__file__).parents[1] / "campaigns/games/samples"

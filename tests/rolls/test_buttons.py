@@ -13,7 +13,7 @@ from campaigns.models import Member, Role
 from characters.points.missions import close_mission, start_mission
 from characters.sheets.npcs import retire_npc
 from rolls.combat import dying, props, turns
-from rolls.table import obstacles
+from rolls.obstacles import obstacles
 from tests.cast import make_character, signed_in
 from tests.random_games.faults import problems_in
 from tests.random_games.forms import Filled, as_it_stands

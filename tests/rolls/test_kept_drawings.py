@@ -10,7 +10,7 @@ from config.demo.campaign import make_demo
 from rolls.checks.rolling import roll
 from rolls.display import drawing, feed
 from rolls.display.drawing import draw
-from rolls.table import rulings
+from rolls.obstacles import rulings
 from tests.rolls.play import HIGH, LOW, log_of, marsh, sneaking_past
 from tests.rolls.story.telling import say
 

@@ -15,7 +15,7 @@ from rolls.display.payloads import entry_json
 from rolls.log.facts import PUBLIC, SEARCHED, Facts, Unless
 from rolls.log.kind import KINDS, Kind
 from rolls.log.summary import Summary
-from rolls.table import rulings
+from rolls.obstacles import rulings
 from tests.installation import ROOT
 from tests.releases import every_kind
 from tests.releases.narration import narrate

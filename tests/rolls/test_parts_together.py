@@ -12,14 +12,14 @@ from characters.sheets.item_designs import ItemDesign
 from rolls.archive.importing import import_campaign
 from rolls.combat import acting
 from rolls.history.recap import Recap
+from rolls.obstacles.changing_game import change_game
 from rolls.story import pieces, scenes
-from rolls.table.changing_game import change_game
+from tests.campaigns.notebook.secret_play import a_notebook_with_and_without_the_gms_pages
 from tests.cast import Api, signed_in
 from tests.characters.story import url
 from tests.rolls.combat.secret_play import a_fight_with_and_without_the_hidden
 from tests.rolls.combat.skirmish import fight
 from tests.rolls.history.saga import as_file, exported
-from tests.rolls.notebook.secret_play import a_notebook_with_and_without_the_gms_pages
 from tests.rolls.play import HIGH, LOW
 from tests.rolls.story.secret_play import a_story_with_and_without_secrets
 from tests.rolls.story.telling import say, scene_for

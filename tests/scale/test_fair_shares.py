@@ -10,7 +10,7 @@ import pytest
 from campaigns.live import hub
 from campaigns.live.screens import Screen
 from config.http.guards.turns import Turns
-from rolls.table.obstacles import advance_round
+from rolls.obstacles.obstacles import advance_round
 from tests.cast import Api
 from tests.live_server import http_as
 

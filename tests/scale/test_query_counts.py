@@ -12,7 +12,7 @@ from rolls.checks.free import roll_free
 from rolls.display import feed
 from rolls.history.index.indexing import catch_up
 from rolls.log import last_position
-from rolls.table import obstacles
+from rolls.obstacles import obstacles
 from tests.cast import Api, signed_in
 
 # Only PostgreSQL needs a statement to tell the other workers.

@@ -14,7 +14,7 @@ from campaigns.slices import state_of
 from config.asgi import application
 from rolls.checks.free import roll_free
 from tests.live_server import http_as, wait_until
-from tests.rolls.test_streams import api_as, listening
+from tests.rolls.table.test_streams import api_as, listening
 
 
 def revoke_the_token(seat):

@@ -10,7 +10,7 @@ from rolls.display import feed
 from scripts.benchmark.people import request
 from tests.cast import token_of
 from tests.live_server import serving, wait_until
-from tests.rolls.test_streams import api_as, listening
+from tests.rolls.table.test_streams import api_as, listening
 
 NOTE = "x" * 2000
 BATCH = 5

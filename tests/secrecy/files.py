@@ -5,7 +5,7 @@ from characters.points.missions import start_mission
 from characters.sheets import npcs
 from rolls.checks.rolling import roll
 from rolls.checks.terms import Terms
-from rolls.table.changing_game import change_game
+from rolls.obstacles.changing_game import change_game
 from tests.rolls.play import ask_at, dice, on_the_table, try_it
 
 # The difficulty is in the player's own formula, and the size of a pool is its level.

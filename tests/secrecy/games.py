@@ -10,7 +10,7 @@ from characters.sheets.review import approve
 from rolls.checks.free import roll_free
 from rolls.checks.rolling import roll
 from rolls.checks.terms import Terms
-from rolls.table import obstacles, requests, rulings
+from rolls.obstacles import obstacles, requests, rulings
 from tests.characters.story import propose, rewrite, sheet_with
 from tests.releases.narration import narrate
 from tests.rolls.play import (

@@ -1,11 +1,11 @@
 """A scripted game in which pictures are sent and placed out of Bia's sight."""
 
 from campaigns import missions
+from campaigns.notebook.pages import Contents, add_page
+from campaigns.notebook.pictures import illustrate_page
 from campaigns.pictures.places import illustrate_briefing, pin_picture
 from characters.sheets import npcs
 from characters.sheets.portraits import set_portrait
-from rolls.notebook.pages import Contents, add_page
-from rolls.notebook.pictures import illustrate_page
 from tests.pictures.samples import stored
 from tests.rolls.story.telling import say, scene_for
 

@@ -13,9 +13,9 @@ from rolls.checks.free import roll_free
 from rolls.checks.state import VitalsState
 from rolls.checks.terms import matchup
 from rolls.log import gate
-from rolls.table.board import Board
+from rolls.obstacles.board import Board
+from tests.campaigns.notebook.secret_play import a_notebook_with_and_without_the_gms_pages
 from tests.rolls.combat.secret_play import a_fight_with_and_without_the_hidden
-from tests.rolls.notebook.secret_play import a_notebook_with_and_without_the_gms_pages
 from tests.rolls.play import ask, marsh
 from tests.rolls.story.secret_play import a_story_with_and_without_secrets
 from tests.secrecy import games

@@ -2,8 +2,8 @@
 
 from django.apps import apps
 
-from rolls.notebook import pages
-from rolls.notebook.pages import Contents
+from campaigns.notebook import pages
+from campaigns.notebook.pages import Contents
 from rolls.story import posts
 from tests.cast import Api, signed_in
 from tests.pictures.samples import send

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from rolls.checks.kinds.table_roll import TableRoll
 from rolls.log.facts import PUBLIC, SEARCHED
-from rolls.log.gate import Seen
+from rolls.log.kind import Seen
 from rolls.log.summary import Summary
 
 # The tone and the shape, by the answers of a roll that tests its total.

@@ -21,8 +21,7 @@ from rolls.checks import wording
 from rolls.checks.kinds.roll import SideFacts, SkillNames, Who
 from rolls.checks.kinds.table_roll import TableRoll
 from rolls.log.facts import PUBLIC, SEARCHED, Facts, Id, Key, Name, Part, Unless
-from rolls.log.gate import Seen
-from rolls.log.kind import ANY_OTHER
+from rolls.log.kind import ANY_OTHER, Seen
 from rolls.log.summary import Side, Summary, addend
 
 # The kind of an entry that carries its own test. A game's own key could be that of another kind.

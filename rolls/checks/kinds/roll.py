@@ -12,8 +12,7 @@ from characters.sheets.catalogue import in_viewer_language
 from characters.sheets.state import Face
 from rolls.checks.kinds.expression import AnyFaces, MatchFacts, SkillLevel, TermFacts
 from rolls.log.facts import PUBLIC, SEARCHED, Facts, Id, Key, Name, Number, Part, Unless
-from rolls.log.gate import Seen
-from rolls.log.kind import Kind
+from rolls.log.kind import Kind, Seen
 from rolls.log.places import Place, current_place, is_nameless
 from rolls.log.summary import Die, Side, addend
 from rolls.models import Visibility

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from campaigns.models import Member
 from rolls.checks.kinds.roll import Roll
-from rolls.log.gate import Seen
+from rolls.log.kind import Seen
 from rolls.log.summary import Summary
 from rolls.models import Entry, Visibility
 

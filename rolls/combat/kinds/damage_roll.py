@@ -10,10 +10,10 @@ from campaigns.models import Member
 from rolls.checks.kinds.roll import Roll, SideFacts
 from rolls.combat.models import Harm
 from rolls.log.facts import PUBLIC, SEARCHED, Name, Number
-from rolls.log.gate import Seen
+from rolls.log.kind import Seen
 from rolls.log.summary import Summary
 from rolls.models import Entry
-from rolls.table.models import Attack
+from rolls.obstacles.models import Attack
 
 
 class DamageRoll(Roll):

@@ -11,7 +11,7 @@ from rolls.combat import wording
 from rolls.combat.kinds.fight import FightEntry
 from rolls.combat.models import Harm, Vitals
 from rolls.log.facts import PUBLIC, Number
-from rolls.log.gate import Seen
+from rolls.log.kind import Seen
 from rolls.log.summary import Die, Side, Summary
 from rolls.models import Entry
 from rolls.rules.dying import Fate

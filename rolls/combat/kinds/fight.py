@@ -14,7 +14,7 @@ from rolls.combat.borrowing import in_force
 from rolls.combat.undoing import undo_harms
 from rolls.log import NewEntry
 from rolls.log.facts import PUBLIC, SEARCHED, Name, Number
-from rolls.log.gate import Seen
+from rolls.log.kind import Seen
 from rolls.log.places import THE_TABLE
 from rolls.log.summary import Summary
 from rolls.models import Entry, Visibility

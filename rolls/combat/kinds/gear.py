@@ -10,8 +10,7 @@ from campaigns.models import Member
 from characters.gear.items import Change, GearEvent, Shift, take_back
 from rolls.checks.kinds.roll import Who
 from rolls.log.facts import PUBLIC, SEARCHED, Facts, Id, Name, Number
-from rolls.log.gate import Seen
-from rolls.log.kind import Kind
+from rolls.log.kind import Kind, Seen
 from rolls.log.summary import Summary
 from rolls.models import Entry
 

@@ -13,7 +13,7 @@ from rolls.combat.kinds.fight import FightEntry
 from rolls.combat.models import Prop
 from rolls.combat.undoing import undo_harms
 from rolls.log.facts import PUBLIC, SEARCHED, Facts, Id, Name, Number, Unless
-from rolls.log.gate import Seen
+from rolls.log.kind import Seen
 from rolls.log.summary import Side, Summary
 from rolls.models import Entry
 from rolls.rules.scenery import Blow

@@ -20,8 +20,8 @@ from rolls.combat.battle import battle_of
 from rolls.combat.offers import offer_for
 from rolls.combat.views.landing import ids_in
 from rolls.models import Visibility
-from rolls.table.forms import difficulty_in, number, text
-from rolls.table.views.landing import lands_in_scene, scene_apart
+from rolls.obstacles.forms import difficulty_in, number, text
+from rolls.obstacles.views.landing import lands_in_scene, scene_apart
 
 UNARMED = "unarmed"
 

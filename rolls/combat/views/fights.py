@@ -24,9 +24,9 @@ from rolls.combat.views.landing import ids_in, lands_with_the_fighters
 from rolls.combat.wording import sight_line
 from rolls.log.places import place_of
 from rolls.log.state import scenes_slice
-from rolls.table.forms import AskingForm, TermsForm, asking_in, terms_in
-from rolls.table.views.asking import visibilities
-from rolls.table.views.landing import lands_in_scene, scene_apart
+from rolls.obstacles.forms import AskingForm, TermsForm, asking_in, terms_in
+from rolls.obstacles.views.asking import visibilities
+from rolls.obstacles.views.landing import lands_in_scene, scene_apart
 
 
 @campaign_form

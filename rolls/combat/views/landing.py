@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from campaigns.models import Member
 from campaigns.web.pages import View, id_in
 from rolls.log.places import place_of, scenes_known_to
-from rolls.table.views.landing import lands_in_scene
+from rolls.obstacles.views.landing import lands_in_scene
 
 
 def ids_in(request: HttpRequest, name: str) -> list[UUID]:

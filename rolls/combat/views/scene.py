@@ -30,8 +30,8 @@ from rolls.combat.views.landing import lands_with_the_fighters
 from rolls.combat.wording import BLOW_NAMES, CONDITION_NAMES
 from rolls.combat.wounds import roll_amount
 from rolls.log.gate import seen_or_404
+from rolls.obstacles.views.landing import lands_in_scene
 from rolls.rules.dying import HOURS_A_DAY
-from rolls.table.views.landing import lands_in_scene
 
 
 @campaign_form

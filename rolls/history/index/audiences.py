@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from campaigns.models import Viewer
 from rolls.log import gate
-from rolls.log.gate import Seen
+from rolls.log.kind import Seen
 from rolls.models import Entry
 
 GM, TABLE = "gm", "table"

@@ -7,7 +7,7 @@ from campaigns.games.playing import Rule
 from rolls.checks.kinds.game_test import GameTest
 from rolls.checks.kinds.roll import Roll, SideFacts
 from rolls.history.luck import MILLION, tries_in
-from rolls.log.gate import Seen
+from rolls.log.kind import Seen
 
 # The GM's side of a test, and an NPC whose name the viewer does not know.
 NOBODY = "-"

@@ -16,9 +16,10 @@ from rolls.combat.kinds.fight import FightEvent, Initiative
 from rolls.combat.kinds.harm import Damage
 from rolls.display.storytelling import summary_of
 from rolls.history.luck import MILLION, tries_in
-from rolls.log.gate import REVEAL, Seen
+from rolls.log.gate import REVEAL
+from rolls.log.kind import Seen
 from rolls.log.summary import Summary
-from rolls.table.kinds.post import ShownAsPost
+from rolls.obstacles.kinds.post import ShownAsPost
 
 WORD_LIMIT = 40
 # Every time zone's midnight falls on a quarter of an hour.

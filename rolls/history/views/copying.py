@@ -16,7 +16,7 @@ from rolls.display.markup import MARKUPS, Markup
 from rolls.history import forum
 from rolls.history.outline import Outline
 from rolls.log import gate
-from rolls.table.requests import request_known_to
+from rolls.obstacles.requests import request_known_to
 
 COOKIE = "forum_format"
 

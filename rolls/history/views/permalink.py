@@ -17,6 +17,7 @@ from rolls.history.outline import Outline
 from rolls.history.views.copying import format_choice
 from rolls.log import gate
 from rolls.log.checking import is_intact
+from rolls.log.kind import Seen
 from rolls.models import Entry
 
 
@@ -37,7 +38,7 @@ def permalink(request: HttpRequest, campaign_id: UUID, entry_id: UUID) -> HttpRe
 
 
 def _shown(
-    request: HttpRequest, campaign: Campaign, member: Member | None, seen: gate.Seen
+    request: HttpRequest, campaign: Campaign, member: Member | None, seen: Seen
 ) -> HttpResponse:
     viewer = member.viewer if member else Viewer()
     entry = Entry.objects.get(id=seen.id)

@@ -7,7 +7,7 @@ from django.utils import timezone
 from campaigns.lib.records import Record
 from campaigns.models import Campaign
 from rolls.models import EDIT, WITHDRAWAL, Entry
-from rolls.table.models import Request
+from rolls.obstacles.models import Request
 
 CORRECTIONS = (EDIT, WITHDRAWAL)
 

@@ -8,11 +8,12 @@ from campaigns.models import Viewer
 from rolls.display.markup import DISCORD
 from rolls.history.forum import quote_entry, quote_request
 from rolls.log import gate
+from rolls.log.kind import Seen
 from rolls.models import KINDS_WITH_TEXT, Entry, Visibility
 from rolls.notify.discord import webhook
 from rolls.notify.discord.models import CORRECTIONS, Hook, HookMessage
-from rolls.table.kinds.post import ShownAsPost
-from rolls.table.models import Call, Request
+from rolls.obstacles.kinds.post import ShownAsPost
+from rolls.obstacles.models import Call, Request
 
 BATCH = 50
 
@@ -87,7 +88,7 @@ def _for_entry(hook: Hook, entry: Entry) -> HookMessage | None:
     return None
 
 
-def _as_written(entry: Entry) -> gate.Seen | None:
+def _as_written(entry: Entry) -> Seen | None:
     """Without later rulings, which get posts of their own."""
     if entry.subject_id:
         return gate.seen_all(Viewer(), [entry])[0]

@@ -10,11 +10,10 @@ from django.utils.translation import gettext as _
 from pydantic import Field
 
 from rolls.log.facts import PUBLIC, SEARCHED, Facts, Id, Name, Number, Part, Unless
-from rolls.log.gate import Seen
-from rolls.log.kind import Kind
+from rolls.log.kind import Kind, Seen
 from rolls.log.summary import Summary
 from rolls.models import EDIT, POST, WHISPER, WITHDRAWAL, Entry, Version
-from rolls.table.kinds.post import ShownAsPost, Voice
+from rolls.obstacles.kinds.post import ShownAsPost, Voice
 
 Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 

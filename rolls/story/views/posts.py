@@ -14,10 +14,10 @@ from campaigns.models import Member
 from campaigns.pictures.attaching import chosen_pictures
 from campaigns.web.pages import campaign_form, campaign_post, cleaned, done, id_in, link, page
 from rolls.log import gate
+from rolls.obstacles.forms import Data, IdList, number, text
+from rolls.obstacles.schemas import RollIn
 from rolls.story import calls, posts, unread
 from rolls.story.queries import posts_known_to
-from rolls.table.forms import Data, IdList, number, text
-from rolls.table.schemas import RollIn
 
 OUT_OF_CHARACTER = "out"
 

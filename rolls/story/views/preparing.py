@@ -14,10 +14,10 @@ from rolls.combat import props
 from rolls.combat.borrowing import require_rule
 from rolls.combat.forms import DesignForm, design_in
 from rolls.combat.wording import BLOW_NAMES
+from rolls.obstacles import attempts
+from rolls.obstacles.views import asking, npcs
 from rolls.story import pieces, prepared_posts
 from rolls.story.queries import gms_scene
-from rolls.table import attempts
-from rolls.table.views import asking, npcs
 
 
 def _back(request: HttpRequest, member: Member, scene_id: UUID) -> HttpResponse:

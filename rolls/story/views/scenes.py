@@ -13,9 +13,9 @@ from campaigns.web.pages import campaign_form, campaign_post, cleaned, done, id_
 from characters.sheets.roster import played_characters
 from rolls.combat.borrowing import in_force
 from rolls.models import Scene
+from rolls.obstacles.forms import IdList, number
 from rolls.story import scenes
 from rolls.story.queries import gms_scene
-from rolls.table.forms import IdList, number
 
 
 class SceneForm(forms.Form):

@@ -20,6 +20,7 @@ from campaigns import missions
 from campaigns.game_sessions import close_session, open_session
 from campaigns.group import invitations
 from campaigns.models import Campaign
+from campaigns.notebook.pages import Contents, add_page
 from campaigns.pictures.converting import Converted
 from campaigns.pictures.storing import store_picture
 from characters.gear.armoury import stock
@@ -34,13 +35,12 @@ from rolls.checks.terms import matchup
 from rolls.combat import acting, props, turns
 from rolls.log import chain
 from rolls.models import Entry, EntryText, Scene
-from rolls.notebook.pages import Contents, add_page
+from rolls.obstacles import obstacles, requests
 from rolls.story import pieces, scenes
 from rolls.story.kinds.posts import Post, Speaker
 from rolls.story.posts import Draft, write_post
 from rolls.story.prepared_posts import prepare_post
 from rolls.story.unread import mark_read
-from rolls.table import obstacles, requests
 from scripts.benchmark.inside.tables import RIFLE, TERMS, ordinary_table
 from scripts.benchmark.people import POST_TEXT, RARE_WORD
 

@@ -29,10 +29,10 @@ from rolls.history.index.indexing import VERSION
 from rolls.history.models import Bookmark
 from rolls.log import chain
 from rolls.models import Entry, EntryText
+from rolls.obstacles import obstacles
 from rolls.story.kinds.posts import Post
 from rolls.story.posts import Draft, write_post
 from rolls.story.unread import mark_read
-from rolls.table import obstacles
 from scripts.benchmark.people import POST_TEXT
 
 RIFLE = ItemDesign(name="Fuzil", skill="atencao", damage="1d6")

@@ -17,7 +17,7 @@ from characters.transfer.forms import ArrivalForm
 from characters.transfer.importing import import_sheets
 from characters.transfer.vocabulary import Vocabulary
 from rolls.archive.importing import import_campaign
-from rolls.table import rulings
+from rolls.obstacles import rulings
 from tests.cast import Api, signed_in
 from tests.rolls.combat.skirmish import last_story, url
 from tests.rolls.play import log_of

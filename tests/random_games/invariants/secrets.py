@@ -3,7 +3,7 @@ from random import Random
 from characters.models import Character
 from rolls.combat.models import Prop
 from rolls.models import CastMember, Scene
-from rolls.table.models import Obstacle
+from rolls.obstacles.models import Obstacle
 from tests.random_games.faults import ID, Fault, difference
 from tests.random_games.invariants.base import Invariant
 

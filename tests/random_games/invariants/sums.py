@@ -9,7 +9,7 @@ from characters.models import CharacterSkill, LedgerEntry, Participation, Purcha
 from characters.sheets.vitality import max_hit_points
 from rolls.combat.models import Vitals
 from rolls.log.facts import merged
-from rolls.table.models import Attempt, Call
+from rolls.obstacles.models import Attempt, Call
 from tests.random_games.faults import ID, Fault
 from tests.random_games.invariants.base import Invariant
 

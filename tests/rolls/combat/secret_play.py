@@ -8,7 +8,7 @@ from rolls.checks.terms import Terms
 from rolls.combat import acting, damage, dying, props, sight, turns, wounds
 from rolls.combat.attacks import Shot
 from rolls.combat.props import Design, Strike
-from rolls.table import requests, rulings
+from rolls.obstacles import requests, rulings
 from tests.rolls.combat.skirmish import attack, battle, borrow, fight, heal, hurt
 from tests.rolls.play import BEST, HIGH, LOW, MIDDLE, WORST, dice
 from tests.seeing import open_hits

@@ -7,7 +7,7 @@ from rolls.checks.terms import Terms
 from rolls.combat import attacks, turns, wounds
 from rolls.combat.battle import battle_of
 from rolls.display.storytelling import summary_of
-from rolls.table.requests import Asking
+from rolls.obstacles.requests import Asking
 from tests.cast import make_cast, signed_in
 from tests.rolls.play import log_of
 

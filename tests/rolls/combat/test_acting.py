@@ -10,9 +10,9 @@ from rolls.checks.terms import Terms
 from rolls.combat import acting, damage, offers, props, sight, turns
 from rolls.combat.acting import Aim, Ruling
 from rolls.display.drawing import draw
-from rolls.table import requests, rulings
-from rolls.table.board import board_of
-from rolls.table.obstacles import advance_round
+from rolls.obstacles import requests, rulings
+from rolls.obstacles.board import board_of
+from rolls.obstacles.obstacles import advance_round
 from tests.cast import make_character, make_seat, signed_in
 from tests.rolls.combat.skirmish import (
     attack,

@@ -7,7 +7,7 @@ from rolls.checks.terms import Terms
 from rolls.combat import sight
 from rolls.combat.attacks import Shot, usual_skill
 from rolls.combat.models import surroundings_of
-from rolls.table import requests, rulings
+from rolls.obstacles import requests, rulings
 from tests.cast import Api, make_character
 from tests.rolls.combat.skirmish import attack, borrow, hurt, last_story, table_of
 from tests.rolls.play import HIGH, LOW, dice, log_of

@@ -9,9 +9,9 @@ from characters.sheets import npcs
 from rolls.combat import acting, damage, dying, props, turns
 from rolls.combat.acting import Aim, Ruling
 from rolls.log.places import in_scene
+from rolls.obstacles import rulings
+from rolls.obstacles.board import board_of
 from rolls.story import scenes
-from rolls.table import rulings
-from rolls.table.board import board_of
 from tests.cast import signed_in
 from tests.rolls.combat.skirmish import attack, fight, hurt, seen, table_of, url, whose_turn
 from tests.rolls.combat.test_acting import GRENADE, RIFLE, arm, awaited, shoot, shots_left

@@ -7,9 +7,9 @@ from characters.sheets.ledger import banked
 from rolls.checks.free import roll_free
 from rolls.checks.rolling import roll
 from rolls.combat import dying
-from rolls.table import requests
-from rolls.table.obstacles import advance_round
-from rolls.table.rulings import void
+from rolls.obstacles import requests
+from rolls.obstacles.obstacles import advance_round
+from rolls.obstacles.rulings import void
 from tests.cast import signed_in
 from tests.rolls.combat.skirmish import borrow, heal, hurt, last_story, seen, table_of, url
 from tests.rolls.play import ask, dice, log_of, marsh, on_the_table

@@ -4,7 +4,7 @@ import pytest
 
 from rolls.archive.importing import import_campaign
 from rolls.combat import dying, sight
-from rolls.table import rulings
+from rolls.obstacles import rulings
 from tests.cast import signed_in
 from tests.rolls.combat.secret_play import a_fight_with_and_without_the_hidden
 from tests.rolls.combat.skirmish import hurt, url

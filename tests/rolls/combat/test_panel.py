@@ -3,7 +3,7 @@
 from characters.gear import armoury
 from rolls.combat import acting, damage, turns
 from rolls.display.storytelling import summary_of
-from rolls.table import rulings
+from rolls.obstacles import rulings
 from tests.cast import make_character, signed_in
 from tests.open_pages import hearing, open_page, pushed_to
 from tests.rolls.combat.skirmish import battle, fight, hurt, last_story, order, url

@@ -3,7 +3,7 @@ import pytest
 from campaigns.lib.refusals import Invalid
 from rolls.combat import props
 from rolls.combat.props import Design, Strike
-from rolls.table.rulings import void
+from rolls.obstacles.rulings import void
 from tests.rolls.combat.skirmish import battle, borrow, last_story, table_of
 from tests.rolls.play import dice, log_of
 

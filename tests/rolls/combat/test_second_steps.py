@@ -5,8 +5,8 @@ import pytest
 from campaigns.models import Campaign
 from rolls.combat import acting, dying, props
 from rolls.combat.acting import Ruling
-from rolls.table import requests
-from rolls.table.models import Request
+from rolls.obstacles import requests
+from rolls.obstacles.models import Request
 from tests.cast import signed_in
 from tests.rolls.combat.skirmish import borrow, fight, hurt, table_of, url
 from tests.rolls.combat.test_acting import RIFLE, arm, shoot, shots_left

@@ -7,8 +7,8 @@ from characters.points.missions import close_mission, start_mission
 from characters.sheets.npcs import duplicate_npc, retire_npc, set_hidden
 from rolls.combat import dying, turns
 from rolls.combat.models import surroundings_of
-from rolls.table import rulings
-from rolls.table.obstacles import advance_round
+from rolls.obstacles import rulings
+from rolls.obstacles.obstacles import advance_round
 from tests.cast import Api, make_character, signed_in
 from tests.characters.story import url
 from tests.rolls.combat.skirmish import (

@@ -5,7 +5,7 @@ from campaigns.lib.refusals import Conflict, Invalid
 from characters.points.missions import close_mission, start_mission
 from characters.sheets.state import roster_of
 from rolls.combat import acting, dying, props, sight, wounds
-from rolls.table.rulings import reveal, void
+from rolls.obstacles.rulings import reveal, void
 from tests.cast import Api, make_character
 from tests.rolls.combat.skirmish import (
     attack,

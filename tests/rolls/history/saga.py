@@ -8,6 +8,8 @@ from uuid import uuid4
 
 from campaigns import game_sessions, missions
 from campaigns.models import Campaign
+from campaigns.notebook import pages
+from campaigns.notebook.pictures import illustrate_page
 from campaigns.pictures.places import illustrate_briefing, pin_picture
 from characters.gear.items import ItemDesign, add_item
 from characters.points.missions import close_mission, start_mission
@@ -18,10 +20,8 @@ from rolls.checks.free import roll_free
 from rolls.checks.rolling import roll
 from rolls.combat import acting, dying, props
 from rolls.log import chain
-from rolls.notebook import pages
-from rolls.notebook.pictures import illustrate_page
+from rolls.obstacles import obstacles, rulings
 from rolls.story import pieces, posts, prepared_posts
-from rolls.table import obstacles, rulings
 from tests.cast import Api, signed_in
 from tests.characters.story import buy, enlist, sheet_with, url
 from tests.pictures.samples import stored

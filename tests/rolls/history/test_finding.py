@@ -12,7 +12,7 @@ from characters.sheets.npcs import set_hidden
 from rolls.history.index import indexing, postings
 from rolls.history.index.indexing import catch_up
 from rolls.history.models import Bookmark, Posting, Tally
-from rolls.table import rulings
+from rolls.obstacles import rulings
 from tests.cast import Api, signed_in
 from tests.characters.story import url
 from tests.live_server import at_once

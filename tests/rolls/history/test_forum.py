@@ -10,7 +10,7 @@ from campaigns.lib.bbcode import JOINER
 from campaigns.models import Campaign
 from characters.points.missions import close_mission, start_mission
 from rolls.display.markup import COLOURS, MARKDOWN
-from rolls.table import obstacles, rulings
+from rolls.obstacles import obstacles, rulings
 from tests.cast import signed_in
 from tests.characters.story import url
 from tests.rolls.history.saga import made_up, rolled, visit

@@ -7,23 +7,23 @@ import pytest
 from django.utils.html import strip_tags
 
 from campaigns import missions
+from campaigns.notebook import pages
 from characters.points.missions import close_mission, start_mission
 from rolls.combat import attacks, dying, turns
 from rolls.history import chronicle
 from rolls.models import EntryText
-from rolls.notebook import pages
+from rolls.obstacles import rulings
+from rolls.obstacles.obstacles import advance_round
+from rolls.obstacles.requests import Asking
 from rolls.story import posts, scenes
 from rolls.story.posts import Draft
-from rolls.table import rulings
-from rolls.table.obstacles import advance_round
-from rolls.table.requests import Asking
+from tests.campaigns.notebook.test_pages import written
 from tests.cast import signed_in
 from tests.characters.story import url
 from tests.pictures.samples import stored
 from tests.rolls.combat import skirmish
 from tests.rolls.history.saga import exported, found, ids, rolled, visit
 from tests.rolls.history.test_forum import copied
-from tests.rolls.notebook.test_pages import written
 from tests.rolls.play import HIGH, LOW, ask, dice, marsh
 
 

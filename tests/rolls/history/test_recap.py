@@ -2,7 +2,7 @@ from campaigns import game_sessions
 from characters.points.deaths import record_death, undo_death
 from characters.points.missions import start_mission
 from rolls.checks.rolling import roll
-from rolls.table import rulings
+from rolls.obstacles import rulings
 from tests.rolls.history.saga import SECRETS, rolled, visit
 from tests.rolls.play import BEST, HIGH, LOW, sneaking_past
 

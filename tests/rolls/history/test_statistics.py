@@ -11,8 +11,8 @@ from rolls.checks.rolling import roll
 from rolls.checks.terms import Terms
 from rolls.history.fairness import ENOUGH_DICE, Finding, fairness
 from rolls.history.statistics import Statistics
+from rolls.obstacles import rulings
 from rolls.rules.odds import chance_to_win
-from rolls.table import rulings
 from tests.cast import make_cast
 from tests.rolls.history.saga import rolled, visit
 from tests.rolls.play import BEST, HIGH, LOW, WORST, marsh, sneaking_past

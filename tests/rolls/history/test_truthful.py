@@ -16,7 +16,7 @@ from rolls.checks.free import roll_free
 from rolls.combat import dying, wounds
 from rolls.display import markup
 from rolls.models import Entry
-from rolls.table import rulings
+from rolls.obstacles import rulings
 from tests.cast import signed_in
 from tests.characters.story import url
 from tests.rolls.combat import skirmish

@@ -10,9 +10,9 @@ from rolls.history.index import indexing, postings
 from rolls.history.index.indexing import catch_up
 from rolls.history.models import Bookmark, Posting
 from rolls.story.posts import edit_post, withdraw_post
+from tests.campaigns.notebook.test_pages import written
 from tests.rolls.history.saga import found, ids, visit
 from tests.rolls.history.test_memory import say
-from tests.rolls.notebook.test_pages import written
 
 TYPED_AND_SOUGHT = [
     *((word, word) for word in ("Straße", "20m²", "한국어", "ﬁnal", "Ｒádio", "ΟΔΟΣ", "がっこう")),

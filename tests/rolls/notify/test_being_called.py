@@ -13,8 +13,8 @@ from rolls.combat import turns
 from rolls.log.places import in_scene
 from rolls.notify.models import Notification, Preferences
 from rolls.notify.waiting import waits_for
+from rolls.obstacles import requests
 from rolls.story import unread
-from rolls.table import requests
 from tests.cast import Api, make_cast, make_character, signed_in
 from tests.releases.narration import narrate
 from tests.rolls.combat.skirmish import fight, url

@@ -5,8 +5,8 @@ from characters.points.missions import close_mission, start_mission
 from characters.sheets import npcs
 from rolls.checks.free import roll_free
 from rolls.log.places import in_scene
+from rolls.obstacles import obstacles, rulings
 from rolls.story import pieces, posts, prepared_posts, scenes, unread
-from rolls.table import obstacles, rulings
 from tests.rolls.play import HIGH, LOW, WORST, ask, dice, marsh, try_it
 from tests.rolls.story.telling import say, scene_for
 

@@ -2,9 +2,9 @@
 
 from rolls.display.drawing import draw
 from rolls.log import gate
+from rolls.obstacles.schemas import RollIn
 from rolls.story import posts, scenes
 from rolls.story.posts import Draft
-from rolls.table.schemas import RollIn
 from tests.cast import Api, make_character, make_seat
 
 

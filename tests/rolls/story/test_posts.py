@@ -9,8 +9,8 @@ from characters.points.missions import start_mission
 from characters.sheets.npcs import create_npc
 from rolls.display.feed import read_after
 from rolls.log import gate
+from rolls.obstacles import rulings
 from rolls.story import posts
-from rolls.table import rulings
 from tests.cast import Api, signed_in
 from tests.releases.narration import narrate
 from tests.rolls.history.saga import exported, found

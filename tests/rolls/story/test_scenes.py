@@ -8,9 +8,9 @@ from characters.points.missions import close_mission, start_mission
 from rolls.combat import props
 from rolls.log.places import in_scene
 from rolls.log.state import scenes_slice
+from rolls.obstacles import obstacles, rulings
+from rolls.obstacles.board import board_of
 from rolls.story import pieces, prepared_posts, scenes
-from rolls.table import obstacles, rulings
-from rolls.table.board import board_of
 from tests.cast import Api
 from tests.rolls.combat import skirmish
 from tests.rolls.history.saga import found

@@ -10,8 +10,8 @@ from characters.sheets import npcs
 from characters.sheets.state import roster_of
 from rolls.checks.free import roll_free
 from rolls.checks.terms import Terms, checked
-from rolls.screens.panels.squad import skill_rows
-from rolls.table.board import board_of
+from rolls.obstacles.board import board_of
+from rolls.table.panels.squad import skill_rows
 from tests.cast import make_cast, make_seat, signed_in
 from tests.rolls.combat.skirmish import table_of, url
 from tests.rolls.play import MIDDLE, ask, marsh, sneaking_past

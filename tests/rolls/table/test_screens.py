@@ -12,13 +12,13 @@ from characters.points.missions import start_mission
 from characters.sheets import npcs
 from characters.sheets.short_names import set_short_name
 from rolls.models import Entry
+from rolls.obstacles.board import board_of
 from rolls.story import pieces, prepared_posts
-from rolls.table.board import board_of
 from tests.cast import make_character, signed_in
 from tests.rolls.combat.skirmish import table_of, url
+from tests.rolls.obstacles.test_offers import GOAL, dialog, post
 from tests.rolls.play import ask, log_of, marsh, sneaking_past
 from tests.rolls.story.telling import say, scene_for, texts
-from tests.rolls.table.test_offers import GOAL, dialog, post
 
 
 @pytest.mark.once

@@ -15,8 +15,8 @@ from rolls.combat import wounds
 from rolls.history.index.indexing import campaigns_behind
 from rolls.notify.discord import hooks, outbox, webhook
 from rolls.notify.discord.models import Hook, HookMessage
+from rolls.obstacles import requests
 from rolls.story import posts
-from rolls.table import requests
 from tests.cast import make_cast, signed_in
 from tests.characters.story import url
 from tests.live_server import wait_until

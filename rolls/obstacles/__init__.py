@@ -1,0 +1,1 @@
+"""Obstacles, requests and rulings."""

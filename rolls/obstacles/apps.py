@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class ObstaclesConfig(AppConfig):
+    name = "rolls.obstacles"
+    label = "table"  # Stored databases and backups name its tables so.

@@ -1,0 +1,218 @@
+"""The GM's dialogs that set a test: asking for one, and preparing an obstacle."""
+
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from campaigns.access import require_gm
+from campaigns.lib.refusals import Invalid, Refusal
+from campaigns.models import Member
+from campaigns.web.pages import (
+    campaign_form,
+    campaign_page,
+    campaign_post,
+    cleaned,
+    done,
+    id_in,
+    link,
+    page,
+)
+from characters.sheets.catalogue import name_of, skills_of
+from characters.sheets.roster import characters_known_to
+from characters.sheets.state import Face, roster_of
+from rolls.checks.terms import checked, matchup, why_unable
+from rolls.checks.wording import offered_tests
+from rolls.log.places import in_scene, place_of
+from rolls.models import Scene, Visibility
+from rolls.obstacles import attempts, briefs, obstacles, requests
+from rolls.obstacles.board import Board, board_of
+from rolls.obstacles.forms import AskingForm, TermsForm, asking_in, terms_in
+from rolls.obstacles.models import Obstacle
+from rolls.obstacles.requests import Asked
+from rolls.obstacles.views.landing import lands_in_scene, scene_apart
+
+
+def visibilities(member: Member) -> list[tuple[str, Any]]:
+    """Public is sent as nothing, so that a hidden NPC's roll stays secret by default."""
+    allowed = [each for each in Visibility if member.is_gm or each != Visibility.SECRET]
+    return [("" if each == Visibility.PUBLIC else each.value, each.label) for each in allowed]
+
+
+@campaign_form
+@lands_in_scene
+def ask(request: HttpRequest, member: Member) -> HttpResponse:
+    require_gm(member)
+    if request.method == "POST":
+        data = cleaned(TermsForm(request.POST))
+        asking = asking_in(cleaned(AskingForm(request.POST)), d6_only=member.campaign.rules.d6_only)
+        asked = requests.ask_anew(
+            by=member, terms=terms_in(data, member.campaign), asking=asking, name=data["name"]
+        )
+        return _answered(request, member, asked)
+    return _terms_dialog(request, member, _("Ask for a test"), preparing=False)
+
+
+@campaign_form
+@lands_in_scene
+def prepare(request: HttpRequest, member: Member) -> HttpResponse:
+    require_gm(member)
+    if request.method != "POST":
+        return preparing_dialog(request, member)
+    obstacle = prepared_from(request, member)
+    if "reveal" in request.POST:
+        obstacles.reveal(by=member, obstacle_id=obstacle.id)
+    return done(request, home=link("table:table", member))
+
+
+def preparing_dialog(
+    request: HttpRequest, member: Member, scene: Scene | None = None
+) -> HttpResponse:
+    return _terms_dialog(request, member, _("New obstacle"), preparing=True, for_scene=scene)
+
+
+def prepared_from(request: HttpRequest, member: Member) -> Obstacle:
+    data = cleaned(TermsForm(request.POST))
+    if not data["name"].strip():
+        raise Invalid(_("Give the obstacle a name."), "name")
+    terms = terms_in(data, member.campaign)
+    return obstacles.prepare(by=member, name=data["name"], terms=terms, gm_notes=data["gm_notes"])
+
+
+def _terms_dialog(
+    request: HttpRequest,
+    member: Member,
+    title: str,
+    preparing: bool,
+    for_scene: Scene | None = None,
+) -> HttpResponse:
+    board, game = board_of(member), member.campaign.rules
+    chosen = id_in(request.GET, "character")
+    is_secret = "secret" in request.GET
+    actor = next((npc for npc in board.npcs if npc.id == chosen), None)
+    apart = scene_apart(request, member)
+    wanted = _wanted(board, chosen, apart)
+    return page(
+        request,
+        member,
+        "rolls/obstacles/ask.html",
+        title=title,
+        preparing=preparing,
+        for_scene=for_scene,
+        apart=apart,
+        board=board,
+        game=game,
+        tests=offered_tests(game),
+        skills=[(key, name_of(skill)) for key, skill in skills_of(member.campaign).items()],
+        **_who_rolls({who: "" if is_secret else _why_not_asked(who) for who in wanted}),
+        actor=actor,
+        lists_npcs=is_secret,
+        specialties=_specialties(member),
+        skill=request.GET.get("skill"),
+        reactor=id_in(request.GET, "reactor"),
+        difficulty=game.middling_difficulty if is_secret else None,
+        visibility=Visibility.SECRET if is_secret else "",
+        visibilities=visibilities(member),
+        bonuses=game.bonuses[1:],
+    )
+
+
+@campaign_page
+def preview(request: HttpRequest, member: Member) -> HttpResponse:
+    """The odds of the dialog's test as it stands."""
+    require_gm(member)
+    board = board_of(member)
+    try:
+        terms = checked(member, terms_in(cleaned(TermsForm(request.GET)), member.campaign))
+        chosen = cleaned(AskingForm(request.GET))["characters"]
+    except Refusal as refusal:
+        return page(request, member, "rolls/obstacles/preview.html", missing=str(refusal))
+    everyone = (*board.squad, *board.absent, *board.npcs)
+    agents = [who for who in everyone if who.id in chosen] or board.squad
+    roster = roster_of(member.campaign_id)
+    matches = [matchup(roster, terms, who.id) for who in agents if who.id != terms.reactor_id]
+    return page(
+        request,
+        member,
+        "rolls/obstacles/preview.html",
+        odds=[briefs.chances(match) for match in matches],
+        visibilities={
+            Visibility(match.visibility).label
+            for match in matches
+            if match.visibility != (terms.visibility or Visibility.PUBLIC)
+        },
+        reactor=matches[0].reactor if matches else None,
+        reactor_skill=name_of(matches[0].reactor.skill) if matches and matches[0].reactor else "",
+        repeats=terms.passive or not terms.reactor_id,
+    )
+
+
+@campaign_form
+def ask_at(request: HttpRequest, member: Member, obstacle_id: UUID) -> HttpResponse:
+    obstacle = obstacles.gms_obstacle(member, obstacle_id)
+    if request.method == "POST":
+        asking = asking_in(cleaned(AskingForm(request.POST)), d6_only=member.campaign.rules.d6_only)
+        # One that has a scene, or that all can already see, stays where it is.
+        is_placed = obstacle.scene_id or obstacle.revealed
+        with in_scene(member, None if is_placed else id_in(request.POST, "scene")):
+            asked = requests.ask(by=member, obstacle_id=obstacle_id, asking=asking)
+        return _answered(request, member, asked)
+    apart = obstacle.scene if obstacle.scene or obstacle.revealed else scene_apart(request, member)
+    board = board_of(member)
+    reasons = {
+        who: attempts.why_not_now(member.campaign, obstacle.state, who) or _why_not_asked(who)
+        for who in _wanted(board, id_in(request.GET, "character"), apart)
+        if who.id != obstacle.reactor_id
+    }
+    return page(
+        request,
+        member,
+        "rolls/obstacles/ask_at.html",
+        title=obstacle.name,
+        obstacle=obstacle,
+        brief=board.brief(obstacle.state),
+        board=board,
+        **_who_rolls(reasons),
+    )
+
+
+def _wanted(board: Board, chosen: UUID | None, scene: Scene | None) -> list[Face]:
+    everyone = (*board.squad, *board.absent, *board.npcs)
+    if chosen:
+        return [who for who in everyone if who.id == chosen]
+    place = place_of(scene)
+    return [who for who in board.squad if place.includes([who.player_id])]
+
+
+def _specialties(member: Member) -> list[str]:
+    roster = roster_of(member.campaign_id)
+    known = (names for who in roster.squad for names in roster[who.id].specialties.values())
+    return sorted({name for names in known for name in names})
+
+
+def _why_not_asked(character: Face) -> str:
+    return "" if character.is_npc else why_unable(character)
+
+
+def _who_rolls(reasons: dict[Face, str]) -> dict[str, Any]:
+    """Whoever has a reason not to roll starts unticked, and the dialog gives the reason."""
+    return {
+        "wanted": list(reasons),
+        "chosen": [who.id for who, reason in reasons.items() if not reason],
+        "left_out": list(filter(None, reasons.values())),
+    }
+
+
+@campaign_post
+def withdraw(request: HttpRequest, member: Member, request_id: UUID) -> HttpResponse:
+    if character_id := id_in(request.POST, "character"):
+        get_object_or_404(characters_known_to(member), id=character_id)
+    requests.withdraw(by=member, request_id=request_id, character_id=character_id)
+    return done(request)
+
+
+def _answered(request: HttpRequest, member: Member, asked: Asked) -> HttpResponse:
+    skipped = " ".join(asked.skipped)
+    return done(request, home=link("table:table", member), notice=skipped, tone="warn")

@@ -1,0 +1,97 @@
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from campaigns.access import require_gm
+from campaigns.models import Member
+from campaigns.web.pages import campaign_form, campaign_post, cleaned, done, link, page
+from characters.sheets import npcs
+from characters.sheets.catalogue import name_of, skills_of
+from rolls.obstacles.forms import number
+
+USUAL_LEVEL = 3
+
+
+@campaign_form
+def create(request: HttpRequest, member: Member) -> HttpResponse:
+    require_gm(member)
+    if request.method != "POST":
+        return creation_dialog(request, member)
+    npcs.create_npcs(by=member, hidden="hidden" in request.POST, **typed_in(request))
+    return done(request, home=link("table:table", member))
+
+
+def creation_dialog(request: HttpRequest, member: Member) -> HttpResponse:
+    campaign = member.campaign
+    levels = campaign.rules.sheet.npc_levels
+    return page(
+        request,
+        member,
+        "rolls/obstacles/npc_new.html",
+        level=USUAL_LEVEL if USUAL_LEVEL in levels else levels[len(levels) // 2],
+        title=_("New NPC"),
+        skills=[(key, name_of(skill)) for key, skill in skills_of(campaign).items()],
+        skill=campaign.rules.noticing_skill,
+        rules=campaign.rules.sheet,
+    )
+
+
+def typed_in(request: HttpRequest) -> dict[str, Any]:
+    """The dialog's fields, as the arguments of `create_npcs`."""
+    numbers = _numbers(request, {"level": _("Level"), "count": _("How many")})
+    return {
+        "name": request.POST.get("name", ""),
+        "levels": {request.POST.get("skill", ""): numbers["level"]} if "level" in numbers else {},
+        "count": numbers.get("count", 1),
+        "notes": request.POST.get("notes", ""),
+    }
+
+
+@campaign_form
+def edit(request: HttpRequest, member: Member, npc_id: UUID) -> HttpResponse:
+    npc = npcs.gms_npc(member, npc_id)
+    names = {key: name_of(skill) for key, skill in skills_of(member.campaign).items()}
+    if request.method == "POST":
+        typed = _numbers(request, {f"level-{key}": name for key, name in names.items()})
+        levels = {field.removeprefix("level-"): level for field, level in typed.items()}
+        name, notes = request.POST.get("name", ""), request.POST.get("notes")
+        npcs.edit_npc(by=member, npc_id=npc_id, name=name, levels=levels, notes=notes)
+        return done(request, home=link("table:table", member))
+    stored = {row.key: row.level for row in npc.skills.all()}
+    return page(
+        request,
+        member,
+        "rolls/obstacles/npc_edit.html",
+        title=npc.name,
+        npc=npc,
+        levels=[(key, name, stored.get(key, "")) for key, name in names.items()],
+        rules=member.campaign.rules.sheet,
+    )
+
+
+@campaign_post
+def duplicate(request: HttpRequest, member: Member, npc_id: UUID) -> HttpResponse:
+    npcs.duplicate_npc(by=member, npc_id=npc_id)
+    return done(request)
+
+
+@campaign_post
+def set_hidden(request: HttpRequest, member: Member, npc_id: UUID) -> HttpResponse:
+    npcs.set_hidden(by=member, npc_id=npc_id, hidden="hidden" in request.POST)
+    return done(request)
+
+
+@campaign_post
+def retire(request: HttpRequest, member: Member, npc_id: UUID) -> HttpResponse:
+    npcs.retire_npc(by=member, npc_id=npc_id)
+    return done(request)
+
+
+def _numbers(request: HttpRequest, labels: dict[str, str]) -> dict[str, int]:
+    """Those that were filled in."""
+    form = forms.Form(request.POST)
+    form.fields = {name: number(label) for name, label in labels.items()}
+    return {name: value for name, value in cleaned(form).items() if value is not None}

@@ -1,0 +1,103 @@
+"""A player's rolls: asked for, at an obstacle, of their own, or free."""
+
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from campaigns.access import require_player
+from campaigns.lib.text import signed
+from campaigns.models import Member
+from campaigns.web.pages import (
+    campaign_form,
+    campaign_post,
+    cleaned,
+    done,
+    id_in,
+    is_htmx,
+    link,
+    page,
+)
+from characters.sheets.catalogue import name_of, skill_or_refuse
+from rolls.checks.terms import own_character
+from rolls.checks.wording import offered_tests
+from rolls.log.gate import seen_by_author
+from rolls.models import Entry
+from rolls.obstacles import challenges, requests
+from rolls.obstacles.board import board_of
+from rolls.obstacles.forms import TermsForm, ThrowForm, terms_in, throw_in
+from rolls.obstacles.views.asking import visibilities
+from rolls.obstacles.views.landing import lands_in_scene
+from rolls.rules.odds import chance_table
+
+
+@campaign_post
+def answer(request: HttpRequest, member: Member, request_id: UUID) -> HttpResponse:
+    throw, agent_id = _throw(request, member), id_in(request.POST, "agent")
+    call_id = id_in(request.POST, "call")
+    requests.answer(by=member, request_id=request_id, agent_id=agent_id, call_id=call_id, **throw)
+    return done(request)
+
+
+@campaign_post
+def attempt(request: HttpRequest, member: Member, obstacle_id: UUID) -> HttpResponse:
+    throw = _throw(request, member)
+    requests.attempt(by=member, obstacle_id=obstacle_id, **throw)
+    return done(request)
+
+
+@campaign_form
+@lands_in_scene
+def roll(request: HttpRequest, member: Member) -> HttpResponse:
+    require_player(member)
+    if request.method == "POST":
+        data = cleaned(TermsForm(request.POST))
+        terms = terms_in(
+            data | {"test": request.POST.get("opposed") or data["test"]}, member.campaign
+        )
+        throw = _throw(request, member)
+        if entries := challenges.roll_or_challenge(by=member, terms=terms, **throw):
+            return show_result(request, member, entries[0])
+        notice = _("Your dice are in. Waiting for the other side.")
+        return done(request, home=link("table:table", member), notice=notice)
+    character = own_character(member, id_in(request.GET, "character"))
+    skill = skill_or_refuse(member.campaign, request.GET.get("skill", ""))
+    game, level, board = (
+        member.campaign.rules,
+        character.level(skill.key),
+        board_of(member),
+    )
+    left_out = {character.id, *challenges.yet_to_react(member, character.id)}
+    rule = game.tests.get(request.GET.get("test", ""), game.main)
+    rows = character.skills.filter(key=skill.key)
+    usual = tuple(rule.usual_difficulties)
+    return page(
+        request,
+        member,
+        "rolls/obstacles/roll.html",
+        title=f"{name_of(skill)} {signed(level)} · {character.name}",
+        character=character,
+        skill=skill,
+        game=game,
+        rule=rule,
+        tests=offered_tests(game),
+        chances=list(zip(usual, chance_table(rule, (level,), usual)[level], strict=True)),
+        opponents=[other for other in (*board.npcs, *board.squad) if other.id not in left_out],
+        specialties=[name for row in rows for name in row.specialties],
+        visibilities=visibilities(member),
+    )
+
+
+def _throw(request: HttpRequest, member: Member) -> dict[str, Any]:
+    return throw_in(cleaned(ThrowForm(request.POST)), d6_only=member.campaign.rules.d6_only)
+
+
+def show_result(request: HttpRequest, member: Member, entry: Entry) -> HttpResponse:
+    """On the table the stream shows the result. Elsewhere the dialog does."""
+    if not is_htmx(request):
+        return done(request, to=link("table:table", member))
+    if "away" not in request.POST:
+        return done(request, refresh=False)
+    seen = seen_by_author(member, entry)
+    return page(request, member, "rolls/obstacles/rolled.html", title=_("Result"), entry=seen)

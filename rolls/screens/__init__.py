@@ -1,1 +1,0 @@
-"""The pages that put the table, the story and the fight together."""

@@ -1,0 +1,44 @@
+"""The table as one seat sees it: a pure function from the state to frozen panels."""
+
+from campaigns.live.panels import Panel
+from rolls.table.panels import fight, rolls, squad, story
+from rolls.table.panels.outlook import Outlook
+
+
+def seen_from(look: Outlook) -> dict[str, Panel]:
+    """Gives the table's panels by the names that `frame.html` places them under."""
+    panels = {
+        "badge": story.unread_badge(look),
+        "scenes": story.scenes(look),
+        "mission": story.mission(look),
+    }
+    if look.can_post:
+        panels |= {"choices": story.writing_choices(look), "shut": story.shut(look)}
+    if not look.place.seat_id:
+        panels["marks"] = rolls.waiting_marks(look)
+    if look.seat.is_gm:
+        return panels | {
+            "bar": fight.gms_bar(look),
+            "desk": story.desk(look),
+            "presence": squad.presence(look),
+            "asked": fight.gms_steps(look),
+            "waiting": rolls.waiting(look),
+            "fight": fight.gms_order(look),
+            "squad": squad.grid(look),
+            "obstacles": rolls.gms_obstacles(look),
+            "npcs": squad.npcs(look),
+            "around": fight.scenery(look),
+        }
+    return panels | {
+        "bar": fight.players_bar(look),
+        "errands": squad.errands(look),
+        "steps": fight.players_steps(look),
+        "asked": rolls.asked(look),
+        "sight": fight.sight(look),
+        "fight": fight.players_order(look),
+        "attack": fight.attack_links(look),
+        "obstacles": rolls.players_obstacles(look),
+        "skills": squad.own_skills(look),
+        "squad": squad.comrades(look),
+        "around": fight.around(look),
+    }

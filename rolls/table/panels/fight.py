@@ -1,0 +1,139 @@
+"""The panels of the fight, and the bar that says where play stands."""
+
+from campaigns.live.panels import Panel, panel
+from rolls.combat.battle import Fighter
+from rolls.combat.open_attacks import OpenAttack, open_attacks
+from rolls.table.panels.outlook import SHOWN, Outlook
+from rolls.table.panels.rolls import nudgeable
+from rolls.table.panels.story import is_due
+
+
+def _where(look: Outlook) -> dict[str, object]:
+    here, mission = look.here, look.campaign.mission
+    return {
+        "scene": here.name if here else "",
+        "is_apart": bool(here and here.cast),
+        "lands_in": here.id if here and look.is_open else "",
+        "mission": mission.name if mission else "",
+    }
+
+
+def gms_bar(look: Outlook) -> Panel:
+    battle = look.battle
+    ready = () if look.story.open else (c for c in look.story.prepared if is_due(look, c))
+    return panel(
+        "gm_bar",
+        **_where(look),
+        round=battle.round,
+        seen_round=look.campaign.round,
+        skips_turns=bool(battle.turns_left),
+        mark=battle.mark if battle.order else "",
+        can_go_back=battle.can_go_back,
+        has_turn=bool(battle.current),
+        has_squad=bool(look.board.squad),
+        next_scene=next(((card.id, card.name) for card in ready), None),
+    )
+
+
+def players_bar(look: Outlook) -> Panel:
+    current = look.battle.current
+    return panel(
+        "bar",
+        **_where(look),
+        own=look.battle.played_by(look.seat),
+        turn=current.name if current else "",
+        round=look.campaign.mission_round if look.campaign.mission and not current else None,
+        is_watching=not look.seat.plays,
+    )
+
+
+def _acting(look: Outlook) -> tuple[tuple[Fighter, bool], ...]:
+    """Those whom this seat plays now, each with whether it has attacked on this turn."""
+    return tuple(
+        (each, look.battle.has_attacked(each.character.id))
+        for each in (look.battle.acting if look.seat.plays else ())
+        if not each.state and (look.seat.is_gm or each.character.player_id == look.seat.id)
+    )
+
+
+def _attacks(look: Outlook) -> list[OpenAttack]:
+    return list(open_attacks(look.state, look.seat)) if look.seat.plays else []
+
+
+def gms_steps(look: Outlook) -> Panel:
+    """The next attacks appear as the first are settled."""
+    attacks, current, solo = _attacks(look), look.battle.current, look.campaign.rules.solo
+    with_weapons = [each for each in attacks if not each.is_set_by_hand]
+    return panel(
+        "gm_steps",
+        at_deaths_door=look.battle.wounds.at_deaths_door,
+        hits=tuple(each for each in reversed(attacks) if each.is_set_by_hand),
+        attacks=tuple(with_weapons[:SHOWN]),
+        attacks_left_out=len(with_weapons[SHOWN:]),
+        difficulties=tuple(solo.usual_difficulties) if solo else (),
+        turn=current,
+        acting=_acting(look),
+        can_nudge=bool(current and current.first.character.player_id in nudgeable(look)),
+    )
+
+
+def players_steps(look: Outlook) -> Panel:
+    own = look.battle.played_by(look.seat) if look.seat.plays else ()
+    attacks, acting = _attacks(look), _acting(look)
+    return panel(
+        "steps",
+        dying=tuple(each for each in own if each.state == "dying"),
+        attacks=tuple(attacks[:SHOWN]),
+        owes_damage=any(each.awaits == "damage" and each.damage for each in attacks),
+        acting=acting,
+        mark=look.battle.mark if acting else "",
+        enters_dice=look.campaign.players_enter_dice,
+    )
+
+
+def gms_order(look: Outlook) -> Panel:
+    battle = look.battle
+    return panel(
+        "gm_fight",
+        turns=battle.turns,
+        difficulty=battle.fight.difficulty,
+        has_bystanders=bool(battle.bystanders),
+    )
+
+
+def players_order(look: Outlook) -> Panel:
+    turns = look.battle.turns
+    return panel("fight", turns=turns, round=look.battle.round if turns else None)
+
+
+def sight(look: Outlook) -> Panel:
+    battle, own = look.battle, look.battle.played_by(look.seat)
+    lines = (
+        (each.character.name if own[1:] else "", line)
+        for each in own
+        if (line := battle.sight_of(each))
+    )
+    light = "" if battle.condition == "normal" else battle.condition_name
+    return panel("sight", lines=tuple(lines), light=light)
+
+
+def attack_links(look: Outlook) -> Panel:
+    """Offers an attack to those of a player's characters whose turn it is not."""
+    battle, own = look.battle, look.battle.played_by(look.seat)
+    has_target = look.can_post and bool(battle.order or battle.onlookers or battle.props)
+    idle = (each.character for each in own if not each.state and each not in battle.acting)
+    return panel(
+        "attack",
+        attackers=tuple(idle) if has_target else (),
+        is_in_a_fight=bool(battle.order),
+        has_one_character=len(own) == 1,
+    )
+
+
+def around(look: Outlook) -> Panel:
+    return panel("around", onlookers=look.battle.onlookers, props=look.battle.props)
+
+
+def scenery(look: Outlook) -> Panel:
+    battle = look.battle
+    return panel("scenery", rules=battle.rules, light=battle.condition_name, props=battle.props)

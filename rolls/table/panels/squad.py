@@ -1,0 +1,113 @@
+"""The panels of the characters and of the people who play them."""
+
+from itertools import groupby
+from typing import NamedTuple
+
+from campaigns.live.panels import Panel, panel
+from campaigns.live.presence import presence_slice
+from campaigns.state import group_slice
+from characters.models import Status
+from characters.rules.coverage import Cover, covers
+from characters.sheets.catalogue import group_name, name_of
+from characters.sheets.levels import levels_in_words, ranked_skills
+from characters.sheets.state import Face, Roster
+from characters.sheets.waiting import sheets_slice, sheets_wait_for
+from rolls.story.storyline import calls_on
+from rolls.table.panels.outlook import Outlook
+from rolls.table.panels.story import npcs_on_stage
+
+COLUMNS = 8
+
+
+class SkillRow(NamedTuple):
+    key: str
+    name: str
+    cells: tuple[tuple[int, Cover], ...]  # each character's level, and how it covers the skill
+    is_uncovered: bool
+
+
+def grid(look: Outlook) -> Panel:
+    """The squad by its skills. A larger one shows eight at a time: `?squad=2` is the second."""
+    squad, roster = look.board.squad, look.roster
+    parts = {str(n // COLUMNS + 1): squad[n : n + COLUMNS] for n in range(0, len(squad), COLUMNS)}
+    shown = parts.get(look.place.squad, squad[:COLUMNS])
+    noticing = roster.skill(roster.rules.noticing_skill)
+    return panel(
+        "grid",
+        squad=tuple(look.battle.wounds[each.id] for each in shown),
+        absent=tuple((each, roster[each.id].player_left) for each in look.board.absent),
+        eights=tuple(
+            (look.place._replace(squad=number).address(), part[0].short_name, part == shown)
+            for number, part in (parts.items() if len(parts) > 1 else ())
+        ),
+        groups=look.state.once(skill_rows, roster, shown),
+        shows_cover=roster.rules.sheet.coverage,
+        advises=not look.campaign.mission,
+        noticing=(noticing.key, name_of(noticing)),
+    )
+
+
+def skill_rows(
+    roster: Roster, shown: tuple[Face, ...]
+) -> tuple[tuple[str, tuple[SkillRow, ...]], ...]:
+    """Gives the rows of the grid, under the name of each group of skills."""
+    advises = roster.rules.sheet.coverage
+
+    def row(key: str, name: str) -> SkillRow:
+        levels = [roster[each.id].level(key) for each in shown]
+        marks = covers(levels) if advises else [Cover.NONE] * len(levels)
+        return SkillRow(
+            key, name, tuple(zip(levels, marks, strict=True)), advises and not any(marks)
+        )
+
+    return tuple(
+        (group, tuple(row(skill.key, name_of(skill)) for skill in skills))
+        for group, skills in groupby(roster.skills.values(), group_name)
+    )
+
+
+def npcs(look: Outlook) -> Panel:
+    """Those in a fight are in its order instead."""
+    idle = [npc for npc in npcs_on_stage(look) if not look.battle.fights(npc.id)]
+    shown = look.place.listed("npcs", idle)
+    lines = (
+        (look.battle.wounds[npc.id], look.state.once(levels_in_words, look.roster, npc.id))
+        for npc in reversed(shown.items)
+    )
+    scene_id = look.here.id if look.here and look.is_open else None
+    return panel("npcs", npcs=shown._replace(items=tuple(lines)), scene_id=scene_id)  # type: ignore[arg-type]
+
+
+def presence(look: Outlook) -> Panel:
+    seats, connected = look.state[group_slice].occupied, look.state[presence_slice]
+    return panel("presence", seats=seats, connected=connected)
+
+
+def errands(look: Outlook) -> Panel:
+    """What a player must see to before they can play, and the GM's calls on them."""
+    seat, own = look.seat, look.board.own
+    waiting = sheets_wait_for(look.state, seat)
+    has_nobody = seat.plays and not (own or waiting)
+    sheets = look.state[sheets_slice].of(seat) if has_nobody else []
+    fallen = [(each.name, each.epitaph or "") for each in sheets if each.status == Status.DEAD]
+    return panel(
+        "errands",
+        waiting=waiting,
+        absent=tuple(each for each in own if seat.plays and not look.roster[each.id].is_in_squad),
+        has_nobody=has_nobody,
+        is_under_review=any(each.status == Status.SUBMITTED for each in sheets),
+        fallen=fallen[-1] if fallen else None,
+        called=tuple(character for character, _post in calls_on(look.state, seat)),
+    )
+
+
+def own_skills(look: Outlook) -> Panel:
+    characters = (
+        (each, look.board.rolls_for(each), look.state.once(ranked_skills, look.roster, each.id))
+        for each in look.board.own
+    )
+    return panel("skills", characters=tuple(characters), is_inert=bool(look.place.seat_id))
+
+
+def comrades(look: Outlook) -> Panel:
+    return panel("comrades", squad=look.board.squad)

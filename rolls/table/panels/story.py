@@ -1,0 +1,124 @@
+"""The panels round the story: its scenes, the mission, and the choices of the writing box."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from campaigns.live.panels import Panel, panel
+from campaigns.models import Seat
+from campaigns.pictures.state import pictures_slice
+from campaigns.state import Group, group_slice
+from characters.sheets.catalogue import name_of
+from characters.sheets.state import Face, Roster, roster_slice
+from rolls.log.state import Scenes, scenes_slice
+from rolls.story.state import Unread, ready_posts_slice
+from rolls.story.storyline import CLOSED, SceneCard, Storyline, total_unread
+from rolls.table.panels.outlook import Listed, Outlook, Place
+
+
+def unread_badge(look: Outlook) -> Panel:
+    return panel("badge", unread=_count(total_unread(look.state, look.seat)))
+
+
+def scenes(look: Outlook) -> Panel:
+    def line(card: SceneCard) -> tuple[SceneCard, str, tuple[str, bool] | None]:
+        address = look.state.once(_address_of, look.place, card.id)
+        return card._replace(notes=None), address, _count(look.unread.get(card.id))
+
+    first = frozenset([look.place.scene_id, *look.unread])
+    closed = look.state.once(_closed, look.story, look.place, first)
+    return panel(
+        "scenes",
+        is_gm=look.seat.is_gm,
+        scene_id=look.place.scene_id,
+        looked_as=look.place.seat_id,
+        unread=_count(total_unread(look.state, look.seat)),
+        open=tuple(map(line, look.story.open)),
+        prepared=look.place.listed("prepared", prepared_scenes(look)),
+        closed=closed._replace(items=tuple(map(line, closed.items))),  # type: ignore[arg-type]
+    )
+
+
+def _count(unread: Unread | None) -> tuple[str, bool] | None:
+    return (unread.label, unread.has_whisper) if unread and unread.count else None
+
+
+def _address_of(place: Place, scene_id: UUID) -> str:
+    return place._replace(scene_id=scene_id, more="").address()
+
+
+def _closed(story: Storyline, place: Place, first: frozenset[UUID | None]) -> Listed[SceneCard]:
+    """The latest is on top, after those that are being read or are yet to be."""
+    latest_first = list(reversed(story.closed))
+    return place.listed("closed", sorted(latest_first, key=lambda card: card.id not in first))
+
+
+def prepared_scenes(look: Outlook) -> list[SceneCard]:
+    """Those that are ready for the running mission come first."""
+    return sorted(look.story.prepared, key=lambda card: not is_due(look, card))
+
+
+def is_due(look: Outlook, card: SceneCard) -> bool:
+    return card.mission_id in (None, look.campaign.mission_id)
+
+
+def mission(look: Outlook) -> Panel:
+    return panel(
+        "mission",
+        is_gm=look.seat.is_gm,
+        mission=look.campaign.mission,
+        session=look.campaign.session if look.seat.is_gm else None,
+        pictures=look.state[pictures_slice],
+    )
+
+
+def desk(look: Outlook) -> Panel:
+    """The GM's notes on the scene at hand, and the posts that are ready for it."""
+    scene = look.here
+    posts = look.state[ready_posts_slice] if scene and scene.status != CLOSED else ()
+    ready = [each for each in posts if scene and each.scene_id == scene.id]
+    return panel("desk", scene=scene, ready=look.place.listed("ready", ready))
+
+
+def writing_choices(look: Outlook) -> Panel:
+    state, is_gm, solo = look.state, look.seat.is_gm, look.campaign.rules.solo
+    places = [card for card in look.story.open if look.scene in (None, card)]
+    return panel(
+        "choices",
+        is_gm=is_gm,
+        own=look.board.own,
+        npcs=npcs_on_stage(look) if is_gm else (),
+        squad=look.board.squad if is_gm else (),
+        places=tuple(card._replace(notes=None) for card in places),
+        is_whole_story=not look.scene,
+        listeners=state.once(_listeners, state[group_slice], look.roster, look.seat),
+        calls=() if is_gm else look.board.calls,
+        skills=state.once(skill_names_in, look.roster) if solo else (),
+        difficulties=tuple(solo.usual_difficulties) if solo else (),
+    )
+
+
+def shut(look: Outlook) -> Panel:
+    return panel("shut", status=look.scene.status if look.scene and not look.is_open else "")
+
+
+def npcs_on_stage(look: Outlook) -> tuple[Face, ...]:
+    """For a GM. The latest is first, so that one just made is in view."""
+    slices = look.state[roster_slice], look.state[scenes_slice]
+    return look.state.once(_on_stage, *slices, look.seat)
+
+
+def _on_stage(roster: Roster, scenes: Scenes, seat: Seat) -> tuple[Face, ...]:
+    npcs = reversed(roster.npcs_known_to(seat))
+    return tuple(npc for npc in npcs if not (npc.hidden and npc.id in scenes.off_stage))
+
+
+def _listeners(group: Group, roster: Roster, seat: Seat) -> Sequence[tuple[Seat, str]]:
+    """Whom a whisper can go to beside the GMs, each with the names of their characters."""
+    others = (each for each in group.occupied if each.plays and not each.is_gm and each != seat)
+    return tuple(
+        (each, ", ".join(who.short_name for who in roster.played_by(each.id))) for each in others
+    )
+
+
+def skill_names_in(roster: Roster) -> tuple[tuple[str, str], ...]:
+    return tuple((key, name_of(skill)) for key, skill in roster.skills.items())
