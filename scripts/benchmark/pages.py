@@ -18,8 +18,6 @@ _HIDDEN = re.compile(r'<input type="hidden" name="(\w+)" value="([^"]+)"')
 _REGIONS = b"event: regions\ndata: "
 # A redrawn page leaves these empty, and the browser fills them in.
 _RANDOM_FIELDS = ("csrfmiddlewaretoken", "key")
-# A load leaves this element to the stream's first word.
-_FROM_THE_STREAM = "waiting-count"
 
 
 class OpenTable:
@@ -85,17 +83,19 @@ class _LiveParts(HTMLParser):
 
     def __init__(self, html: str) -> None:
         super().__init__()
-        self.parts: list[object] = []
+        self._by_id: dict[str, list[object]] = {}
+        self._parts: list[object] = []
         self._tag, self._depth = "", 0
         self.feed(html)
+        self.parts = [part for id in sorted(self._by_id) for part in self._by_id[id]]
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         attributes = dict(attrs)
-        if not self._depth and "data-live" in attributes and attributes["id"] != _FROM_THE_STREAM:
-            self._tag = tag
+        if not self._depth and "data-live" in attributes:
+            self._tag, self._parts = tag, self._by_id.setdefault(attributes["id"] or "", [])
         self._depth += tag == self._tag
         if self._depth and attributes.get("name") not in _RANDOM_FIELDS:
-            self.parts.append((tag, attributes))
+            self._parts.append((tag, attributes))
 
     def handle_endtag(self, tag: str) -> None:
         self._depth -= tag == self._tag
@@ -104,4 +104,4 @@ class _LiveParts(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         if self._depth:
-            self.parts += data.split()
+            self._parts += data.split()
