@@ -84,16 +84,19 @@ def _soldiers(member: Member, mission: Mission | None, *, is_latest: bool) -> li
         points = spendable(character) if is_on_leave else 0
         own = [case for case in cases if case.purchase.character_id == character.id]
         if character.id in fell or points or own:
-            choices = _choices(member, character) if is_theirs and points else []
+            choices = _choices(member, character, points) if is_theirs and points else []
             fate = character.id in fell, fell.get(character.id, False), awards.get(character.id, 0)
             soldiers.append(Soldier(character, *fate, is_theirs, own, points, choices))
     return sorted(soldiers, key=lambda each: (each.character.player_id != member.id, each.fell))
 
 
-def _choices(member: Member, character: Character) -> list[SkillLine]:
+def _choices(member: Member, character: Character, points: int) -> list[SkillLine]:
+    """The skills that these points can raise by a level."""
+    price = member.campaign.rules.sheet.price
     waiting = {each.skill for each in character.purchases.all() if each.state == State.PROPOSED}
     lines = skill_lines(member.campaign, sheet_of(character, member))
-    return [line for line in lines if line.level < member.campaign.cap and line.key not in waiting]
+    lines = [line for line in lines if line.level < member.campaign.cap and line.key not in waiting]
+    return [line for line in lines if price(line.level + 1) - price(line.level) <= points]
 
 
 def _cases(member: Member, mission: Mission | None, *, is_latest: bool) -> list[Case]:
