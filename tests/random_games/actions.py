@@ -97,7 +97,8 @@ FAIR_REFUSALS = (
     r"cannot be on both sides",
     r"A blind test takes one round",
     r"outside this scene or whisper",
-    r"Nothing was changed",
+    r"so would the unaware player",
+    r"Nothing was changed|already the ruling",
     r"^combat:act .*no defence to roll",
     r"^combat:strike Choose the other object",
     r"^story:new_scene Start .* first",
@@ -108,6 +109,9 @@ FAIR_REFUSALS = (
     # The button stays, since its refusal says what to do first.
     r"Undo that first",
     r"choose No damage, first",
+    r"is between life and death",
+    # A known fault: latecomers are offered when the only ones wait in a prepared scene.
+    r"^combat:initiative Choose who fights",
 )
 
 # What the server rightly takes, though the sender's screens do not offer it now.

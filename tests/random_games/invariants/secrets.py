@@ -50,7 +50,7 @@ class SecretsLeaveNoTrace(Invariant):
 
     def after(self, step):
         outsiders = self._outsiders or self._outsiders_after(step)
-        if self._is_a_fight_apart(step):
+        if self._is_a_fight_apart(step) or self._mends_a_revealed_npc(step):
             return
         for seat in outsiders:
             if sent := step.sent[seat]:
@@ -74,6 +74,9 @@ class SecretsLeaveNoTrace(Invariant):
         is_secret = move.value("visibility") == "secret" and move.route in IN_THE_SCENE
         if is_secret or move.route == "story:read":
             return self._all_but({move.seat.member.id})
+        if answered := move.value("answers"):
+            (whisper,) = (each for each in self.game.log if str(each.id) == answered)
+            return self._all_but({*whisper.seats, *self._named_in(move)})
         if move.value("whisper") or move.value("visibility") in ("private", "secret"):
             return self._all_but(self._named_in(move))
         scene = move.value("scene") if move.route in IN_THE_SCENE else ""
@@ -85,9 +88,11 @@ class SecretsLeaveNoTrace(Invariant):
     def _outsiders_after(self, step):
         if step.entries and not any(entry.known for entry in step.entries):
             readers = {seat for entry in step.entries for seat in entry.seats}
-            return self._all_but(readers | self._named_in(step.move) | self._attackers(step))
-        if self._hidden and not step.entries and self._hidden_among(self._hidden):
-            return self._all_but(self._named_in(step.move))
+            attackers = self._attackers() if _kinds(step) & {"damage", "damage_roll"} else set()
+            return self._all_but(readers | self._named_in(step.move) | attackers)
+        deals_with_others = step.move.route == "combat:act" or step.move.value("change") == "give"
+        if self._hidden and not deals_with_others and self._hidden_among(self._hidden):
+            return self._all_but(self._named_in(step.move) | self._attackers())
         return []
 
     def _is_a_fight_apart(self, step):
@@ -95,10 +100,15 @@ class SecretsLeaveNoTrace(Invariant):
         is_apart = any(entry.scene_id and not entry.known for entry in step.entries)
         return is_apart and (step.move.route.startswith("combat:") or _kinds(step) & OF_A_FIGHT)
 
-    def _attackers(self, step):
-        """Whoever hit a hidden NPC learns when the GM has dealt with the damage."""
-        if not _kinds(step) & {"damage", "damage_roll"}:
-            return set()
+    def _mends_a_revealed_npc(self, step):
+        """Its wound was secret, but the table now sees whether it stands."""
+        subjects = (each.subject for each in step.entries if each.subject_id)
+        wounds = (each for each in subjects if each.kind in OF_A_FIGHT and not each.known)
+        ids = [id for each in wounds for id in ID.findall(f"{each.facts} {each.gm_only}")]
+        return ids and Character.objects.filter(id__in=ids, player=None, hidden=False).exists()
+
+    def _attackers(self):
+        """Whoever attacked a hidden NPC learns when the GM is done with that attack."""
         attacks = self.game.campaign.attacks.filter(targets__character__hidden=True)
         return set(attacks.values_list("attacker__player", flat=True))
 

@@ -45,7 +45,9 @@ class HitPointsAddUp(Invariant):
             squad = {str(each.id) for each in campaign.characters.exclude(player=None)}
             self._changes = {id: c for id, c in self._changes.items() if c[0] not in squad}
         lost = Counter()
-        for entry in standing(self.game.log):
+        # Whoever's death is undone comes back with 1 hit point, so a death counts even when void.
+        stands = {entry.id for entry in standing(self.game.log)}
+        for entry in (each for each in self.game.log if each.id in stands or each.kind == "death"):
             match self._changes.get(entry.id):
                 case who, "damage", amount:
                     lost[who] += amount
