@@ -123,6 +123,7 @@ class Entry(AppendOnly):
     gm_only_salt = models.CharField(max_length=32)
     digest = models.CharField(max_length=64)
 
+    shared_at: int | None = None  # the position of its scene's sharing, after `gate.load_shares`
     versions: tuple[Version, ...] | None = None  # of a post, after `gate.load_texts`, as are:
     shown_pictures: tuple[Picture, ...] = ()
     speaker: Character | None = None
@@ -183,6 +184,18 @@ class Entry(AppendOnly):
             "subject": self.subject_id,
             "facts": self.facts,
         }
+
+
+class SharedEntry(Record):
+    """An entry written for a scene's cast, which the GM has since let the whole table read."""
+
+    entry = models.OneToOneField(Entry, models.CASCADE, related_name="+")
+    share = models.ForeignKey(
+        Entry, models.CASCADE, related_name="+", help_text="The entry that told the table so."
+    )
+
+    def __str__(self) -> str:
+        return f"{self.entry_id} by {self.share_id}"
 
 
 class PostPicture(Attachment):

@@ -48,7 +48,7 @@ from rolls.combat.models import Combatant, Fight, Harm, Prop, PropTarget, Surrou
 from rolls.history.models import Bookmark, Posting, Tally
 from rolls.log import NOTE_LIMIT, gate
 from rolls.log.places import scenes_known_to
-from rolls.models import CastMember, EntryText, PostPicture, Scene
+from rolls.models import CastMember, EntryText, PostPicture, Scene, SharedEntry
 from rolls.notify.discord.models import Hook, HookMessage
 from rolls.notify.models import Notification, Watch
 from rolls.obstacles.models import Attack, AttackTarget, Attempt, Call, Obstacle, Request
@@ -307,6 +307,7 @@ TABLES = (
     ),
     ExportedTable("casts", CastMember, "scene__campaign", ("scene__created_at", _BY_CHARACTER)),
     ExportedTable("scene_pieces", ScenePiece, "scene__campaign", ("created_at",)),
+    ExportedTable("shared_entries", SharedEntry, "entry__campaign", ("entry__position",)),
     ExportedTable(
         "prepared_posts",
         PreparedPost,
