@@ -19,6 +19,7 @@ from campaigns.lib.records import Record
 from campaigns.lib.rewording import reworded
 
 NAME_LIMIT = 80
+PREMISE_LIMIT = 10_000
 
 
 class Ruleset(models.TextChoices):
@@ -29,12 +30,25 @@ class Ruleset(models.TextChoices):
     FILE = "file", "A file of its own"
 
 
+class Pace(models.TextChoices):
+    """How often the group expects to play."""
+
+    LIVE = "live", _("Live, with everyone there at once")
+    DAILY = "daily", _("By post, every day")
+    FEW_A_WEEK = "few_a_week", _("By post, a few times a week")
+    WEEKLY = "weekly", _("By post, once a week")
+
+
 class Campaign(Record):
     name = models.CharField(max_length=NAME_LIMIT)
     ruleset = models.CharField(max_length=20, choices=Ruleset, default=Ruleset.VINGADOR)
     game_file = models.TextField(blank=True, default="", help_text="TOML; empty if built in.")
     created_at = MomentField()
     deleted_at = models.DateTimeField(null=True, blank=True)
+
+    # The front page.
+    premise = models.TextField(blank=True, default="")
+    pace = models.CharField(max_length=20, choices=Pace, blank=True, default="")
 
     # Where play stands. Every roll needs it, so it lives on the row that every roll locks.
     mission = models.ForeignKey("Mission", models.SET_NULL, null=True, related_name="+")
@@ -74,6 +88,10 @@ class Campaign(Record):
     @property
     def game_name(self) -> str:
         return self.game.name.in_language(get_language() or "")
+
+    @property
+    def plays_by_post(self) -> bool:
+        return self.pace not in ("", Pace.LIVE)
 
     def in_its_words(self) -> AbstractContextManager[None]:
         """Inside this block, every translated message uses the game's words."""

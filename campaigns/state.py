@@ -36,6 +36,7 @@ class CampaignState:
     borrows_dying: bool
     borrows_visibility: bool
     borrows_scenery: bool
+    plays_by_post: bool
 
     @property
     def game(self) -> Game:
@@ -65,6 +66,7 @@ def campaign_slice(campaign_id: UUID) -> CampaignState:
         row.borrows_dying,
         row.borrows_visibility,
         row.borrows_scenery,
+        row.plays_by_post,
     )
 
 

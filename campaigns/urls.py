@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from campaigns.group import (
     campaign_views,
+    front_page_views,
     invitation_views,
     look_views,
     password_link_views,
@@ -11,6 +12,8 @@ from campaigns.group import (
 app_name = "campaigns"
 
 _in_a_campaign = [
+    path("about/", front_page_views.read, name="front_page"),
+    path("about/edit/", front_page_views.edit, name="edit_front_page"),
     path("people/", seat_views.people, name="people"),
     path("people/<uuid:seat_id>/", seat_views.seat, name="seat"),
     path("people/<uuid:seat_id>/remove/", seat_views.remove, name="remove"),

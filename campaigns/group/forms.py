@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaigns.games.files import SHIPPED, shipped_game
 from campaigns.group.invitations import DEFAULT_DAYS
-from campaigns.models import NAME_LIMIT, Role
+from campaigns.models import NAME_LIMIT, Pace, Role
 
 _ROLES = [(role.value, role.label) for role in (Role.PLAYER, Role.SPECTATOR, Role.GM)]
 _ROLE_HINT = _("A spectator sees only what is public. A GM sees and decides everything.")
@@ -67,6 +67,22 @@ class SettingsForm(SharedForm):
     open_permalinks = forms.BooleanField(
         label=_("Open permalinks to people without an account"),
         help_text=_("Whoever has the link to a public roll can see that roll, as on a forum."),
+        show_hidden_initial=True,
+        required=False,
+    )
+
+
+class FrontPageForm(SharedForm):
+    premise = forms.CharField(
+        label=_("Premise"),
+        help_text=_("Where and when it happens, its tone, and which characters fit."),
+        widget=forms.Textarea({"rows": 12}),
+        show_hidden_initial=True,
+        required=False,
+    )
+    pace = forms.ChoiceField(
+        label=_("Expected pace"),
+        choices=[("", _("Not decided yet")), *Pace.choices],
         show_hidden_initial=True,
         required=False,
     )

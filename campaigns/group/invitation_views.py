@@ -13,7 +13,7 @@ from campaigns.accounts.entrance import door, form_page
 from campaigns.accounts.forms import NewAccountForm
 from campaigns.accounts.models import User
 from campaigns.accounts.throttles import address_of
-from campaigns.group import invitations, seats
+from campaigns.group import front_page, invitations, seats
 from campaigns.group.forms import InvitationForm
 from campaigns.lib.addresses import SharedLink, absolute
 from campaigns.models import Member
@@ -96,4 +96,5 @@ def _welcome(request: HttpRequest, seat: Member) -> HttpResponse:
         renamed = _("Here you are “%(name)s”. You can change that in the Group tab.")
         notice += " " + renamed % {"name": seat.name}
     messages.success(request, notice)
-    return redirect(link("table:table", seat))
+    is_written = front_page.has_front_page(seat.campaign)
+    return redirect(link("campaigns:front_page" if is_written else "table:table", seat))

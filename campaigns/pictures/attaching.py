@@ -33,9 +33,11 @@ def _gone() -> Invalid:
     return Invalid(_("One of these pictures is not here. Remove it and add it again."), "pictures")
 
 
-def attach(by: Member, attachments: Manager[Any], picture_ids: Sequence[UUID]) -> None:
+def attach(
+    by: Member, attachments: Manager[Any], picture_ids: Sequence[UUID], most: int = MOST_ATTACHED
+) -> None:
     """Makes these the pictures of a thing. `attachments` is its own, such as `mission.pictures`."""
-    pictures = attachable(by, picture_ids)
+    pictures = attachable(by, picture_ids, most)
     before = list(attachments.values_list("picture", flat=True))
     attachments.all().delete()
     for place, picture in enumerate(pictures):

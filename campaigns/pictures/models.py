@@ -64,6 +64,15 @@ class BriefingPicture(Attachment):
         return f"{self.picture_id} in {self.mission_id}"
 
 
+class FrontPicture(Attachment):
+    """The picture on the campaign's front page."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="front_pictures")
+
+    def __str__(self) -> str:
+        return f"{self.picture_id} in front of {self.campaign_id}"
+
+
 class Pin(Attachment):
     """The picture that the GM keeps on the table."""
 

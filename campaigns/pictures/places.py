@@ -1,4 +1,4 @@
-"""The pictures of a briefing, and the one that is pinned on the table."""
+"""The pictures of a briefing and of the front page, and the one that is pinned on the table."""
 
 from collections.abc import Sequence
 from uuid import UUID
@@ -12,7 +12,7 @@ from campaigns.missions import missions_known_to
 from campaigns.models import Campaign, Member
 from campaigns.pictures.attaching import attach, attachable
 from campaigns.pictures.gate import shows_pictures
-from campaigns.pictures.models import BriefingPicture, Picture, Pin
+from campaigns.pictures.models import BriefingPicture, FrontPicture, Picture, Pin
 from campaigns.pictures.storing import delete_if_unused
 
 
@@ -25,6 +25,11 @@ def briefing_pictures_known_to(member: Member) -> QuerySet[BriefingPicture]:
 def illustrate_briefing(*, by: Member, mission_id: UUID, picture_ids: Sequence[UUID]) -> None:
     require_gm(by)
     attach(by, get_object_or_404(by.campaign.missions, id=mission_id).pictures, picture_ids)
+
+
+@shows_pictures()
+def front_pictures_known_to(member: Member) -> QuerySet[FrontPicture]:
+    return FrontPicture.objects.filter(campaign=member.campaign_id)
 
 
 @shows_pictures()

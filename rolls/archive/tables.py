@@ -18,12 +18,20 @@ from campaigns.games.formulas.faults import MAX_LENGTH
 from campaigns.games.sheets import STORED_LEVELS
 from campaigns.group.seats import SEAT_LIMIT
 from campaigns.missions import BRIEFING_LIMIT, missions_known_to
-from campaigns.models import Campaign, GameSession, Invitation, Member, Mission, Presence
+from campaigns.models import (
+    PREMISE_LIMIT,
+    Campaign,
+    GameSession,
+    Invitation,
+    Member,
+    Mission,
+    Presence,
+)
 from campaigns.notebook.models import Page, PagePicture, Version
 from campaigns.notebook.pages import PAGE_LIMIT, PAGE_TEXT_LIMIT, pages_known_to
 from campaigns.notebook.pictures import page_pictures_known_to
 from campaigns.pictures.gate import pictures_known_to
-from campaigns.pictures.models import BriefingPicture, Picture, PictureFile, Pin
+from campaigns.pictures.models import BriefingPicture, FrontPicture, Picture, PictureFile, Pin
 from campaigns.pictures.storing import PICTURE_LIMIT
 from characters.models import (
     Character,
@@ -134,12 +142,13 @@ CAMPAIGN = ExportedTable(
         _all,
         "id name ruleset game_file created_at mission session budget cap award moved_skills "
         "own_skills trusts_purchases players_enter_dice "
-        "borrows_dying borrows_visibility borrows_scenery",
+        "premise pace borrows_dying borrows_visibility borrows_scenery",
     ),
     left_out=("deleted_at", "versions"),
     narrowed={
         "name": text(80, 1),
         "game_file": text(MAX_FILE_LENGTH),
+        "premise": text(PREMISE_LIMIT),
         "budget": _POINTS,
         "cap": number(range(STORED_LEVELS.stop)),
         "award": _POINTS,
@@ -194,6 +203,7 @@ TABLES = (
         ("mission__created_at", "place"),
         Share(lambda member: Q(mission__in=missions_known_to(member)), "mission picture place"),
     ),
+    ExportedTable("front_pictures", FrontPicture, "campaign", (), Share(_all, "picture"), limit=1),
     ExportedTable("pins", Pin, "campaign", (), Share(_all, "picture")),
     ExportedTable(
         "sessions",
