@@ -127,6 +127,7 @@ class Entry(AppendOnly):
     versions: tuple[Version, ...] | None = None  # of a post, after `gate.load_texts`, as are:
     shown_pictures: tuple[Picture, ...] = ()
     speaker: Character | None = None
+    quoted: "Entry | None" = None
 
     class Meta:
         constraints = (

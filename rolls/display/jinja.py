@@ -16,6 +16,7 @@ from campaigns.lib.routes import path_to
 from campaigns.lib.text import signed
 from campaigns.pictures.tags import avatar, gallery, portrait
 from campaigns.templatetags.components import icon
+from rolls.display.prose import beginning
 from rolls.display.storytelling import percent, whole_percent
 
 
@@ -65,6 +66,7 @@ def _environment() -> Environment:
         "url": path_to,
     }
     jinja.filters |= {
+        "beginning": beginning,
         "linebreaksbr": linebreaksbr,
         "markdown": as_html,
         "moment": lambda at: in_words(at).in_short,

@@ -8,6 +8,8 @@ from functools import partial
 from itertools import groupby
 from urllib.parse import quote
 
+from django.utils.text import Truncator
+
 from campaigns.lib.bbcode import JOINER
 from campaigns.lib.prose.blocks import Block, blocks_of
 from campaigns.lib.prose.styles import Run, written
@@ -28,6 +30,11 @@ def converted(text: str, markup: Markup) -> str:
 def bare_words(text: str) -> str:
     """On one line, with no markup and no spoilers."""
     return " ".join(converted(text, _BARE).split())
+
+
+def beginning(text: str) -> str:
+    """How a text starts, as bare words. It is cut last, or a long spoiler would show."""
+    return Truncator(bare_words(text)).chars(100)
 
 
 def _block(block: Block, markup: Markup) -> str:

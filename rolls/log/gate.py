@@ -22,7 +22,7 @@ from rolls.log import chain
 from rolls.log.facts import merged
 from rolls.log.illustrations import load_illustrations, portrait_for
 from rolls.log.kind import Seen, kind_of
-from rolls.models import KINDS_WITH_TEXT, Entry, EntryText, Version
+from rolls.models import KINDS_WITH_TEXT, POST_KINDS, Entry, EntryText, Version
 
 VOID, RULING, REVEAL = "void", "ruling", "reveal"
 
@@ -103,6 +103,7 @@ def seen_by(
         can_reveal=viewer.is_gm and bool(entry.sealed or not entry.known),
         subject=subject,
         versions=entry.versions,
+        quoted=entry.quoted and seen_by(viewer, entry.quoted),
         pictures=entry.shown_pictures,
         portrait_id=portrait_for(viewer, entry),
     )
@@ -142,19 +143,35 @@ def earlier_versions(posts: Iterable[Seen]) -> dict[UUID | None, list[Version]]:
 
 
 def load_texts(entries: Iterable[Entry]) -> None:
-    """Gives each post among them its pictures and versions, of which only the last has its text."""
+    """Gives each post among them its pictures, the post that it quotes, and its versions.
+
+    Only the last version has its text.
+    """
     if not (posts := [entry for entry in entries if entry.kind in KINDS_WITH_TEXT]):
         return
+    quoted = _quoted_by(posts)
     versions = defaultdict(list)
-    for post_id, at, text in _texts_of(posts):
+    for post_id, at, text in _texts_of([*posts, *quoted.values()]):
         versions[post_id].append(Version(at, text))
-    for post in posts:
+    for post in (*posts, *quoted.values()):
         post.versions = tuple(versions[post.id])
+    for post in posts:
+        post.quoted = quoted.get(post.id) if post.versions else None
     load_illustrations(posts)
 
 
+def _quoted_by(posts: list[Entry]) -> dict[UUID, Entry]:
+    """By the id of each reply, the post that it replies to. With no reply, it makes no query."""
+    named = {post.id: kind_of(post.kind).model_validate(post.facts).replies_to() for post in posts}
+    if not (ids := {reply: UUID(other) for reply, other in named.items() if other}):
+        return {}
+    rows = Entry.objects.filter(campaign=posts[0].campaign_id, kind__in=POST_KINDS)
+    found = rows.in_bulk(set(ids.values()))
+    return {reply: found[other] for reply, other in ids.items() if other in found}
+
+
 def seen_all(viewer: Viewer, entries: Iterable[Entry]) -> list[Seen]:
-    """With their rulings, subjects and texts, in at most five more queries."""
+    """With their rulings, subjects and texts, in at most six more queries."""
     rows = list(entries)
     by_id = {row.id: row for row in rows}
     by_id |= Entry.objects.in_bulk({row.subject_id for row in rows} - {None, *by_id})

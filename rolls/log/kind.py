@@ -59,6 +59,7 @@ class Seen:
     reveal: Revealed | None = None
     subject: "Seen | None" = None  # the entry that this one is about
     versions: tuple[Version, ...] | None = None  # of a post, if they were loaded
+    quoted: "Seen | None" = None  # the post that this one replies to, as it stands now
     pictures: tuple[Picture, ...] = ()
     portrait_id: UUID | None = None
     closed_missions: Callable[[], set[UUID]] = field(default=set, compare=False, repr=False)
@@ -136,6 +137,10 @@ class Kind(Facts):
 
     def speaker_id(self) -> str | None:
         """The character who speaks, if the reader may know."""
+        return None
+
+    def replies_to(self) -> str | None:
+        """The id of the post that this one replies to."""
         return None
 
     def commits_to(self, text_digest: str) -> bool:

@@ -47,6 +47,7 @@ def _post_json(seen: Seen, rolls: Sequence[Seen], earlier: Sequence[Version]) ->
         "by": post.by,
         "voice": post.spoken_as(),
         "whispered_to": post.addressees(),
+        "reply_to": post.replies_to(),
         "called": post.called(),
         "text": post.text(seen),
         "edits": post.edit_count(seen),

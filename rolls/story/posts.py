@@ -26,8 +26,9 @@ from rolls.models import KINDS_WITH_TEXT, Entry, EntryText, Visibility
 from rolls.obstacles.kinds.post import Voice
 from rolls.obstacles.schemas import RollIn
 from rolls.story import calls, commands, post_rolls, unread, whispers
-from rolls.story.kinds.posts import Addressee, Edit, Post, Speaker, Whisper, Withdrawal
+from rolls.story.kinds.posts import Edit, Post, Speaker, Whisper, Withdrawal
 from rolls.story.queries import posts_known_to
+from rolls.story.replies import Destination, destination_of
 from rolls.story.signals import post_withdrawing
 
 TEXT_LIMIT = 20_000
@@ -45,7 +46,7 @@ class Draft:
     # A whisper to these characters' players and the GMs. Empty is the GMs alone.
     to: Sequence[UUID] | None = None
     to_seats: Sequence[UUID] = ()  # a whisper to people, who need no character
-    answers_id: UUID | None = None  # a whisper to all who read that whisper, in its scene
+    reply_to_id: UUID | None = None  # a post, whose scene and readers this one takes
     calls: Sequence[UUID] = ()
     rolls: Sequence[RollIn] = ()
     picture_ids: Sequence[UUID] = ()
@@ -62,7 +63,7 @@ def ready_to_post(draft: Draft) -> Draft:
     has_pictures = bool(draft.picture_ids)
     text, is_for_the_gm = commands.obeyed(clean_post(draft.text, has_pictures=has_pictures))
     draft = replace(draft, text=clean_post(text, has_pictures=has_pictures))
-    return replace(draft, to=(), to_seats=(), answers_id=None) if is_for_the_gm else draft
+    return replace(draft, to=(), to_seats=()) if is_for_the_gm else draft
 
 
 @action
@@ -72,14 +73,7 @@ def write_post(*, by: Member, draft: Draft) -> Entry:
     draft = ready_to_post(draft)
     text, character = draft.text, _speaker(by, draft)
     rolls = post_rolls.planned(text, draft.rolls, character)
-    to: list[Addressee] | None
-    if draft.answers_id:
-        if draft.to is not None or draft.to_seats:
-            raise Invalid(_("An answer goes to those who read the whisper."), "to")
-        to, scene_id = whispers.answering(by, draft.answers_id)
-    else:
-        to = whispers.addressed(by, draft.to, draft.to_seats)
-        scene_id = draft.scene_id if to is None else whispers.scene_for(by, draft.scene_id)
+    to, scene_id = _destination(by, draft)
     with in_scene(by, scene_id) as scene:
         if character and character.player_id != by.id:
             scene.require_present([character.player_id])
@@ -88,8 +82,6 @@ def write_post(*, by: Member, draft: Draft) -> Entry:
             salt = secrets.token_hex(16)
             facts = _facts(by, draft, character, scene_id, called)
             facts.update(text_digest=chain.text_digest(salt, text))
-            if draft.answers_id:
-                facts.update(answers=str(draft.answers_id))
             content = Post(**facts) if to is None else Whisper(**facts, to=to)
             post = log.append(by, NewEntry.of(content))
             EntryText.objects.create(entry=post, post=post, salt=salt, text=text)
@@ -101,6 +93,17 @@ def write_post(*, by: Member, draft: Draft) -> Entry:
     calls.make(post, called)
     unread.keep_up(by, post)
     return post
+
+
+def _destination(by: Member, draft: Draft) -> Destination:
+    if not draft.reply_to_id:
+        to = whispers.addressed(by, draft.to, draft.to_seats)
+        scene_id = draft.scene_id if to is None else whispers.scene_for(by, draft.scene_id)
+        return Destination(to, scene_id)
+    if draft.to or draft.to_seats:
+        raise Invalid(_("A reply goes to those who read its post, or to the GM alone."), "to")
+    usual = destination_of(by, draft.reply_to_id)
+    return usual if draft.to is None else usual._replace(to=[])
 
 
 def _speaker(by: Member, draft: Draft) -> Face | None:
@@ -129,6 +132,8 @@ def _facts(
         if is_nameless(character, scene_id):
             speaker = speaker.model_copy(update={"is_hidden": True, "unnamed": True})
         facts.update(speaker=speaker, voice="npc" if character.is_npc else "character")
+    if draft.reply_to_id:
+        facts.update(answers=str(draft.reply_to_id))
     if called:
         facts.update(calls=[each.name for each in called])
     return facts

@@ -24,7 +24,8 @@ class DraftIn(Body):
     character: UUID | None = None
     out_of_character: StrictBool = False
     to: Ids | None = Field(None, description="A whisper to these characters' players and the GMs.")
-    answers: UUID | None = Field(None, description="A whisper, to whose readers this one goes.")
+    reply_to: UUID | None = Field(None, description="A post, whose scene and readers this takes.")
+    answers: UUID | None = Field(None, description="The same as `reply_to`.")
     calls: Ids = Field(default_factory=list)
     pictures: Ids = Field(default_factory=list)
     rolls: Annotated[list[RollIn], Field(max_length=100)] = Field(default_factory=list)
@@ -36,7 +37,7 @@ class DraftIn(Body):
             character_id=self.character,
             out_of_character=self.out_of_character,
             to=self.to,
-            answers_id=self.answers,
+            reply_to_id=self.reply_to or self.answers,
             calls=self.calls,
             rolls=self.rolls,
             picture_ids=self.pictures,
@@ -85,6 +86,7 @@ class PostOut(Schema):
     by: str
     voice: Voice
     whispered_to: list[str] | None
+    reply_to: UUID | None
     called: list[str]
     text: str
     edits: int

@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from campaigns.lib.refusals import Invalid
 from campaigns.models import Member
-from rolls.log import gate
-from rolls.log.places import THE_TABLE, Place, place_of, scenes_known_to, status_for
-from rolls.models import WHISPER_KINDS, Scene
-from rolls.story.kinds.posts import Addressee, Whisper
-from rolls.story.queries import players_characters, posts_known_to
+from rolls.log.places import THE_TABLE, Place, scenes_known_to, status_for
+from rolls.models import Scene
+from rolls.story.kinds.posts import Addressee
+from rolls.story.queries import players_characters
 
 
 def addressed(
@@ -29,24 +27,6 @@ def addressed(
         assert character.player_id
         names.setdefault(character.player_id, character.name)
     return [Addressee(seat=str(seat), name=name) for seat, name in names.items() if seat != by.id]
-
-
-def answering(by: Member, whisper_id: UUID) -> tuple[list[Addressee], UUID | None]:
-    """The whisper's other readers, and its scene for as long as they are all still in it."""
-    entry = get_object_or_404(posts_known_to(by), id=whisper_id)
-    if entry.kind not in WHISPER_KINDS:
-        raise Invalid(_("This post is no whisper."), "answers")
-    whisper, names = gate.seen_by_author(by, entry).content, {}
-    if isinstance(whisper, Whisper):
-        names = {each.seat: each.name for each in whisper.to}
-        if whisper.voice == "character":
-            names[whisper.author] = whisper.who
-    others = by.campaign.members.filter(id__in=entry.seats).exclude(id=by.id)
-    to = [Addressee(seat=str(each.id), name=names.get(str(each.id), each.name)) for each in others]
-    for scene in scenes_known_to(by).filter(id__in=[entry.scene_id]):
-        if status_for(scene) == Scene.Status.OPEN and place_of(scene).includes(entry.seats):
-            return to, scene.id
-    return to, None
 
 
 def scene_for(by: Member, scene_id: UUID | None) -> UUID | None:

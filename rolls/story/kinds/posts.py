@@ -37,6 +37,7 @@ class Post(ShownAsPost):
     speaker: Annotated[Speaker | None, PUBLIC] = None
     calls: Annotated[list[Name], PUBLIC] = Field(default=[])
     text_digest: Annotated[Digest, PUBLIC]
+    answers: Annotated[Id | None, PUBLIC] = None  # the post that this one replies to
 
     # Never stored: the gate adds them from later entries.
     edits: Number = 0
@@ -56,6 +57,9 @@ class Post(ShownAsPost):
 
     def speaker_id(self) -> str | None:
         return self.speaker.character if self.speaker else None
+
+    def replies_to(self) -> str | None:
+        return self.answers
 
     def called(self) -> list[str]:
         return self.calls
@@ -87,7 +91,6 @@ class Whisper(Post):
     key: ClassVar[str] = WHISPER
 
     to: Annotated[list[Addressee], PUBLIC]
-    answers: Annotated[Id | None, PUBLIC] = None
 
     def addressees(self) -> list[str]:
         return [each.name for each in self.to]

@@ -44,15 +44,15 @@ class EditForm(forms.Form):
 def write(request: HttpRequest, member: Member) -> HttpResponse:
     require_player(member)
     data, is_aside = cleaned(PostForm(request.POST)), request.POST.get("as") == OUT_OF_CHARACTER
-    answers_id = id_in(request.POST, "answers")
+    reply_to_id = id_in(request.POST, "answers")
     draft = posts.Draft(
         text=request.POST.get("text", ""),
         scene_id=id_in(request.POST, "scene"),
         character_id=None if is_aside else id_in(request.POST, "as"),
         out_of_character=is_aside,
-        to=[] if data["whisper"] and not answers_id else None,
+        to=[] if data["whisper"] and not reply_to_id else None,
         to_seats=data["to"],
-        answers_id=answers_id,
+        reply_to_id=reply_to_id,
         calls=data["calls"],
         rolls=[*data["requests"], *_skill_roll(member, data)],
         picture_ids=chosen_pictures(request, member),

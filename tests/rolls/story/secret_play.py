@@ -45,7 +45,7 @@ def _the_gm_prepares(cast, road):
 
 def _ana_whispers(cast, road):
     whisper = say(cast.ana, "An ambush? [[1d6]]", cast.driver, road, to=[])
-    answer = say(cast.gm, "A sniper.", answers_id=whisper.id, calls=[cast.driver])
+    answer = say(cast.gm, "A sniper.", reply_to_id=whisper.id, calls=[cast.driver])
     posts.edit_post(by=cast.ana, post_id=whisper.id, text="An ambush!")
     posts.withdraw_post(by=cast.gm, post_id=answer.id)
 

@@ -59,7 +59,7 @@ def test_a_hidden_npc_speaks_as_someone(cast):
 def test_the_first_releases_narration_and_notes_are_posts_that_cannot_change(cast):
     fog = narrate(by=cast.gm, note="A *névoa*.")
     note = narrate(by=cast.gm, note="Você ouve.", to_id=cast.ana.id)
-    say(cast.ana, "O quê?", answers_id=note.id)
+    say(cast.ana, "O quê?", reply_to_id=note.id)
     assert (texts(cast.ana)[1:], texts(cast.bia)) == (["Você ouve.", "O quê?"], ["A *névoa*."])
     assert "<em>névoa</em>" in drawn(cast.bia, fog)
     with pytest.raises(Invalid, match="part of the log"):
@@ -76,7 +76,7 @@ def test_a_briefing_takes_markdown(cast):
 def test_a_whisper_to_three_and_its_answer_reach_them_and_the_gm_alone(cast):
     (caio, cook), (davi, medic), (eva, _) = (recruit(cast, n) for n in ("caio", "davi", "eva"))
     whisper = say(cast.ana, "Plano. [[1d6 moeda]]", cast.driver, to=[cast.scout, cook, medic])
-    say(davi, "Topo.", answers_id=whisper.id)
+    say(davi, "Topo.", reply_to_id=whisper.id)
     rulings.void(by=cast.gm, entry_id=log_of(cast.gm)[1].id)
 
     for seat in (cast.gm, cast.ana, cast.bia, caio, davi):
