@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from unittest import mock
 from weakref import WeakKeyDictionary
 
-from campaigns import notices
+from campaigns import notices, slices
 from campaigns.live.screens import Screen, Table
 from campaigns.live.tickets import HEADER, StreamTicket
 from rolls.display.feed import read_after
@@ -32,6 +32,11 @@ def hearing():
     heard = []
     with mock.patch.object(notices, "_publish", heard.append):
         yield heard
+
+
+def on_another_server():
+    """Pages that are loaded inside this read every slice anew, and leave the kept ones alone."""
+    return mock.patch.object(slices, "_memory", {})
 
 
 def pushed_to(screens, heard=None):

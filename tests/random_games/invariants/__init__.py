@@ -3,12 +3,13 @@
 from tests.random_games.invariants.archive import TheExportComesBack
 from tests.random_games.invariants.offered import OnlyWhatIsOfferedWorks
 from tests.random_games.invariants.pushed import PushedEqualsFresh
-from tests.random_games.invariants.secrets import SecretsLeaveNoTrace
+from tests.random_games.invariants.secrets import HiddenNpcsStayOutOfTheLog, SecretsLeaveNoTrace
 from tests.random_games.invariants.sums import GearAddsUp, HitPointsAddUp, PointsAddUp
 
 INVARIANTS = (
     OnlyWhatIsOfferedWorks,
     SecretsLeaveNoTrace,
+    HiddenNpcsStayOutOfTheLog,
     PushedEqualsFresh,
     HitPointsAddUp,
     GearAddsUp,

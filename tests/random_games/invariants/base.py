@@ -1,3 +1,10 @@
+from rolls.log.facts import merged
+
+
+def facts_of(entry):
+    return merged(merged(entry.facts, entry.sealed), entry.gm_only)
+
+
 class Invariant:
     """Each game makes its own, which may keep notes. Any of its methods may raise a `Fault`."""
 

@@ -1,4 +1,5 @@
 from characters.models import Status
+from tests.open_pages import on_another_server
 from tests.random_games.faults import Fault, difference
 from tests.random_games.invariants.base import Invariant
 from tests.random_games.offers import parse
@@ -42,7 +43,8 @@ class PushedEqualsFresh(Invariant):
         )
 
     def _check(self, seat):
-        page = parse(seat.get(seat.address).text)
+        with on_another_server():
+            page = parse(seat.get(seat.address).text)
         fresh = live_parts(page)
         for id in sorted(fresh.keys() | seat.live.keys()):
             if lines := difference(seat.live.get(id, ""), fresh.get(id, "")):

@@ -5,7 +5,7 @@ from rolls.combat.models import Prop
 from rolls.models import CastMember, Scene
 from rolls.obstacles.models import Obstacle
 from tests.random_games.faults import ID, Fault, difference
-from tests.random_games.invariants.base import Invariant
+from tests.random_games.invariants.base import Invariant, facts_of
 
 # One of these is fetched before and after each step that is meant to be secret.
 OTHER_PAGES = (
@@ -30,6 +30,7 @@ PREPARATIONS = {
 # What lands in the scene on screen, and so is known only to its cast.
 IN_THE_SCENE = {"story:write", "table:ask", "table:roll", "table:roll_free"}
 OF_A_FIGHT = {"damage", "healing", "breakage", "gear", "dying", "death", "fight_event"}
+ABOUT_FIGHTERS = {"initiative", "damage", "healing", "dying", "death"}
 
 
 class SecretsLeaveNoTrace(Invariant):
@@ -135,6 +136,16 @@ class SecretsLeaveNoTrace(Invariant):
             )
         )
         return list(first.union(*others))
+
+
+class HiddenNpcsStayOutOfTheLog(Invariant):
+    """A step may be public, and yet keep back the entries that are only about a hidden NPC."""
+
+    def after(self, step):
+        for entry in (each for each in step.entries if each.known and each.kind in ABOUT_FIGHTERS):
+            ids = {side.get("character") for side in facts_of(entry)["sides"]}
+            if ids and Character.objects.filter(id__in=ids, hidden=True).exists():
+                raise Fault(f"The table knows of a hidden NPC's {entry.kind}", str(entry.id))
 
 
 def _kinds(step):

@@ -8,10 +8,9 @@ from collections import Counter, defaultdict
 from characters.models import CharacterSkill, LedgerEntry, Participation, Purchase
 from characters.sheets.vitality import max_hit_points
 from rolls.combat.models import Vitals
-from rolls.log.facts import merged
 from rolls.obstacles.models import Attempt, Call
 from tests.random_games.faults import ID, Fault
-from tests.random_games.invariants.base import Invariant
+from tests.random_games.invariants.base import Invariant, facts_of
 
 Line = LedgerEntry.Kind
 
@@ -19,10 +18,6 @@ Line = LedgerEntry.Kind
 def standing(log):
     void = {entry.subject_id for entry in log if entry.kind == "void"}
     return [entry for entry in log if entry.id not in void]
-
-
-def facts_of(entry):
-    return merged(merged(entry.facts, entry.sealed), entry.gm_only)
 
 
 def require_equal(what, stored, added_up):
