@@ -1,9 +1,5 @@
-"""Offers the table's many small scripts and styles as a few files, less their comments.
+"""Joins the styles of every page, and those of the table, so that a phone fetches two files."""
 
-A phone then makes under half the requests. The sources stay apart, and there is no build step.
-"""
-
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -11,19 +7,13 @@ from typing import Any
 from django.conf import settings
 from django.contrib.staticfiles.finders import BaseFinder
 from django.core.files.storage import FileSystemStorage
+from rcssmin import cssmin
 
 # Each lies one folder deep, as its parts do, so that their relative addresses hold.
 BUNDLES = {
     "bundles/site.css": "site/tokens site/layout site/components pictures/pictures",
-    "bundles/site.js": (
-        "vendor/idiomorph/idiomorph.min site/forms site/focus site/live "
-        "site/downloads pictures/field pictures/viewer"
-    ),
     "bundles/table.css": "rolls/entry rolls/table rolls/combat rolls/story rolls/frame",
-    "bundles/table.js": "rolls/drafts rolls/story rolls/history rolls/frame rolls/writing",
 }
-# Only indentation and whole lines go. rjsmin would do more, but breaks nested template strings.
-_UNREAD = re.compile(r"^ *(//.*|/\*[^*]*\*/)\n|^ +", re.MULTILINE)
 
 
 class BundleFinder(BaseFinder):
@@ -41,7 +31,7 @@ def _written(name: str) -> Path:
     file: Path = settings.DATA_DIR / name
     folder = Path(settings.STATICFILES_DIRS[0])
     parts = [folder / (part + file.suffix) for part in BUNDLES[name].split()]
-    content = _UNREAD.sub("", "\n".join(part.read_text("utf-8") for part in parts)).encode()
+    content = cssmin("\n".join(part.read_text("utf-8") for part in parts)).encode()
     if not file.exists() or file.read_bytes() != content:
         file.parent.mkdir(exist_ok=True)
         file.write_bytes(content)

@@ -1,80 +1,82 @@
 // The builder's − and +, starting builds, points left, odds and specialties. Nothing here waits
 // for the network: a change is an `input` event on the form, which saving.js also hears.
-(() => {
-  const form = document.getElementById("builder");
-  const numbers = ["budget", "start", "lowest", "highest"].map((name) => Number(form.dataset[name]));
-  const [budget, start, lowest, highest] = numbers;
-  const prices = JSON.parse(form.dataset.prices);
-  const chances = JSON.parse(document.getElementById("level-chances")?.textContent ?? "[]");
-  const pointsLeft = document.getElementById("points-left");
-  const rows = [...form.querySelectorAll("[data-skill]")];
 
-  const fieldOf = (row, part) => form.elements[`${part}.${row.dataset.skill}`];
-  const levelOf = (row) => Math.trunc(Number(fieldOf(row, "skills")?.value ?? row.dataset.level)) || 0;
-  const priceOf = (level) => prices[level] ?? Math.max(level - start, 0);
-  const linesOf = (field) => field.value.split("\n").map((line) => line.trim()).filter(Boolean);
+export const form = document.getElementById("builder");
+const numbers = ["budget", "start", "lowest", "highest"].map((name) => Number(form.dataset[name]));
+const [budget, start, lowest, highest] = numbers;
+const prices = JSON.parse(form.dataset.prices);
+const chances = JSON.parse(document.getElementById("level-chances")?.textContent ?? "[]");
+const pointsLeft = document.getElementById("points-left");
+export const rows = [...form.querySelectorAll("[data-skill]")];
 
-  function write(field, value) {
-    field.value = value;
-    field.dispatchEvent(new Event("input", { bubbles: true }));
+export const fieldOf = (row, part) => form.elements[`${part}.${row.dataset.skill}`];
+export const levelOf = (row) =>
+  Math.trunc(Number(fieldOf(row, "skills")?.value ?? row.dataset.level)) || 0;
+const priceOf = (level) => prices[level] ?? Math.max(level - start, 0);
+const linesOf = (field) =>
+  field.value
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
+
+export function write(field, value) {
+  field.value = value;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+function showSpecialties(row, level) {
+  const field = fieldOf(row, "specialties");
+  if (!field) return;
+  const named = linesOf(field);
+  const slots = row.querySelector(".slots");
+  slots.textContent = `${named.length}/${level}`;
+  slots.className = `tag slots ${named.length > level ? "bad" : named.length < level ? "warn" : "good"}`;
+  for (const chip of row.querySelectorAll("[data-specialty]")) {
+    chip.setAttribute("aria-pressed", named.includes(chip.textContent));
   }
+}
 
-  function showSpecialties(row, level) {
+// A level at one point needs no warning.
+function showNextPrice(row, level) {
+  const hint = row.querySelector(".next-price");
+  if (!hint) return;
+  const price = level < highest ? priceOf(level + 1) - priceOf(level) : 0;
+  hint.hidden = price < 2;
+  hint.querySelector("b").textContent = price;
+}
+
+function show() {
+  for (const row of rows) {
+    const level = levelOf(row);
+    row.classList.toggle("bought", level !== start);
+    row.querySelector('[data-step="-1"]')?.setAttribute("aria-disabled", level <= lowest);
+    row.querySelector('[data-step="1"]')?.setAttribute("aria-disabled", level >= highest);
+    row.querySelector(".chance")?.replaceChildren(level in chances ? `${chances[level]}%` : "");
+    showNextPrice(row, level);
+    showSpecialties(row, level);
+  }
+  if (!pointsLeft) return;
+  const left = rows.reduce((points, row) => points - priceOf(levelOf(row)), budget);
+  const text = String(left).replace("-", "−");
+  if (pointsLeft.value !== text) pointsLeft.value = text;
+  pointsLeft.classList.toggle("bad", left < 0);
+  pointsLeft.classList.toggle("good", left === 0);
+}
+
+form.addEventListener("click", ({ target }) => {
+  const row = target.closest("[data-skill]");
+  const { step, build, specialty } = target.closest("button")?.dataset ?? {};
+  if (step) {
+    write(fieldOf(row, "skills"), Math.min(Math.max(levelOf(row) + Number(step), lowest), highest));
+  } else if (build) {
+    const levels = JSON.parse(build);
+    for (const each of rows) write(fieldOf(each, "skills"), levels[each.dataset.skill] ?? start);
+  } else if (specialty !== undefined) {
     const field = fieldOf(row, "specialties");
-    if (!field) return;
-    const named = linesOf(field);
-    const slots = row.querySelector(".slots");
-    slots.textContent = `${named.length}/${level}`;
-    slots.className = `tag slots ${named.length > level ? "bad" : named.length < level ? "warn" : "good"}`;
-    for (const chip of row.querySelectorAll("[data-specialty]")) {
-      chip.setAttribute("aria-pressed", named.includes(chip.textContent));
-    }
+    const named = new Set(linesOf(field));
+    if (!named.delete(target.textContent)) named.add(target.textContent);
+    write(field, [...named].join("\n"));
   }
-
-  // A level at one point needs no warning.
-  function showNextPrice(row, level) {
-    const hint = row.querySelector(".next-price");
-    if (!hint) return;
-    const price = level < highest ? priceOf(level + 1) - priceOf(level) : 0;
-    hint.hidden = price < 2;
-    hint.querySelector("b").textContent = price;
-  }
-
-  function show() {
-    for (const row of rows) {
-      const level = levelOf(row);
-      row.classList.toggle("bought", level !== start);
-      row.querySelector('[data-step="-1"]')?.setAttribute("aria-disabled", level <= lowest);
-      row.querySelector('[data-step="1"]')?.setAttribute("aria-disabled", level >= highest);
-      row.querySelector(".chance")?.replaceChildren(level in chances ? `${chances[level]}%` : "");
-      showNextPrice(row, level);
-      showSpecialties(row, level);
-    }
-    if (!pointsLeft) return;
-    const left = rows.reduce((points, row) => points - priceOf(levelOf(row)), budget);
-    const text = String(left).replace("-", "−");
-    if (pointsLeft.value !== text) pointsLeft.value = text;
-    pointsLeft.classList.toggle("bad", left < 0);
-    pointsLeft.classList.toggle("good", left === 0);
-  }
-
-  form.addEventListener("click", ({ target }) => {
-    const row = target.closest("[data-skill]");
-    const { step, build, specialty } = target.closest("button")?.dataset ?? {};
-    if (step) {
-      write(fieldOf(row, "skills"), Math.min(Math.max(levelOf(row) + Number(step), lowest), highest));
-    } else if (build) {
-      const levels = JSON.parse(build);
-      for (const each of rows) write(fieldOf(each, "skills"), levels[each.dataset.skill] ?? start);
-    } else if (specialty !== undefined) {
-      const field = fieldOf(row, "specialties");
-      const named = new Set(linesOf(field));
-      if (!named.delete(target.textContent)) named.add(target.textContent);
-      write(field, [...named].join("\n"));
-    }
-  });
-  form.addEventListener("input", show);
-  show();
-
-  window.quartel.builder = { form, rows, fieldOf, levelOf, write };
-})();
+});
+form.addEventListener("input", show);
+show();

@@ -1,9 +1,13 @@
 // Justifying a skill with a passage of the backstory: select it and pick the skill, or start
 // from the skill and tap a sentence. characters/rules/passages.py decides when one is lost.
-(() => {
-  const dialog = document.getElementById("passages");
-  if (!dialog) return;
-  const { form, rows, fieldOf, levelOf, write } = window.quartel.builder;
+
+import { toast } from "../site/forms.js";
+import { fieldOf, form, levelOf, rows, write } from "./levels.js";
+
+const dialog = document.getElementById("passages");
+if (dialog) offerPassages();
+
+function offerPassages() {
   const story = form.elements.backstory;
   const offer = document.getElementById("cite-selection");
   const PASSAGE_LIMIT = 1000;
@@ -11,12 +15,17 @@
   const lettersOf = (text) => text.normalize("NFC").replace(/[^\p{L}\p{N}]/gu, "");
   const withoutMarkdown = (text) => text.replace(/^[#>\-\s]+|[*`]/g, "").trim();
   const isCitable = (text) => lettersOf(text) && text.length <= PASSAGE_LIMIT;
-  const sentences = () => story.value.replace(/([.!?…]["”*_)]*) +(?=[^\p{Ll}])/gu, "$1\n").split("\n").map(withoutMarkdown);
+  const sentences = () =>
+    story.value
+      .replace(/([.!?…]["”*_)]*) +(?=[^\p{Ll}])/gu, "$1\n")
+      .split("\n")
+      .map(withoutMarkdown);
 
   // Widened to whole words, since a finger rarely stops at the edge of one.
   function selection() {
     let { selectionStart: start, selectionEnd: end } = story;
-    const splitsWord = (place) => place > 0 && lettersOf(story.value.slice(place - 1, place + 1)).length === 2;
+    const splitsWord = (place) =>
+      place > 0 && lettersOf(story.value.slice(place - 1, place + 1)).length === 2;
     if (start === end) return "";
     while (splitsWord(start)) start--;
     while (splitsWord(end)) end++;
@@ -31,30 +40,41 @@
       row.querySelector(".citation").hidden = !passage;
       row.querySelector(".citation mark").textContent = passage;
       row.querySelector(".lost").hidden = !passage || isFound;
-      row.classList.toggle("justified", isFound || Boolean(fieldOf(row, "justifications").value.trim()));
+      row.classList.toggle(
+        "justified",
+        isFound || Boolean(fieldOf(row, "justifications").value.trim()),
+      );
     }
   }
 
   function ask(title, subject, choices, whenNone) {
     const buttons = choices.map(({ label, row, passage }) => {
-      const button = Object.assign(document.createElement("button"), { type: "button", className: "button", textContent: label });
+      const button = Object.assign(document.createElement("button"), {
+        type: "button",
+        className: "button",
+        textContent: label,
+      });
       button.addEventListener("click", () => {
         write(fieldOf(row, "citations"), passage);
         story.selectionStart = story.selectionEnd;
         dialog.close();
-        window.quartel.toast(dialog.dataset.cited);
+        toast(dialog.dataset.cited);
       });
       return button;
     });
     document.getElementById("passages-title").textContent = title;
     document.getElementById("passages-subject").textContent = subject;
-    document.getElementById("passages-choices").replaceChildren(...(buttons.length ? buttons : [whenNone]));
+    document
+      .getElementById("passages-choices")
+      .replaceChildren(...(buttons.length ? buttons : [whenNone]));
     offer.hidden = true;
     dialog.showModal();
   }
 
   function askForSkill(passage) {
-    const choices = rows.filter(levelOf).map((row) => ({ label: `${row.dataset.name} ${levelOf(row)}`, row, passage }));
+    const choices = rows
+      .filter(levelOf)
+      .map((row) => ({ label: `${row.dataset.name} ${levelOf(row)}`, row, passage }));
     ask(dialog.dataset.whichSkill, passage, choices, dialog.dataset.noSkill);
   }
 
@@ -67,9 +87,13 @@
   function offerSelection() {
     offer.hidden = !([story, offer].includes(document.activeElement) && isCitable(selection()));
   }
-  for (const event of ["selectionchange", "select", "focusin", "input"]) document.addEventListener(event, offerSelection);
+  for (const event of ["selectionchange", "select", "focusin", "input"])
+    document.addEventListener(event, offerSelection);
   // An open keyboard can push the top of the page out of view.
-  visualViewport.addEventListener("scroll", () => (offer.style.marginTop = `${visualViewport.offsetTop}px`));
+  visualViewport.addEventListener(
+    "scroll",
+    () => (offer.style.marginTop = `${visualViewport.offsetTop}px`),
+  );
   // A tap must not take the focus, or a phone drops the selection before the click arrives.
   offer.addEventListener("pointerdown", (event) => event.preventDefault());
   offer.addEventListener("mousedown", (event) => event.preventDefault());
@@ -85,4 +109,4 @@
   });
   form.addEventListener("input", show);
   show();
-})();
+}

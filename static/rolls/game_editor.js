@@ -1,87 +1,101 @@
 // The game's form: rows that come, go and move, odds that follow the typing, and the download.
-(() => {
-  const PAUSE_MS = 400;
-  const currentForm = () => document.getElementById("game-form");
-  let timer;
-  let latest = 0;
-  let added = 0;
-  let isUnsaved = false;
 
-  const parsed = (html) => new DOMParser().parseFromString(html, "text/html");
-  const send = (url, form) => fetch(url, { method: "POST", body: new FormData(form), headers: { "HX-Request": "true" } });
+import { download, problemIn } from "../site/downloads.js";
 
-  async function showOdds() {
-    const form = currentForm();
-    if (!form) return;
-    const turn = ++latest;
-    const response = await send(form.dataset.odds, form).catch(() => null);
-    const worked = response?.ok && !response.redirected;
-    const answer = worked ? parsed(await response.text()) : await window.quartel.problemIn(response);
-    if (turn !== latest) return;
-    for (const box of form.querySelectorAll("[data-odds-of]")) {
-      const fresh = worked && answer.querySelector(`[data-odds-of="${box.dataset.oddsOf}"]`);
-      if (fresh) {
-        box.closest(".test-odds").querySelector("input").placeholder = fresh.dataset.against;
-        box.replaceWith(fresh);
-      } else if (!worked) {
-        // The last odds stay under it, so that nothing moves while a formula is half typed.
-        box.querySelector(".notice")?.remove();
-        box.append(Object.assign(document.createElement("p"), { className: "notice warn", textContent: answer }));
-      }
+const PAUSE_MS = 400;
+const currentForm = () => document.getElementById("game-form");
+let timer;
+let latest = 0;
+let added = 0;
+let isUnsaved = false;
+
+const parsed = (html) => new DOMParser().parseFromString(html, "text/html");
+const send = (url, form) =>
+  fetch(url, { method: "POST", body: new FormData(form), headers: { "HX-Request": "true" } });
+
+async function showOdds() {
+  const form = currentForm();
+  if (!form) return;
+  const turn = ++latest;
+  const response = await send(form.dataset.odds, form).catch(() => null);
+  const worked = response?.ok && !response.redirected;
+  const answer = worked ? parsed(await response.text()) : await problemIn(response);
+  if (turn !== latest) return;
+  for (const box of form.querySelectorAll("[data-odds-of]")) {
+    const fresh = worked && answer.querySelector(`[data-odds-of="${box.dataset.oddsOf}"]`);
+    if (fresh) {
+      box.closest(".test-odds").querySelector("input").placeholder = fresh.dataset.against;
+      box.replaceWith(fresh);
+    } else if (!worked) {
+      // The last odds stay under it, so that nothing moves while a formula is half typed.
+      box.querySelector(".notice")?.remove();
+      box.append(
+        Object.assign(document.createElement("p"), {
+          className: "notice warn",
+          textContent: answer,
+        }),
+      );
     }
   }
+}
 
-  function changed() {
-    isUnsaved = true;
-    clearTimeout(timer);
-    timer = setTimeout(showOdds, PAUSE_MS);
-  }
+function changed() {
+  isUnsaved = true;
+  clearTimeout(timer);
+  timer = setTimeout(showOdds, PAUSE_MS);
+}
 
-  function add(button) {
-    const list = button.previousElementSibling;
-    const { innerHTML } = currentForm().querySelector(`[data-new="${button.dataset.add}"]`);
-    // The last outcome takes whatever is left, so a new one goes above it.
-    const last = button.dataset.add === "outcome" && list.lastElementChild;
-    const html = innerHTML.replaceAll('="ROW', `="${list.dataset.rows}.new${++added}`);
-    (last || list).insertAdjacentHTML(last ? "beforebegin" : "beforeend", html);
-    (last ? last.previousElementSibling : list.lastElementChild).querySelector("input, textarea").focus();
-  }
+function add(button) {
+  const list = button.previousElementSibling;
+  const { innerHTML } = currentForm().querySelector(`[data-new="${button.dataset.add}"]`);
+  // The last outcome takes whatever is left, so a new one goes above it.
+  const last = button.dataset.add === "outcome" && list.lastElementChild;
+  const html = innerHTML.replaceAll('="ROW', `="${list.dataset.rows}.new${++added}`);
+  (last || list).insertAdjacentHTML(last ? "beforebegin" : "beforeend", html);
+  (last ? last.previousElementSibling : list.lastElementChild)
+    .querySelector("input, textarea")
+    .focus();
+}
 
-  function toggle(button) {
-    const fields = button.parentElement.querySelector("fieldset");
-    fields.disabled = !fields.disabled;
-    button.setAttribute("aria-pressed", fields.disabled);
-  }
+function toggle(button) {
+  const fields = button.parentElement.querySelector("fieldset");
+  fields.disabled = !fields.disabled;
+  button.setAttribute("aria-pressed", fields.disabled);
+}
 
-  function moveUp(button) {
-    const row = button.parentElement;
-    if (row.previousElementSibling) row.after(row.previousElementSibling);
-    row.scrollIntoView({ block: "nearest" });
-  }
+function moveUp(button) {
+  const row = button.parentElement;
+  if (row.previousElementSibling) row.after(row.previousElementSibling);
+  row.scrollIntoView({ block: "nearest" });
+}
 
-  document.addEventListener("click", ({ target }) => {
-    const button = target.closest("#game-form button[type=button]");
-    if (!button) return;
-    if ("download" in button.dataset) return window.quartel.download(button, () => send(button.dataset.download, button.form));
-    if ("add" in button.dataset) add(button);
-    if ("remove" in button.dataset) toggle(button);
-    if ("up" in button.dataset) moveUp(button);
-    changed();
-  });
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("#game-form button[type=button]");
+  if (!button) return;
+  if ("download" in button.dataset)
+    return download(button, () => send(button.dataset.download, button.form));
+  if ("add" in button.dataset) add(button);
+  if ("remove" in button.dataset) toggle(button);
+  if ("up" in button.dataset) moveUp(button);
+  changed();
+});
 
-  document.addEventListener("input", ({ target }) => target.closest("#game-form") && changed());
+document.addEventListener("input", ({ target }) => target.closest("#game-form") && changed());
 
-  // Enter must not save half a game. After a skill, it starts the next.
-  document.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || !event.target.matches("#game-form input:not([name=campaign])")) return;
-    event.preventDefault();
-    event.target.closest(".skill-rows")?.nextElementSibling.click();
-  });
+// Enter must not save half a game. After a skill, it starts the next.
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !event.target.matches("#game-form input:not([name=campaign])"))
+    return;
+  event.preventDefault();
+  event.target.closest(".skill-rows")?.nextElementSibling.click();
+});
 
-  document.body.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
-    if (detail.elt === currentForm() && detail.xhr.status === 204) isUnsaved = false;
-  });
-  document.body.addEventListener("htmx:afterSettle", ({ target }) => target.id === "game-editor" && changed());
-  window.addEventListener("beforeunload", (event) => isUnsaved && event.preventDefault());
-  showOdds();
-})();
+document.body.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
+  if (detail.elt === currentForm() && detail.xhr.status === 204) isUnsaved = false;
+});
+document.body.addEventListener(
+  "htmx:afterSettle",
+  ({ target }) => target.id === "game-editor" && changed(),
+);
+window.addEventListener("beforeunload", (event) => isUnsaved && event.preventDefault());
+showOdds();

@@ -1,29 +1,48 @@
 // The writing box. `draft` is the truth and the form shows it, since its choices are redrawn live.
 // Once something is written its readers are fixed: a scene that closes never widens them.
-(() => {
-  const form = document.getElementById("write");
-  if (!form) return;
-  const { drafts } = quartel;
+
+import { addPicture } from "../pictures/field.js";
+import { keepFocus } from "../site/focus.js";
+import { drafts } from "./drafts.js";
+
+const form = document.getElementById("write");
+if (form) setUpBox();
+
+function setUpBox() {
   const key = form.dataset.draft;
   const fields = form.elements;
   const all = (selector) => [...form.querySelectorAll(selector)];
   const ticked = (name) => all(`[name=${name}]:checked`);
   const names = (boxes) => boxes.map((box) => box.dataset.name).join(", ");
-  const blank = () => ({ text: "", place: null, whisper: false, to: [], calls: [], requests: [], pictures: [] });
+  const blank = () => ({
+    text: "",
+    place: null,
+    whisper: false,
+    to: [],
+    calls: [],
+    requests: [],
+    pictures: [],
+  });
   let draft = { ...blank(), ...drafts.read(key) };
   let sent;
 
-  const here = () => document.querySelector("[data-here]").dataset.here || fields.scene.dataset.fixed;
+  const here = () =>
+    document.querySelector("[data-here]").dataset.here || fields.scene.dataset.fixed;
   const isStarted = () => Boolean(draft.text || draft.pictures.length);
   fields.scene.dataset.fixed = fields.scene.value;
 
   function placeNamed(id) {
     const radio = all("[name=place]").find((each) => each.value === id);
-    return { id, readers: radio?.dataset.readers ?? "…", isApart: !radio || "apart" in radio.dataset };
+    return {
+      id,
+      readers: radio?.dataset.readers ?? "…",
+      isApart: !radio || "apart" in radio.dataset,
+    };
   }
 
   function choose(select, value) {
-    if (select && [...select.options].some((option) => option.value === value)) select.value = value;
+    if (select && [...select.options].some((option) => option.value === value))
+      select.value = value;
   }
 
   function readersOf(place) {
@@ -38,7 +57,9 @@
     fields.scene.value = place.id;
     fields.whisper.value = draft.whisper ? "true" : "";
     fields.answers.value = draft.answers?.id ?? "";
-    all("[name=place]").forEach((radio) => (radio.checked = !isWhisper && radio.value === place.id));
+    all("[name=place]").forEach(
+      (radio) => (radio.checked = !isWhisper && radio.value === place.id),
+    );
     for (const name of ["to", "calls", "requests"]) {
       all(`[name=${name}]`).forEach((box) => (box.checked = draft[name].includes(box.value)));
     }
@@ -47,8 +68,12 @@
     choose(fields.skill, draft.skill ?? "");
     choose(fields.difficulty, draft.difficulty ?? "");
 
-    const skill = draft.skill && `${fields.skill.selectedOptions[0].text} (${draft.difficulty || "?"})`;
-    const carried = { "write-calls": names(ticked("calls")), "write-rolls": [names(ticked("requests")), skill].filter(Boolean).join(", ") };
+    const skill =
+      draft.skill && `${fields.skill.selectedOptions[0].text} (${draft.difficulty || "?"})`;
+    const carried = {
+      "write-calls": names(ticked("calls")),
+      "write-rolls": [names(ticked("requests")), skill].filter(Boolean).join(", "),
+    };
     form.querySelector("b[data-readers]").textContent = readersOf(place);
     form.querySelector("[data-carried]").textContent = Object.entries(carried)
       .filter(([, text]) => text)
@@ -83,7 +108,12 @@
   form.addEventListener("input", ({ target }) => {
     const { name, value, checked } = target;
     if (name === "place") {
-      Object.assign(draft, { place: { ...placeNamed(value), isChosen: true }, whisper: false, to: [], answers: null });
+      Object.assign(draft, {
+        place: { ...placeNamed(value), isChosen: true },
+        whisper: false,
+        to: [],
+        answers: null,
+      });
     } else if (target.matches("[data-gm-alone]")) {
       Object.assign(draft, { whisper: checked, to: [], answers: null });
     } else if (["to", "calls", "requests"].includes(name)) {
@@ -92,7 +122,8 @@
     } else if (["text", "as", "skill", "difficulty"].includes(name)) {
       draft[name] = value;
     }
-    if (name === "place" || target.matches("[data-gm-alone]")) target.closest("details").open = false;
+    if (name === "place" || target.matches("[data-gm-alone]"))
+      target.closest("details").open = false;
     draft.pictures = all("ul .chosen-picture")
       .filter((item) => item.querySelector("[name=pictures]").value)
       .map((item) => ({
@@ -105,7 +136,8 @@
 
   fields.text.addEventListener("focus", () => form.classList.add("open"));
   fields.text.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.querySelector(".send").click();
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey))
+      form.querySelector(".send").click();
   });
 
   document.addEventListener("click", ({ target }) => {
@@ -129,8 +161,12 @@
   form.addEventListener("htmx:beforeSend", () => (sent = draft.text));
   // Whatever was typed while it was on its way stays.
   form.addEventListener("done", () => {
-    const rest = draft.text.startsWith(sent) ? draft.text.slice(sent.length).trimStart() : draft.text;
-    const readers = rest ? { place: draft.place, whisper: draft.whisper, to: draft.to, answers: draft.answers } : {};
+    const rest = draft.text.startsWith(sent)
+      ? draft.text.slice(sent.length).trimStart()
+      : draft.text;
+    const readers = rest
+      ? { place: draft.place, whisper: draft.whisper, to: draft.to, answers: draft.answers }
+      : {};
     draft = { ...blank(), ...readers, as: draft.as, text: rest };
     drafts.forget(key);
     form.reset();
@@ -138,12 +174,12 @@
     // On a phone, Roll comes back in the place of Send, unless the writer is still typing.
     form.classList.toggle("open", document.activeElement === fields.text);
     save();
-    quartel.keepFocus();
+    keepFocus();
     document.dispatchEvent(new Event("posted"));
   });
 
   document.addEventListener("refreshed", show);
   fields.text.value = draft.text ||= fields.text.value;
-  draft.pictures.forEach((picture) => quartel.addPicture(form, picture));
+  draft.pictures.forEach((picture) => addPicture(form, picture));
   show();
-})();
+}

@@ -1,53 +1,58 @@
 // Puts the count of what waits in the tab's title, plays the sound, and says what has been seen.
-(() => {
-  const POLL_MS = 30_000;
-  const title = document.title;
-  const home = document.getElementById("waiting-count");
-  const page = document.currentScript.dataset;
-  const reported = new Set();
-  let marks, audio;
 
-  // Storage throws where the browser forbids it. The choice then lasts as long as the page.
-  let wantsSound = false;
-  try {
-    wantsSound = localStorage.getItem("sound") === "on";
-  } catch {}
+const POLL_MS = 30_000;
+const title = document.title;
+const home = document.getElementById("waiting-count");
+const page = document.getElementById("waiting-script")?.dataset;
+const reported = new Set();
+let marks, audio;
 
-  // A browser lets a page make a sound only once someone has touched it.
-  function allowSound() {
-    if (wantsSound) (audio ??= new AudioContext()).resume();
-  }
+// Storage throws where the browser forbids it. The choice then lasts as long as the page.
+let wantsSound = false;
+try {
+  wantsSound = localStorage.getItem("sound") === "on";
+} catch {}
 
-  function chime() {
-    if (!wantsSound || !audio) return;
-    [660, 880].forEach((frequency, place) => {
-      const start = audio.currentTime + place * 0.16;
-      const [note, volume] = [audio.createOscillator(), audio.createGain()];
-      note.frequency.value = frequency;
-      volume.gain.setValueAtTime(0.25, start);
-      volume.gain.exponentialRampToValueAtTime(0.001, start + 0.5);
-      note.connect(volume).connect(audio.destination);
-      note.start(start);
-      note.stop(start + 0.5);
-    });
-  }
+// A browser lets a page make a sound only once someone has touched it.
+function allowSound() {
+  if (!wantsSound) return;
+  audio ??= new AudioContext();
+  audio.resume();
+}
 
-  const showChoice = () => document.querySelectorAll("[data-sound]").forEach((box) => (box.checked = wantsSound));
-  document.addEventListener("change", ({ target }) => {
-    if (!target.matches("[data-sound]")) return;
-    wantsSound = target.checked;
-    allowSound();
-    chime();
-    try {
-      localStorage.setItem("sound", wantsSound ? "on" : "off");
-    } catch {}
+function chime() {
+  if (!wantsSound || !audio) return;
+  [660, 880].forEach((frequency, place) => {
+    const start = audio.currentTime + place * 0.16;
+    const [note, volume] = [audio.createOscillator(), audio.createGain()];
+    note.frequency.value = frequency;
+    volume.gain.setValueAtTime(0.25, start);
+    volume.gain.exponentialRampToValueAtTime(0.001, start + 0.5);
+    note.connect(volume).connect(audio.destination);
+    note.start(start);
+    note.stop(start + 0.5);
   });
-  showChoice();
-  if (!home) return;
+}
 
+const showChoice = () =>
+  document.querySelectorAll("[data-sound]").forEach((box) => (box.checked = wantsSound));
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches("[data-sound]")) return;
+  wantsSound = target.checked;
+  allowSound();
+  chime();
+  try {
+    localStorage.setItem("sound", wantsSound ? "on" : "off");
+  } catch {}
+});
+showChoice();
+if (home) followWhatWaits();
+
+function followWhatWaits() {
   function read(root) {
     const items = [...root.querySelectorAll("[data-mark]")];
-    const calls = ({ dataset }) => dataset.subject && !page.muted.split(" ").includes(dataset.subject);
+    const calls = ({ dataset }) =>
+      dataset.subject && !page.muted.split(" ").includes(dataset.subject);
     if (marks && items.some((item) => calls(item) && !marks.includes(item.dataset.mark))) chime();
     marks = items.map(({ dataset }) => dataset.mark);
     for (const mark of reported) if (!marks.includes(mark)) reported.delete(mark);
@@ -69,7 +74,8 @@
     if (!document.hidden) return;
     const address = `${page.poll}?campaign=${page.campaign}`;
     const answer = await fetch(address, { cache: "no-store" }).catch(() => null);
-    if (answer?.ok && document.hidden) read(new DOMParser().parseFromString(await answer.text(), "text/html"));
+    if (answer?.ok && document.hidden)
+      read(new DOMParser().parseFromString(await answer.text(), "text/html"));
   }
 
   for (const touch of ["pointerup", "keydown"]) document.addEventListener(touch, allowSound);
@@ -90,4 +96,4 @@
   });
   setInterval(poll, POLL_MS);
   follow();
-})();
+}
