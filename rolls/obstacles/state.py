@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, fields
+from datetime import datetime
 from functools import cached_property
 from types import GenericAlias
 from typing import Any, NamedTuple, get_type_hints
@@ -55,6 +56,7 @@ class CallState(NamedTuple):
     rounds: int
     note: str
     is_a_challenge: bool
+    asked_at: datetime
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +130,7 @@ def obstacles_slice(campaign_id: UUID) -> Obstacles:
 
 _WAITING_CALLS = """
     SELECT waiting.id, request.id, obstacle.id, who.id, waiting.rounds_left, waiting.hands,
-        request.rounds, request.note, request.is_a_challenge
+        request.rounds, request.note, request.is_a_challenge, request.at
     FROM characters_character who
     JOIN table_call waiting ON waiting.character_id = who.id AND waiting.waiting
     JOIN table_request request ON request.id = waiting.request_id
