@@ -98,7 +98,18 @@ def ask(*, by: Member, obstacle_id: UUID, asking: Asking) -> Asked:
     earlier.update(waiting=False)
     request = Request(obstacle=row, by=by, rounds=asking.rounds, note=note)
     calls = [
-        CallState(uuid4(), request.id, row.id, who, asking.rounds, {}, asking.rounds, note, False)
+        CallState(
+            uuid4(),
+            request.id,
+            row.id,
+            who,
+            asking.rounds,
+            {},
+            asking.rounds,
+            note,
+            False,
+            request.at,
+        )
         for who in asked
     ]
     # A call that no player may know of is never stored.
