@@ -78,6 +78,7 @@ def test_home_makes_the_same_queries_for_whispers_in_one_scene_and_in_five(cast)
     browser.get("/")
     one = queries_in(lambda: browser.get("/"))
     whispers += [whisper() for _ in range(4)]
+    browser.get("/")
 
     assert queries_in(lambda: browser.get("/")) == one
     home = browser.get("/").text

@@ -90,6 +90,7 @@ class Stage:
         self._visitor = Client()
         paths = ["/", *(f"/c/{cast.campaign.id}/{page}" for page in OPEN_PAGES)]
         self._screens = [open_page(cast.bia, path) for path in paths]
+        self._note("stream", b"".join(pushed_to(self._screens)).decode())
 
     def either(self, plain, varied):
         return varied if self.variant else plain

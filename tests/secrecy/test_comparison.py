@@ -71,14 +71,17 @@ def places(found):
 
 @pytest.fixture
 def pings_when_nothing_differs(monkeypatch):
-    honest = Screen.draw_panels
-    monkeypatch.setattr(Screen, "draw_panels", lambda *arguments: honest(*arguments) or b": ping")
+    honest = Screen._update
+    monkeypatch.setattr(Screen, "_update", lambda *arguments: honest(*arguments) or b": ping")
 
 
-def test_it_catches_a_ping_that_secret_activity_sends_to_everyone(
-    pings_when_nothing_differs, glances_only
-):
-    assert places(leaks(games.with_and_without_secrets)) == {"stream"}
+def test_it_catches_a_ping_that_secret_activity_sends_to_everyone(pings_when_nothing_differs):
+    def the_gm_rolls_in_secret(stage):
+        if stage.variant:
+            roll_free(by=stage.cast.gm, expression="1d6", visibility="secret")
+        stage.beat()
+
+    assert places(leaks(the_gm_rolls_in_secret)) == {"stream"}
 
 
 def test_it_catches_a_mention_for_another_players_private_request(monkeypatch):
