@@ -9,7 +9,8 @@ from campaigns.games.faults import Cause, GameError
 from campaigns.games.formulas import Fault, Formula, FormulaError, bounds, fold_name
 from campaigns.games.formulas.bounds import Span
 from campaigns.games.formulas.faults import MAX_NUMBER, MAX_SIDES
-from campaigns.games.game import MAX_SKILLS, Game, Test
+from campaigns.games.game import Game, Test
+from campaigns.games.skills import MAX_SKILLS
 
 MAX_TEST_KEY = 20
 MAX_SKILL_KEY = 40

@@ -14,11 +14,10 @@ from pydantic import (
 )
 
 from campaigns.games import formulas
-from campaigns.games.formulas import Formula, fold_name
+from campaigns.games.formulas import Formula
 from campaigns.games.sheets import ANY_LEVEL, DEFAULT_MOVEMENT, Sheet
+from campaigns.games.skills import MAX_SKILLS, Group, Skill
 from campaigns.games.texts import Key, Name, Short, Text, Value, Word
-
-MAX_SKILLS = 200
 
 Level = Annotated[int, Field(strict=True, ge=-100, le=100)]
 Points = Annotated[int, Field(strict=True, ge=0, le=999)]
@@ -50,53 +49,6 @@ PLAIN_WORDS: Mapping[WordKey, Word] = {
     "barracks": Word(pt="Base", en="Base", gender="f"),
     "recruit": Word(pt="Novato", en="Newcomer"),
 }
-
-
-class Skill(Value):
-    """Written as its name alone, or as a table with a `name`."""
-
-    name: Name
-    key: Short  # by default its Portuguese name, in lower case and without accents
-    hint: Name | None = None  # what it is for, as the builder shows it
-    opposed_by: tuple[Short, ...] = Field(default=(), max_length=10)
-    # If it has this list, each level brings one specialty, and these are suggested.
-    specialties: tuple[Name, ...] | None = Field(default=None, max_length=50)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _with_key(cls, given: Any) -> Any:
-        if isinstance(given, str) or (isinstance(given, dict) and given.keys() & {"pt", "en"}):
-            given = {"name": given}
-        if not isinstance(given, dict) or "key" in given:
-            return given
-        name = given.get("name")
-        if isinstance(name, dict):
-            name = name.get("pt") or name.get("en")
-        name = name.pt if isinstance(name, Name) else name
-        return given | {"key": fold_name(name[:200])} if isinstance(name, str) else given
-
-    @model_serializer(mode="wrap")
-    def _shortest(self, as_table: Any) -> Any:
-        table = as_table(self)
-        if self.key == fold_name(self.name.pt):
-            del table["key"]
-        return table["name"] if len(table) == 1 else table
-
-
-class Group(Value):
-    name: Name
-    key: Key | None = None
-    kind: Literal["attributes", "skills", "spells", "traits"] = "skills"
-    training: StrictBool = False  # raising one of its skills needs a teacher or a course
-    players_add: StrictBool = False  # to their own sheets, for the GM to approve
-    skills: tuple[Skill, ...] = Field(default=(), max_length=MAX_SKILLS)
-    offers: tuple[Skill, ...] = Field(
-        default=(), max_length=10
-    )  # a new campaign may take these too
-
-    @property
-    def id(self) -> str:
-        return self.key or fold_name(self.name.pt)
 
 
 class SheetRules(Value):

@@ -15,7 +15,6 @@ from campaigns.games.formulas.tree import Dice, Name, Number, Operation
 from campaigns.games.game import Game, Test
 from campaigns.games.look import query_of
 from campaigns.games.sheets import BASE_HIT_POINTS, MOST_HIT_POINTS
-from campaigns.games.skills import section_of, skills_in
 from campaigns.games.words import reword, words_of
 
 MOST_OFFERED = 12  # difficulties on a screen
@@ -149,8 +148,6 @@ class Rules:
     def __init__(self, game: Game) -> None:
         self.game = game
         self.sheet = game.sheet
-        self.groups = {group.id: section_of(group) for group in game.groups}
-        self.skills = [skill for group in game.groups for skill in skills_in(group)]
         self.hit_points = game.formula(game.sheet.hit_points or str(BASE_HIT_POINTS))
         self.tests = {test.key: thawed(test.frozen) for test in game.tests}
         self.solo = next((rule for rule in self.tests.values() if not rule.is_opposed), None)

@@ -1,45 +1,62 @@
-"""A skill as sheets and rolls use it. Pairs of names are (Portuguese, English)."""
+"""A game's skills, and the groups that they are listed in."""
 
-from dataclasses import dataclass
+from typing import Any, Literal, Self
 
-from campaigns.games import game as game_file
+from pydantic import Field, StrictBool, model_serializer, model_validator
 
+from campaigns.games.formulas import fold_name
+from campaigns.games.texts import Key, Name, Short, Value
 
-@dataclass(frozen=True)
-class SkillGroup:
-    key: str
-    names: tuple[str, str]
-    kind: str = "skills"
-    training: bool = False
-    players_add: bool = False
+MAX_SKILLS = 200
 
 
-NO_GROUP = SkillGroup("", ("", ""))
+class Skill(Value):
+    """Written as its name alone, or as a table with a `name`."""
+
+    name: Name
+    key: Short  # by default its Portuguese name, in lower case and without accents
+    hint: Name | None = None  # what it is for, as the builder shows it
+    opposed_by: tuple[Short, ...] = Field(default=(), max_length=10)
+    # If it has this list, each level brings one specialty, and these are suggested.
+    specialties: tuple[Name, ...] | None = Field(default=None, max_length=50)
+
+    @classmethod
+    def named(cls, key: str, portuguese: str, english: str) -> Self:
+        """Makes a skill that is in no game's file, such as a campaign's own. Nothing is checked."""
+        return cls.model_construct(key=key, name=Name.model_construct(pt=portuguese, en=english))
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_key(cls, given: Any) -> Any:
+        if isinstance(given, str) or (isinstance(given, dict) and given.keys() & {"pt", "en"}):
+            given = {"name": given}
+        if not isinstance(given, dict) or "key" in given:
+            return given
+        name = given.get("name")
+        if isinstance(name, dict):
+            name = name.get("pt") or name.get("en")
+        name = name.pt if isinstance(name, Name) else name
+        return given | {"key": fold_name(name[:200])} if isinstance(name, str) else given
+
+    @model_serializer(mode="wrap")
+    def _shortest(self, as_table: Any) -> Any:
+        table = as_table(self)
+        if self.key == fold_name(self.name.pt):
+            del table["key"]
+        return table["name"] if len(table) == 1 else table
 
 
-@dataclass(frozen=True)
-class Skill:
-    key: str
-    portuguese: str
-    english: str
-    group: str
-    opposed_by: tuple[str, ...] = ()
-    specialties: tuple[tuple[str, str], ...] | None = None  # suggested; with None it takes none
-    hint: tuple[str, str] = ("", "")
-    section: SkillGroup = NO_GROUP  # what the game says of its group
+class Group(Value):
+    name: Name
+    key: Key | None = None
+    kind: Literal["attributes", "skills", "spells", "traits"] = "skills"
+    training: StrictBool = False  # raising one of its skills needs a teacher or a course
+    players_add: StrictBool = False  # to their own sheets, for the GM to approve
+    skills: tuple[Skill, ...] = Field(default=(), max_length=MAX_SKILLS)
+    offers: tuple[Skill, ...] = Field(
+        default=(), max_length=10
+    )  # a new campaign may take these too
 
-
-def skills_in(group: game_file.Group) -> list[Skill]:
-    section = section_of(group)
-    return [_skill(skill, section) for skill in group.skills]
-
-
-def section_of(group: game_file.Group) -> SkillGroup:
-    return SkillGroup(group.id, group.name.pair, group.kind, group.training, group.players_add)
-
-
-def _skill(skill: game_file.Skill, group: SkillGroup) -> Skill:
-    named = skill.specialties
-    specialties = None if named is None else tuple(name.pair for name in named)
-    hint = skill.hint.pair if skill.hint else ("", "")
-    return Skill(skill.key, *skill.name.pair, group.key, skill.opposed_by, specialties, hint, group)
+    @property
+    def id(self) -> str:
+        return self.key or fold_name(self.name.pt)

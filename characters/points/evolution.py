@@ -15,7 +15,7 @@ from campaigns.lib.text import clean_line, clean_number, clean_text, fold
 from campaigns.missions import latest_mission
 from campaigns.models import NAME_LIMIT, Campaign, Member
 from characters.models import Character, Purchase, Status
-from characters.sheets.catalogue import name_of, skill_or_refuse, skills_of
+from characters.sheets.catalogue import groups_by_skill, name_of, skill_or_refuse
 from characters.sheets.checking import (
     REASON_LIMIT,
     clean_reason,
@@ -78,15 +78,16 @@ def propose_purchase(*, by: Member, character_id: UUID, proposal: Proposal) -> P
     _add_training(by, purchase, skill, proposal)
     character.purchases.filter(skill=skill.key, state=State.RETURNED).update(state=State.WITHDRAWN)
     purchase.save()
-    is_trusted = by.campaign.trusts_purchases and rules.uses_points and not skill.section.training
+    needs_training = groups_by_skill(by.campaign)[skill.key].training
+    is_trusted = by.campaign.trusts_purchases and rules.uses_points and not needs_training
     if is_trusted and not teacher_warning(purchase):
         _grant(by, purchase)
     return purchase
 
 
 def _require_leave(campaign: Campaign, character: Character, key: str) -> None:
-    uses_points, skill = campaign.rules.sheet.uses_points, skills_of(campaign).get(key)
-    if not (uses_points or (skill and skill.section.players_add)):
+    uses_points, group = campaign.rules.sheet.uses_points, groups_by_skill(campaign).get(key)
+    if not (uses_points or (group and group.players_add)):
         raise Invalid(_("This game has no points to spend: the GM edits the bonuses."))
     if character.status != Status.APPROVED:
         raise Invalid(_("%(name)s is not in play.") % {"name": character})
@@ -135,7 +136,8 @@ def _add_training(by: Member, purchase: Purchase, skill: Skill, proposal: Propos
 
 
 def _require_training(purchase: Purchase, skill: Skill) -> None:
-    if skill.section.training and not (purchase.teacher or purchase.course):
+    group = groups_by_skill(purchase.character.campaign).get(skill.key)
+    if group and group.training and not (purchase.teacher or purchase.course):
         message = _("%(skill)s needs training: name a teacher from the squad, or a course.")
         raise Invalid(message % {"skill": name_of(skill)}, "teacher")
 

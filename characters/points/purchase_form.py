@@ -12,7 +12,7 @@ from campaigns.models import NAME_LIMIT, Member
 from campaigns.web.pages import cleaned
 from characters.models import Character, Status
 from characters.points.evolution import Proposal, State, spendable
-from characters.sheets.catalogue import specialty_suggestions
+from characters.sheets.catalogue import groups_by_skill, specialty_suggestions
 from characters.sheets.roster import sheets_known_to
 from characters.sheets.sheet_form import text_field
 
@@ -36,7 +36,7 @@ class PurchaseForm(forms.Form):
         self.fields["justification"] = text_field(
             _("What in the mission justifies it?"), rows=3, required=True
         )
-        if skill.section.training:
+        if groups_by_skill(member.campaign)[skill.key].training:
             self._add_training(member, character)
         if skill.specialties is not None:
             examples = {"examples": ", ".join(specialty_suggestions(skill))}

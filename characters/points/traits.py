@@ -11,17 +11,14 @@ from campaigns.lib.text import fold
 from campaigns.models import Campaign, Member
 from characters.points.evolution import Proposal, approve_purchase, propose_purchase
 from characters.sheets.building import save_sheet, sheet_of
-from characters.sheets.catalogue import in_viewer_language, skills_of
+from characters.sheets.catalogue import groups_of, name_of
 from characters.sheets.house_rules import append_skill
 from characters.sheets.roster import own_sheet
 
 
 def open_groups(campaign: Campaign) -> list[tuple[str, str]]:
     """The key and name of each group that players add to."""
-    groups = campaign.game.groups
-    return [
-        (group.id, in_viewer_language(*group.name.pair)) for group in groups if group.players_add
-    ]
+    return [(group.id, name_of(group)) for group in campaign.game.groups if group.players_add]
 
 
 @action
@@ -46,8 +43,8 @@ def add_trait(
 
 def _known(campaign: Campaign, name: str) -> str:
     """Two characters who know one spell share its key."""
-    for skill in skills_of(campaign).values():
-        names = fold(skill.portuguese), fold(skill.english)
-        if skill.section.players_add and fold(name.strip()) in names:
-            return skill.key
+    for group in groups_of(campaign):
+        for skill in group.skills:
+            if group.players_add and fold(name.strip()) in map(fold, skill.name.pair):
+                return skill.key
     return ""

@@ -1,34 +1,36 @@
 """A campaign's skills: its game's, as its house rules leave them."""
 
-from dataclasses import replace
-
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from campaigns.games.skills import Skill
+from campaigns.games.skills import Group, Skill
 from campaigns.lib.refusals import Invalid
 from campaigns.models import Campaign
 
 
+def groups_of(campaign: Campaign) -> tuple[Group, ...]:
+    """The game's groups, with the skills that the campaign has moved or added to each."""
+    groups = campaign.game.groups
+    if not (campaign.moved_skills or campaign.own_skills):
+        return groups
+    placed = [(skill, group.id) for group in groups for skill in group.skills]
+    placed += [
+        (Skill.named(own["key"], own["name"], own.get("english", own["name"])), own["group"])
+        for own in campaign.own_skills
+    ]
+    members: dict[str, list[Skill]] = {group.id: [] for group in groups}
+    for skill, group_key in placed:
+        members[campaign.moved_skills.get(skill.key) or group_key].append(skill)
+    return tuple(group.model_copy(update={"skills": tuple(members[group.id])}) for group in groups)
+
+
 def skills_of(campaign: Campaign) -> dict[str, Skill]:
     """By key, in the order of their groups."""
-    rules, moved = campaign.rules, campaign.moved_skills
-    groups = rules.groups
-    own = [
-        Skill(
-            skill["key"],
-            skill["name"],
-            skill.get("english", skill["name"]),
-            skill["group"],
-            section=groups[skill["group"]],
-        )
-        for skill in campaign.own_skills
-    ]
-    skills = [
-        replace(skill, group=to, section=groups[to]) if (to := moved.get(skill.key)) else skill
-        for skill in (*rules.skills, *own)
-    ]
-    return {skill.key: skill for group in groups for skill in skills if skill.group == group}
+    return {skill.key: skill for group in groups_of(campaign) for skill in group.skills}
+
+
+def groups_by_skill(campaign: Campaign) -> dict[str, Group]:
+    return {skill.key: group for group in groups_of(campaign) for skill in group.skills}
 
 
 def skill_or_refuse(campaign: Campaign, key: str, field: str = "skill") -> Skill:
@@ -41,16 +43,12 @@ def in_viewer_language(portuguese: str, english: str) -> str:
     return portuguese if get_language().startswith("pt") else english
 
 
-def name_of(skill: Skill) -> str:
-    return in_viewer_language(skill.portuguese, skill.english)
-
-
-def group_name(skill: Skill) -> str:
-    return in_viewer_language(*skill.section.names)
+def name_of(named: Skill | Group) -> str:
+    return named.name.in_language(get_language())
 
 
 def specialty_suggestions(skill: Skill) -> list[str]:
-    return [in_viewer_language(*names) for names in skill.specialties or ()]
+    return [name.in_language(get_language()) for name in skill.specialties or ()]
 
 
 def skill_names(campaign: Campaign) -> dict[str, str]:

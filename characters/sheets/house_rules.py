@@ -67,8 +67,9 @@ def move_skills(*, by: Member, groups: Mapping[str, str]) -> None:
     ]
     campaign.moved_skills = {
         skill.key: moved[skill.key]
-        for skill in campaign.rules.skills
-        if moved.get(skill.key, skill.group) != skill.group
+        for group in campaign.game.groups
+        for skill in group.skills
+        if moved.get(skill.key, group.id) != group.id
     }
     campaign.save()
 
@@ -81,7 +82,7 @@ def _require_group(campaign: Campaign, group: str) -> None:
 def _clean_name(campaign: Campaign, name: str, own_key: str = "") -> str:
     name = clean_line(name, field="name", label=_("Name"), limit=SKILL_NAME_LIMIT, required=True)
     others = [skill for skill in skills_of(campaign).values() if skill.key != own_key]
-    if any(fold(name) in (fold(skill.portuguese), fold(skill.english)) for skill in others):
+    if any(fold(name) in map(fold, skill.name.pair) for skill in others):
         raise Invalid(_("“%(name)s” is already on the list.") % {"name": name}, "name")
     return name
 

@@ -18,7 +18,7 @@ def read_formula(text: str, campaign: Campaign | None, field: str = "expression"
     """It may name the campaign's skills, in either language."""
     clean_text(text, field=field, label=_("Dice"), limit=faults.MAX_LENGTH, required=True)
     skills = skills_of(campaign).values() if campaign else ()
-    names = {name: skill.key for skill in skills for name in (skill.english, skill.portuguese)}
+    names = {name: skill.key for skill in skills for name in (skill.name.en, skill.name.pt)}
     with refusing_faults(text, field):
         return formulas.parse_typed(text, {skill.key: skill.key for skill in skills} | names)
 

@@ -110,7 +110,7 @@ class SheetForm(forms.Form):
         return [
             BuilderRow(
                 line,
-                in_viewer_language(*self.skills[line.key].hint),
+                in_viewer_language(*hint.pair) if (hint := self.skills[line.key].hint) else "",
                 comments.get(line.key, ""),
                 specialty_suggestions(self.skills[line.key]),
                 {

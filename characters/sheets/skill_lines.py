@@ -4,28 +4,27 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from campaigns.games.sheets import Sheet
-from campaigns.games.skills import NO_GROUP, SkillGroup
+from campaigns.games.skills import Group
 from campaigns.models import Campaign
 from characters.rules.passages import lost_citations
-from characters.sheets.catalogue import in_viewer_language, name_of, skills_of
+from characters.sheets.catalogue import groups_of, name_of
 
 
 @dataclass(frozen=True)
 class SkillLine:
     key: str
     name: str
-    group: str
+    group: Group
     level: int
     specialties: Sequence[str]
     justification: str
     citation: str
     citation_is_lost: bool
-    section: SkillGroup = NO_GROUP
     start: int = 0
 
     @property
     def group_name(self) -> str:
-        return in_viewer_language(*self.section.names)
+        return name_of(self.group)
 
     @property
     def is_bought(self) -> bool:
@@ -37,18 +36,18 @@ def skill_lines(campaign: Campaign, sheet: Sheet) -> list[SkillLine]:
     lost, start = lost_citations(sheet), campaign.rules.sheet.start
     return [
         SkillLine(
-            key,
+            skill.key,
             name_of(skill),
-            skill.group,
-            sheet.skills.get(key, start),
-            sheet.specialties.get(key, ()),
-            sheet.justifications.get(key, ""),
-            sheet.citations.get(key, ""),
-            key in lost,
-            skill.section,
+            group,
+            sheet.skills.get(skill.key, start),
+            sheet.specialties.get(skill.key, ()),
+            sheet.justifications.get(skill.key, ""),
+            sheet.citations.get(skill.key, ""),
+            skill.key in lost,
             start,
         )
-        for key, skill in skills_of(campaign).items()
+        for group in groups_of(campaign)
+        for skill in group.skills
     ]
 
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from uuid import UUID
 
 from campaigns.games.playing import Rules
-from campaigns.games.skills import Skill
+from campaigns.games.skills import Group, Skill
 from campaigns.models import Campaign, Seat
 from campaigns.slices import slice_of, state_slice
 from characters.models import Character, CharacterSkill, Status
-from characters.sheets.catalogue import skills_of
+from characters.sheets.catalogue import groups_of, skills_of
 from characters.sheets.roster import squad
 
 
@@ -84,6 +84,7 @@ class Roster:
 
     characters: Mapping[UUID, CharacterState]
     skills: Mapping[str, Skill] = field(repr=False)
+    groups: tuple[Group, ...] = field(repr=False)
     rules: Rules = field(repr=False)
 
     def __getitem__(self, character_id: UUID) -> CharacterState:
@@ -91,7 +92,7 @@ class Roster:
 
     def skill(self, key: str) -> Skill:
         """An obstacle outlives a skill that the house rules have since removed."""
-        return self.skills.get(key) or Skill(key, key, key, "")
+        return self.skills.get(key) or Skill.named(key, key, key)
 
     @cached_property
     def living(self) -> tuple[CharacterState, ...]:
@@ -158,7 +159,10 @@ def roster_slice(campaign_id: UUID) -> Roster:
             is_in_squad=row.id in in_squad,
         )
 
-    return Roster({row.id: frozen(row) for row in rows}, skills_of(campaign), campaign.rules)
+    groups = groups_of(campaign)
+    return Roster(
+        {row.id: frozen(row) for row in rows}, skills_of(campaign), groups, campaign.rules
+    )
 
 
 def roster_of(campaign_id: UUID) -> Roster:

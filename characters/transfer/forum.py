@@ -5,7 +5,7 @@ import re
 from campaigns.games.sheets import Sheet
 from campaigns.games.skills import Skill
 from campaigns.lib.bbcode import JOINER, escape
-from characters.sheets.catalogue import group_name, in_viewer_language, name_of
+from characters.sheets.catalogue import in_viewer_language, name_of
 from characters.transfer.vocabulary import Label, Vocabulary
 
 # Part of the format, so they do not follow the catalogue of translations.
@@ -78,14 +78,13 @@ def as_bbcode(sheet: Sheet, vocabulary: Vocabulary) -> str:
         + _line(Label.HIT_POINTS, sheet.hit_points)
         + _line(Label.MOVEMENT, sheet.movement),
     ]
-    for group in dict.fromkeys(skill.group for skill in vocabulary.skills.values()):
-        skills = [skill for skill in vocabulary.skills.values() if skill.group == group]
+    for group in vocabulary.groups:
         if lines := [
-            line for skill in skills for line in _skill(skill, sheet, signed=signed, start=start)
+            line
+            for skill in group.skills
+            for line in _skill(skill, sheet, signed=signed, start=start)
         ]:
-            paragraphs.append(
-                [f"[u]{escape(group_name(skills[0]))}[/u]", "[list]", *lines, "[/list]"]
-            )
+            paragraphs.append([f"[u]{escape(name_of(group))}[/u]", "[list]", *lines, "[/list]"])
     paragraphs += [
         _line(Label.TOTAL, None if vocabulary.budget is None and sheet.skills else spent)
         + _line(Label.UNSPENT, sheet.unspent or None),

@@ -78,7 +78,7 @@ class _JsonReader:
         self.position, self.line = 0, 1
         self.is_of_this_game = False
         self.declared: dict[str, OwnSkill] = {}  # by the sheet being read
-        self.new_skills: dict[str, Skill] = {}  # by name
+        self.new_skills: dict[str, OwnSkill] = {}  # by name
 
     def _at(self, key: str) -> None:
         """Keys are visited in the file's order, so each is looked for after the one before."""
@@ -172,14 +172,14 @@ class _JsonReader:
             key = slugify(key)[:SKILL_NAME_LIMIT]
             if key in ("", *words.skills, *(each.key for each in self.new_skills.values())):
                 key += uuid4().hex[:8]
-            self.new_skills[name] = Skill(key, name, name, own.group)
-        skill, added = self.new_skills[name], self.findings.draft.belongings.own_skills
-        if (new := OwnSkill(skill.key, name, skill.group)) not in added:
+            self.new_skills[name] = OwnSkill(key, name, own.group)
+        new, added = self.new_skills[name], self.findings.draft.belongings.own_skills
+        if new not in added:
             added.append(new)
             self.findings.warn(
                 _("%(skill)s is new here, and comes with the sheet.") % {"skill": name}
             )
-        return skill
+        return Skill.named(new.key, name, name)
 
     def _read_skill(self, label: Label, name: str, value: Any) -> None:
         self._at(name)

@@ -231,5 +231,5 @@ def _ends_a_text(line: Phrase, found: Labelled) -> bool:
 
 def _are_well_known(skill: Skill, text: str) -> bool:
     """`italiano e alemão` needs no brackets to be the specialties of Idioma."""
-    known = {squash(name) for names in skill.specialties or () for name in names}
+    known = {squash(name) for names in skill.specialties or () for name in names.pair}
     return squash(split_specialties(text)[0]) in known

@@ -13,7 +13,7 @@ from campaigns.lib.text import as_bonus, signed
 from campaigns.models import Campaign, Member
 from characters.models import Character
 from characters.sheets.backstory import render_markdown
-from characters.sheets.catalogue import group_name, name_of, skills_of
+from characters.sheets.catalogue import groups_by_skill, name_of, skills_of
 from characters.sheets.roster import is_privy
 from characters.transfer.belongings import with_gear_as_text
 
@@ -114,6 +114,7 @@ def _laid_out(campaign: Campaign, sheet: Sheet, player: str, density: str) -> Pa
 def _add_skills(paper: Paper, campaign: Campaign, sheet: Sheet) -> None:
     rules, skills = campaign.rules.sheet, skills_of(campaign).values()
     boxes = min(campaign.cap, _MOST_BOXES) if rules.uses_points and not rules.start else 0
+    group_of = groups_by_skill(campaign)
     groups: dict[str, list[SkillRow]] = {}
     for skill in skills:
         level, name = sheet.skills.get(skill.key, rules.start), name_of(skill)
@@ -124,7 +125,7 @@ def _add_skills(paper: Paper, campaign: Campaign, sheet: Sheet) -> None:
             boxes=tuple(box < level for box in range(boxes)),
             reason=paper.fit(name, reason, _REASON[paper.density]),
         )
-        groups.setdefault(group_name(skill), []).append(row)
+        groups.setdefault(name_of(group_of[skill.key]), []).append(row)
         if skill.specialties is not None:
             named = ", ".join(sheet.specialties.get(skill.key, []))
             title = f"{_('Specialties')}: {name}"

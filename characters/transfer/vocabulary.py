@@ -9,7 +9,7 @@ from campaigns.games.skills import Skill
 from campaigns.lib.bbcode import JOINER
 from campaigns.lib.text import fold
 from campaigns.models import Campaign
-from characters.sheets.catalogue import skills_of
+from characters.sheets.catalogue import groups_of, skills_of
 
 
 class Label(StrEnum):
@@ -130,14 +130,14 @@ class Vocabulary:
         rules = campaign.rules.sheet
         self.ruleset, self.start, self.price = campaign.ruleset, rules.start, rules.price
         self.players = list(players)
-        self.skills = skills_of(campaign)
+        self.groups, self.skills = groups_of(campaign), skills_of(campaign)
         self.levels = rules.levels_up_to(cap or campaign.cap)
         self.budget = campaign.budget if rules.uses_points else None
         self.open_groups = [group.id for group in campaign.game.groups if group.players_add]
         names = {
             squash(name): skill
             for skill in self.skills.values()
-            for name in (skill.key, skill.english, skill.portuguese)
+            for name in (skill.key, skill.name.en, skill.name.pt)
         }
         others = {
             squash(name): self.skills[key]

@@ -10,7 +10,7 @@ from campaigns.models import Campaign, Member
 from campaigns.web.pages import campaign_page, campaign_post, cleaned, done, page
 from characters.models import Character
 from characters.sheets import house_rules
-from characters.sheets.catalogue import in_viewer_language, skills_of
+from characters.sheets.catalogue import name_of, skills_of
 from characters.sheets.roster import living_characters
 from characters.sheets.skill_lines import skill_lines
 
@@ -66,11 +66,9 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
         borrowing=borrowing,
         lines=lines,
         own=[line for line in lines if line.key in own_keys],
-        groups=[(group.id, in_viewer_language(*group.name.pair)) for group in groups],
-        trained=[in_viewer_language(*group.name.pair) for group in groups if group.training],
-        offered=[
-            in_viewer_language(*skill.name.pair) for g in campaign.game.groups for skill in g.offers
-        ],
+        groups=[(group.id, name_of(group)) for group in groups],
+        trained=[name_of(group) for group in groups if group.training],
+        offered=[name_of(skill) for g in campaign.game.groups for skill in g.offers],
         above_cap=_above_cap(campaign),
     )
 

@@ -78,7 +78,7 @@ def sheet(
         character=character,
         sheet=written,
         rules=campaign.rules.sheet,
-        lines=[line for line in lines if line.is_bought or not line.section.players_add],
+        lines=[line for line in lines if line.is_bought or not line.group.players_add],
         open_groups=open_groups(campaign),
         bought=[(line, comments[line.key]) for line in lines if line.is_bought],
         backstory=render_markdown(written.backstory, cited_passages(lines)),

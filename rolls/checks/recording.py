@@ -99,7 +99,7 @@ def _side(match: Matchup, place: int, hands: list[Hand], result: Result) -> Side
         contender.character.face,
         conceal=match.concealed,
         skill=contender.skill.key,
-        skill_names=[contender.skill.portuguese, contender.skill.english],
+        skill_names=list(contender.skill.name.pair),
         level=contender.level,
         bonus=contender.bonus,
         **facts,

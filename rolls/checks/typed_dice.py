@@ -46,7 +46,7 @@ def roll_formula(
         skills = skills_of(roller.campaign)
         written["is_concealed"] = roller.is_npc
         written["levels"] = [
-            SkillLevel(names=[skills[key].portuguese, skills[key].english], level=level)
+            SkillLevel(names=list(skills[key].name.pair), level=level)
             for key, level in levels.items()
         ]
     with refusing_faults(str(formula), field):

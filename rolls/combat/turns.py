@@ -143,7 +143,7 @@ def _enter(
             sides[character] = fighter(character, conceal=True, **thrown)
     Initiative(
         sides=[sides[each.character] for each in rows if each.character in sides],
-        skill_names=[skill.portuguese, skill.english] if skill else None,
+        skill_names=list(skill.name.pair) if skill else None,
         physical=any(character.id in dice for character in sides),
         house=True,
     ).write(by)

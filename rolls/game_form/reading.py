@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 from campaigns.games.faults import Cause, GameError
 from campaigns.games.files import checked_game
 from campaigns.games.formulas import fold_name
-from campaigns.games.game import PLAIN_WORDS, Game, Line, Skill, Test
+from campaigns.games.game import PLAIN_WORDS, Game, Line, Test
+from campaigns.games.skills import Skill
 from campaigns.games.texts import Text
 from campaigns.lib.refusals import Invalid
 from campaigns.web.faults import cause_in_words

@@ -11,7 +11,7 @@ from campaigns.group.founding import chosen_game, numbers_of
 from campaigns.lib.refusals import Conflict
 from campaigns.models import Campaign, Member
 from characters.models import CharacterSkill, Purchase
-from characters.sheets.catalogue import skills_of
+from characters.sheets.catalogue import groups_by_skill, skills_of
 from characters.sheets.house_rules import OWN_SKILLS_LIMIT, REMOVED_SKILLS_KEPT
 from rolls.checks import signals
 from rolls.obstacles.models import Call
@@ -51,13 +51,14 @@ def _skills_left_over(
     bought = Purchase.objects.filter(character__campaign=campaign)
     in_use = {*held.values_list("key", flat=True), *bought.values_list("skill", flat=True)}
     in_use |= {own["key"] for own in campaign.own_skills}
+    group_of = groups_by_skill(campaign)
     groups, taken = rules.game.group_keys, rules.game.skills
     left = [
         {
             "key": key,
-            "name": skill.portuguese,
-            "english": skill.english,
-            "group": skill.group if skill.group in groups else groups[-1],
+            "name": skill.name.pt,
+            "english": skill.name.en,
+            "group": group_of[key].id if group_of[key].id in groups else groups[-1],
         }
         for key, skill in skills.items()
         if key not in taken

@@ -4,15 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from uuid import UUID
 
-from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from campaigns.access import require_gm
 from campaigns.actions import action
 from campaigns.games.dice import Standing
 from campaigns.lib.refusals import Conflict, Invalid
-from campaigns.models import Member, Role, Viewer
-from campaigns.notices import changed
+from campaigns.models import Member, Viewer
 from rolls import log
 from rolls.checks import signals
 from rolls.checks.kinds.game_test import Decision, GameTest
@@ -20,9 +18,8 @@ from rolls.checks.kinds.roll import Roll
 from rolls.log import NewEntry, gate
 from rolls.log.kind import Seen
 from rolls.log.places import place_of
-from rolls.models import Entry, EntryText, Visibility
+from rolls.models import Entry, Visibility
 from rolls.obstacles import attempts, obstacles, requests
-from rolls.obstacles.kinds.notes import Narration, PrivateNote
 from rolls.obstacles.kinds.rulings import Judgement, Reveal, Ruling, Void
 from rolls.obstacles.models import Attempt
 
@@ -139,19 +136,6 @@ def _reveal(by: Member, entry_id: UUID, note: str) -> tuple[Entry, NewEntry]:
         to_the_cast = replace(draft, visibility=Visibility.PRIVATE, audience=cast | {*entry.seats})
         return entry, replace(to_the_cast, scene_id=entry.scene_id)
     return entry, draft
-
-
-@action
-def narrate(*, by: Member, note: str, to_id: UUID | None = None) -> Entry:
-    """A line for the table or, with a seat to send it to, a private note."""
-    require_gm(by)
-    note = log.clean_note(note, required=True)
-    changed(by.campaign_id, EntryText)  # where unread counts look for new posts
-    if not to_id:
-        return log.append(by, NewEntry.of(Narration(note=note)))
-    seat = get_object_or_404(by.campaign.members.exclude(role=Role.GM), id=to_id)
-    content = PrivateNote(note=note, to=seat.name)
-    return log.append(by, NewEntry.of(content, Visibility.PRIVATE, players=(seat.id,)))
 
 
 def _gms_entry(by: Member, entry_id: UUID) -> tuple[Entry, Seen]:

@@ -27,7 +27,7 @@ def test_tiro_is_added_only_when_ticked_and_only_to_vingador_negro(cast):
     ana.post("/campaigns/new/", {"name": "Dunas", "ruleset": "mhanan", "own_skills": ["tiro"]})
 
     skills = skills_of(Campaign.objects.get(name="Montese"))
-    assert skills["tiro"].english == "Shooting" and "briga" not in skills
+    assert skills["tiro"].name.en == "Shooting" and "briga" not in skills
     assert Campaign.objects.get(name="Dunas").own_skills == []
 
 

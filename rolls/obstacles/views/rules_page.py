@@ -4,7 +4,7 @@ from django.utils.translation import get_language
 from campaigns.games.formulas import faults
 from campaigns.models import Member
 from campaigns.web.pages import campaign_page, page
-from characters.sheets.catalogue import group_name, name_of, skills_of
+from characters.sheets.catalogue import groups_by_skill, name_of, skills_of
 from rolls.obstacles import rulebook
 
 
@@ -12,7 +12,7 @@ from rolls.obstacles import rulebook
 def rules(request: HttpRequest, member: Member) -> HttpResponse:
     campaign = member.campaign
     skills = skills_of(campaign)
-    official = {skill.key: skill for skill in campaign.rules.skills}
+    group_of, official = groups_by_skill(campaign), campaign.game.skills
     credit = campaign.game.credit or campaign.game.summary
     return page(
         request,
@@ -28,9 +28,9 @@ def rules(request: HttpRequest, member: Member) -> HttpResponse:
             {
                 "key": key,
                 "name": name_of(skill),
-                "group": group_name(skill),
+                "group": name_of(group_of[key]),
                 "opposed_by": [name_of(skills[other]) for other in skill.opposed_by],
-                "is_house": official.get(key) != skill,
+                "is_house": key not in official or key in campaign.moved_skills,
             }
             for key, skill in skills.items()
         ],

@@ -1,6 +1,5 @@
 """The panels of the characters and of the people who play them."""
 
-from itertools import groupby
 from typing import NamedTuple
 
 from campaigns.live.panels import Panel, panel
@@ -8,7 +7,7 @@ from campaigns.live.presence import presence_slice
 from campaigns.state import group_slice
 from characters.models import Status
 from characters.rules.coverage import Cover, covers
-from characters.sheets.catalogue import group_name, name_of
+from characters.sheets.catalogue import name_of
 from characters.sheets.levels import levels_in_words, ranked_skills
 from characters.sheets.state import Face, Roster
 from characters.sheets.waiting import sheets_slice, sheets_wait_for
@@ -61,8 +60,9 @@ def skill_rows(
         )
 
     return tuple(
-        (group, tuple(row(skill.key, name_of(skill)) for skill in skills))
-        for group, skills in groupby(roster.skills.values(), group_name)
+        (name_of(group), tuple(row(skill.key, name_of(skill)) for skill in group.skills))
+        for group in roster.groups
+        if group.skills
     )
 
 

@@ -16,7 +16,6 @@ from campaigns.models import Campaign, Member
 from characters.gear.items import add_item
 from characters.points.missions import start_mission
 from characters.sheets.building import submit_sheet
-from characters.sheets.catalogue import skills_of
 from characters.sheets.house_rules import add_skill
 from characters.sheets.item_designs import ItemDesign
 from characters.sheets.npcs import create_npc
@@ -78,7 +77,7 @@ def new_user() -> User:
 def _table(players: int, characters: int, npcs: int, in_the_way: int, own_skills: int) -> Member:
     gm = found_campaign(user=new_user(), name="Benchmark", ruleset="vingador")
     campaign, sheets = gm.campaign, cycle(vingador().sheets)
-    group = next(iter(skills_of(campaign).values())).group
+    group = campaign.game.groups[0].id
     for number in range(own_skills):
         add_skill(by=gm, name=f"Ofício {number}", group=group)
     seats = [seat_user(campaign=campaign, user=new_user()) for _ in range(players)]

@@ -107,7 +107,7 @@ def test_a_file_that_has_only_the_spells_key_still_brings_it(mage):
     file, gm = mage
     del file["sheets"][0]["own_skills"], file["sheets"][0]["kept_rolls"]
     assert arrived(gm, previewed(gm, file)).level("nevoa-fria") == 2
-    assert skills_of(gm.campaign)["nevoa-fria"].portuguese == "Nevoa fria"
+    assert skills_of(gm.campaign)["nevoa-fria"].name.pt == "Nevoa fria"
 
 
 def test_a_file_adds_no_skill_to_a_group_that_only_the_gm_changes(cast):
