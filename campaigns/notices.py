@@ -1,11 +1,11 @@
 """How open screens learn that something happened.
 
-A notice names the database tables that were written, and leaves with the commit. It never says who
-should hear: each screen is redrawn for its own seat, and gets only what differs.
+A notice names the database tables that were written, and leaves with the commit. It need not say
+who should hear: each screen is redrawn for its own seat, and gets only what differs.
 """
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal, Self
@@ -14,19 +14,24 @@ from uuid import UUID
 from django.db import connection, transaction
 from django.db.models import Model
 
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Member
 from campaigns.slices import forget_outdated
 from campaigns.versions import Writes, recording_writes, writes_to
 
 POSTGRES_CHANNEL = "quartel"
+_SEATS_A_NOTICE = 100  # PostgreSQL refuses a notice of 8,000 bytes.
 
 
 @dataclass(frozen=True)
 class Notice:
-    kind: Literal["change", "dismiss"]
+    kind: Literal["change", "dismiss", "event"]
     campaign: str
-    seats: list[str] | None = None  # whom a dismissal is for
+    seats: list[str] | None = None  # whom it is for; None is everyone
     tables: list[str] | None = None
+    event: str = ""  # as a stream sends it
+
+    def is_for(self, *ids: UUID | None) -> bool:
+        return self.seats is None or any(str(each) in self.seats for each in ids)
 
     def encode(self) -> str:
         return json.dumps(vars(self))
@@ -49,7 +54,30 @@ def noticing_writes(campaign_id: UUID) -> Iterator[Writes]:
     with recording_writes(campaign_id) as writes:
         yield writes
     if writes.tables and not connection.needs_rollback:
-        _publish(Notice("change", str(campaign_id), tables=sorted(writes.tables)))
+        seats = None
+        if writes.tables.keys() <= writes.private.keys():
+            seats = sorted({each for ids in writes.private.values() for each in ids})
+        _publish(Notice("change", str(campaign_id), seats, sorted(writes.tables)))
+
+
+def concerns_only(member: Member, *models: type[Model]) -> None:
+    """Spares the others' screens a redrawing, if the action writes no table but these."""
+    writes = writes_to(member.campaign_id)
+    assert writes, "The caller holds the campaign's lock."
+    for model in models:
+        ids = writes.private.setdefault(model._meta.db_table, [])
+        ids += str(member.id), str(member.user_id)
+
+
+def pass_on(campaign_id: UUID, seats: Collection[UUID] | None, name: str, data: object) -> None:
+    """Sends an event to the tables that these seats have open, or to all. Nothing is stored."""
+    event = f"event: {name}\ndata: {json.dumps(data, default=str)}\n\n"
+    if seats is None:
+        _publish(Notice("event", str(campaign_id), event=event))
+    ids = sorted(map(str, seats or ()))
+    for start in range(0, len(ids), _SEATS_A_NOTICE):
+        some = ids[start : start + _SEATS_A_NOTICE]
+        _publish(Notice("event", str(campaign_id), some, event=event))
 
 
 def changed(campaign_id: UUID, *models: type[Model]) -> None:

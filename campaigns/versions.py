@@ -43,6 +43,8 @@ class Writes:
     def __init__(self, campaign_id: UUID) -> None:
         self.campaign_id = campaign_id
         self.tables: dict[str, str] = {}  # each with its new version
+        # The tables whose new rows matter to only one person, with the ids of their seat and user.
+        self.private: dict[str, list[str]] = {}
         self._before: Versions | None = None
 
     def begin_at(self, versions: Versions) -> None:

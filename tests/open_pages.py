@@ -41,23 +41,23 @@ def on_another_server():
 
 def pushed_to(screens, heard=None):
     """The bytes for each screen: after these notices or, with none given, as it opens."""
-    frames = dict.fromkeys(screens, b"")
-    due = [
-        each
-        for each in screens
-        if heard is None
-        or any(
-            n.campaign in each.page.campaigns and each.is_outdated_by(n.tables or ()) for n in heard
-        )
-    ]
+    frames = {}
+    due = []
+    for screen in screens:
+        ours = [each for each in heard or () if each.campaign in screen.page.campaigns]
+        frames[screen] = b"".join(map(screen.event_in, ours))
+        if heard is None or any(n.kind != "event" and screen.is_outdated_by(n) for n in ours):
+            due.append(screen)
     tables = defaultdict(list)
     for screen in due:
         if screen.has_panels:
             tables[screen.ticket.campaign_id].append(screen)
         else:
-            frames[screen] = screen.run_view()
+            frames[screen] += screen.run_view()
     for at_the_table in tables.values():
-        frames |= _tables.setdefault(at_the_table[0], Table()).redraw(at_the_table)
+        table = _tables.setdefault(at_the_table[0], Table())
+        for screen, frame in table.redraw(at_the_table).items():
+            frames[screen] += frame
     return list(frames.values())
 
 

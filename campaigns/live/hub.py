@@ -132,12 +132,14 @@ class Hub:
         streams = self._tables.get(notice.campaign, ())
         if notice.kind == "dismiss":
             for stream in streams:
-                if notice.seats is None or str(stream.ticket.holder_id) in notice.seats:
+                if notice.is_for(stream.ticket.holder_id):
                     stream.close()
             return
-        tables = notice.tables or []
-        self._redrawer.note(notice.campaign, tables)
-        if self._log_table in tables:
+        if notice.kind == "event":
+            self._redrawer.pass_on(notice)
+            return
+        self._redrawer.note(notice)
+        if self._log_table in (notice.tables or ()):
             for stream in streams:
                 stream.behind = True
                 self._resume_log(stream)

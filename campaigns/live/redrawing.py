@@ -1,7 +1,7 @@
 """Decides when each open page is redrawn, so that no campaign keeps another waiting."""
 
 import asyncio
-from collections.abc import Callable, Collection, Coroutine, Mapping
+from collections.abc import Callable, Coroutine, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from time import monotonic, thread_time
@@ -13,6 +13,7 @@ from django.db import connections
 from campaigns.live.screens import Screen, Table
 from campaigns.live.threads import run_on
 from campaigns.live.tickets import StreamTicket
+from campaigns.notices import Notice
 
 THREADS = 2
 # A campaign rests for as long as its redrawing cost beyond this, and its changes gather meanwhile.
@@ -65,10 +66,15 @@ class Redrawer:
                     del self._watchers[campaign]
                     self._tables.pop(campaign, None)
 
-    def note(self, campaign: str, tables: Collection[str]) -> None:
-        for outlet in self._watchers.get(campaign, ()):
-            if self._screens[outlet].is_outdated_by(tables):
+    def note(self, notice: Notice) -> None:
+        for outlet in self._watchers.get(notice.campaign, ()):
+            if self._screens[outlet].is_outdated_by(notice):
                 self._stale.add(outlet)
+
+    def pass_on(self, notice: Notice) -> None:
+        for outlet in self._watchers.get(notice.campaign, ()):
+            if outlet.has_room:
+                outlet.push(self._screens[outlet].event_in(notice))
 
     def resume_all(self, campaign: str) -> None:
         for outlet in self._watchers.get(campaign, ()):

@@ -6,7 +6,7 @@ same text, and so sends nothing.
 
 import hashlib
 import json
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from io import BytesIO
@@ -26,6 +26,7 @@ from campaigns.lib.rewording import reworded
 from campaigns.live.deltas import delta
 from campaigns.live.panels import Panel, PanelPage
 from campaigns.live.tickets import OpenPage, StreamTicket
+from campaigns.notices import Notice
 from campaigns.slices import State, state_of
 from campaigns.state import campaign_slice
 from campaigns.versions import versioned_tables
@@ -51,9 +52,16 @@ class Screen:
     def display(self) -> tuple[str, str]:
         return self.ticket.recipient.language, self.ticket.recipient.zone
 
-    def is_outdated_by(self, tables: Collection[str]) -> bool:
+    def is_outdated_by(self, notice: Notice) -> bool:
         """Any write may change a plain page, but panels only one to the state's tables."""
-        return not (self.has_panels and versioned_tables().isdisjoint(tables))
+        if not notice.is_for(self.ticket.holder_id, self.ticket.recipient.viewer.seat_id):
+            return False
+        return not (self.has_panels and versioned_tables().isdisjoint(notice.tables or ()))
+
+    def event_in(self, notice: Notice) -> bytes:
+        """The notice's event, if this is the table as one of its seats sees it."""
+        is_for_it = self.has_panels and notice.is_for(self.ticket.recipient.viewer.seat_id)
+        return notice.event.encode() if is_for_it else b""
 
     def run_view(self) -> bytes:
         """Brings a plain page up to date, by running its view again as its reader."""

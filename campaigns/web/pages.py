@@ -32,7 +32,7 @@ from campaigns.web.repeats import answer_once_in_lock
 View = Callable[..., HttpResponse]
 
 
-def _campaign_view(methods: tuple[str, ...], view: View) -> View:
+def _campaign_view(methods: tuple[str, ...], view: View, *, locks: bool = True) -> View:
     @login_required
     @wraps(view)
     def seated(request: HttpRequest, campaign_id: UUID, **ids: Any) -> HttpResponse:
@@ -41,7 +41,7 @@ def _campaign_view(methods: tuple[str, ...], view: View) -> View:
                 return view(request, member, **ids)
 
         user = signed_in_user(request)
-        if request.method == "POST" and "POST" in methods:
+        if request.method == "POST" and "POST" in methods and locks:
             key = _repeat_key(request)
             with locked_seat_or_404(user, campaign_id) as member:
                 return answer_once_in_lock(member, key, respond)
@@ -61,6 +61,8 @@ def _campaign_view(methods: tuple[str, ...], view: View) -> View:
 campaign_page = partial(_campaign_view, ("GET", "HEAD"))
 campaign_form = partial(_campaign_view, ("GET", "HEAD", "POST"))
 campaign_post = partial(_campaign_view, ("POST",))
+# For a POST that stores nothing, and so needs no lock and no receipt.
+campaign_aside = partial(_campaign_view, ("POST",), locks=False)
 
 
 def _repeat_key(request: HttpRequest) -> str:

@@ -64,7 +64,14 @@ from rolls.obstacles.requests import ROUNDS_AHEAD
 from rolls.rules.dying import Fate
 from rolls.rules.scenery import Blow
 from rolls.rules.visibility import Condition
-from rolls.story.models import PostCall, PreparedPicture, PreparedPost, ReadMark, ScenePiece
+from rolls.story.models import (
+    PostCall,
+    PreparedPicture,
+    PreparedPost,
+    ReadAhead,
+    ReadMark,
+    ScenePiece,
+)
 from rolls.story.pictures import post_pictures_known_to
 from rolls.story.posts import TEXT_LIMIT
 from rolls.story.scenes import SCENE_LIMIT
@@ -347,6 +354,7 @@ TABLES = (
         narrowed={"text": text(TEXT_LIMIT)},
     ),
     ExportedTable("post_calls", PostCall, "character__campaign", ("post__position",)),
+    ExportedTable("read_ahead", ReadAhead, "seat__campaign", ("entry__position",)),
     ExportedTable("read_marks", ReadMark, "seat__campaign", ("position",)),
     ExportedTable(
         "attacks",

@@ -109,16 +109,20 @@ def require_open_scene(status: str) -> None:
         raise Conflict(_("This scene is closed."), "scene")
 
 
+def open_place(by: Member, scene_id: UUID) -> Place:
+    """Refuses a scene that is not open to this seat."""
+    scene = slice_of(by.campaign_id, scenes_slice).by_id.get(scene_id)
+    if not (scene and scene.is_known_to(by.seat)):
+        raise Http404
+    require_open_scene(scene.status_for(by.seat))
+    return place_in(by.campaign_id, scene_id)
+
+
 @contextmanager
 def in_scene(by: Member, scene_id: UUID | None) -> Iterator[Place]:
     """Runs actions in an open scene that `by` is in. With no scene it does nothing."""
     if not scene_id:
         yield current_place()
         return
-    with seated(by):
-        scene = slice_of(by.campaign_id, scenes_slice).by_id.get(scene_id)
-        if not (scene and scene.is_known_to(by.seat)):
-            raise Http404
-        require_open_scene(scene.status_for(by.seat))
-        with within(place_in(by.campaign_id, scene_id)) as place:
-            yield place
+    with seated(by), within(open_place(by, scene_id)) as place:
+        yield place

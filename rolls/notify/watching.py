@@ -31,8 +31,9 @@ class Watcher:
         self._next_full_look = 0.0
 
     def hear(self, notice: Notice) -> None:
-        with self._lock:
-            self._changed.add(notice.campaign)
+        if notice.kind != "event":
+            with self._lock:
+                self._changed.add(notice.campaign)
 
     def look_everywhere(self) -> None:
         self._next_full_look = 0

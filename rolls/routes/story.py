@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from rolls.story.views import posts, preparing, scenes
+from rolls.story.views import drafts, posts, preparing, reading, scenes
 from rolls.table import table
 
 app_name = "story"
@@ -19,8 +19,11 @@ _scene = [
 ]
 _campaign: list[URLPattern | URLResolver] = [
     path("story/", table.story_page, name="page"),
-    path("story/<uuid:entry_id>/read/", posts.mark_read, name="read"),
+    path("story/<uuid:entry_id>/read/", reading.mark_read, name="read"),
+    path("story/read-ahead/", reading.mark_read_ahead, name="read_ahead"),
     path("posts/", posts.write, name="write"),
+    path("posts/preview/", drafts.preview, name="preview"),
+    path("posts/writing/", drafts.writing, name="writing"),
     path("posts/<uuid:post_id>/", posts.change, name="change"),
     path("posts/<uuid:post_id>/withdraw/", posts.withdraw, name="withdraw"),
     path("posts/<uuid:post_id>/stop-waiting/", posts.stop_waiting, name="stop_waiting"),

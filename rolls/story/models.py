@@ -101,3 +101,16 @@ class ReadMark(Record):
 
     def __str__(self) -> str:
         return f"{self.seat_id} at {self.position}"
+
+
+class ReadAhead(Record):
+    """An entry that a seat has read out of turn, such as a whisper. Its mark is still behind it."""
+
+    seat = models.ForeignKey(Member, models.CASCADE, related_name="+", db_index=False)
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["seat", "entry"], name="read_ahead_once"),)
+
+    def __str__(self) -> str:
+        return f"{self.seat_id} saw {self.entry_id}"

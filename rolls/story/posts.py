@@ -25,7 +25,7 @@ from rolls.log.places import Place, in_scene, is_nameless, within
 from rolls.models import KINDS_WITH_TEXT, Entry, EntryText, Visibility
 from rolls.obstacles.kinds.post import Voice
 from rolls.obstacles.schemas import RollIn
-from rolls.story import calls, commands, post_rolls, unread, whispers
+from rolls.story import calls, commands, post_rolls, whispers
 from rolls.story.kinds.posts import Edit, Post, Speaker, Whisper, Withdrawal
 from rolls.story.queries import posts_known_to
 from rolls.story.replies import Destination, destination_of
@@ -71,9 +71,9 @@ def write_post(*, by: Member, draft: Draft) -> Entry:
     """The post and then its rolls, or nothing at all."""
     require_player(by)
     draft = ready_to_post(draft)
-    text, character = draft.text, _speaker(by, draft)
+    text, character = draft.text, speaker_of(by, draft)
     rolls = post_rolls.planned(text, draft.rolls, character)
-    to, scene_id = _destination(by, draft)
+    to, scene_id = destination_for(by, draft)
     with in_scene(by, scene_id) as scene:
         if character and character.player_id != by.id:
             scene.require_present([character.player_id])
@@ -91,11 +91,10 @@ def write_post(*, by: Member, draft: Draft) -> Entry:
                 post_rolls.throw(by, rolls)
     calls.settle_with(by, post, character)
     calls.make(post, called)
-    unread.keep_up(by, post)
     return post
 
 
-def _destination(by: Member, draft: Draft) -> Destination:
+def destination_for(by: Member, draft: Draft) -> Destination:
     if not draft.reply_to_id:
         to = whispers.addressed(by, draft.to, draft.to_seats)
         scene_id = draft.scene_id if to is None else whispers.scene_for(by, draft.scene_id)
@@ -106,7 +105,7 @@ def _destination(by: Member, draft: Draft) -> Destination:
     return usual if draft.to is None else usual._replace(to=[])
 
 
-def _speaker(by: Member, draft: Draft) -> Face | None:
+def speaker_of(by: Member, draft: Draft) -> Face | None:
     if not draft.character_id:
         return None
     if draft.out_of_character:

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.shortcuts import get_object_or_404
 
 from campaigns.models import Member
@@ -17,8 +17,10 @@ from rolls.log import gate
 from rolls.log.kind import Seen
 from rolls.log.places import scenes_known_to
 from rolls.models import EDIT, WITHDRAWAL, Entry
+from rolls.story.models import ReadAhead, ReadMark
 from rolls.story.queries import posts_known_to
 from rolls.story.state import Unread
+from rolls.story.unread import mark_of
 
 PAGE_SIZE = 30
 # What is shown again above the place where the story opens.
@@ -36,12 +38,31 @@ class StoryPage:
 def open_story(
     member: Member, scene_id: UUID | None, unread: Mapping[UUID | None, Unread]
 ) -> StoryPage:
-    """Opens at the first unread post or, with none, at the end."""
-    firsts = [each.first_id for place, each in unread.items() if scene_id in (None, place)]
-    posts = Entry.objects.filter(id__in=firsts).order_by("position")
-    for first in posts.values_list("id", flat=True)[:1] if firsts else ():
+    """Opens at the first entry that has not been on their screen or, with none, at the end.
+
+    A newcomer has stopped nowhere, and so opens at the end unless a post is unread.
+    """
+    has_unread_post = any(scene_id in (None, place) for place in unread)
+    has_begun = has_unread_post or ReadMark.objects.filter(seat=member).exists()
+    if has_begun and (first := _first_unseen(member, scene_id)):
         return replace(page_around(member, first, scene_id), first_unread=first)
     return page_before(member, None, scene_id)
+
+
+def _first_unseen(member: Member, scene_id: UUID | None) -> UUID | None:
+    """The earliest entry by someone else, post or roll, that lies after the mark of its scene."""
+    read_ahead = ReadAhead.objects.filter(seat=member, entry=OuterRef("pk"))
+    unseen = _story(member, None).exclude(by=member).exclude(Exists(read_ahead))
+    unseen = unseen.order_by("position").values("id")
+    scenes = scenes_known_to(member).filter(Q(id=scene_id) if scene_id else Q())
+    in_scene = unseen.filter(scene=OuterRef("pk"), position__gt=OuterRef("mark"))
+    marked = scenes.annotate(mark=mark_of(member, OuterRef("pk")))
+    firsts = list(marked.annotate(first=Subquery(in_scene[:1])).values_list("first", flat=True))
+    if not scene_id:
+        outside = unseen.filter(scene=None, position__gt=mark_of(member, None))
+        firsts += outside.values_list("id", flat=True)[:1]
+    found = Entry.objects.filter(id__in=filter(None, firsts)).order_by("position")
+    return found.values_list("id", flat=True).first()
 
 
 def page_before(member: Member, cursor: UUID | None, scene_id: UUID | None = None) -> StoryPage:

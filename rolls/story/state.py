@@ -58,7 +58,9 @@ def _unread_posts(kinds: Collection[str], scene: str) -> str:
                 OR REPLACE(post.readers, '-', '') LIKE mark.among_readers)
             AND NOT EXISTS (
                 SELECT 1 FROM rolls_entry
-                WHERE subject_id = post.id AND subject_id IS NOT NULL AND kind = 'withdrawal')"""
+                WHERE subject_id = post.id AND subject_id IS NOT NULL AND kind = 'withdrawal')
+            AND NOT EXISTS (
+                SELECT 1 FROM story_readahead WHERE seat_id = mark.seat AND entry_id = post.id)"""
 
 
 def _unread_in(scene_id: str, scenes: str, same_scene: str) -> str:
@@ -87,7 +89,9 @@ _UNREAD = " UNION ALL ".join(
 )
 
 
-@state_slice("story.ReadMark rolls.EntryText rolls.Scene campaigns.Member", by_seat=True)
+@state_slice(
+    "story.ReadMark story.ReadAhead rolls.EntryText rolls.Scene campaigns.Member", by_seat=True
+)
 def unread_slice(
     campaign_id: UUID, seats: Collection[UUID]
 ) -> Mapping[UUID, Mapping[UUID | None, Unread]]:

@@ -1,18 +1,36 @@
 """How far each seat has read."""
 
+from collections.abc import Collection
 from uuid import UUID
 
-from django.db.models import Q
-from django.db.models.functions import Greatest
+from django.db.models import OuterRef, Subquery
+from django.db.models.functions import Coalesce
 from django.http import Http404
+from django.utils.translation import gettext as _
 
 from campaigns.actions import action
+from campaigns.lib import sql
+from campaigns.lib.refusals import TooLarge
 from campaigns.models import Member
+from campaigns.notices import concerns_only
 from campaigns.slices import state_of
 from rolls.log import gate, last_position
-from rolls.models import Entry
-from rolls.story.models import ReadMark
-from rolls.story.storyline import storyline_in, unread_of
+from rolls.story.models import ReadAhead, ReadMark
+from rolls.story.storyline import storyline_in
+
+MOST_READ_AHEAD = 100  # entries in one request
+
+_MOVE_MARKS = """
+    UPDATE story_readmark
+    SET position = CASE WHEN position < %(position)s THEN %(position)s ELSE position END
+    WHERE seat_id = %(seat)s AND (scene_id IN %(scenes)s OR (scene_id IS NULL AND %(outside)s))"""
+_FORGET_WHAT_MARKS_COVER = """
+    DELETE FROM story_readahead WHERE seat_id = %(seat)s AND EXISTS (
+        SELECT 1 FROM rolls_entry entry, story_readmark mark
+        WHERE entry.id = story_readahead.entry_id
+            AND mark.seat_id = %(seat)s AND mark.position >= entry.position
+            AND (mark.scene_id = entry.scene_id
+                OR (mark.scene_id IS NULL AND entry.scene_id IS NULL)))"""
 
 
 @action
@@ -29,12 +47,29 @@ def mark_read(*, by: Member, entry_id: UUID, every_scene: bool = False) -> None:
     if every_scene:
         scene_ids = [None, *storyline_in(state_of(by.campaign_id), by.seat).cards]
     _move_marks(by, scene_ids, position)
+    sql.execute(_FORGET_WHAT_MARKS_COVER, seat=by.id)
+    concerns_only(by, ReadMark, ReadAhead)
 
 
-def keep_up(author: Member, post: Entry) -> None:
-    """Someone who had nothing left to read has read their own post too."""
-    if post.scene_id not in unread_of(author):
-        _move_marks(author, [post.scene_id], post.position)
+@action
+def mark_read_ahead(*, by: Member, entry_ids: Collection[UUID]) -> None:
+    """They have read these entries, but not all before them."""
+    if len(entry_ids) > MOST_READ_AHEAD:
+        message = _("At most %(limit)d entries can be marked as read at once.")
+        raise TooLarge(message % {"limit": MOST_READ_AHEAD}, "entries")
+    seen = gate.entries_readable_by(by.viewer, by.campaign_id).filter(id__in=entry_ids)
+    if seen.count() < len(set(entry_ids)):
+        raise Http404
+    rows = (ReadAhead(seat=by, entry_id=each) for each in entry_ids)
+    ReadAhead.objects.bulk_create(rows, ignore_conflicts=True)
+    sql.execute(_FORGET_WHAT_MARKS_COVER, seat=by.id)
+    concerns_only(by, ReadAhead)
+
+
+def mark_of(member: Member, scene: OuterRef | None) -> Coalesce:
+    """For a query, the position up to which they have read a scene, or what lies outside scenes."""
+    marks = ReadMark.objects.filter(seat=member, scene=scene)
+    return Coalesce(Subquery(marks.values("position")), 0)
 
 
 def start_at_the_end(campaign_id: UUID) -> None:
@@ -46,10 +81,7 @@ def start_at_the_end(campaign_id: UUID) -> None:
 
 def _move_marks(member: Member, scene_ids: list[UUID | None], position: int) -> None:
     """One query moves them all. Only a seat's first mark in a scene takes a second."""
-    places = Q(scene__in=[each for each in scene_ids if each])
-    if None in scene_ids:
-        places |= Q(scene=None)
-    marks = ReadMark.objects.filter(places, seat=member)
-    if marks.update(position=Greatest("position", position)) < len(scene_ids):
+    places = {"scenes": scene_ids, "outside": None in scene_ids}
+    if sql.execute(_MOVE_MARKS, seat=member.id, position=position, **places) < len(scene_ids):
         new = [ReadMark(seat=member, scene_id=each, position=position) for each in scene_ids]
         ReadMark.objects.bulk_create(new, ignore_conflicts=True)

@@ -16,7 +16,7 @@ from campaigns.web.pages import campaign_form, campaign_post, cleaned, done, id_
 from rolls.log import gate
 from rolls.obstacles.forms import Data, IdList, number, text
 from rolls.obstacles.schemas import RollIn
-from rolls.story import calls, posts, unread
+from rolls.story import calls, posts
 from rolls.story.queries import posts_known_to
 
 OUT_OF_CHARACTER = "out"
@@ -42,10 +42,16 @@ class EditForm(forms.Form):
 
 @campaign_post
 def write(request: HttpRequest, member: Member) -> HttpResponse:
+    posts.write_post(by=member, draft=draft_in(request, member))
+    return done(request, home=link("table:table", member))
+
+
+def draft_in(request: HttpRequest, member: Member) -> posts.Draft:
+    """Reads the fields of the writing box."""
     require_player(member)
     data, is_aside = cleaned(PostForm(request.POST)), request.POST.get("as") == OUT_OF_CHARACTER
     reply_to_id = id_in(request.POST, "answers")
-    draft = posts.Draft(
+    return posts.Draft(
         text=request.POST.get("text", ""),
         scene_id=id_in(request.POST, "scene"),
         character_id=None if is_aside else id_in(request.POST, "as"),
@@ -57,8 +63,6 @@ def write(request: HttpRequest, member: Member) -> HttpResponse:
         rolls=[*data["requests"], *_skill_roll(member, data)],
         picture_ids=chosen_pictures(request, member),
     )
-    posts.write_post(by=member, draft=draft)
-    return done(request, home=link("table:table", member))
 
 
 def _skill_roll(member: Member, data: Data) -> list[RollIn]:
@@ -102,9 +106,3 @@ def withdraw(request: HttpRequest, member: Member, post_id: UUID) -> HttpRespons
 def stop_waiting(request: HttpRequest, member: Member, post_id: UUID) -> HttpResponse:
     calls.stop_waiting(by=member, post_id=post_id, character_id=id_in(request.POST, "character"))
     return done(request)
-
-
-@campaign_post
-def mark_read(request: HttpRequest, member: Member, entry_id: UUID) -> HttpResponse:
-    unread.mark_read(by=member, entry_id=entry_id, every_scene="every_scene" in request.POST)
-    return HttpResponse(status=204)

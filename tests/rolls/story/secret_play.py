@@ -7,6 +7,7 @@ from rolls.checks.free import roll_free
 from rolls.log.places import in_scene
 from rolls.obstacles import obstacles, rulings
 from rolls.story import pieces, posts, prepared_posts, scenes, unread
+from rolls.story.drafts import announce_writing
 from tests.rolls.play import HIGH, LOW, WORST, ask, dice, marsh, try_it
 from tests.rolls.story.telling import say, scene_for
 
@@ -23,7 +24,9 @@ def a_story_with_and_without_secrets(stage):
         _the_gm_prepares(cast, road)
         _ana_whispers(cast, road)
         _ana_goes_off_alone(cast)
+        unread.mark_read_ahead(by=cast.ana, entry_ids=[call.id])
         unread.mark_read(by=cast.ana, entry_id=call.id)
+    announce_writing(cast.ana, posts.Draft(text="", scene_id=road.id))
     private = [{"test": "free", "expression": "1d6", "visibility": "private"}]
     say(cast.ana, "- Friends!", cast.driver, road, rolls=stage.either([], private))
     stage.crawl(only="api|home|story:|table:table|history:(log|entry|stat|copy|recap|chronicle)")
@@ -44,8 +47,10 @@ def _the_gm_prepares(cast, road):
 
 
 def _ana_whispers(cast, road):
+    announce_writing(cast.ana, posts.Draft(text="", scene_id=road.id, to=[]))
     whisper = say(cast.ana, "An ambush? [[1d6]]", cast.driver, road, to=[])
     answer = say(cast.gm, "A sniper.", reply_to_id=whisper.id, calls=[cast.driver])
+    announce_writing(cast.gm, posts.Draft(text="", reply_to_id=whisper.id))
     posts.edit_post(by=cast.ana, post_id=whisper.id, text="An ambush!")
     posts.withdraw_post(by=cast.gm, post_id=answer.id)
 
@@ -54,6 +59,7 @@ def _ana_goes_off_alone(cast):
     gm, ana, driver = cast.gm, cast.ana, cast.driver
     cellar = scene_for(cast, driver, name="The ambush")
     (guard,) = pieces.add_npcs(by=gm, scene_id=cellar.id, name="Sniper", levels={})
+    announce_writing(gm, posts.Draft(text="", scene_id=cellar.id))
     say(gm, "An ambush.", guard, cellar)
     with in_scene(gm, cellar.id):
         door = ask(cast, marsh(), driver, name="The ambush").request.obstacle
