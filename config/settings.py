@@ -52,6 +52,7 @@ PICTURE_PLACES = [
     "campaigns.pictures.places",
     "characters.sheets.portraits",
     "rolls.story.pictures",
+    "rolls.talk.pictures",
     "campaigns.notebook.pictures",
 ]
 
@@ -65,6 +66,7 @@ INSTALLED_APPS = [
     "rolls.obstacles",
     "rolls.combat",
     "rolls.story",
+    "rolls.talk",
     "campaigns.notebook",
     "rolls.history",
     "rolls.notify",

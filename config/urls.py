@@ -21,6 +21,7 @@ urlpatterns = [
     path("api/v1/", api.urls),
     path("", include("rolls.routes.table")),  # Routes are tried in turn, and these are the busiest.
     path("", include("rolls.routes.story")),
+    path("", include("rolls.routes.talk")),
     path("", include("campaigns.group.account_urls")),
     path("", include("campaigns.urls")),
     path("", include("campaigns.pictures.urls")),

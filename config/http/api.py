@@ -19,6 +19,7 @@ from rolls.notify.api import router as waiting
 from rolls.obstacles.api import router as table
 from rolls.routes.history_api import router as history
 from rolls.routes.odds_api import router as odds
+from rolls.routes.posts_api import router as posts
 from rolls.story.api import router as story
 
 api = DocumentedAPI(
@@ -36,6 +37,7 @@ for router in (
     transfer,
     pictures,
     table,
+    posts,
     story,
     fights,
     history,

@@ -75,6 +75,9 @@ from rolls.story.models import (
 from rolls.story.pictures import post_pictures_known_to
 from rolls.story.posts import TEXT_LIMIT
 from rolls.story.scenes import SCENE_LIMIT
+from rolls.talk.chat import MESSAGE_LIMIT
+from rolls.talk.models import EMOJI, ChatMark, ChatMessage, ChatPicture, Reaction
+from rolls.talk.reactions import reactions_known_to
 
 # Secrets of this installation, and what is worked out again from the log.
 LEFT_OUT = (Invitation, Hook, HookMessage, Presence, Bookmark, Posting, Tally, Watch, Notification)
@@ -356,6 +359,32 @@ TABLES = (
     ExportedTable("post_calls", PostCall, "character__campaign", ("post__position",)),
     ExportedTable("read_ahead", ReadAhead, "seat__campaign", ("entry__position",)),
     ExportedTable("read_marks", ReadMark, "seat__campaign", ("position",)),
+    ExportedTable(
+        "chat",
+        ChatMessage,
+        "campaign",
+        ("at",),
+        Share(_all, "id by reply_to text edits is_withdrawn at"),
+        narrowed={"text": text(MESSAGE_LIMIT)},
+    ),
+    ExportedTable(
+        "chat_pictures",
+        ChatPicture,
+        "message__campaign",
+        ("message__at", "place"),
+        Share(_all, "message picture place"),
+    ),
+    ExportedTable("chat_marks", ChatMark, "seat__campaign", ("up_to",)),
+    ExportedTable(
+        "reactions",
+        Reaction,
+        "campaign",
+        ("changed_at",),
+        Share(
+            lambda member: Q(id__in=reactions_known_to(member), is_on=True), "post message by emoji"
+        ),
+        narrowed={"emoji": one_of(*EMOJI)},
+    ),
     ExportedTable(
         "attacks",
         Attack,

@@ -1,111 +1,24 @@
-"""Posts and scenes over the API."""
+"""Scenes and calls over the API."""
 
-import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from ninja import Router
 
-from campaigns.lib.listing import Limit
-from campaigns.models import Member
-from campaigns.pictures.uploads import picture_json
 from campaigns.slices import state_of
 from campaigns.state import state_for
 from campaigns.web.rest import CAMPAIGN, REFUSALS, SeatAuth, json_once, seat
-from rolls.display.payloads import entry_json
-from rolls.log import gate
-from rolls.log.kind import Seen
-from rolls.models import Entry, Scene, Version
-from rolls.obstacles.kinds.post import ShownAsPost
+from rolls.models import Scene
 from rolls.obstacles.schemas import Made
-from rolls.story import pieces, posts, reading, scenes, schemas, unread
+from rolls.story import pieces, scenes, schemas
 from rolls.story.state import Unread
 from rolls.story.storyline import SceneCard, call_progress, calls_on, storyline_in, unread_of
 
 router = Router(auth=SeatAuth(), tags=["story"])
-_POST, _SCENE = f"{CAMPAIGN}/posts/{{uuid:post_id}}", f"{CAMPAIGN}/scenes/{{uuid:scene_id}}"
+_SCENE = f"{CAMPAIGN}/scenes/{{uuid:scene_id}}"
 Json = dict[str, Any]
-
-
-def posts_json(member: Member, seen: Sequence[Seen]) -> list[Json]:
-    rolls = reading.rolls_in(member, seen)
-    earlier = gate.earlier_versions(seen)
-    return [_post_json(each, rolls[each.id], earlier.get(each.id, ())) for each in seen]
-
-
-def _post_json(seen: Seen, rolls: Sequence[Seen], earlier: Sequence[Version]) -> Json:
-    post = seen.content
-    assert isinstance(post, ShownAsPost)
-    return {
-        "id": seen.id,
-        "at": seen.at.isoformat(),
-        "scene": post.scene,
-        "character": post.speaker_id(),
-        "name": post.summary(seen).title,
-        "by": post.by,
-        "voice": post.spoken_as(),
-        "whispered_to": post.addressees(),
-        "reply_to": post.replies_to(),
-        "called": post.called(),
-        "text": post.text(seen),
-        "edits": post.edit_count(seen),
-        "earlier": [{"at": v.at.isoformat(), "text": v.text} for v in earlier],
-        "withdrawn": post.is_withdrawn(seen),
-        "rolls": list(map(entry_json, rolls)),
-        "pictures": list(map(picture_json, seen.pictures)),
-    }
-
-
-def _post_once(request: HttpRequest, status: int, perform: Callable[[], Entry]) -> HttpResponse:
-    """Only the id is kept for a repeat, so that no copy of the text outlives a withdrawal."""
-    member = seat(request)
-    kept = json.loads(json_once(request, status, lambda: {"id": perform().id}).content)
-    seen = gate.seen_or_404(member.viewer, member.campaign_id, UUID(kept["id"]))
-    return JsonResponse(posts_json(member, [seen])[0], status=status)
-
-
-@router.get(f"{CAMPAIGN}/posts", response={200: schemas.PostList, **REFUSALS})
-def list_posts(
-    request: HttpRequest,
-    campaign_id: UUID,
-    scene: UUID | None = None,
-    cursor: UUID | None = None,
-    limit: Limit = 50,
-) -> HttpResponse:
-    """Oldest first, of one scene or of everything."""
-    member = seat(request)
-    page = reading.posts_after(member, cursor, scene, limit)
-    return JsonResponse({"items": posts_json(member, page.entries), "next": page.newer})
-
-
-@router.post(f"{CAMPAIGN}/posts", response={201: schemas.PostOut, **REFUSALS})
-def make_post(request: HttpRequest, campaign_id: UUID, body: schemas.DraftIn) -> HttpResponse:
-    return _post_once(request, 201, lambda: posts.write_post(by=seat(request), draft=body.draft()))
-
-
-@router.post(f"{_POST}/edit", response={200: schemas.PostOut, **REFUSALS})
-def edit_post(
-    request: HttpRequest, campaign_id: UUID, post_id: UUID, body: schemas.EditIn
-) -> HttpResponse:
-    def edit() -> Entry:
-        by = seat(request)
-        return posts.edit_post(by=by, post_id=post_id, text=body.text, seen_edits=body.edits)
-
-    return _post_once(request, 200, edit)
-
-
-@router.post(f"{_POST}/withdraw", response={200: schemas.PostOut, **REFUSALS})
-def withdraw_post(request: HttpRequest, campaign_id: UUID, post_id: UUID) -> HttpResponse:
-    return _post_once(request, 200, lambda: posts.withdraw_post(by=seat(request), post_id=post_id))
-
-
-@router.post(f"{CAMPAIGN}/read", response={200: Made, **REFUSALS})
-def mark_read(request: HttpRequest, campaign_id: UUID, body: schemas.ReadIn) -> HttpResponse:
-    """You have read that post's scene up to there."""
-    unread.mark_read(by=seat(request), entry_id=body.post)
-    return JsonResponse({"id": body.post})
 
 
 @router.get(f"{CAMPAIGN}/calls", response={200: schemas.CallList, **REFUSALS})

@@ -40,8 +40,12 @@ def obeyed(text: str) -> Obeyed:
     return Obeyed("\n".join([*rolls, text]).strip(), is_for_the_gm)
 
 
+def starts_with_a_command(text: str) -> bool:
+    return bool(_COMMAND.match(text))
+
+
 def refuse_in_an_edit(text: str) -> None:
-    if _COMMAND.match(text):
+    if starts_with_a_command(text):
         raise Invalid(_("An edit cannot obey a command. Remove it, or write a new post."), "text")
 
 

@@ -20,6 +20,7 @@ Ids = Annotated[list[UUID], Field(max_length=MAX_NAMED)]
 
 class DraftIn(Body):
     text: str
+    chat: StrictBool = Field(False, description="For the group's chat, outside the story.")
     scene: UUID | None = None
     character: UUID | None = None
     out_of_character: StrictBool = False
@@ -77,9 +78,17 @@ class VersionOut(Schema):
     text: str
 
 
+class ReactionOut(Schema):
+    emoji: str
+    count: int
+    by: list[str]
+    mine: bool
+
+
 class PostOut(Schema):
     id: UUID
     at: datetime
+    chat: bool
     scene: UUID | None
     character: UUID | None
     name: str
@@ -94,11 +103,13 @@ class PostOut(Schema):
     withdrawn: bool
     rolls: list[EntryOut]
     pictures: list[PictureOut]
+    reactions: list[ReactionOut]
 
 
 class PostList(Schema):
     items: list[PostOut]
     next: str | None
+    unread: int | None = Field(None, description="Of the chat only.")
 
 
 class UnreadOut(Schema):

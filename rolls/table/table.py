@@ -26,7 +26,10 @@ from rolls.obstacles.requests import request_known_to
 from rolls.story import reading
 from rolls.table.panels import seen_from
 from rolls.table.panels.outlook import Outlook, Place
+from rolls.table.panels.talk import talk
 from rolls.table.stream import seat_looked_through
+from rolls.talk.reactions import tallies_of
+from rolls.talk.state import reaction_times_slice
 
 
 class TablePanels:
@@ -90,7 +93,8 @@ def request_page(request: HttpRequest, member: Member, request_id: UUID) -> Http
     )
     draw = TablePanels().drawer(member.campaign_id, "" if is_drawing else get_token(request))
     story = {} if is_drawing else _opening(member, look, cursor)
-    return page(request, member, "rolls/table/request.html", panel=draw(shown), **story)
+    panels = {"panel": draw(shown), "talk": draw(talk(look))}
+    return page(request, member, "rolls/table/request.html", **panels, **story)
 
 
 @campaign_page
@@ -105,7 +109,7 @@ def story_page(request: HttpRequest, member: Member) -> HttpResponse:
     else:
         found = reading.page_before(seat, id_in(request.GET, "before"), scene_id)
     look = Outlook(state_for(seat), seat.seat, Place(scene_id))
-    return page(request, seat, "rolls/table/story.html#page", **_part(look, found))
+    return page(request, seat, "rolls/table/story.html#page", **_part(seat, look, found))
 
 
 def _last_known_to(seat: Member) -> UUID | str:
@@ -116,13 +120,19 @@ def _last_known_to(seat: Member) -> UUID | str:
 def _opening(seat: Member, look: Outlook, cursor: UUID | str) -> dict[str, Any]:
     scene_id = look.place.scene_id
     opening = reading.open_story(seat, scene_id, look.unread)
-    return {"cursor": cursor, "scene_id": scene_id, **_part(look, opening)}
+    return {"cursor": cursor, "scene_id": scene_id, **_part(seat, look, opening)}
 
 
-def _part(look: Outlook, part: reading.StoryPage) -> dict[str, Any]:
+def _part(seat: Member, look: Outlook, part: reading.StoryPage) -> dict[str, Any]:
     met = dict.fromkeys(UUID(entry.content.scene) for entry in part.entries if entry.content.scene)
     cards = filter(None, map(look.story.cards.get, met))
-    return {"part": part, "scene_names": {card.id: card.name for card in cards}}
+    has_reactions = look.state[reaction_times_slice].known_to(look.seat)
+    tallies = tallies_of(seat, [entry.id for entry in part.entries]) if has_reactions else {}
+    return {
+        "part": part,
+        "entries": [(entry, tallies.get(entry.id)) for entry in part.entries],
+        "scene_names": {card.id: card.name for card in cards},
+    }
 
 
 @campaign_post

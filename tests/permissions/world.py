@@ -28,6 +28,8 @@ from rolls.obstacles import obstacles, requests, rulings
 from rolls.obstacles.requests import Asking
 from rolls.story import pieces, prepared_posts, scenes
 from rolls.story.posts import Draft, write_post
+from rolls.talk import chat
+from rolls.talk.reactions import react
 from tests.cast import make_seat
 from tests.pictures.samples import stored
 from tests.releases.narration import narrate
@@ -75,6 +77,7 @@ def make_world(name):
         step(world)
     _show_pictures(world)
     _tell_a_story(world)
+    _talk(world)
     _fill_the_notebook(world)
     _add_small_texts(world)
     return world
@@ -312,6 +315,14 @@ def _tell_a_story(world):
         whisper=post(world.ana, to=[]),
         narration=post(gm, calls=[driver]),
     )
+
+
+def _talk(world):
+    first = chat.send_message(by=world.gm, text=marked("Friday?"))
+    reply = chat.send_message(by=world.ana, text=marked("Yes"), reply_to_id=first.id)
+    for post_id in (world["post"], reply.id):
+        react(by=world.bia, post_id=post_id, emoji="👍")
+    world.keep(gms_message=first, message=reply)
 
 
 def _fill_the_notebook(world):

@@ -36,6 +36,7 @@ MODELS = {
     "entry_id": ["Entry", "LedgerEntry"],
     "hit_id": ["Obstacle"],
     "invitation_id": ["Invitation"],
+    "message_id": ["ChatMessage"],
     "mission_id": ["Mission"],
     "obstacle_id": ["Obstacle"],
     "page_id": ["Page"],

@@ -8,6 +8,8 @@ from rolls.log.places import in_scene
 from rolls.obstacles import obstacles, rulings
 from rolls.story import pieces, posts, prepared_posts, scenes, unread
 from rolls.story.drafts import announce_writing
+from rolls.talk import chat
+from rolls.talk.reactions import react
 from tests.rolls.play import HIGH, LOW, WORST, ask, dice, marsh, try_it
 from tests.rolls.story.telling import say, scene_for
 
@@ -18,9 +20,12 @@ def a_story_with_and_without_secrets(stage):
     road = scene_for(cast, name="The road", notes=stage.either("", "An ambush."))
     voice = npcs.create_npc(by=gm, name=stage.either("Farmer", "Sniper"), levels={}, hidden=True)
     call = say(gm, "Who goes there?", voice, road, calls=[cast.driver, cast.scout])
+    react(by=cast.ana, post_id=call.id, emoji="👍")
+    message = chat.send_message(by=gm, text="Back in five.")
     stage.glance()
 
     if stage.variant:
+        chat.mark_read(by=cast.ana, message_id=message.id)
         _the_gm_prepares(cast, road)
         _ana_whispers(cast, road)
         _ana_goes_off_alone(cast)
@@ -29,7 +34,9 @@ def a_story_with_and_without_secrets(stage):
     announce_writing(cast.ana, posts.Draft(text="", scene_id=road.id))
     private = [{"test": "free", "expression": "1d6", "visibility": "private"}]
     say(cast.ana, "- Friends!", cast.driver, road, rolls=stage.either([], private))
-    stage.crawl(only="api|home|story:|table:table|history:(log|entry|stat|copy|recap|chronicle)")
+    stage.crawl(
+        only="api|home|story:|talk:|table:table|history:(log|entry|stat|copy|recap|chronicle)"
+    )
 
     close_mission(by=gm, mission_id=mission.id)
     stage.crawl(only="api:list_(scenes|calls)|home")
@@ -51,6 +58,8 @@ def _ana_whispers(cast, road):
     whisper = say(cast.ana, "An ambush? [[1d6]]", cast.driver, road, to=[])
     answer = say(cast.gm, "A sniper.", reply_to_id=whisper.id, calls=[cast.driver])
     announce_writing(cast.gm, posts.Draft(text="", reply_to_id=whisper.id))
+    react(by=cast.gm, post_id=whisper.id, emoji="😮")
+    react(by=cast.ana, post_id=answer.id, emoji="😮")
     posts.edit_post(by=cast.ana, post_id=whisper.id, text="An ambush!")
     posts.withdraw_post(by=cast.gm, post_id=answer.id)
 
@@ -60,7 +69,8 @@ def _ana_goes_off_alone(cast):
     cellar = scene_for(cast, driver, name="The ambush")
     (guard,) = pieces.add_npcs(by=gm, scene_id=cellar.id, name="Sniper", levels={})
     announce_writing(gm, posts.Draft(text="", scene_id=cellar.id))
-    say(gm, "An ambush.", guard, cellar)
+    seen = say(gm, "An ambush.", guard, cellar)
+    react(by=ana, post_id=say(ana, "An ambush!", reply_to_id=seen.id).id, emoji="😂")
     with in_scene(gm, cellar.id):
         door = ask(cast, marsh(), driver, name="The ambush").request.obstacle
         blind = roll_free(by=gm, expression="1d6", visibility="blind")

@@ -1,0 +1,1 @@
+"""The group's chat, and reactions. Neither is in the log, and neither calls anyone."""
