@@ -1,35 +1,55 @@
 """Throwing and deciding a game's test, and the exact odds of its outcomes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 
 from campaigns.games import formulas
-from campaigns.games.conditions import SIDES, condition
 from campaigns.games.faults import Cause, GameError
 from campaigns.games.formulas import Fault, Formula, FormulaError, Result
 from campaigns.games.formulas.odds import MEASURES, Budget, count_ways
 from campaigns.games.game import Line, Test, Then
+from campaigns.games.names import OF_A_SIDE
+from campaigns.games.when import SIDES, SheetNames, read_when
 
 _BEST_FIRST = ("past", "trying", "closed", "locked")
+
+Numbers = tuple[tuple[str, int], ...]  # of `base` and of names on a sheet, by key
 
 
 @dataclass(frozen=True)
 class Stakes:
-    """What a test is thrown with. Each level includes the GM's bonus."""
+    """What a test is thrown with. Each level includes whatever the roll adds to it."""
 
     level: int
     other_level: int = 0
     difficulty: int = 0
     passive: bool = False
+    numbers: Numbers = ()
+    other_numbers: Numbers = ()
+
+    def at(self, test: Test) -> "Stakes":
+        """Fills in what a test's formulas may ask for. A number that was not given is 0.
+
+        Against a difficulty, both formulas are of the one character who rolls.
+        """
+        zeros = dict.fromkeys(("base", *(key for _written, key in test.sheet_names)), 0)
+        own = tuple((zeros | dict(self.numbers)).items())
+        if not test.is_opposed:
+            return replace(self, other_level=self.level, numbers=own, other_numbers=own)
+        other = tuple((zeros | dict(self.other_numbers)).items())
+        return replace(self, numbers=own, other_numbers=other)
 
     def of_side(self, side: str) -> dict[str, int]:
         """The values of the names in the formula of `own` or `other`."""
-        level = self.level if side == "own" else self.other_level
-        return {"level": level, "difficulty": self.difficulty}
+        is_own = side == "own"
+        values = dict(self.numbers if is_own else self.other_numbers)
+        values["level"] = self.level if is_own else self.other_level
+        values["difficulty"] = self.difficulty
+        return values
 
-    def of_conditions(self) -> dict[str, int]:
+    def of_outcomes(self) -> dict[str, int]:
         levels = {"own.level": self.level, "other.level": self.other_level}
         return self.of_side("own") | levels | {"passive": self.passive}
 
@@ -42,19 +62,20 @@ class Decision:
 
 
 @lru_cache(maxsize=1024)
-def side_formula(source: str) -> Formula:
+def side_formula(source: str, sheet_names: SheetNames = ()) -> Formula:
     """`test.own` or `test.other`, to roll with the values of `Stakes.of_side`."""
-    return formulas.parse(source, {"level": "level", "difficulty": "difficulty"})
+    return formulas.parse(source, dict(sheet_names) | OF_A_SIDE)
 
 
 def decide(test: Test, own: Result, other: Result, stakes: Stakes) -> Decision:
-    """If it ends in `again`, the caller throws both sides again."""
-    values = stakes.of_conditions()
+    """If it ends in `again`, the caller throws both sides again. See `Stakes.at`."""
+    values = stakes.of_outcomes()
     for side, result in zip(SIDES, (own, other), strict=True):
         kept = result.kept
         measures = (result.total, sum(kept), max(kept, default=0), min(kept, default=0))
         values |= _named(side, measures)
-    line = next(line for line in test.outcomes if condition(line.when).holds(values))
+    names = test.sheet_names
+    line = next(line for line in test.outcomes if read_when(line.when, names).holds(values))
     return _decision(line, stakes.passive)
 
 
@@ -76,7 +97,8 @@ def chances(test: Test, stakes: Stakes, budget: Budget | None = None) -> dict[De
 
     Raises `GameError` if it never ends, or takes too much work. Several calls may share a `budget`.
     """
-    asked = test.own, test.other, tuple(line.when for line in test.outcomes), stakes
+    whens = tuple(line.when for line in test.outcomes)
+    asked = (test.own, test.other), whens, test.sheet_names, stakes.at(test)
     try:
         ways = _count_by_line(*asked, budget) if budget else _ways_by_line(*asked)
     except FormulaError as error:
@@ -111,23 +133,29 @@ def _named(side: str, measures: Sequence[int]) -> dict[str, int]:
 
 
 @lru_cache(maxsize=4096)
-def _ways_by_line(own: str, other: str, whens: tuple[str, ...], stakes: Stakes) -> tuple[int, ...]:
-    return _count_by_line(own, other, whens, stakes, Budget())
+def _ways_by_line(
+    sources: tuple[str, str], whens: tuple[str, ...], names: SheetNames, stakes: Stakes
+) -> tuple[int, ...]:
+    return _count_by_line(sources, whens, names, stakes, Budget())
 
 
 def _count_by_line(
-    own: str, other: str, whens: tuple[str, ...], stakes: Stakes, budget: Budget
+    sources: tuple[str, str],
+    whens: tuple[str, ...],
+    names: SheetNames,
+    stakes: Stakes,
+    budget: Budget,
 ) -> tuple[int, ...]:
     budget.spend(0)  # so that a spent budget refuses before any work
-    conditions = [condition(when) for when in whens]
+    conditions = [read_when(when, names) for when in whens]
     used = {name for each in conditions for name in each.names}
     sides = []
-    for side, source in zip(SIDES, (own, other), strict=True):
+    for side, source in zip(SIDES, sources, strict=True):
         wanted = [name for name in MEASURES if f"{side}.{name}" in used]
-        ways = count_ways(side_formula(source), stakes.of_side(side), wanted, budget)
+        ways = count_ways(side_formula(source, names), stakes.of_side(side), wanted, budget)
         sides.append([(_named(side, measures), count) for measures, count in ways.items()])
     budget.spend(len(sides[0]) * len(sides[1]) * sum(each.steps for each in conditions))
-    by_line, values = [0] * len(whens), stakes.of_conditions()
+    by_line, values = [0] * len(whens), stakes.of_outcomes()
     for own_values, own_count in sides[0]:
         values.update(own_values)
         for other_values, other_count in sides[1]:

@@ -13,9 +13,14 @@ class Cause(Enum):
     WRONG_TYPE = auto()
     NOT_A_CHOICE = auto()  # `detail` lists the choices
     BAD_CHARACTERS = auto()
-    TOO_LONG = auto()  # more than `limit` characters or items
+    TOO_LONG = auto()  # more than `limit` characters
+    TOO_MANY = auto()  # more than `limit` items
     KEY_TOO_LONG = auto()
     RESERVED = auto()  # `detail` is a key that Quartel uses itself
+    RESERVED_NAME = auto()  # `detail` is a name that formulas already have
+    NEEDS_FORMAT_2 = auto()
+    CIRCULAR = auto()  # `detail` is the name through which something depends on itself
+    PRICE = auto()  # that of the level in `detail` is not from 0 to `limit`
     TOO_SHORT = auto()
     TOO_HIGH = auto()
     TOO_LOW = auto()

@@ -15,7 +15,7 @@ from campaigns.games import checking
 from campaigns.games.faults import Cause, GameError
 from campaigns.games.game import Game
 
-MAX_FILE_LENGTH = 100_000
+MAX_FILE_LENGTH = 300_000
 MAX_KEY_PARTS = 20
 BUILT_IN = ("vingador", "mhanan")
 STARTERS = ("twenty", "under", "partial", "pool")
@@ -28,7 +28,7 @@ _CAUSES = {
     "string_pattern_mismatch": Cause.BAD_CHARACTERS,
     "string_unicode": Cause.BAD_CHARACTERS,
     "string_too_long": Cause.TOO_LONG,
-    "too_long": Cause.TOO_LONG,
+    "too_long": Cause.TOO_MANY,
     "string_too_short": Cause.TOO_SHORT,
     "too_short": Cause.TOO_SHORT,
     "less_than_equal": Cause.TOO_HIGH,
@@ -104,7 +104,7 @@ def _refusal(error: ErrorDetails, data: Any) -> GameError:
     """Names the key as its author wrote it: a test by its key, and a string as one value."""
     path: list[str] = []
     for step in error["loc"]:
-        if isinstance(data, str) or step == "[key]":
+        if isinstance(data, str | int | float) or step == "[key]":
             break
         if isinstance(step, int):
             data = data[step] if isinstance(data, list | tuple) and step < len(data) else None

@@ -1,7 +1,8 @@
 """A game as one value. Its fields are the keys of a game file; `files` reads and checks one."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import (
@@ -9,20 +10,33 @@ from pydantic import (
     Field,
     StrictBool,
     StringConstraints,
+    ValidationInfo,
+    field_validator,
     model_serializer,
     model_validator,
 )
 
-from campaigns.games import formulas
-from campaigns.games.formulas import Formula
-from campaigns.games.sheets import ANY_LEVEL, DEFAULT_MOVEMENT, Sheet
+from campaigns.games import formulas, names
+from campaigns.games.formulas import Formula, fold_name
+from campaigns.games.parts import MAX_POWERS, Choice, Condition, Derived, Pool, Power, TextField
+from campaigns.games.scales import SHEET_BUDGET, Scale, span
+from campaigns.games.sheets import BASE_HIT_POINTS, DEFAULT_MOVEMENT, Sheet
 from campaigns.games.skills import MAX_SKILLS, Group, Skill
-from campaigns.games.texts import Key, Name, Short, Text, Value, Word
+from campaigns.games.texts import (
+    Costs,
+    Key,
+    Keyed,
+    Level,
+    Name,
+    Points,
+    Short,
+    Source,
+    Text,
+    Value,
+    Word,
+)
 
-Level = Annotated[int, Field(strict=True, ge=-100, le=100)]
-Points = Annotated[int, Field(strict=True, ge=0, le=999)]
 Natural = Annotated[int, Field(strict=True, ge=-1000, le=1000)]
-Source = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]  # of a formula
 Colour = Annotated[str, StringConstraints(pattern=r"^#[0-9a-fA-F]{6}$")]
 Then = Literal["past", "trying", "closed", "locked", "again"]
 TableRule = Literal["dying", "visibility", "scenery"]
@@ -59,11 +73,11 @@ class SheetRules(Value):
     levels: tuple[Level, Level]
     stated_start: Level | None = Field(default=None, alias="start")
     points: Points | None = None  # with none, levels are typed
-    # Of each level above the lowest. The last goes on, where a house rule raises the cap.
-    costs: tuple[Points, ...] = Field(default=(), max_length=200)
+    costs: Costs = ()
     award: Points = 0
     hit_points: Source | None = None
     initiative: Source | None = None  # `level` in it is that of a skill which the GM picks
+    defence: Short | None = None  # the value that is an attack's difficulty
     movement: Points = DEFAULT_MOVEMENT
     noticing: Short | None = None  # the skill that the GM tests in secret for everyone
     stated_npc_level: Level | None = Field(default=None, alias="npc_level")
@@ -82,20 +96,29 @@ class SheetRules(Value):
         return self.start if self.stated_npc_level is None else self.stated_npc_level
 
     @property
+    def scale(self) -> Scale:
+        """The scale of the groups that have none of their own."""
+        return Scale(
+            *self.levels,
+            start=self.start,
+            costs=self.costs,
+            budget=SHEET_BUDGET if self.uses_points else None,
+            follows_cap=self.uses_points,
+            npc_level=self.npc_level,
+            npc_levels=span(*(self.stated_npc_levels or self.levels)),
+        )
+
+    @property
     def npc_levels(self) -> range:
-        return _span(*(self.stated_npc_levels or self.levels))
+        return self.scale.npc_levels
 
     @property
     def any_levels(self) -> tuple[int, int]:
-        """The lowest and highest that a player's character or an NPC can have."""
-        levels = (*self.levels, *(self.stated_npc_levels or ()))
-        return min(levels), max(levels)
+        return self.scale.any_levels
 
     @property
     def draft_levels(self) -> range:
-        """The levels that a sheet can hold, even against the rules."""
-        ends = (ANY_LEVEL[0], ANY_LEVEL[-1], *self.levels)
-        return _span(min(ends), max(ends))
+        return self.scale.draft_levels
 
     @property
     def uses_points(self) -> bool:
@@ -103,28 +126,19 @@ class SheetRules(Value):
 
     @property
     def shows_bonuses(self) -> bool:
-        """Whether levels are written with their sign."""
-        return self.levels[0] < 0
+        return self.scale.shows_bonuses
 
     def levels_up_to(self, cap: int) -> range:
-        """The levels that a player's character may have. A game without points has no cap."""
-        return _span(self.levels[0], cap if self.uses_points else self.levels[1])
+        return self.scale.levels_up_to(cap)
 
     def cost(self, level: int) -> int:
-        """The points that take a skill from the lowest level to this one."""
-        steps, costs = max(level - self.levels[0], 0), self.costs or (1,)
-        return sum(costs[:steps]) + max(steps - len(costs), 0) * costs[-1]
+        return self.scale.cost(level)
 
     def price(self, level: int) -> int:
-        """The points that take a skill from `start` to this level."""
         return self.cost(level) - self.cost(self.start)
 
     def spent(self, sheet: Sheet) -> int:
         return sum(map(self.price, sheet.skills.values()))
-
-
-def _span(low: int, high: int) -> range:
-    return range(low, high + 1)
 
 
 class Build(Value):
@@ -212,6 +226,13 @@ class Marginal(Value):
     denied: Text | None = None
 
 
+class Switch(Value):
+    """An option at a roll, such as advantage, which throws other dice."""
+
+    name: Name
+    own: Source
+
+
 class Test(Value):
     __test__ = False  # a test of the game, not of pytest
 
@@ -223,17 +244,35 @@ class Test(Value):
     usual_difficulties: tuple[Level, Level] | None = None
     middling_difficulty: Level | None = None
     bonus: Annotated[int, Field(strict=True, ge=0, le=5)] = 5  # the most that the GM may give
+    modifiers: tuple[Level, Level] | None = None  # the least and most that a roll adds to its level
+    options: dict[Key, Switch] = Field(default={}, max_length=4)
     criticals: Criticals | None = None
     marginal: Marginal | None = None
     outcomes: tuple[Line, ...] = Field(min_length=1, max_length=20)
     meanings: dict[Key, Text] = Field(default={}, max_length=30)  # may name {agent} and {reactor}
     situations: tuple[Situation, ...] = Field(default=(), max_length=10)
+    # What its formulas may name on a sheet: each way to write it, with its key. The game fills
+    # this in, so that a roll's copy of the test can be read when the game has changed.
+    sheet_names: tuple[tuple[str, str], ...] = Field(default=(), exclude=True)
 
     @property
     def frozen(self) -> str:
         """As an entry of the log keeps it."""
         table = self.model_dump(mode="json", exclude_defaults=True)
+        table |= {"sheet_names": self.sheet_names} if self.sheet_names else {}
         return json.dumps(table, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
+
+    def with_option(self, key: str) -> "Test":
+        """The same test, thrown with an option's dice. An empty key changes nothing."""
+        return self.model_copy(update={"own": self.options[key].own}) if key else self
+
+    def knowing(self, sheet_names: Mapping[str, str]) -> "Test":
+        """Keeps those of the names that occur in its formulas."""
+        sources = [self.own, self.other, *(option.own for option in self.options.values())]
+        text = fold_name(" ".join([*sources, *(line.when for line in self.outcomes)]))
+        found = {fold_name(name): key for name, key in sheet_names.items()}
+        kept = tuple(sorted(pair for pair in found.items() if pair[0] in text))
+        return self.model_copy(update={"sheet_names": kept})
 
     @property
     def is_opposed(self) -> bool:
@@ -281,7 +320,7 @@ class Look(Value):
 
 
 class Game(Value):
-    format: Literal[1]
+    format: Literal[1, 2]
     name: Name
     credit: Text | None = None
     summary: Text | None = None
@@ -291,11 +330,25 @@ class Game(Value):
     words: dict[WordKey, Word] = Field(default={})
     sheet: SheetRules
     groups: tuple[Group, ...] = Field(min_length=1, max_length=12)
+    choices: tuple[Choice, ...] = Field(default=(), max_length=8)
+    values: tuple[Derived, ...] = Field(default=(), max_length=30)
+    pools: tuple[Pool, ...] = Field(default=(), max_length=8)
+    conditions: tuple[Condition, ...] = Field(default=(), max_length=50)
+    powers: tuple[Power, ...] = Field(default=(), max_length=MAX_POWERS)
+    fields: tuple[TextField, ...] = Field(default=(), max_length=20)
     tests: tuple[Test, ...] = Field(min_length=1, max_length=6)  # in a file, a table by key
     builds: tuple[Build, ...] = Field(default=(), max_length=20)
     armoury: tuple[StockItem, ...] = Field(default=(), max_length=50)
     look: Look = Look()
     rules: tuple[Section, ...] = Field(default=(), max_length=30)
+
+    @field_validator("tests")
+    @classmethod
+    def _knowing_the_sheet(cls, tests: tuple[Test, ...], info: ValidationInfo) -> tuple[Test, ...]:
+        """In format 1 a test names nothing on the sheet, so `4d6-h` never means a skill."""
+        parts = (info.data.get(key, ()) for key in ("groups", "choices", "values", "pools"))
+        known = _sheet_names(*parts) | names.OF_HIT_POINTS if info.data.get("format") == 2 else {}
+        return tuple(test.knowing(known) for test in tests)
 
     def as_json(self) -> dict[str, Any]:
         """For a campaign or an export. `Game.model_validate` makes the same game of it."""
@@ -335,14 +388,69 @@ class Game(Value):
         return {skill.key: (skill, group) for group in self.groups for skill in group.offers}
 
     @property
-    def skill_names(self) -> dict[str, str]:
-        """Each way to write a skill, with its key, as `formulas.parse` takes them."""
-        return {
-            written: key
-            for key, skill in self.skills.items()
-            for written in (skill.name.en, skill.name.pt, key)
-        }
+    def hit_points(self) -> Pool:
+        """The pool that every game has."""
+        name = Name(pt=self.word("hit_points").pt, en=self.word("hit_points").en)
+        stated = self.sheet.hit_points
+        most = str(BASE_HIT_POINTS) if stated is None else stated
+        return Pool(name=name, key=names.HIT_POINTS, max=most)
+
+    @property
+    def tested(self) -> dict[str, Keyed]:
+        """What a test can be of: the skills, and the pools that are rolled."""
+        return {**self.skills, **{pool.key: pool for pool in self.pools if pool.rolled}}
+
+    def scale(self, group: Group) -> Scale:
+        scale = self.sheet.scale
+        if group.levels:
+            low, high = group.levels
+            scale = Scale(low, high, low, npc_level=low, npc_levels=span(low, high))
+        if group.start is not None:
+            scale = replace(scale, start=group.start, npc_level=group.start)
+        if group.points is not None:
+            scale = replace(scale, budget=group.id)
+        return replace(scale, costs=group.costs or scale.costs)
+
+    @property
+    def any_levels(self) -> tuple[int, int]:
+        """The lowest and highest level that any skill can have."""
+        ends = [end for group in self.groups for end in self.scale(group).any_levels]
+        return min(ends), max(ends)
+
+    @property
+    def sheet_names(self) -> dict[str, str]:
+        """Each way to write what a formula may name on a sheet, with its key."""
+        own = _sheet_names(self.groups, self.choices, self.values, self.pools)
+        return own | names.OF_HIT_POINTS if self.format > 1 else own
 
     def formula(self, source: str) -> Formula:
-        """A formula of the sheet, such as `sheet.hit_points`."""
-        return formulas.parse(source, self.skill_names | {"level": "level"})
+        """Reads a formula of the sheet, of a power or of an item."""
+        return formulas.parse(source, names.LEVEL | self.sheet_names | {"level": "level"})
+
+    @property
+    def format_2_key(self) -> str | None:
+        """The first key in use that format 1 does not have."""
+        lists = ("choices", "values", "pools", "conditions", "powers", "fields")
+        used: dict[str, object] = {key: getattr(self, key) for key in lists}
+        used["sheet.defence"] = self.sheet.defence
+        for n, group in enumerate(self.groups, 1):
+            for key in ("levels", "start", "points", "costs"):
+                used[f"groups.{n}.{key}"] = getattr(group, key) not in (None, ())
+            used[f"groups.{n}.skills"] = any(s.base for s in (*group.skills, *group.offers))
+        for test in self.tests:
+            used[f"tests.{test.key}.modifiers"] = test.modifiers
+            used[f"tests.{test.key}.options"] = test.options
+        return next((key for key, is_used in used.items() if is_used), None)
+
+
+def _sheet_names(
+    groups: Iterable[Group],
+    choices: Iterable[Choice],
+    values: Iterable[Derived],
+    pools: Iterable[Pool],
+) -> dict[str, str]:
+    parts: list[Keyed] = [*(skill for group in groups for skill in group.skills), *values, *pools]
+    settings = (key for choice in choices for option in choice.options for key in option.numbers)
+    return {key: key for key in settings} | {
+        written: part.key for part in parts for written in (part.name.en, part.name.pt, part.key)
+    }

@@ -1,20 +1,21 @@
 """A game made ready to play: what the table asks of it, worked out once and kept."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import cache, cached_property, lru_cache, partial
 
 from campaigns.games import deciding, formulas
-from campaigns.games.deciding import Decision, Stakes
+from campaigns.games.deciding import Decision, Numbers, Stakes
 from campaigns.games.dice import Outcome, Standing, Throw, Verdict
 from campaigns.games.files import BUILT_IN, shipped_game, stored_game
-from campaigns.games.formulas import Formula, FormulaError, Result, bounds
+from campaigns.games.formulas import Formula, Result
 from campaigns.games.formulas.odds import Budget
 from campaigns.games.formulas.tree import Dice, Name, Number, Operation
 from campaigns.games.game import Game, Test
 from campaigns.games.look import query_of
-from campaigns.games.sheets import BASE_HIT_POINTS, MOST_HIT_POINTS
+from campaigns.games.scales import Scale, span
+from campaigns.games.when import read_when
 from campaigns.games.words import reword, words_of
 
 MOST_OFFERED = 12  # difficulties on a screen
@@ -25,14 +26,20 @@ _OUTCOMES = {outcome.value: outcome for outcome in Outcome}
 class Rule:
     """One test of a game. A side adds its level with the GM's bonus, or else the difficulty."""
 
-    def __init__(self, frozen: str) -> None:
-        self.frozen = frozen
-        self.test = test = Test.model_validate(json.loads(frozen))
+    def __init__(
+        self, frozen: str, option: str = "", numbers: Numbers = (), other_numbers: Numbers = ()
+    ) -> None:
+        self.frozen, self.option = frozen, option
+        self.numbers, self.other_numbers = numbers, other_numbers
+        self.test = test = _test_in(frozen).with_option(option)
         self.key, self.name, self.is_opposed = test.key, test.name, test.is_opposed
         self.outcomes: tuple[str, ...] = tuple(
             _OUTCOMES.get(key, key) for key in deciding.outcomes(test)
         )
-        self.formulas = deciding.side_formula(test.own), deciding.side_formula(test.other)
+        self.formulas = (
+            deciding.side_formula(test.own, test.sheet_names),
+            deciding.side_formula(test.other, test.sheet_names),
+        )
         self.has_criticals = test.criticals is not None
         self.marginal_outcome = test.marginal.outcome if test.marginal else None
         self.allows_marginal = test.marginal is not None
@@ -41,6 +48,25 @@ class Rule:
         self.usual_difficulties = _round_numbers(test.usual)
         self.can_lock = any(line.then == "locked" for line in test.outcomes)
         self.bonuses = range(test.bonus + 1)
+        self.modifiers = span(*(test.modifiers or (0, 0)))
+
+    def given(self, option: str = "", numbers: Numbers = (), other_numbers: Numbers = ()) -> "Rule":
+        """The same test with an option's dice, and with what each side's sheet gives its names."""
+        wanted = option, numbers, other_numbers
+        is_so = wanted == (self.option, self.numbers, self.other_numbers)
+        return self if is_so else _given(self.frozen, *wanted)
+
+    def sheet_names(self, option: str = "") -> tuple[str, ...]:
+        """The keys that its formulas read from a sheet, with `base` among them."""
+        return self.given(option)._sheet_names
+
+    @cached_property
+    def _sheet_names(self) -> tuple[str, ...]:
+        test = self.test
+        whens = (sorted(read_when(line.when, test.sheet_names).names) for line in test.outcomes)
+        used = (key for keys in (*(f.names for f in self.formulas), *whens) for key in keys)
+        on_a_sheet = {"base", *(key for _written, key in test.sheet_names)}
+        return tuple(key for key in dict.fromkeys(used) if key in on_a_sheet)
 
     @property
     def is_built_in(self) -> bool:
@@ -66,7 +92,8 @@ class Rule:
         return frozenset(key for key in self.outcomes if self.ruled(key).standing in ended)
 
     def stakes(self, own: int, other: int, passive: bool = False) -> Stakes:
-        return Stakes(own, other, 0, passive) if self.is_opposed else Stakes(own, 0, other)
+        against = (other, 0, passive) if self.is_opposed else (0, other, False)
+        return Stakes(own, *against, self.numbers, self.other_numbers).at(self.test)
 
     def values(self, place: int, own: int, other: int) -> dict[str, int]:
         """Of the names in one side's formula."""
@@ -122,9 +149,9 @@ def _round_numbers(numbers: range) -> range:
 def plain_d6(formula: Formula) -> int | None:
     """How many, if the formula is some d6, a name, or the two added."""
     match formula.root:
-        case Name():
+        case Name(key="level" | "difficulty"):
             return 0
-        case (Dice() as dice) | Operation("+", Dice() as dice, Name()):
+        case (Dice() as dice) | Operation("+", Dice() as dice, Name(key="level" | "difficulty")):
             is_fancy = dice.selection or dice.reroll or dice.explodes or dice.counts
             if isinstance(dice.count, Number) and dice.faces == range(1, 7) and not is_fancy:
                 return dice.count.value
@@ -135,6 +162,16 @@ def plain_d6(formula: Formula) -> int | None:
 def thawed(frozen: str) -> Rule:
     """From `Rule.frozen`."""
     return Rule(frozen)
+
+
+@lru_cache(maxsize=512)
+def _test_in(frozen: str) -> Test:
+    return Test.model_validate(json.loads(frozen))
+
+
+@lru_cache(maxsize=2048)
+def _given(frozen: str, option: str, numbers: Numbers, other_numbers: Numbers) -> Rule:
+    return Rule(frozen, option, numbers, other_numbers)
 
 
 @cache
@@ -148,7 +185,18 @@ class Rules:
     def __init__(self, game: Game) -> None:
         self.game = game
         self.sheet = game.sheet
-        self.hit_points = game.formula(game.sheet.hit_points or str(BASE_HIT_POINTS))
+        self.bases = {skill.key: skill.base for skill in game.skills.values() if skill.base}
+        self.choices = {choice.key: choice for choice in game.choices}
+        self.settings = {key for c in game.choices for each in c.options for key in each.numbers}
+        self.values = {value.key: game.formula(value.formula) for value in game.values}
+        self.pools = {pool.key: pool for pool in (game.hit_points, *game.pools)}
+        self.maxima = {key: game.formula(pool.max) for key, pool in self.pools.items()}
+        self.conditions = {condition.key: condition for condition in game.conditions}
+        self.powers = {power.key: power for power in game.powers}
+        self.fields = {each.key: each for each in game.fields}
+        self._scales = {s.key: game.scale(group) for group in game.groups for s in group.skills}
+        named = (*game.skills.values(), *game.values, *self.pools.values())
+        self._labels = {each.key: each.name.pair for each in named}
         self.tests = {test.key: thawed(test.frozen) for test in game.tests}
         self.solo = next((rule for rule in self.tests.values() if not rule.is_opposed), None)
         self.opposed = next((rule for rule in self.tests.values() if rule.is_opposed), None)
@@ -160,13 +208,13 @@ class Rules:
         self.words = words_of(game)
         self.rewording = partial(reword, self.words) if self.words else None
 
-    def hit_points_at(self, level_of: Callable[[str], int]) -> int:
-        """The hit points of a character with these levels, unless its sheet gives others."""
-        levels = {key: level_of(key) for key in self.hit_points.names}
-        try:
-            return min(max(bounds.constant(self.hit_points.root, levels), 1), MOST_HIT_POINTS)
-        except FormulaError:  # at a level that the game was not made for
-            return BASE_HIT_POINTS
+    def scale_of(self, skill: str) -> Scale:
+        """The scale of one of the game's skills, or the sheet's for any other."""
+        return self._scales.get(skill) or self.sheet.scale
+
+    def label(self, key: str) -> tuple[str, str]:
+        """The Portuguese and English names of a skill, a value or a pool."""
+        return self._labels.get(key, (key, key))
 
     @property
     def middling_difficulty(self) -> int:
@@ -201,7 +249,7 @@ class Rules:
     def initiative_skill(self) -> str:
         """The skill that initiative adds, if the game names just one."""
         names = list(self.initiative.names)
-        return names[0] if len(names) == 1 and not self.gm_picks_initiative else ""
+        return names[0] if len(names) == 1 and names[0] in self._scales else ""
 
     @cached_property
     def die_sizes(self) -> list[int]:

@@ -3,7 +3,17 @@
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, StringConstraints, model_serializer, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    model_serializer,
+    model_validator,
+)
+
+from campaigns.games.formulas import fold_name
 
 _PRINTABLE = r"^[^\x00-\x08\x0b-\x1f\x7f]*$"
 _ONE_LINE = r"^[^\x00-\x1f\x7f]*$"
@@ -14,6 +24,15 @@ Long = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000, pattern=_PRINTABLE)
 ]
 Key = Annotated[str, StringConstraints(max_length=30, pattern=r"^[a-z][a-z0-9_-]*$")]
+Level = Annotated[int, Field(strict=True, ge=-100, le=100)]
+Source = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]  # of a formula
+Points = Annotated[int, Field(strict=True, ge=0, le=999)]
+# The price of each level above the lowest, or one formula of `level` for them all.
+Costs = Annotated[
+    tuple[Points | Source, ...],
+    Field(max_length=200),
+    BeforeValidator(lambda given: (given,) if isinstance(given, str) else given),
+]
 
 
 class Value(BaseModel):
@@ -56,6 +75,33 @@ class Text(Value):
 class Name(Text):
     pt: Short
     en: Short
+
+
+class Keyed(Value):
+    """Something that sheets refer to. It is written as its name alone, or as a table with one."""
+
+    name: Name
+    key: Short  # by default its Portuguese name, in lower case and without accents
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_key(cls, given: Any) -> Any:
+        if isinstance(given, str) or (isinstance(given, dict) and given.keys() & {"pt", "en"}):
+            given = {"name": given}
+        if not isinstance(given, dict) or "key" in given:
+            return given
+        name = given.get("name")
+        if isinstance(name, dict):
+            name = name.get("pt") or name.get("en")
+        name = name.pt if isinstance(name, Name) else name
+        return given | {"key": fold_name(name[:200])} if isinstance(name, str) else given
+
+    @model_serializer(mode="wrap")
+    def _shortest(self, as_table: Any) -> Any:
+        table = as_table(self)
+        if self.key == fold_name(self.name.pt):
+            del table["key"]
+        return table["name"] if len(table) == 1 else table
 
 
 _PLURALS = {

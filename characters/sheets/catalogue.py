@@ -4,6 +4,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from campaigns.games.skills import Group, Skill
+from campaigns.games.texts import Keyed
 from campaigns.lib.refusals import Invalid
 from campaigns.models import Campaign
 
@@ -43,7 +44,7 @@ def in_viewer_language(portuguese: str, english: str) -> str:
     return portuguese if get_language().startswith("pt") else english
 
 
-def name_of(named: Skill | Group) -> str:
+def name_of(named: Keyed | Group) -> str:
     return named.name.in_language(get_language())
 
 

@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import NamedTuple
 from uuid import UUID
 
+from campaigns.games.figures import Figure
+from campaigns.games.names import HIT_POINTS
 from campaigns.games.playing import Rules
 from campaigns.games.skills import Group, Skill
 from campaigns.models import Campaign, Seat
@@ -42,7 +44,7 @@ class CharacterState:
     face: Face
     status: str
     levels: Mapping[str, int]
-    other_levels: int  # of the skills that its sheet leaves out
+    figure: Figure  # as its sheet has it, before any wound or condition
     specialties: Mapping[str, tuple[str, ...]]
     max_hit_points: int
     movement: int
@@ -70,7 +72,7 @@ class CharacterState:
         return self.face.player_id is None
 
     def level(self, key: str) -> int:
-        return self.levels.get(key, self.other_levels)
+        return self.figure.level(key)
 
     def is_known_to(self, seat: Seat) -> bool:
         """Tells of one character what `roster.characters_known_to` asks the database."""
@@ -135,25 +137,25 @@ class Roster:
 )
 def roster_slice(campaign_id: UUID) -> Roster:
     campaign = Campaign.objects.get(id=campaign_id)
-    sheet = campaign.rules.sheet
     rows = list(campaign.characters.defer("backstory", "equipment", "notes", "review_comment"))
     in_squad = set(squad(campaign).values_list("id", flat=True))
     gone = set(campaign.members.exclude(left_at=None).values_list("id", flat=True))
     levels, specialties = _skills_in_play(campaign_id)
 
     def frozen(row: Character) -> CharacterState:
-        own, default = levels.get(row.id, {}), sheet.npc_level if row.is_npc else sheet.start
-        hit_points = row.max_hit_points
-        if hit_points is None and row.status == Status.APPROVED:
-            hit_points = campaign.rules.hit_points_at(lambda key: own.get(key, default))
+        own = levels.get(row.id, {})
+        figure = Figure(
+            campaign.rules, own, stated_hit_points=row.max_hit_points, is_npc=row.is_npc
+        )
+        has_hit_points = row.status == Status.APPROVED or row.max_hit_points
         name = row.name_in_short
         return CharacterState(
             Face(row.id, campaign_id, row.name, name, row.portrait_id, row.player_id, row.hidden),
             row.status,
             levels=own,
-            other_levels=default,
             specialties=specialties.get(row.id, {}),
-            max_hit_points=hit_points or 0,
+            figure=figure,
+            max_hit_points=figure.maximum(HIT_POINTS) if has_hit_points else 0,
             movement=row.movement,
             player_left=row.player_id in gone,
             is_in_squad=row.id in in_squad,

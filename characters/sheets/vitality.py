@@ -2,6 +2,8 @@
 
 import re
 
+from campaigns.games.figures import Figure
+from campaigns.games.names import HIT_POINTS
 from campaigns.games.sheets import BASE_HIT_POINTS
 from campaigns.models import Campaign
 from characters.models import Character
@@ -10,9 +12,10 @@ from characters.sheets.catalogue import skill_names
 
 def max_hit_points(character: Character) -> int:
     """Reads `skills.all()`, so prefetch it for many characters."""
-    if character.max_hit_points is not None:
-        return character.max_hit_points
-    return character.campaign.rules.hit_points_at(character.level)
+    levels = {row.key: row.level for row in character.skills.all()}
+    stated, rules = character.max_hit_points, character.campaign.rules
+    figure = Figure(rules, levels, stated_hit_points=stated, is_npc=character.is_npc)
+    return figure.maximum(HIT_POINTS)
 
 
 def hit_points_in_words(campaign: Campaign) -> str:

@@ -63,7 +63,7 @@ def roll(cast, test, skill, difficulty, dice=None, **more):
 
 
 @pytest.mark.once
-@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("name", sorted({case["game"] for case in ODDS}))
 def test_the_api_gives_the_odds_of_the_campaigns_game(db, name):
     api = Api(playing(name).ana)
     for case in (case for case in ODDS if case["game"].removesuffix(".toml") == name):

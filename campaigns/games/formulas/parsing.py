@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import lru_cache
 
 from campaigns.games.formulas import bounds, faults
 from campaigns.games.formulas.faults import Fault, FormulaError
@@ -40,6 +41,7 @@ _WORD_END = re.compile(r"(?<=\S)(?!\w)")
 _LONGEST_NAME = 80
 
 
+@lru_cache(maxsize=4096)
 def fold_name(name: str) -> str:
     """In lower case and without accents, so that `forca` meets `FORÇA`."""
     letters = unicodedata.normalize("NFKD", name.replace("_", " "))

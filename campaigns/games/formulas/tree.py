@@ -207,6 +207,10 @@ class Formula:
         """The keys whose values it needs."""
         return tuple(dict.fromkeys(node.key for node in self.nodes if isinstance(node, Name)))
 
+    def typed_for(self, key: str) -> str:
+        """How its author wrote one of its `names`."""
+        return next(n.typed for n in self.nodes if isinstance(n, Name) and n.key == key)
+
     def __str__(self) -> str:
         repeats = f"{self.repeats}#" if self.repeats > 1 else ""
         target = f" {self.target.comparison} {self.target.value}" if self.target else ""

@@ -9,15 +9,16 @@ import pytest
 import tomli_w
 
 from campaigns.games import deciding
-from campaigns.games.conditions import condition
 from campaigns.games.deciding import Stakes, side_formula
 from campaigns.games.dice import Throw
 from campaigns.games.faults import Cause, GameError
+from campaigns.games.figures import Figure
 from campaigns.games.files import BUILT_IN, STARTERS, read_game, shipped_game, write_game
 from campaigns.games.formulas import Fault, roll, roll_entered
 from campaigns.games.game import Game
 from campaigns.games.playing import rules_of
 from campaigns.games.texts import Text, Word
+from campaigns.games.when import read_when
 from rolls.rules.odds import odds as odds_of
 from tests.releases.first_rules import TESTS
 
@@ -66,7 +67,7 @@ def test_a_pool_with_no_success_and_a_one_is_a_disaster():
     ],
 )
 def test_and_binds_closer_than_or(when, holds):
-    assert condition(when).holds({"own.total": 5, "level": 0, "passive": False}) == holds
+    assert read_when(when).holds({"own.total": 5, "level": 0, "passive": False}) == holds
 
 
 def as_released(decision):
@@ -129,7 +130,7 @@ def test_a_built_in_game_has_the_sheet_that_it_had(key):
         game.tests[0].middling,
         hit_points.total,
     )
-    assert rules_of(key).hit_points_at(lambda skill: 4) == hit_points.total
+    assert Figure(rules_of(key), {"resistencia": 4}).maximum("hit_points") == hit_points.total
 
 
 def test_a_sentry_has_words_of_their_own_and_a_driver_has_specialties():
@@ -185,7 +186,7 @@ def test_braces_in_a_games_text_stay_text():
 @pytest.mark.parametrize(
     ("old", "new", "cause", "key"),
     [
-        ("format = 1", "format = 2", Cause.NOT_A_CHOICE, "format"),
+        ("format = 1", "format = 3", Cause.NOT_A_CHOICE, "format"),
         ("levels =", "level =", Cause.UNKNOWN_KEY, "sheet.level"),
         ("[0, 5]", "[5, 0]", Cause.BACKWARDS, "sheet.levels"),
         ("points = 14", 'points = "14"', Cause.WRONG_TYPE, "sheet.points"),
@@ -231,7 +232,7 @@ def test_a_misspelt_value_is_refused_with_its_position():
         ("a = " + "[" * 5000, Cause.NOT_TOML, 1),
         ("a = " + "9" * 5000, Cause.NOT_TOML, 1),
         ("\n" + "a." * 40_000 + "a = 1", Cause.NOT_TOML, 2),
-        ("#" * 100_001, Cause.TOO_LARGE, None),
+        ("#" * 300_001, Cause.TOO_LARGE, None),
     ],
     ids=range(5),
 )

@@ -117,7 +117,7 @@ def test_a_file_opens_in_the_form_and_its_texts_stay_text(gm):
         (b"format = 1\nname = \n", "linha 2"),
         (shipped_file("pool").replace("points", "ponts").encode(), "sheet.ponts"),
         (shipped_file("pool").encode("cp1252"), "A linha 2 não é texto UTF-8"),
-        (b"#" * (4 * MAX_FILE_LENGTH + 1), "100000"),
+        (b"#" * (4 * MAX_FILE_LENGTH + 1), "300000"),
     ],
     ids=["not TOML", "misspelt", "not UTF-8", "too large"],
 )

@@ -1,4 +1,4 @@
-"""The `when` of an outcome: comparisons joined by `and`, `or` and `not`."""
+"""The `when` of an outcome: comparisons joined by `and`, `or` and `not`, or their twins."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -7,7 +7,6 @@ from operator import itemgetter
 
 from campaigns.games.formulas import FormulaError, bounds
 from campaigns.games.formulas.bounds import Values
-from campaigns.games.formulas.odds import MEASURES
 from campaigns.games.formulas.parsing import Parser
 from campaigns.games.formulas.tree import (
     ARITHMETIC,
@@ -19,16 +18,17 @@ from campaigns.games.formulas.tree import (
     Operation,
     walk,
 )
+from campaigns.games.names import OF_AN_OUTCOME
 
 SIDES = ("own", "other")
-NAMES = ("level", "difficulty", *(f"{s}.{m}" for s in SIDES for m in (*MEASURES, "level")))
+SheetNames = tuple[tuple[str, str], ...]  # as `Test.sheet_names`
 
 Predicate = Callable[[Values], bool]
 
 
 @dataclass(frozen=True)
-class Condition:
-    holds: Predicate  # of the values of `NAMES` and `passive`
+class When:
+    holds: Predicate  # of the values of its names and of `passive`
     operands: tuple[Node, ...]
 
     @property
@@ -46,41 +46,41 @@ class Condition:
 
 
 @lru_cache(maxsize=1024)
-def condition(text: str) -> Condition:
+def read_when(text: str, sheet_names: SheetNames = ()) -> When:
     """An empty text always holds. Raises `FormulaError`."""
     if not text:
-        return Condition(lambda values: True, ())
-    parser = _ConditionParser(text)
+        return When(lambda values: True, ())
+    parser = _WhenParser(text, sheet_names)
     holds = parser.either()
     if not parser.peek("$"):
         raise parser.unreadable()
-    return Condition(holds, tuple(parser.operands))
+    return When(holds, tuple(parser.operands))
 
 
-class _ConditionParser(Parser):
-    def __init__(self, text: str) -> None:
-        super().__init__(text, {name: name for name in NAMES})
+class _WhenParser(Parser):
+    def __init__(self, text: str, sheet_names: SheetNames) -> None:
+        super().__init__(text, dict(sheet_names) | OF_AN_OUTCOME)
         self.operands: list[Node] = []
 
     def either(self) -> Predicate:
         first = self.both()
-        if not self.take(r"\s*\bor\b"):
+        if not self.take(r"\s*\b(?:or|ou)\b"):
             return first
         rest = self.either()
         return lambda values: first(values) or rest(values)
 
     def both(self) -> Predicate:
         first = self.single()
-        if not self.take(r"\s*\band\b"):
+        if not self.take(r"\s*\b(?:and|e)\b"):
             return first
         rest = self.both()
         return lambda values: first(values) and rest(values)
 
     def single(self) -> Predicate:
-        if self.take(r"\s*not\b"):
+        if self.take(r"\s*(?:not|n[aã]o)\b"):
             denied = self.single()
             return lambda values: not denied(values)
-        if self.take(r"\s*passive\b"):
+        if self.take(r"\s*passiv[eoa]\b"):
             return lambda values: bool(values["passive"])
         before = self.index, self.terms, self.depth
         try:
