@@ -11,7 +11,8 @@ from campaigns.models import Campaign, GameSession
 from characters.models import LedgerEntry, Participation, Purchase, Status
 from rolls.archive.rows import wrong
 from rolls.checks.kinds.game_test import FROZEN_TEST
-from rolls.models import EDIT, KINDS_WITH_TEXT, WITHDRAWAL, CastMember, Scene
+from rolls.log.gate import SHARING
+from rolls.models import EDIT, KINDS_WITH_TEXT, WITHDRAWAL, CastMember, Scene, SharedEntry
 from rolls.obstacles.changing_game import playable_under
 from rolls.obstacles.models import Attempt, Call
 from rolls.story.models import PostCall, ScenePiece
@@ -93,6 +94,9 @@ def _of_the_story(campaign: Campaign) -> Iterator[tuple[str, str, QuerySet[Any]]
     yield "scene_pieces", "npc", pieces.filter(npc__player__isnull=False)
     calls = PostCall.objects.filter(character__campaign=campaign)
     yield "post_calls", "post", calls.exclude(post__kind__in=KINDS_WITH_TEXT)
+    shared = SharedEntry.objects.filter(entry__campaign=campaign)
+    yield "shared_entries", "share", shared.exclude(share__kind=SHARING)
+    yield "shared_entries", "entry", shared.filter(entry__position__gte=F("share__position"))
     about_posts = campaign.entries.filter(kind__in=(EDIT, WITHDRAWAL))
     yield "entries", "subject", about_posts.exclude(subject__kind__in=KINDS_WITH_TEXT)
     yield "entries", "post", campaign.entries.filter(post__position__gte=F("position"))

@@ -111,6 +111,7 @@ def _log(member: Member, end: int, zone: tzinfo) -> Iterator[str]:
 def _seen_up_to(member: Member, end: int) -> Iterator[tuple[Entry, Seen]]:
     for entries in entries_at(member, range(1, end + 1)):
         rulings = gate.rulings_on([each for each in entries if each.sealed and not member.is_gm])
+        gate.load_shares([*entries, *(each for some in rulings.values() for each in some)], end)
         for entry in entries:
             so_far = [each for each in rulings.get(entry.id, ()) if each.position <= end]
             if seen := gate.seen_by(member.viewer, entry, so_far):

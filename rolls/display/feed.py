@@ -49,6 +49,9 @@ def read_after(campaign_id: UUID, position: int, recipients: Collection[Recipien
     if not entries:
         return Batch(position, frames, has_more=False)
     gate.load_texts(entries)
+    # An entry that has just been written cannot have been shared yet.
+    if len(entries) == BATCH or any(entry.kind == gate.SHARING for entry in entries):
+        gate.load_shares([*entries, *(entry.quoted for entry in entries if entry.quoted)])
     news = [(entry, _subject_of(entry)) for entry in entries]
     alike = defaultdict(list)
     for recipient in recipients:
@@ -76,7 +79,9 @@ def _subject_of(entry: Entry) -> Subject | None:
         return None
     subject = Entry.objects.get(id=entry.subject_id)
     gate.load_texts([subject])
-    return Subject(subject, gate.rulings_on([subject])[subject.id])
+    rulings = gate.rulings_on([subject])[subject.id]
+    gate.load_shares(filter(None, [entry, subject, subject.quoted, *rulings]))
+    return Subject(subject, rulings)
 
 
 def _frames(

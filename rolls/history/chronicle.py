@@ -1,7 +1,6 @@
 """A whole mission as a book, as one reader knows it.
 
-Each scene is a chapter, even where two were played at once. Table talk, withdrawn posts, voided
-rolls and the rulings themselves are left out.
+Table talk, withdrawn posts, voided rolls and the rulings themselves are left out.
 """
 
 from collections.abc import Iterator
@@ -14,12 +13,13 @@ from campaigns.lib.text import signed
 from campaigns.models import Member, Mission
 from campaigns.pictures.models import Picture
 from rolls.display.storytelling import summary_of
+from rolls.history.chapters import chapters_in
 from rolls.history.events import is_known_to_all
 from rolls.history.filters import Filters, matching
 from rolls.history.forum import caption_of
 from rolls.history.index import postings
-from rolls.history.index.postings import any_of, exactly, oldest_first, starting
-from rolls.history.index.terms import SAID, TOLD, term
+from rolls.history.index.postings import any_of, exactly, oldest_first
+from rolls.history.index.terms import SAID
 from rolls.history.paging import seen_by_position
 from rolls.log import gate
 from rolls.log.kind import Seen
@@ -42,6 +42,7 @@ class Paragraph:
     text: str = ""
     pictures: tuple[Picture, ...] = ()
     line: str = ""
+    note: str = ""  # what was typed with the roll, such as the cause of a wound
     whispered_to: list[str] | None = None
     is_secret: bool = False
     is_event: bool = False
@@ -86,24 +87,17 @@ _Order = list[tuple[int, Scene | None]]
 
 
 def _in_reading_order(member: Member, mission: Mission, with_dice: bool) -> _Order:
-    """An entry with no scene joins the one that was going on round it, if any."""
-    kinds = [exactly(SAID), exactly(TOLD)] if with_dice else [exactly(SAID)]
-    bits = matching(member, Filters(mission=mission.id), kinds)
-    (by_scene,) = postings.read(member, [[starting("scene:")]])
-    scene_at: dict[int, Scene] = {}
-    spans: dict[Scene, range] = {}
-    for each in scenes_known_to(member).defer("notes") if any_of(by_scene) & bits else ():
-        if places := list(oldest_first(bits & by_scene.get(term("scene", each.id), 0))):
-            scene_at |= dict.fromkeys(places, each)
-            spans[each] = range(places[0], places[-1] + 1)
-    order: _Order = []
-    shared: Scene | None = None  # the latest that the whole table was in
-    for place in oldest_first(bits):
-        scene = scene_at.get(place)
-        if scene and scene.was_for_all:
-            shared = scene
-        order.append((place, scene or (shared if shared and place in spans[shared] else None)))
-    return sorted(order, key=lambda pair: spans[pair[1]].start if pair[1] else pair[0])
+    scope = matching(member, Filters(mission=mission.id))
+    shown = scope if with_dice else scope & any_of(*postings.read(member, [[exactly(SAID)]]))
+    chapters, kept = chapters_in(member, scope), set(oldest_first(shown))
+    known = scenes_known_to(member).defer("notes")
+    scenes = {each.id: each for each in known.filter(id__in={c.scene_id for c in chapters})}
+    return [
+        (place, scenes.get(chapter.scene_id))
+        for chapter in chapters
+        for place in chapter.positions
+        if place in kept
+    ]
 
 
 def _place_of(member: Member, start: UUID, order: _Order) -> int:
@@ -142,6 +136,7 @@ def _paragraph(seen: Seen) -> Paragraph:
         seen.id,
         told.title,
         line=" — ".join(filter(None, (" · ".join(throws), told.verdict))),
+        note=told.quote,
         is_secret=is_secret,
         is_event=told.is_event,
     )

@@ -1,9 +1,8 @@
 """What happened in a mission, as a few events: its scenes and its fights."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 from itertools import islice
 from typing import ClassVar
 from uuid import UUID
@@ -19,10 +18,19 @@ from rolls.combat.kinds.death import Death
 from rolls.combat.kinds.fight import FightEvent, Initiative
 from rolls.combat.kinds.harm import Damage
 from rolls.display.prose import bare_words
+from rolls.display.storytelling import summary_of
+from rolls.history.chapters import Chapter, by_id
 from rolls.history.index import postings
-from rolls.history.index.postings import any_of, exactly, newest_first, oldest_first, starting
+from rolls.history.index.postings import (
+    any_of,
+    bits_of,
+    exactly,
+    newest_first,
+    oldest_first,
+    starting,
+)
 from rolls.history.index.terms import FIGHTING, NARRATED, SAID
-from rolls.history.paging import seen_at, seen_by_position
+from rolls.history.paging import seen_by_position
 from rolls.log.kind import Seen
 from rolls.log.places import scenes_known_to
 from rolls.models import Visibility
@@ -30,14 +38,15 @@ from rolls.obstacles.kinds.post import ShownAsPost
 
 FIGHT_ENTRIES_READ = 5000
 EXCERPT_LENGTH = 280
+NOTES_SHOWN = 6
 
 
 @dataclass
 class Event:
     name: str
-    at: datetime
+    position: int  # of its first entry, which places it in a chapter; never shown
     in_words: str = ""
-    quotes: list[str] = field(default_factory=list)  # how the GM opened and closed it
+    quotes: list[str] = field(default_factory=list)  # a scene's opening and close, or rolls' notes
     secrecy: str = ""  # what the table lacks of it, in words
     icon: str = "book"
 
@@ -52,43 +61,47 @@ def secrecy_in_words(known: int, of: int) -> str:
     return _("The table does not know all of this") if known < of else ""
 
 
-def scenes_in(member: Member, scope: int) -> Iterator[Event]:
-    """`scope` is entries, as bits. What was said outside any scene makes one more."""
-    groups = [starting("scene:"), starting("character:"), exactly(SAID), exactly(NARRATED)]
-    by_scene, by_character, *kinds = postings.read(member, [[span] for span in groups])
+def notes_of(rolls: Iterable[Seen]) -> list[str]:
+    """What was typed with the first few of these rolls, each after the name of who it concerns."""
+    noted = ((seen.content.who, summary_of(seen).quote) for seen in rolls)
+    notes = (f"{who}: {note}" if who else note for who, note in noted if note)
+    return [Truncator(note).chars(EXCERPT_LENGTH) for note in dict.fromkeys(notes)][:NOTES_SHOWN]
+
+
+def scenes_in(member: Member, chapters: Sequence[Chapter], public: int) -> Iterator[Event]:
+    """One for each chapter, but for those between scenes in which nothing was said.
+
+    `public` is the entries that the whole table knows of, as bits.
+    """
+    groups = [starting("character:"), exactly(SAID), exactly(NARRATED)]
+    by_character, *kinds = postings.read(member, [[span] for span in groups])
+    scope = bits_of(place for chapter in chapters for place in chapter.positions)
     said, narrated = (scope & any_of(terms) for terms in kinds)
-    in_scope = _by_id(by_scene, scope)
-    parts = [
-        (name, in_scope[scene_id])
-        for scene_id, name in scenes_known_to(member)
-        .filter(id__in=in_scope)
-        .values_list("id", "name")
-    ]
-    if outside := said & ~any_of(by_scene):
-        parts.append((_("Between scenes") if parts else _("The story"), outside))
-    ends = {place for part in parts for place in (*_ends(part[1]), *_ends(part[1] & narrated))}
+    played = scenes_known_to(member).filter(id__in={chapter.scene_id for chapter in chapters})
+    names = dict(played.values_list("id", "name"))
+    between = _("Between scenes") if names else _("The story")
+    parts = []
+    for chapter in chapters:
+        bits = bits_of(chapter.positions)
+        if chapter.scene_id in names:
+            parts.append((names[chapter.scene_id], bits))
+        elif bits & said:
+            parts.append((between, bits & said))
+    ends = {place for _name, bits in parts for place in _ends(bits & narrated)}
     seen = seen_by_position(member, sorted(ends))
-    speakers = _speakers(member, _by_id(by_character, said))
+    speakers = _speakers(member, by_id(by_character, said))
     for name, bits in parts:
-        first = seen[_ends(bits)[0]]
         present = ", ".join(name for name, posts in speakers if posts & bits)
         narration = [seen[place] for place in _ends(bits & narrated)]
         # Told by its entries. Whether it has a cast by now may be a secret from this reader.
-        sample = [first, *narration]
+        told = bits & said or bits
         yield Event(
             name,
-            first.at,
+            _ends(bits)[0],
             _("With %(names)s.") % {"names": present} if present else "",
             list(filter(None, map(_excerpt, narration))),
-            secrecy_in_words(sum(map(is_known_to_all, sample)), len(sample)),
+            secrecy_in_words((told & public).bit_count(), told.bit_count()),
         )
-
-
-def _by_id(terms: Mapping[str, int], among: int) -> dict[UUID, int]:
-    """For terms that each name a thing: the things with entries `among`, and those entries."""
-    return {
-        UUID(key.partition(":")[2]): bits & among for key, bits in terms.items() if bits & among
-    }
 
 
 def _speakers(member: Member, posts_by_id: Mapping[UUID, int]) -> list[tuple[str, int]]:
@@ -119,13 +132,19 @@ class _Fight:
 
     PAUSE: ClassVar[int] = 2  # rounds
 
+    position: int  # of its first entry
+    scene: str | None = None
     entries: list[Seen] = field(default_factory=list)
     has_initiative: bool = False
     is_over: bool = False
     sides: tuple[dict[str, None], dict[str, None]] = field(default_factory=lambda: ({}, {}))
     hits: list[bool] = field(default_factory=list)
     damage: Counter[str] = field(default_factory=Counter)
+    causes: dict[str, dict[str, None]] = field(default_factory=dict)
     fates: dict[str, str] = field(default_factory=dict)
+
+    def shares_a_place_with(self, seen: Seen) -> bool:
+        return None in (self.scene, seen.content.scene) or self.scene == seen.content.scene
 
     def goes_on_to(self, seen: Seen) -> bool:
         is_soon = seen.round - self.entries[-1].round < self.PAUSE
@@ -133,6 +152,7 @@ class _Fight:
 
     def take(self, seen: Seen) -> None:
         self.entries.append(seen)
+        self.scene = self.scene or seen.content.scene
         match content := seen.content:
             case Initiative():
                 self.has_initiative = True
@@ -144,6 +164,8 @@ class _Fight:
                     self.sides[who.npc][who.shown_name] = None
             case Damage(sides=[victim, *_others]):
                 self.damage[victim.shown_name] += content.amount
+                if victim.label:
+                    self.causes.setdefault(victim.shown_name, {})[victim.label] = None
                 if content.down:
                     self.fates[victim.shown_name] = _("%(name)s went down.")
             case Death(sides=[victim, *_others]):
@@ -154,7 +176,12 @@ class _Fight:
     def as_event(self) -> Event:
         name = _("A fight") if any(self.sides) else _("Casualties")
         secrecy = secrecy_in_words(sum(map(is_known_to_all, self.entries)), len(self.entries))
-        return Event(name, self.entries[0].at, " ".join(self._sentences()), [], secrecy, "target")
+        told = " ".join(self._sentences())
+        return Event(name, self.position, told, notes_of(self.entries), secrecy, "target")
+
+    def _wounds_of(self, name: str) -> str:
+        causes = ", ".join(self.causes.get(name, ()))
+        return f"{name} ({self.damage[name]}{causes and f': {causes}'})"
 
     def _sentences(self) -> Iterator[str]:
         squad, others = (", ".join(names) for names in self.sides)
@@ -167,7 +194,7 @@ class _Fight:
             counts = {"hits": sum(self.hits), "attacks": len(self.hits)}
             yield _("Attacks that hit: %(hits)d of %(attacks)d.") % counts
         if self.damage:
-            taken = ", ".join(f"{name} ({amount})" for name, amount in self.damage.most_common())
+            taken = ", ".join(self._wounds_of(name) for name, _amount in self.damage.most_common())
             yield _("Damage taken: %(names)s.") % {"names": taken}
         yield from (fate % {"name": name} for name, fate in self.fates.items())
 
@@ -176,8 +203,9 @@ def fights_in(member: Member, scope: int) -> list[Event]:
     (fighting,) = postings.read(member, [[exactly(FIGHTING)]])
     positions = islice(oldest_first(scope & any_of(fighting)), FIGHT_ENTRIES_READ)
     fights: list[_Fight] = []
-    for seen in seen_at(member, positions):
-        if not (fights and fights[-1].goes_on_to(seen)):
-            fights.append(_Fight())
-        fights[-1].take(seen)
+    for position, seen in seen_by_position(member, positions).items():
+        fight = next((each for each in reversed(fights) if each.shares_a_place_with(seen)), None)
+        if not (fight and fight.goes_on_to(seen)):
+            fights.append(fight := _Fight(position))
+        fight.take(seen)
     return [event for fight in fights if (event := fight.as_event()).in_words]

@@ -22,7 +22,7 @@ from rolls.log import chain, gate
 from rolls.log.checking import is_intact
 from rolls.log.kind import Seen
 from rolls.log.summary import Side
-from rolls.models import EDIT, WITHDRAWAL, Entry
+from rolls.models import EDIT, WITHDRAWAL, Entry, Visibility
 from rolls.obstacles.board import board_of
 from rolls.obstacles.kinds.post import ShownAsPost
 from rolls.obstacles.models import Request
@@ -85,7 +85,7 @@ def quote_entry(seen: Seen, markup: Markup, site: str) -> Quotation:
     if seen.shown.void:
         result = [markup.struck.format(line) for line in result]
     title = " · ".join([markup.in_bold(story.title), *map(escape, story.marks)])
-    label = _("Private entry")
+    label = _("Shared entry") if seen.visibility == Visibility.PUBLIC else _("Private entry")
     if seen.cited_number:
         cited = {"number": seen.cited_number, "fingerprint": seen.cited_fingerprint}
         label = _("Entry %(number)d, fingerprint %(fingerprint)s") % cited

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import datetime
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice
@@ -22,7 +21,8 @@ from rolls.checks.kinds.game_test import GameTest
 from rolls.display.markup import Markup
 from rolls.display.prose import converted
 from rolls.display.storytelling import percent
-from rolls.history.events import Event, fights_in, scenes_in
+from rolls.history.chapters import chapters_in
+from rolls.history.events import Event, fights_in, notes_of, scenes_in
 from rolls.history.filters import Filters, matching
 from rolls.history.forum import onlooker, quote_entry
 from rolls.history.index import postings
@@ -30,7 +30,7 @@ from rolls.history.index.postings import exactly, newest_first, oldest_first, st
 from rolls.history.index.terms import AT_AN_OBSTACLE, NATURALS, UPSET, term
 from rolls.history.luck import MILLION
 from rolls.history.outline import session_name
-from rolls.history.paging import seen_at
+from rolls.history.paging import seen_at, seen_by_position
 from rolls.log.kind import Seen
 
 CRITICALS_SHOWN = 12
@@ -43,14 +43,14 @@ class Passage:
 
     name: str = ""
     rounds: set[int] = field(default_factory=set)
-    attempts: int = 0
     past: dict[str, None] = field(default_factory=dict)
     secrecy: str = ""  # what the table lacks of it, in words
-    at: datetime | None = None
+    position: int = 0  # of its first roll
+    rolls: list[Seen] = field(default_factory=list)
 
     @property
     def in_words(self) -> str:
-        rounds, attempts = len(self.rounds), self.attempts
+        rounds, attempts = len(self.rounds), len(self.rolls)
         took = ngettext("%d round", "%d rounds", rounds) % rounds
         tried = ngettext("%d attempt", "%d attempts", attempts) % attempts
         passed = _("Got past: %(names)s.") % {"names": ", ".join(self.past)}
@@ -106,22 +106,18 @@ class Recap:
 
     @cached_property
     def events(self) -> list[Event]:
-        """Its scenes, obstacles and fights, in the order in which they began."""
-        known = {(scene.name, scene.in_words) for scene in self.public._scenes}
-        for scene in self._scenes:
-            if not scene.secrecy and (scene.name, scene.in_words) not in known:
-                scene.secrecy = _("The table does not know all of this")
+        """Its scenes, obstacles and fights, chapter by chapter, each where it began."""
         obstacles = (
-            Event(each.name, each.at, each.in_words, secrecy=each.secrecy, icon="flag")
+            Event(
+                each.name, each.position, each.in_words, notes_of(each.rolls), each.secrecy, "flag"
+            )
             for each in self.obstacles
-            if each.at
         )
-        events = [*self._scenes, *fights_in(self.member, self._scope), *obstacles]
-        return sorted(events, key=lambda event: event.at)
-
-    @cached_property
-    def _scenes(self) -> list[Event]:
-        return list(scenes_in(self.member, self._scope))
+        chapters = chapters_in(self.member, self._scope)
+        scenes = scenes_in(self.member, chapters, self.public._scope)
+        events = [*scenes, *fights_in(self.member, self._scope), *obstacles]
+        chapter_at = {place: each.number for each in chapters for place in each.positions}
+        return sorted(events, key=lambda event: (chapter_at[event.position], event.position))
 
     @cached_property
     def obstacles(self) -> list[Passage]:
@@ -136,14 +132,14 @@ class Recap:
     def _passages(self) -> dict[str | None, Passage]:
         passages: dict[str | None, Passage] = defaultdict(Passage)
         positions = islice(oldest_first(self._at_obstacles), OBSTACLE_ROLLS_READ)
-        for seen in seen_at(self.member, positions):
+        for position, seen in seen_by_position(self.member, positions).items():
             test = seen.content
             assert isinstance(test, GameTest)
             passage = passages[test.obstacle_id]
             passage.name = test.obstacle or ""
-            passage.at = passage.at or seen.at
+            passage.position = passage.position or position
             passage.rounds.add(seen.round)
-            passage.attempts += 1
+            passage.rolls.append(seen)
             if test.as_ruled(seen).is_a_win:
                 passage.past[test.sides[0].shown_name] = None
         return dict(passages)

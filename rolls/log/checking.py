@@ -8,7 +8,9 @@ from rolls.models import Entry, EntryText
 
 def is_intact(viewer: Viewer, entry: Entry) -> bool:
     """The entry, the rulings on it that this viewer is shown, and the texts of a post."""
-    rulings = [each for each in gate.rulings_on([entry])[entry.id] if gate.may_know(viewer, each)]
+    rulings = gate.rulings_on([entry])[entry.id]
+    gate.load_shares(rulings)
+    rulings = [each for each in rulings if gate.may_know(viewer, each)]
     texts = EntryText.objects.filter(post=entry).values_list(
         "entry__kind", "entry__facts", "salt", "text"
     )

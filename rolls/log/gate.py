@@ -4,7 +4,7 @@ Templates, streams, the API, search, statistics and exports get a `Seen`, never 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -12,6 +12,7 @@ from functools import cache
 from uuid import UUID
 
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, TextField, Value, When
+from django.db.models.functions import Coalesce
 from django.http import Http404
 from django.utils.translation import gettext as _
 
@@ -22,13 +23,56 @@ from rolls.log import chain
 from rolls.log.facts import merged
 from rolls.log.illustrations import load_illustrations, portrait_for
 from rolls.log.kind import Seen, kind_of
-from rolls.models import KINDS_WITH_TEXT, POST_KINDS, Entry, EntryText, Version
+from rolls.models import (
+    KINDS_WITH_TEXT,
+    POST_KINDS,
+    Entry,
+    EntryText,
+    SharedEntry,
+    Version,
+    Visibility,
+)
 
-VOID, RULING, REVEAL = "void", "ruling", "reveal"
+VOID, RULING, REVEAL, SHARING = "void", "ruling", "reveal", "sharing"
+# An entry about another is shared with that one, unless it is secret.
+_IS_SHARED = ~Q(visibility=Visibility.SECRET) & Exists(
+    SharedEntry.objects.filter(entry=Coalesce(OuterRef("subject"), OuterRef("pk")))
+)
 
 
 def may_know(viewer: Viewer, entry: Entry) -> bool:
-    return entry.known or viewer.is_gm or viewer.seat_id in entry.seats
+    return is_for_the_table(entry) or viewer.is_gm or viewer.seat_id in entry.seats
+
+
+def is_for_the_table(entry: Entry) -> bool:
+    """Whether it was written for everyone, or was shared since. That needs `load_shares` first."""
+    return entry.known or entry.shared_at is not None
+
+
+def load_shares(entries: Iterable[Entry], up_to: int | None = None) -> None:
+    """Marks the entries that were shared, by now or by the position `up_to`.
+
+    It makes a query only if one of them was written apart from the table.
+    """
+    apart = [
+        each
+        for each in entries
+        if not each.known and each.scene_id and each.visibility != Visibility.SECRET
+    ]
+    if not apart:
+        return
+    rows = SharedEntry.objects.filter(entry__in={each.subject_id or each.id for each in apart})
+    if up_to is not None:
+        rows = rows.filter(share__position__lte=up_to)
+    shared_at = dict(rows.values_list("entry", "share__position"))
+    for each in apart:
+        each.shared_at = shared_at.get(each.subject_id or each.id)
+
+
+def shared_by(sharings: Collection[Entry]) -> QuerySet[Entry]:
+    """The entries that these made known to the table, with the entries about them."""
+    ids = SharedEntry.objects.filter(share__in=sharings).values("entry")
+    return Entry.objects.filter(Q(id__in=ids) | Q(subject__in=ids))
 
 
 def entries_known_to(viewer: Viewer, campaign_id: UUID) -> QuerySet[Entry]:
@@ -63,10 +107,10 @@ def position_of(member: Member, cursor: UUID | str) -> int:
 
 
 def _known(viewer: Viewer) -> Q:
-    if not viewer.seat_id:
-        return Q(known=True)
-    seat = viewer.seat_id
-    return Q(known=True) | Q(player=seat) | Q(other_player=seat) | Q(readers__contains=str(seat))
+    known = Q(known=True)
+    if seat := viewer.seat_id:
+        known |= Q(player=seat) | Q(other_player=seat) | Q(readers__contains=str(seat))
+    return known | _IS_SHARED
 
 
 def is_revealed(rulings: Iterable[Entry]) -> bool:
@@ -80,7 +124,9 @@ def seen_by(
     rulings = [later for later in rulings if may_know(viewer, later)]
     if not (may_know(viewer, entry) or any(later.kind == REVEAL for later in rulings)):
         return None
-    facts = entry.facts
+    facts, is_shared = entry.facts, entry.shared_at is not None
+    # Only its cast made it private.
+    is_public = is_shared and entry.visibility == Visibility.PRIVATE
     if viewer.is_gm:
         facts = merged(merged(facts, entry.sealed), entry.gm_only)
     seen = Seen(
@@ -90,7 +136,7 @@ def seen_by(
         fingerprint=chain.fingerprint(entry.digest) if entry.known or viewer.is_gm else None,
         at=entry.at,
         kind=entry.kind,
-        visibility=entry.visibility,
+        visibility=Visibility.PUBLIC.value if is_public else entry.visibility,
         mission_id=entry.mission_id,
         session_id=entry.session_id,
         round=entry.round,
@@ -100,7 +146,7 @@ def seen_by(
         void=False,
         revealed=False,
         for_gm=viewer.is_gm,
-        can_reveal=viewer.is_gm and bool(entry.sealed or not entry.known),
+        can_reveal=viewer.is_gm and bool(entry.sealed or not is_for_the_table(entry)),
         subject=subject,
         versions=entry.versions,
         quoted=entry.quoted and seen_by(viewer, entry.quoted),
@@ -171,12 +217,14 @@ def _quoted_by(posts: list[Entry]) -> dict[UUID, Entry]:
 
 
 def seen_all(viewer: Viewer, entries: Iterable[Entry]) -> list[Seen]:
-    """With their rulings, subjects and texts, in at most six more queries."""
+    """With their rulings, subjects and texts, in at most seven more queries."""
     rows = list(entries)
     by_id = {row.id: row for row in rows}
     by_id |= Entry.objects.in_bulk({row.subject_id for row in rows} - {None, *by_id})
     rulings = rulings_on(list(by_id.values()))
     load_texts(by_id.values())
+    quoted = (row.quoted for row in by_id.values() if row.quoted)
+    load_shares([*by_id.values(), *quoted, *(each for some in rulings.values() for each in some)])
 
     @cache
     def closed_missions() -> set[UUID]:

@@ -128,7 +128,8 @@ def _reveal(by: Member, entry_id: UUID, note: str) -> tuple[Entry, NewEntry]:
     unhidden = by.campaign.characters.filter(hidden=False).values_list("id", flat=True)
     content = Reveal.of(entry, seen, set(map(str, unhidden)), log.clean_note(note))
     draft = NewEntry.of(content, subject_id=entry.id)
-    cast = None if entry.known else place_of(entry.scene).audience
+    gate.load_shares([entry])
+    cast = None if gate.is_for_the_table(entry) else place_of(entry.scene).audience
     if cast is None:
         return entry, replace(draft, scene_id=entry.scene_id)
     # In a scene with a cast, the cast is shown first. Once it sees all, the table is.

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from rolls.story.views import drafts, posts, preparing, reading, scenes
+from rolls.story.views import drafts, posts, preparing, reading, scenes, sharing
 from rolls.table import table
 
 app_name = "story"
@@ -9,6 +9,7 @@ _scene = [
     path("", scenes.prepare, name="scene"),
     path("open/", scenes.open_scene, name="open_scene"),
     path("close/", scenes.close, name="close_scene"),
+    path("share/", sharing.share, name="share_scene"),
     path("discard/", scenes.discard, name="discard_scene"),
     path("cast/", scenes.cast, name="cast"),
     path("post/", preparing.prepared_post, name="prepared_post"),

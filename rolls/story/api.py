@@ -12,7 +12,7 @@ from campaigns.state import state_for
 from campaigns.web.rest import CAMPAIGN, REFUSALS, SeatAuth, json_once, seat
 from rolls.models import Scene
 from rolls.obstacles.schemas import Made
-from rolls.story import pieces, scenes, schemas
+from rolls.story import pieces, scenes, schemas, sharing
 from rolls.story.state import Unread
 from rolls.story.storyline import SceneCard, call_progress, calls_on, storyline_in, unread_of
 
@@ -98,6 +98,13 @@ def open_scene(request: HttpRequest, campaign_id: UUID, scene_id: UUID) -> HttpR
 def close_scene(request: HttpRequest, campaign_id: UUID, scene_id: UUID) -> HttpResponse:
     by = seat(request)
     return _scene_once(request, 200, lambda: scenes.close_scene(by=by, scene_id=scene_id))
+
+
+@router.post(f"{_SCENE}/share", response={200: schemas.SceneOut, **REFUSALS})
+def share_scene(request: HttpRequest, campaign_id: UUID, scene_id: UUID) -> HttpResponse:
+    """Lets the whole table read a closed scene that had a cast."""
+    by = seat(request)
+    return _scene_once(request, 200, lambda: sharing.share_scene(by=by, scene_id=scene_id))
 
 
 @router.post(f"{_SCENE}/cast", response={200: schemas.SceneOut, **REFUSALS})

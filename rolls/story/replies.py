@@ -23,9 +23,10 @@ class Destination(NamedTuple):
 def destination_of(by: Member, post_id: UUID) -> Destination:
     """A reply is a whisper to the post's readers wherever its scene would show it to others."""
     post = get_object_or_404(posts_known_to(by), id=post_id)
+    gate.load_shares([post])
     place = _open_place(by, post)
     has_no_new_reader = place.audience is not None and place.audience <= set(post.seats)
-    if post.kind not in WHISPER_KINDS and (post.known or has_no_new_reader):
+    if post.kind not in WHISPER_KINDS and (gate.is_for_the_table(post) or has_no_new_reader):
         return Destination(None, place.scene_id)
     scene_id = place.scene_id if place.includes(post.seats) else None
     return Destination(_other_readers(by, post), scene_id)

@@ -21,6 +21,7 @@ from tests.rolls.story.secret_play import a_story_with_and_without_secrets
 from tests.secrecy import games
 from tests.secrecy.files import with_other_concealed_numbers_in_a_game_from_a_file
 from tests.secrecy.pictures import with_and_without_secret_pictures
+from tests.secrecy.sharing import a_shared_scene_with_and_without_secrets
 from tests.secrecy.stage import leaks
 
 pytestmark = [pytest.mark.django_db, pytest.mark.once]
@@ -36,6 +37,7 @@ pytestmark = [pytest.mark.django_db, pytest.mark.once]
         a_fight_with_and_without_the_hidden,
         with_and_without_secret_pictures,
         a_story_with_and_without_secrets,
+        a_shared_scene_with_and_without_secrets,
         with_other_concealed_numbers_in_a_game_from_a_file,
     ],
 )

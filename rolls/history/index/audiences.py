@@ -21,7 +21,8 @@ def views_of(entry: Entry, rulings: Sequence[Entry] = ()) -> list[tuple[list[str
     """Each different way in which the entry is seen, and by whom. The GM's comes first."""
     reveals = (later for later in rulings if later.kind == gate.REVEAL)
     seats = {seat.hex: Viewer(seat) for each in (entry, *reveals) for seat in each.seats}
-    others = {TABLE: _TABLE} if entry.known or gate.is_revealed(rulings) else seats
+    is_for_all = gate.is_for_the_table(entry) or gate.is_revealed(rulings)
+    others = {TABLE: _TABLE} if is_for_all else seats
     if not (entry.sealed or entry.gm_only or rulings):
         whole = gate.seen_by(_GM, entry)
         return [([GM, *others], whole)] if whole else []

@@ -23,7 +23,7 @@ from rolls.log import gate
 from rolls.models import KINDS_WITH_TEXT, Entry
 
 # Raise it when terms, counts or the wording of cards change, and every campaign is filed afresh.
-VERSION = 5
+VERSION = 6
 BATCH = 2000
 
 
@@ -94,10 +94,15 @@ def _file_a_batch(campaign_id: UUID) -> bool:
     changes, end = Changes(campaign_id), entries[-1].position
     ruled_ids = {entry.subject_id for entry in entries if entry.subject_id}
     ruled = list(Entry.objects.filter(id__in=ruled_ids))
+    if sharings := [entry for entry in entries if entry.kind == gate.SHARING]:
+        ruled = list({*ruled, *gate.shared_by(sharings)})
     rulings = gate.rulings_on(ruled)
     earlier = [entry for entry in ruled if entry.position <= start]
+    again = [*earlier, *(each for some in rulings.values() for each in some)]
+    gate.load_shares(again, up_to=start)
     for entry in earlier:
         changes.file(entry, [each for each in rulings[entry.id] if each.position <= start], -1)
+    gate.load_shares([*again, *entries], up_to=end)
     for entry in (*earlier, *entries):
         changes.file(entry, [each for each in rulings.get(entry.id, ()) if each.position <= end])
     posts = [entry.id for entry in (*earlier, *entries) if entry.kind in KINDS_WITH_TEXT]

@@ -29,6 +29,7 @@ QUARTERS_A_DAY = 96
 KNOWN, AT_AN_OBSTACLE, UPSET = "known", "obstacle", "upset:"
 # What recaps and chronicles are made of: posts in character, and rolls that stand.
 SAID, NARRATED, TOLD, FIGHTING = "said", "narrated", "told", "fighting"
+NUMBERED = "numbered"  # written in a scene, for the whole table
 VOID, MARGINAL, NATURALS = "void", "marginal", {18: "natural_18", 3: "natural_3"}
 
 _WORD = re.compile(r"[^\W_]+|\S")
@@ -112,6 +113,8 @@ def _in_the_story(seen: Seen) -> Iterator[str]:
     content = seen.content
     if content.scene:
         yield term("scene", content.scene)
+        if seen.number:
+            yield NUMBERED
     if isinstance(content, ShownAsPost):
         if speaker := content.speaker_id():
             yield term("character", speaker)

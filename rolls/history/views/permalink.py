@@ -43,6 +43,7 @@ def _shown(
     viewer = member.viewer if member else Viewer()
     entry = Entry.objects.get(id=seen.id)
     rulings = gate.rulings_on([entry])[entry.id]
+    gate.load_shares([entry, *rulings])
     # A chat may fetch the preview with the cookies of whoever pastes the link.
     public = gate.seen_by(Viewer(), entry, rulings)
     intact = is_intact(viewer, entry)

@@ -12,7 +12,7 @@ from rolls.checks.kinds.roll import Who
 from rolls.display.storytelling import summary_of
 from rolls.log import chain
 from rolls.log.facts import PUBLIC, SEARCHED, Facts, Name, Number, Part, merged
-from rolls.log.gate import REVEAL, RULING, VOID
+from rolls.log.gate import REVEAL, RULING, VOID, is_for_the_table
 from rolls.log.kind import Kind, Revealed, Seen, kind_of
 from rolls.log.summary import Summary
 from rolls.models import Entry
@@ -131,7 +131,7 @@ class Reveal(AboutAnother):
             ruling=self.ruling or subject.ruling,
             void=self.void or subject.void,
             revealed=True,
-            can_reveal=subject.can_reveal and not entry.known,
+            can_reveal=subject.can_reveal and not is_for_the_table(entry),
             reveal=Revealed(number, fingerprint, self.note),
         )
 

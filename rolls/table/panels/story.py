@@ -10,6 +10,7 @@ from campaigns.state import Group, group_slice
 from characters.sheets.catalogue import name_of
 from characters.sheets.state import Face, Roster, roster_slice
 from rolls.log.state import Scenes, scenes_slice
+from rolls.story.sharing import can_be_shared
 from rolls.story.state import Unread, ready_posts_slice
 from rolls.story.storyline import CLOSED, SceneCard, Storyline, total_unread
 from rolls.table.panels.outlook import Listed, Outlook, Place
@@ -98,7 +99,9 @@ def writing_choices(look: Outlook) -> Panel:
 
 
 def shut(look: Outlook) -> Panel:
-    return panel("shut", status=look.scene.status if look.scene and not look.is_open else "")
+    scene = None if look.is_open else look.scene
+    to_share = scene.id if scene and can_be_shared(look.state, look.seat, scene.id) else None
+    return panel("shut", status=scene.status if scene else "", to_share=to_share)
 
 
 def npcs_on_stage(look: Outlook) -> tuple[Face, ...]:

@@ -1,6 +1,15 @@
 """Who may post, read and run scenes."""
 
+from rolls.story import scenes
+from rolls.story.posts import Draft, write_post
 from tests.permissions.rows import GM, MEMBERS, OWNER_AND_GM, PLAYERS, TEXT, form, get, post
+
+
+def played_apart(world):
+    scenes.set_cast(by=world.gm, scene_id=world["scene"], character_ids=[world["driver"]])
+    write_post(by=world.gm, draft=Draft(text="Fog", scene_id=world["scene"]))
+    scenes.close_scene(by=world.gm, scene_id=world["scene"])
+
 
 # fmt: off
 SAID = {"text": TEXT}
@@ -21,6 +30,7 @@ STORY_API = [
     *post("api:set_cast", GM, "prepared_scene", {"characters": ["{driver}"]}, unknown=True),
     *post("api:open_scene", GM, "prepared_scene", unknown=True),
     *post("api:close_scene", GM, "scene"),
+    *post("api:share_scene", GM, "scene", given=played_apart),
 ]
 STORY_PAGES = [
     *get("table:table", MEMBERS, query={"scene": "{scene}"}),
@@ -44,6 +54,7 @@ STORY_PAGES = [
     *post("story:open_scene", GM, "prepared_scene", unknown=True),
     *post("story:discard_scene", GM, "prepared_scene", unknown=True),
     *post("story:close_scene", GM, "scene"),
+    *form("story:share_scene", GM, "scene", given=played_apart),
     *form("story:prepared_post", GM, "scene", SAID | {"as": "{sentry}"}),
     *post("story:release", GM, "prepared_post"),
     *post("story:discard_post", GM, "prepared_post"),

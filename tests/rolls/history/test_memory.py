@@ -91,7 +91,8 @@ def test_the_gms_recap_marks_a_split_party_and_copies_without_it(cast, week):
     forum = dict(page.context["posts"])["BBCode"]
 
     assert "The cellar The table does not know of this" in words_of(page)
-    assert "The road The table does not know all of this With Conceição, Tião." in words_of(page)
+    assert "The road With Tião." in words_of(page)
+    assert "The road The table does not know all of this With Conceição." in words_of(page)
     assert in_order(forum, "[b]bridge[/b]", "[quote]Fog covers", "A fight", "[i]ran[/i]")
     assert "cellar" not in forum and "radio" not in forum
 
@@ -118,8 +119,9 @@ def test_the_chronicle_gives_each_scene_a_chapter_in_the_readers_own_view(cast, 
     assert in_order(
         anas,
         *("Take the bridge", "The road Fog covers the road. Tião — Who goes there?"),
+        *("The cellar", "A radio hums", "Conceição I pocket", "The road"),
         *("in a whisper to the GM I mistrust him.", "The ford", "Success", "The fog lifts."),
-        *("The cellar", "A radio hums", "Conceição I pocket", "Initiative", "Tião has fallen"),
+        *("Initiative", "Tião has fallen"),
         *("The fallen Tião", "The river ran on."),
     ), anas
     assert not [word for word in ("Pizza", "blunder", "withdr", "Medicine") if word in anas]
