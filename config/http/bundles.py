@@ -12,7 +12,9 @@ from rcssmin import cssmin
 # Each lies one folder deep, as its parts do, so that their relative addresses hold.
 BUNDLES = {
     "bundles/site.css": "site/tokens site/layout site/components pictures/pictures",
-    "bundles/table.css": "rolls/entry rolls/table rolls/combat rolls/story rolls/frame",
+    "bundles/table.css": (
+        "rolls/entry rolls/table rolls/combat rolls/story rolls/frame rolls/long_post"
+    ),
 }
 
 

@@ -202,9 +202,19 @@ async def _cost_of_reading(evening: Evening, laps: int) -> list[Figure]:
     """Call it just after the posts at the usual pace, whose samples it uses."""
     usual = evening.samples
     quick, floor = await _with_floors(evening, partial(_two_posts, pace=QUICK_PACE), laps)
+    writer, start = evening.players[0], await evening.rest()
+    for _ in range(laps):
+        await writer.hand.time(writer.person.post("posts/writing/"))
+        end = await evening.rest()
     return [
         compared(
-            "A post: server CPU for its four read marks / for the post itself",
+            "A post: server CPU to show who is writing, once / for the post itself",
+            (end - start).seconds / laps,
+            mean(usual.processor),
+            0.5,
+        ),
+        compared(
+            "A post: server CPU for its share of the read marks / for the post itself",
             usual.marking_seconds / len(usual.processor),
             mean(usual.processor),
             1,

@@ -1,32 +1,35 @@
-// The story: opens where the reader stopped, pages both ways, follows play and marks what was read.
+// The story: opens where the reader stopped, pages both ways and follows play.
 // It never moves what someone is reading, or what lies under their finger.
 
-import { csrfToken, toast } from "../site/forms.js";
+import { toast } from "../site/forms.js";
 import { morph } from "../site/live.js";
+import { isCatchingUp, isInSight, markAllAsRead, noteWhatIsRead } from "./read_marks.js";
+import "./writers.js";
 
 const KEPT = 150; // while following the end, so that a long evening never slows the page
 const NEAR_PX = 40;
 const AFTER_TAP_MS = 500;
 const PEEK_MS = 5000;
-const MARK_AFTER_MS = 5000;
+const GLANCE_MS = 1000;
 const log = document.getElementById("log");
 const toTheEnd = document.getElementById("to-the-end");
 const { scene, seat, pages, outside } = log.dataset;
 const sceneNames = new Map();
+// What came while following the end and has not yet had a glance, with when it was first shown.
+const news = new Map();
 let follows = false,
   isLoading = false,
   isHeld = false,
   hasNews = false,
-  hasRead = false;
+  isOpening = true;
 let arrivals = [],
   beyondThePage = [],
   release,
-  marking,
-  unsent,
   peek;
 
 const entries = () => [...log.querySelectorAll(".entry")];
 const idOf = (entry) => entry.id.replace("entry-", "");
+const linkedId = () => location.hash.match(/^#entry-([\w-]+)$/)?.[1];
 const isAtTheEnd = () => log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_PX;
 const parse = (html) => [...new DOMParser().parseFromString(html, "text/html").body.children];
 const belongs = (entry) => !scene || entry.dataset.scene === scene;
@@ -64,12 +67,9 @@ function offerTools(entry) {
   if (answer) answer.hidden = !document.getElementById("write");
 }
 
-function prepare(node, isUnread) {
+function prepare(node) {
   if (!node.matches(".entry")) return;
   offerTools(node);
-  const isAnothers =
-    node.querySelector(".post") && node.querySelector("[data-author]")?.dataset.author !== seat;
-  if (isUnread && isAnothers) node.dataset.unread = "";
   htmx.process(node);
 }
 
@@ -79,9 +79,31 @@ function keepingPlace(change) {
   const before = anchor?.getBoundingClientRect().top;
   change();
   nameScenes();
-  if (follows) log.scrollTop = log.scrollHeight;
+  if (follows) follow();
   else if (anchor?.isConnected) log.scrollTop += anchor.getBoundingClientRect().top - before;
   settle();
+}
+
+// Keeps to the end, unless that would push out of the window something that nobody could have read.
+function follow() {
+  log.scrollTop = log.scrollHeight;
+  if (!log.clientHeight) return;
+  const now = performance.now();
+  for (const [entry, shownAt] of news) {
+    if (!entry.isConnected || now - (shownAt ?? now) > GLANCE_MS) news.delete(entry);
+    else if (isInSight()) news.set(entry, shownAt ?? now);
+  }
+  const first = [...news.keys()].find((entry) => entry.offsetHeight);
+  if (!first || first.getBoundingClientRect().top >= log.getBoundingClientRect().top) return;
+  if (news.size > 1) {
+    log.querySelector(".stopped")?.remove();
+    const rule = document.getElementById("story-stopped").content.firstElementChild;
+    const hasSceneBreak = first.previousElementSibling?.matches(".scene-break");
+    (hasSceneBreak ? first.previousElementSibling : first).before(document.importNode(rule, true));
+  }
+  news.clear();
+  scrollTo(first);
+  follows = false;
 }
 
 function settle() {
@@ -92,65 +114,11 @@ function settle() {
     hasNews ||
     log.scrollHeight - log.scrollTop > 3 * log.clientHeight
   );
-  queueMicrotask(noteWhatIsRead); // once the caller has finished scrolling
+  if (!isOpening) queueMicrotask(noteWhatIsRead); // once the caller has finished scrolling
   if (!log.clientHeight) return;
   const [earlier, later] = [log.querySelector(".earlier"), log.querySelector(".later")];
   if (earlier && log.scrollTop < 200) turnPage(earlier);
   else if (later && log.scrollHeight - log.scrollTop < 2 * log.clientHeight) turnPage(later);
-}
-
-function noteWhatIsRead() {
-  const { bottom } = log.getBoundingClientRect();
-  const isInSight = seat && !document.hidden && log.clientHeight;
-  const read = [...log.querySelectorAll("[data-unread]")].filter(
-    (post) => isInSight && post.getBoundingClientRect().bottom < bottom + NEAR_PX,
-  );
-  for (const post of read) delete post.dataset.unread;
-  if (read.length) {
-    hasRead = true;
-    keepMark(idOf(read.at(-1)));
-    // An unread whisper calls its reader on other devices.
-    if (read.some((post) => post.querySelector(".whisper"))) sendMark();
-  }
-  hideCounts(hasRead && !log.querySelector("[data-unread], .later"));
-}
-
-// The cookie takes the mark to the server with the next page, if that is asked for first.
-function setCookie(entryId) {
-  document.cookie = `read.${seat}.${scene}=${entryId}; path=/; samesite=lax; max-age=${entryId ? 604800 : 0}`;
-}
-
-function keepMark(entryId) {
-  unsent = entryId;
-  setCookie(entryId);
-  marking ??= setTimeout(sendMark, MARK_AFTER_MS);
-}
-
-async function sendMark() {
-  const entryId = unsent;
-  clearTimeout(marking);
-  marking = unsent = null;
-  if (!entryId) return;
-  const answer = await fetch(`${pages}${entryId}/read/`, {
-    method: "POST",
-    headers: { "X-CSRFToken": csrfToken() },
-    body: new URLSearchParams(scene ? {} : { every_scene: "true" }),
-    keepalive: true,
-  }).catch(() => null);
-  if (answer?.status !== 204) unsent ??= entryId;
-  else if (document.cookie.includes(`.${scene}=${entryId}`)) setCookie("");
-}
-
-// Until the mark is sent, the server still counts what this page has seen.
-function hideCounts(isCaughtUp) {
-  const countIn = (place) =>
-    document.querySelector(`${place} .count`)?.textContent.replace(/\s/g, "");
-  const hasMoreElsewhere = countIn("#unread-badge") !== countIn(".scene-list [aria-current]");
-  document.documentElement.dataset.caughtUp = !isCaughtUp
-    ? ""
-    : hasMoreElsewhere
-      ? "scene"
-      : "story";
 }
 
 async function fetchPage(query) {
@@ -170,7 +138,7 @@ async function turnPage(button) {
   const fresh = page.filter((node) => !(node.id && document.getElementById(node.id)));
   keepingPlace(() => {
     button.replaceWith(...fresh);
-    fresh.forEach((node) => prepare(node, button.matches(".later")));
+    fresh.forEach(prepare);
   });
   catchUp();
 }
@@ -179,8 +147,7 @@ async function reopen(query) {
   const page = await fetchPage(query);
   if (!page) return toast(document.body.dataset.unreachable, "bad");
   log.replaceChildren(...page);
-  hasRead = false;
-  page.forEach((node) => prepare(node, !query.around));
+  page.forEach(prepare);
   nameScenes();
   catchUp();
 }
@@ -194,6 +161,7 @@ function catchUp() {
 async function goToTheEnd() {
   if (log.querySelector(".later")) await reopen({});
   follows = !log.querySelector(".later");
+  news.clear();
   log.scrollTop = log.scrollHeight;
   settle();
 }
@@ -206,7 +174,7 @@ function scrollTo(element) {
 }
 
 async function goToLinked() {
-  const id = location.hash.match(/^#entry-([\w-]+)$/)?.[1];
+  const id = linkedId();
   if (id && !document.getElementById(`entry-${id}`)) await reopen({ around: id });
   const entry = id && document.getElementById(`entry-${id}`);
   if (entry) scrollTo(entry);
@@ -255,7 +223,8 @@ function place(entry) {
   entry.classList.add("fresh");
   hasNews = true;
   log.append(entry);
-  prepare(entry, true);
+  if (follows) news.set(entry, null);
+  prepare(entry);
 }
 
 // The first entry is the new one, which it returns. Any after it are earlier ones that it changes.
@@ -265,7 +234,6 @@ function receive(html) {
     beyondThePage = beyondThePage.map((waiting) => (waiting.id === fresh.id ? fresh : waiting));
     const old = document.getElementById(fresh.id);
     if (!old) continue;
-    fresh.toggleAttribute("data-unread", old.hasAttribute("data-unread"));
     offerTools(fresh);
     morph(old, fresh);
   }
@@ -287,13 +255,11 @@ function takeArrivals() {
   let latest;
   keepingPlace(() => {
     for (const html of arrivals.splice(0)) latest = receive(html) ?? latest;
-    if (follows) trim();
   });
+  if (follows && log.clientHeight) keepingPlace(trim);
   if (!latest) return;
   announce(latest);
   const isInView = latest.isConnected && follows && log.clientHeight;
-  // A post that is taller than the window is shown from its first line.
-  if (isInView && latest.offsetHeight > log.clientHeight) scrollTo(latest);
   if (!isInView && !latest.querySelector(".post:not(.whisper)")) showPeek(latest);
 }
 
@@ -326,7 +292,7 @@ log.addEventListener("scroll", () => {
   settle();
 });
 new ResizeObserver(() => {
-  if (follows) log.scrollTop = log.scrollHeight;
+  if (follows) follow();
   settle();
 }).observe(log);
 
@@ -341,23 +307,48 @@ log.addEventListener(
   true,
 );
 toTheEnd.addEventListener("click", goToTheEnd);
-document.addEventListener("posted", goToTheEnd);
-document.addEventListener("visibilitychange", () => (document.hidden ? sendMark() : settle()));
-addEventListener("pagehide", sendMark);
-addEventListener("online", sendMark);
+document.querySelector("#way-back button").addEventListener("click", async () => {
+  await goToTheEnd();
+  if (follows) markAllAsRead();
+});
+document.addEventListener("posted", () =>
+  isCatchingUp() ? toast(log.dataset.sent) : goToTheEnd(),
+);
+document.addEventListener("visibilitychange", () => keepingPlace(() => {}));
+document.addEventListener("close", () => keepingPlace(() => {}), true);
 document.addEventListener("refreshed", () => keepingPlace(() => {}));
 addEventListener("hashchange", goToLinked);
 
-const stopped = log.querySelector(".stopped");
-const isAfterTheStop = (node) =>
-  stopped?.compareDocumentPosition(node) & Node.DOCUMENT_POSITION_FOLLOWING;
-entries().forEach((entry) => prepare(entry, isAfterTheStop(entry)));
+// After an absence, a link opens at the first post that was missed, unless it leads to a whisper
+// or to something earlier.
+async function open() {
+  const stopped = log.querySelector(".stopped");
+  const isMissed = (node) =>
+    stopped.compareDocumentPosition(node) & Node.DOCUMENT_POSITION_FOLLOWING;
+  const id = linkedId();
+  if (stopped) scrollTo(stopped);
+  else goToTheEnd();
+  if (
+    id &&
+    stopped &&
+    (log.querySelector(".later") || [...log.querySelectorAll(".post")].some(isMissed))
+  ) {
+    const page = document.getElementById(`entry-${id}`)
+      ? entries()
+      : await fetchPage({ around: id });
+    const linked = page?.find((node) => node.id === `entry-${id}`);
+    const timeOf = (entry) => entry.querySelector(".entry-when time").dateTime;
+    const isLater = linked?.isConnected
+      ? isMissed(linked)
+      : linked && timeOf(linked) > timeOf(entries()[0]);
+    if (isLater && !linked.querySelector(".whisper"))
+      history.replaceState(null, "", location.pathname + location.search);
+  }
+  await goToLinked();
+  isOpening = false;
+  settle();
+}
+
+entries().forEach(prepare);
 nameScenes();
-// After an absence, a link to a call still opens at the first post that was missed.
-const linked = document.getElementById(location.hash.slice(1));
-const skipsUnread =
-  stopped && (!linked || (isAfterTheStop(linked) && !linked.querySelector(".whisper")));
-if (stopped) scrollTo(stopped);
-else goToTheEnd();
-if (!skipsUnread) goToLinked();
-else if (linked) history.replaceState(null, "", location.pathname + location.search);
+open();

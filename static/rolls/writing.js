@@ -5,6 +5,7 @@ import { addPicture } from "../pictures/field.js";
 import { keepFocus } from "../site/focus.js";
 import { drafts } from "./drafts.js";
 
+const LONG_PX = 88; // room for two buttons, one above the other
 const form = document.getElementById("write");
 if (form) setUpBox();
 
@@ -95,6 +96,7 @@ function setUpBox() {
     if (text.value) text.style.height = `${text.scrollHeight + 2}px`;
     text.parentElement.style.minHeight = "";
     text.scrollTop = scrolled;
+    form.classList.toggle("long", text.offsetHeight >= LONG_PX);
   }
 
   function save() {
@@ -134,6 +136,9 @@ function setUpBox() {
     save();
   });
 
+  form.querySelector(".to-whole-screen").addEventListener("click", async () => {
+    (await import("./long_post.js")).openWholeScreen();
+  });
   fields.text.addEventListener("focus", () => form.classList.add("open"));
   fields.text.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey))

@@ -237,6 +237,9 @@ function connect({ isCurrent = false } = {}) {
   on("ping");
   on("regions", receive);
   on("reload", reload);
+  on("writing", ({ data }) => {
+    document.dispatchEvent(new CustomEvent("writing", { detail: JSON.parse(data) }));
+  });
   on("end", () => connect({ isCurrent: !failures && !warning }));
   on("entry", ({ data, lastEventId }) => {
     if (log) log.dataset.cursor = lastEventId;

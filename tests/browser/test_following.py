@@ -121,10 +121,14 @@ def test_after_170_missed_entries_the_rest_are_a_scroll_away(screen, cast):
             )
     ana.context.set_offline(False)
     expect(newest_entry(ana)).to_contain_text("shot170")
-    expect(ana.locator("#log .entry-title").first).to_have_text("shot21")
+    expect(ana.locator("#log .entry").first).to_be_in_viewport()
+
+    ana.get_by_role("button", name="Go to the end").click()
+    roll_free(by=cast.bia, expression="1d6 shot171", visibility="public")
+    expect(ana.locator("#log .entry-title").first).to_have_text("shot22")
 
     ana.locator("#log").evaluate("log => log.scrollTop = 0")
-    expect(ana.locator(".entry-title")).to_have_text([f"shot{n}" for n in range(1, 171)])
+    expect(ana.locator(".entry-title")).to_have_text([f"shot{n}" for n in range(1, 172)])
 
 
 def test_the_table_follows_behind_a_proxy_that_holds_each_reply(screen, cast, server):

@@ -49,6 +49,7 @@ def test_a_week_by_post(screen, cast):
     assert total_unread(caio_seat).count > 30
     button(caio, "Go to the end").click()
     expect(story(caio).get_by_text("Milestone 34.")).to_be_in_viewport()
+    button(caio, "Mark all as read").click()
     wait_until(lambda: not total_unread(caio_seat).count)
     expect(caio.locator("#unread-badge")).to_be_empty()
     send(caio, "- Sorry. I was at the back.")

@@ -1,5 +1,6 @@
 """The writing box, and what is done to a post afterwards."""
 
+from dataclasses import replace
 from uuid import UUID
 
 from django import forms
@@ -42,12 +43,13 @@ class EditForm(forms.Form):
 
 @campaign_post
 def write(request: HttpRequest, member: Member) -> HttpResponse:
-    posts.write_post(by=member, draft=draft_in(request, member))
+    draft = replace(draft_in(request, member), picture_ids=chosen_pictures(request, member))
+    posts.write_post(by=member, draft=draft)
     return done(request, home=link("table:table", member))
 
 
 def draft_in(request: HttpRequest, member: Member) -> posts.Draft:
-    """Reads the fields of the writing box."""
+    """Reads the fields of the writing box, but for its pictures. It stores nothing."""
     require_player(member)
     data, is_aside = cleaned(PostForm(request.POST)), request.POST.get("as") == OUT_OF_CHARACTER
     reply_to_id = id_in(request.POST, "answers")
@@ -61,7 +63,6 @@ def draft_in(request: HttpRequest, member: Member) -> posts.Draft:
         reply_to_id=reply_to_id,
         calls=data["calls"],
         rolls=[*data["requests"], *_skill_roll(member, data)],
-        picture_ids=chosen_pictures(request, member),
     )
 
 
