@@ -6,6 +6,7 @@ from uuid import UUID
 from django.db.models import OuterRef, Subquery
 from django.db.models.functions import Coalesce
 from django.http import Http404
+from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from campaigns.actions import action
@@ -15,6 +16,7 @@ from campaigns.models import Member
 from campaigns.notices import concerns_only
 from campaigns.slices import state_of
 from rolls.log import gate, last_position
+from rolls.models import Entry
 from rolls.story.models import ReadAhead, ReadMark
 from rolls.story.storyline import storyline_in
 
@@ -39,14 +41,14 @@ def mark_read(*, by: Member, entry_id: UUID, every_scene: bool = False) -> None:
 
     A mark never moves back, so an old tab cannot make anything unread.
     """
-    readable = gate.entries_readable_by(by.viewer, by.campaign_id)
-    if not (found := readable.filter(id=entry_id).values_list("scene", "position")):
-        raise Http404
-    [(scene_id, position)] = found
-    scene_ids: list[UUID | None] = [scene_id]
+    entry = get_object_or_404(Entry, campaign=by.campaign_id, id=entry_id)
+    # Most entries were known from the start, which spares the gate's costly query.
+    if not gate.may_know(by.viewer, entry):
+        gate.seen_or_404(by.viewer, by.campaign_id, entry_id)
+    scene_ids = [entry.scene_id]
     if every_scene:
         scene_ids = [None, *storyline_in(state_of(by.campaign_id), by.seat).cards]
-    _move_marks(by, scene_ids, position)
+    _move_marks(by, scene_ids, entry.position)
     sql.execute(_FORGET_WHAT_MARKS_COVER, seat=by.id)
     concerns_only(by, ReadMark, ReadAhead)
 

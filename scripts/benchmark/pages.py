@@ -39,7 +39,7 @@ class OpenTable:
         return cls(person, hand, screen, loaded)
 
     def html(self) -> str:
-        """Applies what has come. Any event but these two would make a browser fetch the page."""
+        """Applies what has come. Any other event would make a browser fetch the page."""
         frames, self.screen.frames = self.screen.frames, []
         for frame in frames:
             if frame.startswith(_REGIONS):
@@ -47,7 +47,7 @@ class OpenTable:
                 for piece in json.loads(frame.removeprefix(_REGIONS))[1]:
                     lines += piece.split("\n") if isinstance(piece, str) else lines[slice(*piece)]
                 del lines[:old]
-            elif not frame.startswith(b"id: "):
+            elif not frame.startswith((b"id: ", b"event: writing")):
                 self.fetches += 1
         return "\n".join(self._lines)
 

@@ -5,7 +5,7 @@ import { csrfToken } from "../site/forms.js";
 
 // A page that is caught up hides its own counts, so its mark can wait. It must not wait as long as
 // an unread post does before it calls anyone: see TIME_TO_READ in rolls/notify/outbox.py.
-const MARK_AFTER_MS = 180_000;
+const MARK_AFTER_MS = 240_000;
 const CORRECT_COUNTS_AFTER_MS = 5000;
 const MOST_AHEAD = 100;
 const EDGE_PX = 8;

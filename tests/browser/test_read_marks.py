@@ -18,7 +18,7 @@ HIDE, WAKE = TURN.format("true"), TURN.format("false")
 # Long timers wait until the test runs them, so that a slow machine changes nothing.
 HOLD_TIMERS = """const soon = setTimeout, drop = clearTimeout, held = [];
 window.setTimeout = (run, wait, ...rest) =>
-  [5000, 180000].includes(wait) ? -held.push({ run, wait }) : soon(run, wait, ...rest);
+  [5000, 240000].includes(wait) ? -held.push({ run, wait }) : soon(run, wait, ...rest);
 window.clearTimeout = (id) => (id < 0 ? (held[-id - 1] = null) : drop(id));
 window.secondsPass = (seconds = 5) => held.forEach((timer, index) => {
   if (!(timer?.wait <= seconds * 1000)) return;
@@ -51,9 +51,9 @@ def test_a_run_of_posts_is_marked_once_and_never_counted_on_the_screen_that_saw_
     watches(ana, cast, "One.", "Two.", "Three.")
     expect(ana.locator("#unread-badge")).to_contain_text("3")
     expect(ana.locator("#unread-badge .count")).to_be_hidden()
-    ana.evaluate("secondsPass(170)")
+    ana.evaluate("secondsPass(230)")
     assert not marks
-    ana.evaluate("secondsPass(180)")
+    ana.evaluate("secondsPass(240)")
     expect(ana.locator("#unread-badge")).to_be_empty()
     assert len(marks) == 1
     assert not [cookie for cookie in ana.context.cookies() if cookie["name"].startswith("read")]

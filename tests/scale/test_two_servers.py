@@ -158,3 +158,27 @@ def test_a_page_open_on_one_server_is_sent_what_changes_on_the_other(hosts):
             number = gm.post("rounds", json={}).json()["round"]
             update = next(each for each in updates if f"Round {number}" in each)
     assert len(update) < len(whole) / 4
+
+
+def test_who_is_writing_on_one_server_shows_on_the_other_but_not_for_a_whisper(hosts):
+    _, play, watched, played_on = hosts()
+    table = f"/c/{play.demo['campaign']}/"
+
+    def signed_in(server, person):
+        browser = server.client()
+        browser.get("/sign-in/")
+        form = {name: person[name] for name in ("username", "password")}
+        browser.post("/sign-in/", data=form | {"csrfmiddlewaretoken": browser.cookies["csrftoken"]})
+        browser.headers["X-CSRFToken"] = browser.cookies["csrftoken"]
+        return browser
+
+    ana, bia, caio = play.demo["players"][:3]
+    with signed_in(watched, ana).stream("GET", f"{table}stream/", params={"page": table}) as stream:
+        lines = stream.iter_lines()
+        next(line for line in lines if line == "event: regions")
+        for person, fields in ((bia, {"whisper": "true"}), (caio, {})):
+            told = signed_in(played_on, person).post(f"{table}posts/writing/", data=fields)
+            assert told.status_code == 204
+        next(line for line in lines if line == "event: writing")
+        writer = json.loads(next(lines).removeprefix("data: "))
+    assert writer["name"] == "Player 3"
