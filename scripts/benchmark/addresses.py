@@ -24,7 +24,7 @@ QUERIES = {
     PAGES + "sheets/{character_id}/export/": ("format=json",),
     PAGES + "sheets/{character_id}/raise/": ("skill=atencao",),
     API + "rolls": _SEARCHES,
-    API + "posts": ("scene={scene_id}",),
+    API + "posts": ("scene={scene_id}", "chat=true"),
     API + "odds/{test}": ("level=4&difficulty=3",),
     "/api/v1/odds/goal": ("level=4&difficulty=3",),
     "/api/v1/odds/contest": ("agent=4&reactor=3",),

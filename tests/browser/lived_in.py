@@ -15,6 +15,7 @@ from rolls.checks.terms import Terms
 from rolls.combat import props, sight
 from rolls.obstacles import obstacles
 from rolls.story import pieces, prepared_posts
+from rolls.talk import chat
 from tests.cast import make_seat
 from tests.characters.story import propose, sheet_with
 from tests.releases.narration import narrate
@@ -92,6 +93,7 @@ class LivedIn:
             "item_id": rifle.id,
             "page_id": self.page.id,
             "scene_id": road.id,
+            "message_id": chat.send_message(by=gm, text="Friday at eight?").id,
             "post_id": say(gm, "What do you do?", scene=road, calls=[self.hero]).id,
             "session_id": session.id,
             "npc_id": enemy.id,

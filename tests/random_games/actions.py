@@ -28,6 +28,8 @@ LEFT_OUT = {
 WEIGHTS = {
     "story:write": 4,
     "story:read": 2,
+    "talk:react": 1,
+    "talk:send": 1,
     "table:table": 2,
     "table:ask": 3,
     "table:answer": 10,
@@ -118,4 +120,6 @@ FAIR_REFUSALS = (
 TAKEN_UNOFFERED = {
     ("the GM", "story:read"),  # any entry can be read, not only the last
     ("a player", "story:read"),
+    ("the GM", "talk:react"),  # so can any post take a reaction
+    ("a player", "talk:react"),
 }

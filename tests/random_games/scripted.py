@@ -1,6 +1,8 @@
 """What the table's scripts send, with no form of its own in the HTML. Each is given one here."""
 
-from tests.random_games.offers import Offer, parse
+from django.urls import reverse
+
+from tests.random_games.offers import Offer, offers_in_html, parse
 
 
 def writing_box(seat):
@@ -21,9 +23,25 @@ def read_mark(seat):
         yield Offer(address, "", "post", f'<button hx-post="{address}"{scope}>reads</button>')
 
 
+def reaction(seat):
+    for id in _last(seat, 'class="post-text'):
+        address = reverse("talk:react", args=[seat.member.campaign_id, id])
+        for name in ("on", "off"):
+            button = f'<button hx-post="{address}" name="{name}" value="👍">👍</button>'
+            yield Offer(address, "", "post", button)
+
+
+def chat_pane(seat):
+    """The pane is fetched as a dialog is, and offers its box and its messages' tools."""
+    address = reverse("talk:messages", args=[seat.member.campaign_id])
+    yield from offers_in_html(
+        f'<a href="{address}" hx-get="{address}" hx-target="#dialog">Chat</a>'
+    )
+
+
 def _last(seat, text):
     """The id of the last entry whose card has this text, if there is one."""
     return [id.removeprefix("entry-") for id, html in seat.cards.items() if text in html][-1:]
 
 
-SCRIPTED = (writing_box, read_mark)
+SCRIPTED = (writing_box, read_mark, reaction, chat_pane)

@@ -41,6 +41,7 @@ from rolls.story.kinds.posts import Post, Speaker
 from rolls.story.posts import Draft, write_post
 from rolls.story.prepared_posts import prepare_post
 from rolls.story.unread import mark_read
+from rolls.talk.chat import send_message
 from scripts.benchmark.inside.tables import RIFLE, TERMS, ordinary_table
 from scripts.benchmark.people import POST_TEXT, RARE_WORD
 
@@ -197,6 +198,7 @@ class LongCampaign:
             prop=props.make_prop(by=gm, design=props.Design(name="Porta", dno=20)),
             obstacle=obstacle,
             request=requests.ask(by=gm, obstacle_id=obstacle.id, asking=asking).request,
+            message=send_message(by=gm, text=POST_TEXT),
             prepared=prepare_post(by=gm, scene_id=ahead.id, text=POST_TEXT),
             next_mission=missions.prepare(by=gm, name="O vale", briefing=POST_TEXT),
             invitation=invitation,

@@ -16,6 +16,7 @@ from tests.permissions.subjects.gear import GEAR_API
 from tests.permissions.subjects.history import FILTERS
 from tests.permissions.subjects.play import GOAL, MINE
 from tests.permissions.subjects.story import STORY_API
+from tests.permissions.subjects.talk import TALK_API
 from tests.permissions.world import between_missions
 from tests.pictures.samples import PNG
 
@@ -75,6 +76,7 @@ API = [
     *GEAR_API,
     *get("api:list_npcs", MEMBERS),
     *post("api:make_npc", GM, body={"name": TEXT, "skills": {"atencao": 3}}),
+    *TALK_API,
     *STORY_API,
 ]
 # fmt: on

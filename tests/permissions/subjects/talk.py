@@ -3,12 +3,14 @@
 from tests.permissions.rows import GM, MEMBERS, OWNER_AND_GM, PLAYERS, TEXT, get, post
 
 # fmt: off
-TALK = [
+TALK_API = [
     *get("api:list_posts", MEMBERS, query={"chat": "true", "cursor": "{message}"}),
     *post("api:make_post", PLAYERS, body={"text": TEXT, "chat": True, "reply_to": "{message}"}),
     *post("api:withdraw_post", OWNER_AND_GM, "message"),
     *post("api:react", MEMBERS, "post", {"emoji": "😮", "on": True}),
     *post("api:react", OWNER_AND_GM, "whisper", {"emoji": "😮"}, unknown=True),
+]
+TALK = [
     *get("talk:messages", MEMBERS),
     *post("talk:send", PLAYERS, body={"text": TEXT, "reply_to": "{message}"}),
     *get("talk:change", OWNER_AND_GM, "message"),
