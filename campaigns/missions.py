@@ -1,4 +1,4 @@
-"""A mission's own life, and its rounds. Who takes part and the award belong to `characters`."""
+"""A mission's own life. Who takes part and the award belong to `characters`."""
 
 from uuid import UUID
 
@@ -17,6 +17,8 @@ from campaigns.models import NAME_LIMIT, Campaign, Member, Mission
 
 # The running `mission` is closing. A receiver stops it by raising a refusal.
 mission_closing = Signal()
+# `campaign` has just begun a mission, or ended one.
+mission_changed = Signal()
 
 BRIEFING_LIMIT = 10_000
 PREPARED_LIMIT = 100
@@ -87,9 +89,8 @@ def begin(*, by: Member, mission_id: UUID) -> Mission:
     mission.started_at = distinct_now()
     mission.save()
     campaign.mission = mission
-    campaign.rounds_before_mission = campaign.round
-    campaign.round += 1
     campaign.save()
+    mission_changed.send(None, campaign=campaign)
     return mission
 
 
@@ -107,8 +108,8 @@ def end(*, by: Member, mission_id: UUID) -> Mission:
     mission.save()
     mission.sessions.filter(closed_at=None).update(closed_at=mission.closed_at)
     campaign.mission = campaign.session = None
-    campaign.rounds_before_mission = campaign.round - 1
     campaign.save()
+    mission_changed.send(None, campaign=campaign)
     return mission
 
 

@@ -53,9 +53,6 @@ class Campaign(Record):
     # Where play stands. Every roll needs it, so it lives on the row that every roll locks.
     mission = models.ForeignKey("Mission", models.SET_NULL, null=True, related_name="+")
     session = models.ForeignKey("GameSession", models.SET_NULL, null=True, related_name="+")
-    # Counts on across missions, so "once a round" never meets the same number twice.
-    round = models.PositiveIntegerField(default=1)
-    rounds_before_mission = models.PositiveIntegerField(default=0)
 
     # House rules.
     budget = models.PositiveSmallIntegerField(default=32)
@@ -96,11 +93,6 @@ class Campaign(Record):
     def in_its_words(self) -> AbstractContextManager[None]:
         """Inside this block, every translated message uses the game's words."""
         return reworded(self.rules.rewording)
-
-    @property
-    def mission_round(self) -> int:
-        """The round as the table counts it, from 1 in each mission."""
-        return self.round - self.rounds_before_mission
 
 
 class Role(models.TextChoices):

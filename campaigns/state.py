@@ -30,8 +30,6 @@ class CampaignState:
     rules: Rules = field(repr=False)
     mission: MissionState | None
     session: SessionState | None
-    round: int
-    rounds_before_mission: int
     players_enter_dice: bool
     borrows_dying: bool
     borrows_visibility: bool
@@ -46,10 +44,6 @@ class CampaignState:
     def mission_id(self) -> UUID | None:
         return self.mission.id if self.mission else None
 
-    @property
-    def mission_round(self) -> int:
-        return self.round - self.rounds_before_mission
-
 
 @state_slice("campaigns.Campaign campaigns.Mission campaigns.GameSession")
 def campaign_slice(campaign_id: UUID) -> CampaignState:
@@ -60,8 +54,6 @@ def campaign_slice(campaign_id: UUID) -> CampaignState:
         row.rules,
         MissionState(mission.id, mission.name, mission.briefing) if mission else None,
         SessionState(session.id, session.number) if session else None,
-        row.round,
-        row.rounds_before_mission,
         row.players_enter_dice,
         row.borrows_dying,
         row.borrows_visibility,

@@ -1,5 +1,7 @@
 """Who they play."""
 
+from uuid import UUID
+
 from django.db import models
 from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
@@ -29,6 +31,8 @@ class Character(Record):
     short_name = models.CharField(max_length=SHORT_NAME_LIMIT, blank=True, default="")
     status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
     hidden = models.BooleanField(default=False)
+    # The scene with a cast where it is now. Only `rolls.story.whereabouts` writes it.
+    apart_in = models.UUIDField(null=True)
     portrait = models.ForeignKey("pictures.Picture", models.SET_NULL, null=True, related_name="+")
     backstory = models.TextField(blank=True)
     max_hit_points = models.PositiveSmallIntegerField(null=True, help_text="Null: the default.")
@@ -65,6 +69,10 @@ class Character(Record):
     @property
     def is_npc(self) -> bool:
         return self.player_id is None
+
+    def is_hidden_in(self, scene_id: UUID | None) -> bool:
+        """An NPC who is apart goes by its name only in its own scene."""
+        return self.hidden or (self.is_npc and self.apart_in not in (None, scene_id))
 
     @property
     def player_left(self) -> bool:
@@ -136,6 +144,30 @@ class Item(Record):
     @property
     def is_in_plain_sight(self) -> bool:
         return self.is_weapon or bool(self.armour)
+
+
+class LastSeen(Record):
+    """A character who is apart, as it was when it parted from the table or from one seat."""
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="last_seen")
+    seat = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")
+    status = models.CharField(max_length=10, choices=Status)
+    hidden = models.BooleanField()
+    equipment = models.TextField(blank=True)
+    ledger_lines = models.PositiveIntegerField()
+    vitals = models.JSONField(help_text="Its wounds, by the names of their columns.")
+    items = models.JSONField(help_text="Each item's id and design.")
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=["character", "seat"], name="last_seen_by_a_seat"),
+            models.UniqueConstraint(
+                fields=["character"], condition=Q(seat=None), name="last_seen_by_the_table"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.character} at the parting"
 
 
 class SheetEdit(Record):

@@ -51,6 +51,9 @@ class Scene(Record):
     status = models.CharField(max_length=10, choices=Status, default=Status.PREPARED)
     has_cast = models.BooleanField(default=False)
     was_for_all = models.BooleanField(default=False, help_text="So everyone knows of it.")
+    name_for_all = models.CharField(
+        max_length=NAME_LIMIT, blank=True, default="", help_text="If renamed since it got a cast."
+    )
     created_at = MomentField()
     opened_at = models.DateTimeField(null=True)
     closed_at = models.DateTimeField(null=True)
@@ -62,19 +65,32 @@ class Scene(Record):
     def is_on_the_table(self) -> bool:
         return self.status == self.Status.OPEN and not self.has_cast
 
+    @property
+    def is_apart(self) -> bool:
+        return self.status == self.Status.OPEN and self.has_cast
 
-class CastMember(Record):
-    scene = models.ForeignKey(Scene, models.CASCADE, related_name="cast")
-    character = models.ForeignKey(Character, models.CASCADE, related_name="+")
-    has_left = models.BooleanField(default=False, help_text="Its player still knows of the scene.")
+
+class Clock(Record):
+    """The round of a scene apart or, with no scene, of the table. With no row it is round 1.
+
+    It is a row of its own so that a new round reloads nothing else of the state.
+    """
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="clocks")
+    scene = models.OneToOneField(Scene, models.CASCADE, null=True, related_name="+")
+    # Counts on across missions, so "once a round" never meets the same number twice.
+    round = models.PositiveIntegerField(default=1)
+    rounds_before_mission = models.PositiveIntegerField(default=0)
 
     class Meta:
         constraints = (
-            models.UniqueConstraint(fields=["scene", "character"], name="in_a_cast_once"),
+            models.UniqueConstraint(
+                fields=["campaign"], condition=Q(scene=None), name="one_clock_at_the_table"
+            ),
         )
 
     def __str__(self) -> str:
-        return f"{self.character} in {self.scene}"
+        return f"Round {self.round}"
 
 
 class Version(NamedTuple):

@@ -55,14 +55,6 @@ def armour_of(character: Character) -> int:
     return sum(dict(carried_by(character).values_list("name", "armour")).values())
 
 
-def items_known_to(member: Member, character: Character) -> list[tuple[UUID, ItemDesign]]:
-    """Of an NPC, a player knows only the names of its weapons and armour."""
-    items = carried_by(character)
-    if member.is_gm or not character.is_npc:
-        return [(item.id, ItemDesign.of(item)) for item in items]
-    return [(item.id, ItemDesign(name=item.name)) for item in items if item.is_in_plain_sight]
-
-
 def own_bearer(by: Member, character_id: UUID) -> Character:
     """A character whose gear this seat may handle."""
     character = get_object_or_404(characters_known_to(by), id=character_id)
@@ -117,9 +109,11 @@ def give_item(
     *, by: Member, character_id: UUID, item_id: UUID, to_id: UUID | None, quantity: int = 1
 ) -> None:
     giver, item = own_item(by, character_id, item_id)
-    others = characters_known_to(by).filter(status=Status.APPROVED).exclude(id=giver.id)
+    others = characters_known_to(by).filter(known_status=Status.APPROVED).exclude(id=giver.id)
     if not (to_id and giver.is_enlisted and (taker := others.filter(id=to_id).first())):
         raise Invalid(_("Choose another character who is in play."), "to")
+    if taker.apart_in != giver.apart_in:
+        raise Invalid(_("%(name)s is somewhere else.") % {"name": taker.name}, "to")
     design, taken = replace(ItemDesign.of(item), quantity=quantity), _take(item, quantity)
     given = Shift(_receive(taker, design).id, quantity)
     _tell(by, "gave", [giver, taker], item, quantity, taken, given)

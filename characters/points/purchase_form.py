@@ -13,6 +13,7 @@ from campaigns.web.pages import cleaned
 from characters.models import Character, Status
 from characters.points.evolution import Proposal, State, spendable
 from characters.sheets.catalogue import groups_by_skill, specialty_suggestions
+from characters.sheets.partings import as_last_seen
 from characters.sheets.roster import sheets_known_to
 from characters.sheets.sheet_form import text_field
 
@@ -57,7 +58,7 @@ class PurchaseForm(forms.Form):
     def _add_training(self, member: Member, pupil: Character) -> None:
         enlisted = sheets_known_to(member).filter(status__in=[Status.APPROVED, Status.DEAD])
         mates = sorted(
-            enlisted.exclude(id=pupil.id).prefetch_related("skills"),
+            as_last_seen(member, enlisted.exclude(id=pupil.id).prefetch_related("skills")),
             key=lambda mate: (mate.status == Status.DEAD, -mate.level(self.key)),
         )
         teachers = [("", _("Nobody: a course")), *((str(m.id), self._teacher(m)) for m in mates)]

@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from campaigns.games.sheets import Sheet
 from campaigns.models import Campaign
-from characters.models import Character
+from characters.models import Character, Status
 from characters.rules.advice import covered_by, scattered_skills, unnamed_specialties
 from characters.sheets.catalogue import skill_names, skills_of
-from characters.sheets.roster import played_characters
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,11 @@ def _listed(keys: Iterable[str], names: dict[str, str]) -> dict[str, str]:
 
 def _squad_advice(campaign: Campaign, sheet: Sheet, names: dict[str, str]) -> list[Advice]:
     """Counts only approved sheets, since the others are not the table's to know."""
-    living = played_characters(campaign)
+    # Those who are apart count until they are back, so that no death there shows here.
+    is_counted = Q(status=Status.APPROVED, apart_in=None) | Q(
+        last_seen__status=Status.APPROVED, last_seen__seat=None
+    )
+    living = campaign.characters.filter(is_counted, player__isnull=False, player__left_at=None)
     mates = [
         {row.key: row.level for row in mate.skills.all()}
         for mate in living.prefetch_related("skills")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.dispatch import Signal
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
@@ -25,10 +25,12 @@ NOTES_LIMIT = 5000
 
 # The GM `by` has just hidden `npc`, revealed it, or taken it off the table.
 npc_hidden, npc_revealed, npc_retired = Signal(), Signal(), Signal()
+# The GM `by` has just made `twin`, a copy of `npc`.
+npc_duplicated = Signal()
 
 
 def npcs_known_to(member: Member) -> QuerySet[Character]:
-    return characters_known_to(member).filter(player=None, status=Status.APPROVED)
+    return characters_known_to(member).filter(player=None, known_status=Status.APPROVED)
 
 
 def gms_npc(by: Member, npc_id: UUID) -> Character:
@@ -66,12 +68,13 @@ def create_npcs(
     count: int,
     hidden: bool = False,
     notes: str = "",
+    scene_id: UUID | None = None,
 ) -> list[Character]:
     """Several alike are numbered. Only NPCs in view take up a number, so no gap betrays another."""
     require_gm(by)
     clean_number(count, field="count", label=_("How many"), allowed=ALIKE)
     stem = _clean_name(name)
-    taken = set(npcs_known_to(by).filter(hidden=False).values_list("name", flat=True))
+    taken = _names_in_use(by, scene_id, hidden=False)
     numbered = (f"{stem[: NAME_LIMIT - 4]} {n}" for n in range(1, MAX_NPCS + ALIKE.stop))
     names = [stem] if count == 1 else [each for each in numbered if each not in taken][:count]
     return [
@@ -95,13 +98,15 @@ def edit_npc(
 def duplicate_npc(*, by: Member, npc_id: UUID) -> Character:
     npc = gms_npc(by, npc_id)
     levels = {skill.key: skill.level for skill in npc.skills.all()}
-    twin = create_npc(by=by, name=_next_name(by, npc), levels=levels, hidden=npc.hidden)
+    hidden = npc.is_hidden_in(None)
+    twin = create_npc(by=by, name=_next_name(by, npc), levels=levels, hidden=hidden)
     twin.max_hit_points, twin.movement = npc.max_hit_points, npc.movement
     twin.notes, twin.named_rolls = npc.notes, npc.named_rolls
     twin.portrait_id = npc.portrait_id
     twin.save()
     for item in npc.items.filter(quantity__gt=0):
         ItemDesign.of(item).write_on(Item(campaign=by.campaign, character=twin)).save()
+    npc_duplicated.send(None, npc=npc, twin=twin, by=by)
     return twin
 
 
@@ -136,8 +141,14 @@ def _set_levels(npc: Character, levels: Mapping[str, int]) -> None:
 def _next_name(by: Member, npc: Character) -> str:
     """Counts only NPCs as hidden as this one, so "Sentry 3" never betrays a hidden "Sentry 2"."""
     stem = re.sub(r" \d+$", "", npc.name)[: NAME_LIMIT - 4]
-    taken = set(npcs_known_to(by).filter(hidden=npc.hidden).values_list("name", flat=True))
+    taken = _names_in_use(by, npc.apart_in, hidden=npc.hidden)
     return next(name for n in range(2, MAX_NPCS + 3) if (name := f"{stem} {n}") not in taken)
+
+
+def _names_in_use(by: Member, scene_id: UUID | None, *, hidden: bool) -> set[str]:
+    """The names at the table and in one scene. Those of other scenes apart are free."""
+    npcs = npcs_known_to(by).filter(Q(apart_in=None) | Q(apart_in=scene_id), hidden=hidden)
+    return set(npcs.values_list("name", flat=True))
 
 
 def _clean_notes(notes: str) -> str:

@@ -2,25 +2,38 @@
 
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, When
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from campaigns.access import require_player
 from campaigns.lib.refusals import Forbidden, TooLarge
 from campaigns.models import Campaign, Member
-from characters.models import Character, Status
+from characters.models import Character, LastSeen, Status
 
 # The dead and the retired stay, since the log refers to them.
 CHARACTER_LIMIT = 10_000
 
 
 def characters_known_to(member: Member) -> QuerySet[Character]:
-    """A sheet is between its player and the GM until it is approved; a hidden NPC is the GM's."""
+    """A sheet is between its player and the GM until it is approved; a hidden NPC is the GM's.
+
+    Whoever is apart from this seat is known as at the parting. So filter by `known_status`, and
+    pass the rows through `partings.as_last_seen` before showing them.
+    """
     characters = member.campaign.characters.all()
     if member.is_gm:
-        return characters
-    is_public = Q(status__in=[Status.APPROVED, Status.DEAD], hidden=False)
+        return characters.alias(known_status=F("status"))
+    own_scenes = characters.filter(player=member.id).exclude(apart_in=None).values("apart_in")
+    seen = LastSeen.objects.filter(Q(seat=member.id) | Q(seat=None), character=OuterRef("pk"))
+    seen = seen.order_by(F("seat").asc(nulls_last=True))
+
+    def known(column: str) -> Case:
+        is_at_hand = Q(apart_in=None) | Q(apart_in__in=own_scenes)
+        return Case(When(is_at_hand, then=column), default=Subquery(seen.values(column)[:1]))
+
+    characters = characters.alias(known_status=known("status"), known_hidden=known("hidden"))
+    is_public = Q(status__in=[Status.APPROVED, Status.DEAD], known_hidden=False)
     return characters.filter(is_public | Q(player=member.id))
 
 

@@ -1,11 +1,13 @@
 """The characters' slice of the state."""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
+
+from django.db.models import Q
 
 from campaigns.games.figures import Figure
 from campaigns.games.names import HIT_POINTS
@@ -13,9 +15,8 @@ from campaigns.games.playing import Rules
 from campaigns.games.skills import Group, Skill
 from campaigns.models import Campaign, Seat
 from campaigns.slices import slice_of, state_slice
-from characters.models import Character, CharacterSkill, Status
+from characters.models import Character, CharacterSkill, LastSeen, Participation, Status
 from characters.sheets.catalogue import groups_of, skills_of
-from characters.sheets.roster import squad
 
 
 class Face(NamedTuple):
@@ -28,6 +29,7 @@ class Face(NamedTuple):
     portrait_id: UUID | None
     player_id: UUID | None
     hidden: bool
+    apart_in: UUID | None = None  # the scene with a cast where it is; None is the table
 
     def __str__(self) -> str:
         return self.name
@@ -35,6 +37,21 @@ class Face(NamedTuple):
     @property
     def is_npc(self) -> bool:
         return self.player_id is None
+
+    def is_hidden_in(self, scene_id: UUID | None) -> bool:
+        """An NPC who is apart goes by its name only in its own scene."""
+        return self.hidden or (self.is_npc and self.apart_in not in (None, scene_id))
+
+
+class Memory(NamedTuple):
+    """A `LastSeen` as a value."""
+
+    status: str
+    hidden: bool
+    equipment: str
+    ledger_lines: int
+    vitals: Mapping[str, Any]
+    items: Sequence[Mapping[str, Any]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +91,10 @@ class CharacterState:
     def level(self, key: str) -> int:
         return self.figure.level(key)
 
+    def as_in(self, memory: Memory) -> "CharacterState":
+        face = self.face._replace(hidden=memory.hidden, apart_in=None)
+        return replace(self, face=face, status=memory.status)
+
     def is_known_to(self, seat: Seat) -> bool:
         """Tells of one character what `roster.characters_known_to` asks the database."""
         is_public = self.status in (Status.APPROVED, Status.DEAD) and not self.hidden
@@ -88,6 +109,33 @@ class Roster:
     skills: Mapping[str, Skill] = field(repr=False)
     groups: tuple[Group, ...] = field(repr=False)
     rules: Rules = field(repr=False)
+    # Of those who are apart, by character and then by seat. None stands for the rest of the table.
+    memories: Mapping[UUID, Mapping[UUID | None, Memory]] = field(default_factory=dict)
+    # In one seat's roster: those whom it knows only as they were at the parting.
+    remembered: Mapping[UUID, Memory] = field(default_factory=dict)
+
+    def seen_by(self, seat: Seat) -> "Roster":
+        """The roster as this seat knows it. Those apart from it seem never to have left."""
+        if seat.is_gm or not self.memories:
+            return self
+        if seat.id not in self._as_seen:
+            own = (each for each in self.characters.values() if each.player_id == seat.id)
+            scenes = {each.face.apart_in for each in own}
+            remembered = {
+                who: by_seat.get(seat.id) or by_seat[None]
+                for who, by_seat in self.memories.items()
+                if self[who].face.apart_in not in scenes
+            }
+            as_they_were = {who: self[who].as_in(memory) for who, memory in remembered.items()}
+            characters = {**self.characters, **as_they_were}
+            self._as_seen[seat.id] = replace(
+                self, characters=characters, memories={}, remembered=remembered
+            )
+        return self._as_seen[seat.id]
+
+    @cached_property
+    def _as_seen(self) -> dict[UUID, "Roster"]:
+        return {}
 
     def __getitem__(self, character_id: UUID) -> CharacterState:
         return self.characters[character_id]
@@ -133,12 +181,13 @@ class Roster:
 
 @state_slice(
     "campaigns.Campaign campaigns.Member"
-    " characters.Character characters.CharacterSkill characters.Participation"
+    " characters.Character characters.CharacterSkill characters.Participation characters.LastSeen"
 )
 def roster_slice(campaign_id: UUID) -> Roster:
     campaign = Campaign.objects.get(id=campaign_id)
     rows = list(campaign.characters.defer("backstory", "equipment", "notes", "review_comment"))
-    in_squad = set(squad(campaign).values_list("id", flat=True))
+    parts = Participation.objects.filter(mission=campaign.mission_id)
+    in_mission = set(parts.values_list("character", flat=True)) if campaign.mission_id else None
     gone = set(campaign.members.exclude(left_at=None).values_list("id", flat=True))
     levels, specialties = _skills_in_play(campaign_id)
 
@@ -147,10 +196,12 @@ def roster_slice(campaign_id: UUID) -> Roster:
         figure = Figure(
             campaign.rules, own, stated_hit_points=row.max_hit_points, is_npc=row.is_npc
         )
-        has_hit_points = row.status == Status.APPROVED or row.max_hit_points
-        name = row.name_in_short
+        is_in_play = row.status == Status.APPROVED or row.apart_in is not None
+        has_hit_points = is_in_play or row.max_hit_points
+        is_played = is_in_play and not row.is_npc and row.player_id not in gone
+        looks = row.name, row.name_in_short, row.portrait_id
         return CharacterState(
-            Face(row.id, campaign_id, row.name, name, row.portrait_id, row.player_id, row.hidden),
+            Face(row.id, campaign_id, *looks, row.player_id, row.hidden, row.apart_in),
             row.status,
             levels=own,
             specialties=specialties.get(row.id, {}),
@@ -158,13 +209,20 @@ def roster_slice(campaign_id: UUID) -> Roster:
             max_hit_points=figure.maximum(HIT_POINTS) if has_hit_points else 0,
             movement=row.movement,
             player_left=row.player_id in gone,
-            is_in_squad=row.id in in_squad,
+            is_in_squad=is_played and (in_mission is None or row.id in in_mission),
         )
 
-    groups = groups_of(campaign)
-    return Roster(
-        {row.id: frozen(row) for row in rows}, skills_of(campaign), groups, campaign.rules
-    )
+    memories = _memories(campaign_id) if any(row.apart_in for row in rows) else {}
+    characters = {row.id: frozen(row) for row in rows}
+    return Roster(characters, skills_of(campaign), groups_of(campaign), campaign.rules, memories)
+
+
+def _memories(campaign_id: UUID) -> Mapping[UUID, Mapping[UUID | None, Memory]]:
+    found: dict[UUID, dict[UUID | None, Memory]] = {}
+    rows = LastSeen.objects.filter(character__campaign=campaign_id)
+    for who, seat_id, *columns in rows.values_list("character", "seat", *Memory._fields):
+        found.setdefault(who, {})[seat_id] = Memory(*columns)
+    return found
 
 
 def roster_of(campaign_id: UUID) -> Roster:
@@ -174,12 +232,11 @@ def roster_of(campaign_id: UUID) -> Roster:
 def _skills_in_play(
     campaign_id: UUID,
 ) -> tuple[Mapping[UUID, dict[str, int]], Mapping[UUID, dict[str, tuple[str, ...]]]]:
-    """The levels and the specialties of the living, by character and then by skill."""
+    """The levels and the specialties of the living and of those apart, by character and skill."""
     levels: defaultdict[UUID, dict[str, int]] = defaultdict(dict)
     specialties: defaultdict[UUID, dict[str, tuple[str, ...]]] = defaultdict(dict)
-    rows = CharacterSkill.objects.filter(
-        character__campaign=campaign_id, character__status=Status.APPROVED
-    )
+    is_needed = Q(character__status=Status.APPROVED) | Q(character__apart_in__isnull=False)
+    rows = CharacterSkill.objects.filter(is_needed, character__campaign=campaign_id)
     for who, key, level, names in rows.values_list("character", "key", "level", "specialties"):
         levels[who][key] = level
         if names:

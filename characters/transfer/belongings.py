@@ -20,6 +20,7 @@ from characters.sheets.catalogue import skills_of
 from characters.sheets.item_designs import ItemDesign, checked_design, design_in_words
 from characters.sheets.kept_rolls import with_kept_roll
 from characters.sheets.notation import read_formula
+from characters.sheets.partings import items_known_to
 from characters.sheets.portraits import set_portrait
 from characters.sheets.roster import is_privy
 
@@ -59,20 +60,20 @@ def belongings_of(character: Character, sheet: Sheet, viewer: Member) -> Belongi
     files = PictureFile.objects.filter(picture=character.portrait_id).alias(bytes=Length("data"))
     file = files.filter(bytes__lte=PORTRAIT_BYTES).order_by("size").first()  # full, page, square
     return Belongings(
-        _designs_of(character),
+        _designs_of(character, viewer),
         [KeptRoll(**roll) for roll in rolls],
         [OwnSkill(each["key"], each["name"], each["group"]) for each in own],
         Portrait(b64encode(file.data).decode(), file.picture.description) if file else None,
     )
 
 
-def _designs_of(character: Character) -> list[ItemDesign]:
-    return [ItemDesign.of(item) for item in character.items.filter(quantity__gt=0)]
+def _designs_of(character: Character, viewer: Member) -> list[ItemDesign]:
+    return [design for _id, design in items_known_to(viewer, character)]
 
 
-def with_gear_as_text(sheet: Sheet, character: Character) -> Sheet:
+def with_gear_as_text(sheet: Sheet, character: Character, viewer: Member) -> Sheet:
     """Puts a line for each item before the equipment's text, for formats that have only text."""
-    lines = [design_in_words(character.campaign, each) for each in _designs_of(character)]
+    lines = [design_in_words(character.campaign, each) for each in _designs_of(character, viewer)]
     return replace(sheet, equipment="\n".join(filter(None, [*lines, sheet.equipment])))
 
 

@@ -162,6 +162,6 @@ def paper_of(viewer: Member, character: Character, sheet: Sheet) -> dict[str, An
     """What templates/characters/transfer/leaves.html needs, beside `character` and `sheet`."""
     player = character.player.name if character.player else ""
     return {
-        "paper": lay_out(viewer.campaign, with_gear_as_text(sheet, character), player),
+        "paper": lay_out(viewer.campaign, with_gear_as_text(sheet, character, viewer), player),
         "privy": is_privy(viewer, character),
     }

@@ -34,6 +34,7 @@ from characters.rules.passages import unjustified
 from characters.sheets.building import sheet_of
 from characters.sheets.catalogue import skill_names
 from characters.sheets.checking import allowed_levels, highest_level
+from characters.sheets.partings import as_last_seen
 from characters.sheets.roster import characters_known_to, sheets_known_to
 from characters.sheets.vitality import max_hit_points
 from characters.transfer import limits
@@ -142,6 +143,7 @@ def _readable(member: Member, character_id: UUID) -> tuple[Character, Sheet]:
     """An NPC's levels are the GM's secret, even when the table knows of the NPC."""
     known = characters_known_to(member) if member.is_gm else sheets_known_to(member)
     character = get_object_or_404(known.prefetch_related("skills"), id=character_id)
+    as_last_seen(member, [character])
     sheet = sheet_of(character, member)
     if character.is_npc:
         levels = {key: character.level(key) for key in skill_names(member.campaign)}
@@ -152,7 +154,7 @@ def _readable(member: Member, character_id: UUID) -> tuple[Character, Sheet]:
 @campaign_page
 def export(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
     character, sheet = _readable(member, character_id)
-    bbcode = as_bbcode(with_gear_as_text(sheet, character), Vocabulary(member.campaign))
+    bbcode = as_bbcode(with_gear_as_text(sheet, character, member), Vocabulary(member.campaign))
     match request.GET.get("format"):
         case None:
             return page(

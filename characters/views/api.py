@@ -20,6 +20,7 @@ from characters.points import evolution, missions
 from characters.sheets import building, review
 from characters.sheets.catalogue import skills_of
 from characters.sheets.ledger import with_banks
+from characters.sheets.partings import as_last_seen, hide_unknown_deaths
 from characters.sheets.roster import sheets_known_to
 from characters.sheets.vitality import max_hit_points
 
@@ -108,6 +109,7 @@ class MissionPage(Schema):
 
 
 def _character(character: Character, viewer: Member) -> dict[str, Any]:
+    as_last_seen(viewer, [character])
     known = {"id": character.id, "status": character.status}
     sheet = building.sheet_of(character, viewer)
     if start := character.campaign.rules.sheet.start:  # A reader would take what is left out for 0.
@@ -204,6 +206,7 @@ def list_missions(
     """A prepared mission has no `started_at`, and only the GM sees it."""
     known = missions_known_to(seat(request)).prefetch_related("participations")
     found, after = oldest_first(known, cursor, limit)
+    hide_unknown_deaths(seat(request), (p for each in found for p in each.participations.all()))
     return {"items": [_mission(each) for each in found], "next": after}
 
 

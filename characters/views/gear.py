@@ -25,7 +25,9 @@ from characters.models import Character, Item, Status
 from characters.sheets.catalogue import skill_names
 from characters.sheets.item_designs import ItemDesign, numbers_in_words
 from characters.sheets.likeness import alike, likeness
+from characters.sheets.partings import items_known_to
 from characters.sheets.roster import characters_known_to, is_privy
+from characters.sheets.state import roster_of
 
 
 class ItemForm(forms.Form):
@@ -53,7 +55,7 @@ def gear_of(member: Member, character: Character) -> dict[str, Any]:
     return {
         "gear": [
             (item_id, design, numbers_in_words(member.campaign, design))
-            for item_id, design in items.items_known_to(member, character)
+            for item_id, design in items_known_to(member, character)
         ],
         "handles_gear": member.plays and may_act and is_privy(member, character),
     }
@@ -66,7 +68,7 @@ def _home(member: Member, character: Character) -> str:
 
 
 def _in_play(member: Member) -> list[Character]:
-    known = characters_known_to(member).filter(status=Status.APPROVED)
+    known = characters_known_to(member).filter(known_status=Status.APPROVED)
     return sorted(known, key=lambda character: character.is_npc)
 
 
@@ -108,7 +110,9 @@ def item(request: HttpRequest, member: Member, character_id: UUID, item_id: UUID
     character, found = items.own_item(member, character_id, item_id)
     if request.method != "POST":
         design = ItemDesign.of(found)
-        others = [each for each in _in_play(member) if each != character]
+        roster = roster_of(member.campaign_id).seen_by(member.seat)
+        at_hand = (each for each in _in_play(member) if each != character)
+        others = [each for each in at_hand if roster[each.id].face.apart_in == character.apart_in]
         return _dialog(
             request,
             member,

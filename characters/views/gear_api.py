@@ -15,6 +15,7 @@ from campaigns.web.rest import CAMPAIGN, REFUSALS, Body, SeatAuth, json_once, se
 from characters.gear import armoury, items
 from characters.models import Item
 from characters.sheets.item_designs import ItemDesign
+from characters.sheets.partings import items_known_to
 from characters.sheets.roster import characters_known_to
 
 router = Router(auth=SeatAuth(), tags=["characters"])
@@ -71,7 +72,7 @@ def _carried_json(member: Member, character_id: UUID) -> dict[str, Any]:
     is_concealed = character.is_npc and not member.is_gm
     found = [
         {"id": item_id} | ({"name": design.name} if is_concealed else asdict(design))
-        for item_id, design in items.items_known_to(member, character)
+        for item_id, design in items_known_to(member, character)
     ]
     return {"items": found, "next": None}
 

@@ -15,6 +15,7 @@ from campaigns.pictures.places import illustrate_briefing
 from campaigns.web.pages import campaign_form, campaign_page, campaign_post, done, link, page
 from characters.models import Status
 from characters.points.missions import close_mission, join_mission, start_mission
+from characters.sheets.partings import hide_unknown_deaths
 from characters.sheets.roster import is_privy, living_characters, played_characters, squad
 from characters.views.dialogs import parse_id
 
@@ -27,6 +28,7 @@ def missions(request: HttpRequest, member: Member) -> HttpResponse:
     if member.is_gm:
         known = known.prefetch_related("sessions")
     in_order = list(known.order_by("-number", "-started_at", "created_at"))
+    hide_unknown_deaths(member, (p for each in in_order for p in each.participations.all()))
     left_out = played_characters(campaign).exclude(id__in=squad(campaign))
     return page(
         request,

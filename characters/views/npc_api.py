@@ -27,7 +27,7 @@ class NpcIn(Body):
 class NpcOut(Schema):
     id: UUID
     name: str
-    hidden: bool | None = Field(None, description="For a GM only.")
+    hidden: bool | None = Field(None, description="From the whole table. For a GM only.")
     skills: dict[str, int] | None = Field(None, description="Every level. For a GM only.")
     notes: str | None = Field(None, description="For a GM only.")
 
@@ -42,7 +42,7 @@ def _npc(npc: Character, viewer: Member) -> dict[str, Any]:
     if not viewer.is_gm:
         return known
     levels = {key: npc.level(key) for key in skills_of(viewer.campaign)}
-    return known | {"hidden": npc.hidden, "skills": levels, "notes": npc.notes}
+    return known | {"hidden": npc.is_hidden_in(None), "skills": levels, "notes": npc.notes}
 
 
 @router.get(CAMPAIGN + "/npcs", response={200: NpcPage} | REFUSALS)

@@ -20,6 +20,7 @@ from characters.points.service_record import (
 )
 from characters.sheets.building import sheet_of
 from characters.sheets.edits import latest_edits
+from characters.sheets.partings import as_last_seen, memory_of
 from characters.sheets.roster import is_privy, sheets_known_to
 from characters.sheets.sheet_form import number_field, text_field
 from characters.sheets.skill_lines import skill_lines
@@ -31,10 +32,13 @@ def record(
     request: HttpRequest, member: Member, character_id: UUID, mission_id: UUID | None = None
 ) -> HttpResponse:
     campaign = member.campaign
-    character = get_object_or_404(sheets_known_to(member), id=character_id)
+    found = get_object_or_404(sheets_known_to(member), id=character_id)
+    (character,) = as_last_seen(member, [found])
     lived_through = missions_lived_through(character)
     after = get_object_or_404(lived_through, id=mission_id) if mission_id else None
     entries, sheet = entries_of(character, after), sheet_of(character, member)
+    if memory := memory_of(member, character):
+        entries = entries[: memory.ledger_lines]
     if after:
         sheet = sheet_from(entries, sheet, campaign.rules.sheet.start)
     return page(

@@ -17,6 +17,7 @@ from characters.sheets.advice import advice_on
 from characters.sheets.backstory import render_markdown
 from characters.sheets.catalogue import skill_names
 from characters.sheets.ledger import Kind, with_banks
+from characters.sheets.partings import as_last_seen, hide_unknown_deaths
 from characters.sheets.roster import is_privy, own_sheet, sheets_known_to
 from characters.sheets.skill_lines import cited_passages, skill_lines
 from characters.sheets.vitality import max_hit_points
@@ -32,7 +33,9 @@ BEST_SKILLS_SHOWN = 4
 def sheet_list(request: HttpRequest, member: Member) -> HttpResponse:
     known = with_banks(sheets_known_to(member)).select_related("player").prefetch_related("skills")
     names = skill_names(member.campaign)
-    files = [(character, _best_skills(character, names)) for character in known]
+    files = [
+        (character, _best_skills(character, names)) for character in as_last_seen(member, known)
+    ]
     files.sort(key=lambda file: file[0].player_id != member.id)
     return page(
         request,
@@ -60,13 +63,14 @@ def sheet(
 ) -> HttpResponse:
     campaign = member.campaign
     known = sheets_known_to(member).select_related("player").prefetch_related("skills")
-    character = get_object_or_404(known, id=character_id)
+    (character,) = as_last_seen(member, [get_object_or_404(known, id=character_id)])
     written = building.sheet_of(character, member)
     lines = skill_lines(campaign, written)
     is_told = is_privy(member, character)
     comments = {row.key: row.review_comment if is_told else "" for row in character.skills.all()}
     in_order = character.participations.order_by("mission__number", "mission__started_at")
     parts = list(in_order.select_related("mission"))
+    hide_unknown_deaths(member, parts)
     may_act = member.plays and is_told
     is_active = may_act and character.status == Status.APPROVED
     is_left_out = campaign.mission_id not in [None, *(part.mission_id for part in parts)]

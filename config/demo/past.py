@@ -16,6 +16,7 @@ from rolls.checks import recording
 from rolls.checks.terms import Terms, matchup
 from rolls.history.index.indexing import catch_up
 from rolls.log import NewEntry
+from rolls.log.clocks import clock_at, set_round
 from rolls.models import Entry
 
 BETWEEN_ROLLS = timedelta(minutes=2)
@@ -37,7 +38,6 @@ def play_past_mission(gm: Member, scenes: list[tuple[str, Terms]], rolls: int) -
                 log.chained(seat, draft, start + BETWEEN_ROLLS * number, heads)
                 for number, (seat, draft) in islice(played, BATCH)
             )
-            campaign.save(update_fields=["round"])
     catch_up(campaign.id)
 
 
@@ -60,4 +60,4 @@ def _rolls(gm: Member, scenes: list[tuple[str, Terms]]) -> Iterator[tuple[Member
                 for match, draft, _verdict in results:
                     yield seats[match.agent.character.player_id or gm.id], draft
                 trying = [match for match, _draft, verdict in results if verdict.retry and not lap]
-                campaign.round += 1
+                set_round(campaign.id, None, clock_at(campaign.id).round + 1)

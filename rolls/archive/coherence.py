@@ -8,14 +8,14 @@ from django.db.models import Count, F, Max, Q, QuerySet
 
 from campaigns.games.playing import built_in_rules
 from campaigns.models import Campaign, GameSession
-from characters.models import LedgerEntry, Participation, Purchase, Status
+from characters.models import LastSeen, LedgerEntry, Participation, Purchase, Status
 from rolls.archive.rows import wrong
 from rolls.checks.kinds.game_test import FROZEN_TEST
 from rolls.log.gate import SHARING
-from rolls.models import EDIT, KINDS_WITH_TEXT, WITHDRAWAL, CastMember, Scene, SharedEntry
+from rolls.models import EDIT, KINDS_WITH_TEXT, WITHDRAWAL, Scene, SharedEntry
 from rolls.obstacles.changing_game import playable_under
 from rolls.obstacles.models import Attempt, Call
-from rolls.story.models import PostCall, ScenePiece
+from rolls.story.models import PostCall
 
 _ENLISTED = (Status.APPROVED, Status.DEAD)
 
@@ -24,8 +24,8 @@ def require_coherent(campaign: Campaign) -> None:
     groups = [*campaign.moved_skills.values(), *(own["group"] for own in campaign.own_skills)]
     if not set(groups) <= set(campaign.game.group_keys):
         raise wrong("campaign", "own_skills")
-    if campaign.mission_round < 1:
-        raise wrong("campaign", "round")
+    if campaign.clocks.filter(round__lte=F("rounds_before_mission")).exists():
+        raise wrong("clocks", "round")
     running = campaign.missions.filter(closed_at=None).exclude(started_at=None)
     if campaign.mission != running.first():
         raise wrong("campaign", "mission")
@@ -85,13 +85,13 @@ def _of_the_table(campaign: Campaign) -> Iterator[tuple[str, str, QuerySet[Any]]
 def _of_the_story(campaign: Campaign) -> Iterator[tuple[str, str, QuerySet[Any]]]:
     prepared = campaign.scenes.filter(status=Scene.Status.PREPARED)
     yield "story_scenes", "status", campaign.entries.filter(scene__in=prepared)
-    yield (
-        "casts",
-        "character",
-        CastMember.objects.filter(scene__campaign=campaign, character__player=None),
-    )
-    pieces = ScenePiece.objects.filter(scene__campaign=campaign)
-    yield "scene_pieces", "npc", pieces.filter(npc__player__isnull=False)
+    apart = campaign.scenes.filter(status=Scene.Status.OPEN, has_cast=True).values("id")
+    for table, things in (("characters", campaign.characters), ("props", campaign.props)):
+        yield table, "apart_in", things.exclude(apart_in=None).exclude(apart_in__in=apart)
+    seen = LastSeen.objects.filter(character__campaign=campaign)
+    parted = campaign.characters.exclude(apart_in=None)
+    yield "last_seen", "character", seen.filter(character__apart_in=None)
+    yield "last_seen", "seat", parted.exclude(id__in=seen.filter(seat=None).values("character"))
     calls = PostCall.objects.filter(character__campaign=campaign)
     yield "post_calls", "post", calls.exclude(post__kind__in=KINDS_WITH_TEXT)
     shared = SharedEntry.objects.filter(entry__campaign=campaign)

@@ -83,7 +83,8 @@ def _rows(member: Member, table: ExportedTable) -> Iterator[Json]:
         own = share.own_columns.split()
         columns = share.columns.split()
         wanted = [*columns, *own, share.owner] if own else columns
-        for row in _values(table, rows.filter(share.rows(member)), dict.fromkeys(wanted)):
+        shared = _values(table, rows.filter(share.rows(member)), dict.fromkeys(wanted))
+        for row in share.as_known(member, shared):
             is_theirs = bool(own) and row[share.owner] == member.id
             yield {name: row[name] for name in (columns + own if is_theirs else columns)}
 

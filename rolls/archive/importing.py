@@ -4,8 +4,8 @@ The whole file is judged first, with the database left free. Then it is written 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, starmap
 from typing import IO, Any
 from uuid import UUID
 
@@ -21,6 +21,7 @@ from campaigns.lib.refusals import Invalid, TooLarge
 from campaigns.models import Campaign, Member, Role, Ruleset
 from campaigns.web.faults import game_or_refuse
 from characters.sheets.short_names import give_everyone_a_short_name
+from rolls.archive import old_scenes
 from rolls.archive.coherence import require_coherent
 from rolls.archive.entries import entry_from, require_readable, require_whole
 from rolls.archive.old_attacks import OldAttacks
@@ -36,6 +37,7 @@ from rolls.history.index.indexing import catch_up
 from rolls.history.paging import BATCH
 from rolls.log import gate
 from rolls.models import Entry
+from rolls.story import whereabouts
 from rolls.story.unread import start_at_the_end
 
 TRIES = Throttle("exports read for an account", 60, HOUR)
@@ -47,6 +49,8 @@ def import_campaign(*, user: User, file: IO[bytes]) -> Member:
     header = header_of(file)
     if header["view"] != "gm":
         raise Invalid(_("This is a player's export. Only a GM's holds the whole campaign."), "file")
+    is_old = header["version"] < 3
+    old_rows = [("clocks", old_scenes.take_clock(header["campaign"]))] if is_old else []
     campaign = row_from(CAMPAIGN, header["campaign"], header["version"])
     assert isinstance(campaign, Campaign)
     if bool(campaign.game_file) != (campaign.ruleset == Ruleset.FILE):
@@ -58,13 +62,15 @@ def import_campaign(*, user: User, file: IO[bytes]) -> Member:
     FOUNDINGS.spend(user.id)
     try:
         with Spool() as spool:
-            _judge(_rows(file, header, campaign), campaign, spool)
+            _judge(_rows(chain(old_rows, pieces(file)), header, campaign), campaign, spool)
             with stored_out_of_sight(campaign, spool) as show:
                 require_coherent(campaign)
                 _require_rulings_readable(campaign)
                 seat = _exporters_seat(campaign, header)
                 if header["version"] == 1:
                     start_at_the_end(campaign.id)
+                if is_old:
+                    whereabouts.settle(campaign)
                 give_everyone_a_short_name(campaign)
                 with holding(user):
                     require_room_for_a_campaign(user)
@@ -79,11 +85,13 @@ def import_campaign(*, user: User, file: IO[bytes]) -> Member:
     return seat
 
 
-def _rows(file: IO[bytes], header: Json, campaign: Campaign) -> Iterator[models.Model]:
+def _rows(
+    read: Iterable[tuple[str, Any]], header: Json, campaign: Campaign
+) -> Iterator[models.Model]:
     verifier, end, counts = Verifier(header), None, Counter[str]()
     tables = {table.name: table for table in TABLES}
     old_attacks, old_turns = OldAttacks(), OldTurns()
-    for key, piece in pieces(file):
+    for key, piece in starmap(old_scenes.as_placement, read):
         counts[key] += 1
         if key == "entries":
             verifier.take(piece)

@@ -5,7 +5,7 @@ types and its place in the order of writing come from its model. A `BinaryField`
 An older file may lack a table, and any column that is nullable or has a default.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -37,6 +37,7 @@ from characters.models import (
     Character,
     CharacterSkill,
     Item,
+    LastSeen,
     LedgerEntry,
     Participation,
     Purchase,
@@ -45,9 +46,11 @@ from characters.models import (
 from characters.points.evolution import CITED_ROLLS_LIMIT
 from characters.sheets import house_rules
 from characters.sheets.checking import BACKSTORY_LIMIT
+from characters.sheets.item_designs import ITEM_LIMIT
 from characters.sheets.kept_rolls import NAMED_ROLLS_LIMIT, ROLL_NAME_LIMIT
+from characters.sheets.partings import ledger_known_to
 from characters.sheets.roster import sheets_known_to
-from rolls.archive import old_attacks, shapes
+from rolls.archive import last_known, old_attacks, shapes
 from rolls.archive.shapes import Shape, list_of, number, one_of, text
 from rolls.archive.texts import TEXTS
 from rolls.checks.rolling import SIDES
@@ -56,7 +59,7 @@ from rolls.combat.models import Combatant, Fight, Harm, Prop, PropTarget, Surrou
 from rolls.history.models import Bookmark, Posting, Tally
 from rolls.log import NOTE_LIMIT, gate
 from rolls.log.places import scenes_known_to
-from rolls.models import CastMember, EntryText, PostPicture, Scene, SharedEntry
+from rolls.models import Clock, EntryText, PostPicture, Scene, SharedEntry
 from rolls.notify.discord.models import Hook, HookMessage
 from rolls.notify.models import Notification, Watch
 from rolls.obstacles.models import Attack, AttackTarget, Attempt, Call, Obstacle, Request
@@ -65,12 +68,12 @@ from rolls.rules.dying import Fate
 from rolls.rules.scenery import Blow
 from rolls.rules.visibility import Condition
 from rolls.story.models import (
+    Placement,
     PostCall,
     PreparedPicture,
     PreparedPost,
     ReadAhead,
     ReadMark,
-    ScenePiece,
 )
 from rolls.story.pictures import post_pictures_known_to
 from rolls.story.posts import TEXT_LIMIT
@@ -91,6 +94,8 @@ class Share:
     columns: str
     own_columns: str = ""  # only for the player's own characters
     owner: str = "character__player"
+    # Turns the rows into what the player last knew of them.
+    as_known: Callable[[Member, Iterable[Any]], Iterable[Any]] = lambda member, rows: rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,6 +146,26 @@ _OWN_SKILL = shapes.with_keys(
     key=_SKILL, name=text(80, 1), english=text(80, 1), group=_GROUP, may_lack="english"
 )
 _NAMED_ROLL = shapes.with_keys(name=text(ROLL_NAME_LIMIT, 1), dice=text(MAX_LENGTH, 1))
+_COUNT = number(range(30_000))
+_VITALS = shapes.with_keys(
+    lost=number(range(shapes.LARGEST)),
+    shown=shapes.is_flag,
+    blind=shapes.is_flag,
+    fate=_FATE,
+    wakes_in=_COUNT,
+)
+_ITEM = shapes.with_keys(
+    id=shapes.is_id,
+    name=text(80),
+    quantity=_COUNT,
+    skill=_SKILL_OR_NONE,
+    damage=text(200),
+    range=shapes.optional(_COUNT),
+    capacity=shapes.optional(_COUNT),
+    ammunition=shapes.optional(_COUNT),
+    armour=_COUNT,
+    expendable=shapes.is_flag,
+)
 _BY_CHARACTER = "character__created_at"
 
 CAMPAIGN = ExportedTable(
@@ -234,6 +259,7 @@ TABLES = (
             "nationality equipment",
             "notes named_rolls review_comment carried_points",
             owner="player",
+            as_known=last_known.characters,
         ),
         narrowed={
             "backstory": text(BACKSTORY_LIMIT),
@@ -274,6 +300,7 @@ TABLES = (
         Share(
             lambda member: _of_known_sheets(member) & Q(quantity__gt=0),
             "id character name quantity skill damage range capacity ammunition armour expendable",
+            as_known=last_known.items,
         ),
         narrowed={"skill": _SKILL_OR_NONE},
     ),
@@ -282,7 +309,7 @@ TABLES = (
         Participation,
         "mission__campaign",
         ("mission__started_at", _BY_CHARACTER),
-        Share(_of_known_sheets, "mission character fell award"),
+        Share(_of_known_sheets, "mission character fell award", as_known=last_known.participations),
         narrowed={"award": _POINTS},
     ),
     ExportedTable(
@@ -311,7 +338,7 @@ TABLES = (
         "character__campaign",
         (_BY_CHARACTER, "number"),
         Share(
-            _of_known_sheets,
+            lambda member: _of_known_sheets(member) & ledger_known_to(member),
             "id character number kind at by mission points skill levels reason purchase undoes",
         ),
         narrowed={"skill": _SKILL_OR_NONE, "levels": number(range(-200, 201))},
@@ -322,12 +349,23 @@ TABLES = (
         Scene,
         "campaign",
         (F("opened_at").asc(nulls_last=True), "created_at"),
-        Share(lambda member: Q(id__in=scenes_known_to(member).values("id")), "id mission name"),
+        Share(
+            lambda member: Q(id__in=scenes_known_to(member).values("id")),
+            "id mission name",
+            as_known=last_known.scenes,
+        ),
         limit=SCENE_LIMIT,
     ),
-    ExportedTable("casts", CastMember, "scene__campaign", ("scene__created_at", _BY_CHARACTER)),
-    ExportedTable("scene_pieces", ScenePiece, "scene__campaign", ("created_at",)),
+    ExportedTable("placements", Placement, "scene__campaign", ("created_at",)),
     ExportedTable("shared_entries", SharedEntry, "entry__campaign", ("entry__position",)),
+    ExportedTable("clocks", Clock, "campaign", ("round",)),
+    ExportedTable(
+        "last_seen",
+        LastSeen,
+        "character__campaign",
+        (_BY_CHARACTER,),
+        narrowed={"vitals": _VITALS, "items": list_of(_ITEM, 2 * ITEM_LIMIT)},
+    ),
     ExportedTable(
         "prepared_posts",
         PreparedPost,

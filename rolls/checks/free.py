@@ -19,6 +19,7 @@ from rolls.checks.terms import check_visibility, own_character
 from rolls.checks.throwing import Entered
 from rolls.checks.typed_dice import read_formula, roll_formula
 from rolls.log import NewEntry
+from rolls.log.places import beside
 from rolls.models import Entry, Visibility
 
 FREE = FreeRoll.key
@@ -41,6 +42,18 @@ def roll_free(
     if dice is not None:
         throwing.require_physical_dice_allowed(by)
         refuse_seen_blind_dice(by, visibility)
+    with beside(by, [roller.id] if roller else []):
+        return _roll(by, parsed, roller, visibility, note, dice)
+
+
+def _roll(
+    by: Member,
+    parsed: Formula,
+    roller: Character | None,
+    visibility: str,
+    note: str,
+    dice: Entered | None,
+) -> Entry:
     if roller:
         side = SideFacts.of(roller, skill=None, critical=None)
     else:

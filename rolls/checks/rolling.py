@@ -15,6 +15,7 @@ from rolls import log
 from rolls.checks import recording, throwing
 from rolls.checks.terms import Matchup, Terms, checked, matchup, own_in_play
 from rolls.checks.throwing import Entered, Hand
+from rolls.log.places import beside
 from rolls.models import Entry, Visibility
 
 MAX_THROWS = 20
@@ -37,8 +38,11 @@ def roll(
     note = log.clean_note(note)
     hands = hands_for(by, match, dice)
     on_a_tie = {} if terms.marginal is None else {"tie_passes": terms.marginal}
-    draft, _verdict = recording.decide(match, hands, note=note, self_set=not by.is_gm, **on_a_tie)
-    return log.append(by, draft)
+    with beside(by, [agent.id, terms.reactor_id]):
+        draft, _verdict = recording.decide(
+            match, hands, note=note, self_set=not by.is_gm, **on_a_tie
+        )
+        return log.append(by, draft)
 
 
 def hands_for(

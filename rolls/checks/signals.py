@@ -5,8 +5,12 @@ They are signals because fights are a layer above those who send them.
 
 from django.dispatch import Signal
 
-# The seat `by` has advanced the round.
+# The seat `by` has advanced the round of `stage_id`.
 round_began = Signal()
+# Someone has left a fight of `campaign`, and is free to be elsewhere.
+fight_left = Signal()
+# The GM `by` needs these `things`, which are NPCs or objects, in the scene `scene_id`.
+needed_in_scene = Signal()
 # What followed from `attempt`, which passed? A receiver returns an `Aftermath`, or None.
 aftermath_wanted = Signal()
 # The GM has voided the roll of `attempt`.

@@ -46,6 +46,14 @@ def health_slice(campaign_id: UUID) -> Health:
     return Health({row.character_id: row for row in rows})
 
 
+def health_as_in(roster: Roster, health: Health) -> Health:
+    """The wounds that go with one seat's roster: as they were, of those apart from it."""
+    if not roster.remembered:
+        return health
+    old = {who: VitalsState(who, **memory.vitals) for who, memory in roster.remembered.items()}
+    return Health({**health.vitals, **old})
+
+
 def those_down(state: State) -> frozenset[UUID]:
     return state.once(_those_down, state[roster_slice], state[health_slice])
 

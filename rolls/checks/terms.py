@@ -14,6 +14,7 @@ from campaigns.models import Campaign, Member
 from campaigns.slices import state_of
 from characters.models import Character, Status
 from characters.sheets.catalogue import skill_or_refuse, skills_of
+from characters.sheets.partings import memories_of
 from characters.sheets.state import CharacterState, Face, Roster, roster_of
 from rolls.checks.state import those_down
 from rolls.models import Visibility
@@ -116,7 +117,8 @@ class Matchup:
 
 def in_play(by: Member, character_id: UUID | None, field: str = "character") -> CharacterState:
     """Finds a character who can act. A hidden NPC is refused as one that does not exist."""
-    character = roster_of(by.campaign_id).characters.get(character_id) if character_id else None
+    roster = roster_of(by.campaign_id).seen_by(by.seat)
+    character = roster.characters.get(character_id) if character_id else None
     if not (character and character.is_known_to(by.seat)):
         raise Invalid(_("Choose a character of this campaign."), field)
     if character.status == Status.DEAD:
@@ -125,6 +127,10 @@ def in_play(by: Member, character_id: UUID | None, field: str = "character") -> 
         message = _("The GM has not approved the sheet of %(name)s yet.")
         raise Invalid(message % {"name": character.name}, field)
     return character
+
+
+def somewhere_else(name: str, field: str) -> Invalid:
+    return Invalid(_("%(name)s is somewhere else.") % {"name": name}, field)
 
 
 def own_in_play(by: Member, character_id: UUID | None) -> CharacterState:
@@ -212,6 +218,8 @@ def _opposed(by: Member, rule: Rule, terms: Terms) -> Terms:
     if not terms.reactor_id:
         raise Invalid(_("Choose who reacts."), "reactor")
     reactor = in_play(by, terms.reactor_id, "reactor")
+    if reactor.is_npc and reactor.id in memories_of(by):
+        raise somewhere_else(reactor.name, "reactor")
     if terms.passive and not reactor.is_npc and terms.visibility == Visibility.BLIND:
         message = _("Everyone hears of a blind roll, and so would the unaware player.")
         raise Invalid(message, "visibility")

@@ -37,9 +37,17 @@ from rolls.checks.throwing import Entered
 from rolls.combat.attacks import Shot, allow_shot, usual_skill, visibility_for
 from rolls.combat.borrowing import in_force
 from rolls.combat.calling_off import call_off, has_a_target
-from rolls.combat.models import Combatant, Prop, PropTarget, fight_of, surroundings_of
+from rolls.combat.meeting import meet
+from rolls.combat.models import (
+    Prop,
+    PropTarget,
+    combatants_on,
+    fight_of,
+    surroundings_of,
+)
 from rolls.combat.order import current_order
-from rolls.log.places import current_place, require_open_scene
+from rolls.combat.props import props_known_to
+from rolls.log.places import current_place, current_stage, on_stage, require_open_scene
 from rolls.models import Entry, Visibility
 from rolls.obstacles import attempts, requests
 from rolls.obstacles.models import Attack, Attempt, Obstacle
@@ -85,13 +93,26 @@ def attack_with(
     dice: Entered | None = None,
 ) -> Attacked:
     require_player(by)
-    campaign, attacker = by.campaign, own_character(by, character_id)
+    attacker = own_character(by, character_id)
     ruling = ruling or Ruling()
     if not by.is_gm and ruling != Ruling():
         raise Forbidden(_("Only the GM sets the terms of an attack."), "difficulty")
     check_visibility(by, ruling.visibility)
     characters, props = _targets(by, attacker, aim.target_ids)
-    place = current_place()
+    with on_stage(by.campaign_id, meet(by, [attacker, *characters], props, field="targets")):
+        return _attack(by, attacker, characters, props, aim, ruling, dice)
+
+
+def _attack(
+    by: Member,
+    attacker: Character,
+    characters: Sequence[Character],
+    props: Sequence[Prop],
+    aim: Aim,
+    ruling: Ruling,
+    dice: Entered | None,
+) -> Attacked:
+    campaign, place = by.campaign, current_place()
     place.require_present(each.player_id for each in (attacker, *characters))
     weapon = _weapon(attacker, aim)
     visibility = ruling.visibility or visibility_for(attacker, characters, props)
@@ -144,8 +165,7 @@ def _targets(
         raise TooLarge(message, "targets")
     if attacker.id in ids:
         raise Invalid(_("%(name)s cannot be on both sides.") % {"name": attacker.name}, "targets")
-    known = by.campaign.props.all() if by.is_gm else by.campaign.props.filter(hidden=False)
-    props = list(known.filter(id__in=ids)) if in_force(by.campaign).scenery else []
+    props = list(props_known_to(by).filter(id__in=ids)) if in_force(by.campaign).scenery else []
     people = (each for each in ids if each not in {prop.id for prop in props})
     return [character_in_play(by, each, "targets") for each in people], props
 
@@ -185,7 +205,7 @@ def skill_with(campaign: Campaign, attacker: Character, weapon: Item | None) -> 
 
 def _round_of_turn(by: Member, attacker: Character) -> int | None:
     """None if it is not their turn."""
-    order = current_order(by.campaign)
+    order = current_order(by.campaign, attacker.apart_in)
     order = order if attacker.hidden else order.in_the_open
     return order.current_round if str(attacker.id) in order.acting else None
 
@@ -194,16 +214,16 @@ def _standing_difficulty(attacker: Character, turn_round: int | None) -> int | N
     campaign = attacker.campaign
     if turn_round is None or campaign.attacks.filter(attacker=attacker, round=turn_round).exists():
         return None
-    return fight_of(campaign).difficulty
+    return fight_of(campaign, attacker.apart_in).difficulty
 
 
 def rolls_at_once(attacker: Character, by: Member) -> bool:
     return by.is_gm or _standing_difficulty(attacker, _round_of_turn(by, attacker)) is not None
 
 
-def likely_difficulty(campaign: Campaign) -> int:
+def likely_difficulty(campaign: Campaign, stage_id: UUID | None) -> int:
     """For an attack that the GM sends without naming one."""
-    known = fight_of(campaign).difficulty, surroundings_of(campaign).attack_difficulty
+    known = fight_of(campaign, stage_id).difficulty, surroundings_of(campaign).attack_difficulty
     return next((each for each in known if each is not None), campaign.rules.middling_difficulty)
 
 
@@ -211,9 +231,9 @@ def _go_ahead(by: Member, attack: Attack, ruling: Ruling, dice: Entered | None) 
     if ruling.opposed or not by.campaign.rules.solo:
         return _ask_for_defences(by, attack, ruling, dice)
     difficulty = ruling.difficulty
-    test = _solo_test(
-        by, attack, likely_difficulty(by.campaign) if difficulty is None else difficulty
-    )
+    if difficulty is None:
+        difficulty = likely_difficulty(by.campaign, attack.attacker.apart_in)
+    test = _solo_test(by, attack, difficulty)
     scene = surroundings_of(by.campaign)
     scene.attack_difficulty = test.difficulty
     scene.save()
@@ -329,8 +349,9 @@ def allow_attack(
         require_open_scene(attack.scene.status)
     check_visibility(by, ruling.visibility)
     if standing:
-        applies = fight_of(by.campaign).applies_damage
-        set_terms(by=by, difficulty=ruling.difficulty, applies_damage=applies)
+        applies = fight_of(by.campaign, attack.attacker.apart_in).applies_damage
+        with on_stage(by.campaign_id, attack.attacker.apart_in):
+            set_terms(by=by, difficulty=ruling.difficulty, applies_damage=applies)
     attack.visibility = ruling.visibility or attack.visibility
     entries = _go_ahead(by, attack, ruling, dice)
     attack.waits = False
@@ -355,13 +376,14 @@ def _require_waiting(attack: Attack) -> None:
 def set_terms(*, by: Member, difficulty: int | None, applies_damage: bool) -> None:
     """For the rest of this fight. With no difficulty, each player's attack waits for one."""
     require_gm(by)
-    if not Combatant.objects.filter(character__campaign=by.campaign).exists():
+    stage_id = current_stage(by.campaign_id)
+    if not combatants_on(by.campaign, stage_id).exists():
         raise Conflict(_("There is no fight under way."))
     if difficulty is not None:
         if not (rule := by.campaign.rules.solo):
             raise Invalid(_("A test against a character has no difficulty."), "difficulty")
         label = _("Difficulty")
         clean_number(difficulty, field="difficulty", label=label, allowed=rule.difficulties)
-    fight = fight_of(by.campaign)
+    fight = fight_of(by.campaign, stage_id)
     fight.difficulty, fight.applies_damage = difficulty, applies_damage
     fight.save()

@@ -11,9 +11,12 @@ from campaigns.models import Member
 from campaigns.slices import state_of
 from campaigns.web.rest import CAMPAIGN, REFUSALS, Body, SeatAuth, json_once, seat
 from rolls.combat import acting, damage
+from rolls.combat.choosing import require_there, scene_of_the_fight
 from rolls.combat.open_attacks import open_attacks
 from rolls.display.payloads import EntryOut, entry_json
 from rolls.log import gate
+from rolls.log.places import in_scene
+from rolls.log.state import scenes_slice
 from rolls.models import Entry
 from rolls.obstacles.schemas import Faces, Number
 
@@ -42,6 +45,7 @@ class RulingIn(Body):
 
 
 class AttackIn(RulingIn):
+    scene: UUID | None = Field(None, description="By default, where the attacker is.")
     character: UUID
     targets: list[UUID] = Field(max_length=1000, description="Characters and objects.")
     item: UUID | None = Field(None, description="By default, the attacker's usual weapon.")
@@ -92,8 +96,12 @@ def _json(member: Member, attack_id: UUID, entries: list[Entry]) -> dict[str, An
 
 
 @router.get(f"{CAMPAIGN}/attacks", response={200: OpenAttackList, **REFUSALS})
-def list_attacks(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
+def list_attacks(
+    request: HttpRequest, campaign_id: UUID, scene: UUID | None = None
+) -> HttpResponse:
     """Those that are not over: the token's owner's or, for a GM, anyone's."""
+    state, member = state_of(campaign_id), seat(request)
+    stage_id = scene and state[scenes_slice].stage_of(scene_of_the_fight(member, scene))
     items = [
         {
             "id": each.id,
@@ -102,7 +110,8 @@ def list_attacks(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
             "targets": [target.name for target in each.targets],
             "awaits": each.awaits,
         }
-        for each in open_attacks(state_of(campaign_id), seat(request).seat)
+        for each in open_attacks(state, member.seat)
+        if not scene or each.attacker.apart_in == stage_id
     ]
     return JsonResponse({"items": items, "next": None})
 
@@ -121,9 +130,11 @@ def make_attack(request: HttpRequest, campaign_id: UUID, body: AttackIn) -> Http
             note=body.note,
         )
         ruling = body.ruling(overruled=body.overruled)
-        made = acting.attack_with(
-            by=by, character_id=body.character, aim=aim, ruling=ruling, dice=body.dice
-        )
+        with in_scene(by, body.scene):
+            require_there(by, body.scene, [body.character])
+            made = acting.attack_with(
+                by=by, character_id=body.character, aim=aim, ruling=ruling, dice=body.dice
+            )
         return _json(by, made.attack.id, made.entries)
 
     return json_once(request, 201, make)

@@ -16,9 +16,10 @@ from characters.sheets.state import roster_of
 from rolls.checks.terms import Terms, character_in_play, matchup
 from rolls.combat.borrowing import require_rule
 from rolls.combat.kinds.fight import FightEvent
+from rolls.combat.meeting import meet
 from rolls.combat.models import Prop, Surroundings, surroundings_of, vitals_of
 from rolls.combat.sight import why_not_in_reach
-from rolls.log.places import current_place
+from rolls.log.places import current_place, on_stage
 from rolls.models import Visibility
 from rolls.obstacles import obstacles, requests
 from rolls.obstacles.requests import Asked, Asking
@@ -45,6 +46,18 @@ def attack(
     target = character_in_play(by, target_id, "target")
     if attacker == target:
         raise Invalid(_("%(name)s cannot be on both sides.") % {"name": target.name}, "target")
+    with on_stage(by.campaign_id, meet(by, [attacker, target], field="target")):
+        return _attack(by, attacker, target, terms, asking, shot)
+
+
+def _attack(
+    by: Member,
+    attacker: Character,
+    target: Character,
+    terms: Terms,
+    asking: Asking,
+    shot: Shot | None,
+) -> Asked:
     current_place().require_present([target.player_id], "target")
     if attacker.hidden or (attacker.is_npc and target.hidden):
         terms = replace(

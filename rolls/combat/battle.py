@@ -1,4 +1,4 @@
-"""What the GMs, or all the others, may know of the fight and of everyone's wounds."""
+"""What a seat may know of one stage's fight, and of everyone's wounds."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,11 +9,11 @@ from uuid import UUID
 
 from campaigns.models import Member, Seat
 from campaigns.slices import State, state_of
-from campaigns.state import CampaignState, campaign_slice
+from campaigns.state import campaign_slice
 from characters.models import Status
 from characters.sheets.likeness import likeness
 from characters.sheets.state import CharacterState, Face, Roster, roster_slice
-from rolls.checks.state import Health, health_slice
+from rolls.checks.state import Health, health_as_in, health_slice
 from rolls.combat import wording
 from rolls.combat.borrowing import InForce, in_force
 from rolls.combat.order import as_order, turn_mark
@@ -26,6 +26,8 @@ from rolls.combat.state import (
     order_slice,
     surroundings_slice,
 )
+from rolls.log.clocks import ClockState, clocks_slice
+from rolls.log.state import scenes_slice
 from rolls.rules.dying import Fate, dying_odds
 from rolls.rules.turn_order import Order
 from rolls.rules.visibility import Condition
@@ -134,7 +136,9 @@ class Wounds:
 
 @dataclass(frozen=True, eq=False)
 class Battle:
-    _campaign: CampaignState
+    stage_id: UUID | None
+    clock: ClockState
+    _light: Condition
     _roster: Roster
     _health: Health
     _everyone: tuple[CombatantState, ...]
@@ -157,7 +161,7 @@ class Battle:
     @cached_property
     def _turns(self) -> Order:
         rows = list(self._combatants.values())
-        return as_order(rows, self._roster, self._health, self._campaign.round)
+        return as_order(rows, self._roster, self._health, self.clock.round)
 
     @cached_property
     def order(self) -> tuple[Fighter, ...]:
@@ -213,7 +217,7 @@ class Battle:
     @property
     def round(self) -> int:
         """As `turn_round`, but counted from the start of the mission."""
-        return max(self.turn_round - self._campaign.rounds_before_mission, 1)
+        return max(self.turn_round - self.clock.rounds_before_mission, 1)
 
     @property
     def turns_left(self) -> int:
@@ -223,7 +227,7 @@ class Battle:
     @property
     def can_go_back(self) -> bool:
         """Back never leaves the mission."""
-        has_step = self.fight.round_of_last_step > self._campaign.rounds_before_mission
+        has_step = self.fight.round_of_last_step > self.clock.rounds_before_mission
         return self.wounds.is_for_gm and bool(self.order) and has_step
 
     @property
@@ -232,13 +236,18 @@ class Battle:
         down = (each.character for each in self.order if each.state not in ("", "fallen"))
         return [each for each in down if each.is_npc]
 
+    def _is_at_hand(self, thing: Face | PropState) -> bool:
+        """Whether it is on this stage, or is hidden at the table for the GM to call in."""
+        return thing.apart_in == self.stage_id or (thing.hidden and not thing.apart_in)
+
     @cached_property
     def living(self) -> tuple[Fighter, ...]:
-        return tuple(self.wounds[each.id] for each in self.wounds.survivors)
+        present = filter(self._is_at_hand, self.wounds.survivors)
+        return tuple(self.wounds[each.id] for each in present)
 
     @cached_property
     def bystanders(self) -> tuple[Face, ...]:
-        return tuple(each for each in self.wounds.survivors if each.id not in self._combatants)
+        return tuple(each.character for each in self.living if not self.fights(each.character.id))
 
     @cached_property
     def onlookers(self) -> tuple[Fighter, ...]:
@@ -250,7 +259,7 @@ class Battle:
 
     @property
     def condition(self) -> Condition:
-        return self._surroundings.condition if self.rules.visibility else Condition.NORMAL
+        return self._light if self.rules.visibility else Condition.NORMAL
 
     @property
     def condition_name(self) -> str:
@@ -265,17 +274,45 @@ class Battle:
 
     @cached_property
     def props(self) -> tuple[PropState, ...]:
-        props = self._surroundings.props if self.rules.scenery else ()
+        props = filter(self._is_at_hand, self._surroundings.props if self.rules.scenery else ())
         return tuple(each for each in props if self.wounds.is_for_gm or not each.hidden)
 
 
-def battle_in(state: State, *, for_gm: bool) -> Battle:
-    campaign, roster = state[campaign_slice], state[roster_slice]
-    rules = state.once(in_force, campaign)
-    wounds = state.once(Wounds, roster, state[health_slice], rules, for_gm)
-    slices = state[health_slice], state[order_slice], state[surroundings_slice], state[fight_slice]
-    return state.once(Battle, campaign, roster, *slices, wounds)
+def wounds_in(state: State, seat: Seat | None) -> Wounds:
+    """With no seat, they are as a GM knows them."""
+    roster = state[roster_slice].seen_by(seat) if seat else state[roster_slice]
+    health = state.once(health_as_in, roster, state[health_slice])
+    rules = state.once(in_force, state[campaign_slice])
+    return state.once(Wounds, roster, health, rules, not seat or seat.is_gm)
 
 
-def battle_of(member: Member) -> Battle:
-    return battle_in(state_of(member.campaign_id), for_gm=member.is_gm)
+def battle_in(state: State, seat: Seat, scene_id: UUID | None = None) -> Battle:
+    """The fight and the light of a scene that the seat is in. None is where the table is."""
+    scenes, wounds = state[scenes_slice], wounds_in(state, seat)
+    stage_id, surroundings = scenes.stage_of(scene_id), state[surroundings_slice]
+    return state.once(
+        Battle,
+        stage_id,
+        state[clocks_slice].at(stage_id),
+        surroundings.light_in(scene_id or scenes.scene_of(None)),
+        wounds._roster,
+        wounds._health,
+        state[order_slice].get(stage_id, ()),
+        surroundings,
+        state[fight_slice].get(stage_id, FightState()),
+        wounds,
+    )
+
+
+def battle_of(member: Member, scene_id: UUID | None = None) -> Battle:
+    return battle_in(state_of(member.campaign_id), member.seat, scene_id)
+
+
+def stages_fought_on(state: State, seat: Seat) -> list[UUID | None]:
+    """Where this seat's own characters are in a fight."""
+    roster = state[roster_slice]
+    return [
+        stage_id
+        for stage_id, order in state[order_slice].items()
+        if any(roster[each.character_id].player_id == seat.id for each in order)
+    ]

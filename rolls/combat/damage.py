@@ -19,7 +19,7 @@ from rolls.combat.acting import attack_known_to
 from rolls.combat.kinds.damage_roll import DamageRoll
 from rolls.combat.kinds.fight import fighter
 from rolls.combat.models import Prop, PropTarget, fight_of
-from rolls.log.places import place_of, within
+from rolls.log.places import at_scene
 from rolls.models import Entry, Scene, Visibility
 from rolls.obstacles import attempts
 from rolls.obstacles.models import Attack, AttackTarget, Obstacle
@@ -81,7 +81,7 @@ def deal_damage(
         entries.append(_roll(by, attack, struck[0].test, amount or attack.damage, dice))
     elif dice is not None or not by.is_gm:
         raise Conflict(_("This damage was already rolled."))
-    if by.is_gm or fight_of(by.campaign).applies_damage:
+    if by.is_gm or fight_of(by.campaign, attack.attacker.apart_in).applies_damage:
         for each in struck:
             if isinstance(each.target, Prop):
                 entries.append(props.hit_prop(by, each.target, attack.rolled or 0, each.test))
@@ -120,7 +120,7 @@ def _roll(by: Member, attack: Attack, test: Obstacle, text: str, dice: Entered |
     visibility = test.visibility or Visibility.PUBLIC
     if attacker.is_npc or visibility == Visibility.BLIND:
         visibility = Visibility.SECRET
-    with within(place_of(test.scene)):
+    with at_scene(by.campaign_id, test.scene_id):
         entry = log.append(by, log.NewEntry.of(roll, visibility, players=(attacker.player_id,)))
     attack.damage_entry = entry
     attack.save()

@@ -21,7 +21,9 @@ from rolls.checks.terms import character_in_play
 from rolls.combat.borrowing import in_force, require_rule
 from rolls.combat.kinds.death import Death, DyingRoll
 from rolls.combat.kinds.fight import FightEvent, fighter
-from rolls.combat.models import Combatant, Harm, Vitals, fight_of, vitals_of
+from rolls.combat.models import Harm, Vitals, combatants_on, fight_of, vitals_of
+from rolls.log.clocks import clock_at
+from rolls.log.places import current_stage
 from rolls.models import Entry
 from rolls.obstacles.rulings import void
 from rolls.rules.dying import DYING_DICE, Change, Fate, countdown, fate_of, lost_after
@@ -128,34 +130,35 @@ def _come_to(vitals: Vitals, entry: Entry) -> None:
 
 @action
 def pass_time(*, by: Member, hours: int) -> None:
-    """Game time. Whoever was counting turns has long since woken."""
+    """Game time in the current place. Whoever was counting turns has long since woken."""
     require_gm(by)
     require_rule(by.campaign, "dying")
     clean_number(hours, field="hours", label=_("Hours"), allowed=HOURS)
     FightEvent(event="time", hours=hours).write(by)
-    for vitals in _unconscious(by.campaign):
+    for vitals in _unconscious(by.campaign, current_stage(by.campaign_id)):
         _count_down(by, vitals, vitals.wakes_in if vitals.fate == Fate.TURNS else hours)
 
 
-def count_a_round(by: Member) -> None:
+def count_a_round(by: Member, stage_id: UUID | None) -> None:
     campaign, counted = by.campaign, []
+    now = clock_at(campaign.id, stage_id).round
     if not in_force(campaign).dying:
         return
-    for vitals in _unconscious(campaign).filter(fate=Fate.TURNS):
-        before = {"round": campaign.round, "vitals": str(vitals.id), "wakes_in": vitals.wakes_in}
+    for vitals in _unconscious(campaign, stage_id).filter(fate=Fate.TURNS):
+        before = {"round": now, "vitals": str(vitals.id), "wakes_in": vitals.wakes_in}
         woke = _count_down(by, vitals, 1)
         counted.append(before | {"woke": str(woke.id) if woke else None})
-    if counted and Combatant.objects.filter(character__campaign=campaign).exists():
-        fight = fight_of(campaign)
-        kept = [each for each in fight.countdowns if each["round"] > campaign.round - STEPS_KEPT]
+    if counted and combatants_on(campaign, stage_id).exists():
+        fight = fight_of(campaign, stage_id)
+        kept = [each for each in fight.countdowns if each["round"] > now - STEPS_KEPT]
         fight.countdowns = kept + counted
         fight.save()
 
 
-def take_back_rounds(by: Member) -> None:
-    """Undoes `count_a_round` for the rounds after the campaign's, except where more came of it."""
-    fight = fight_of(by.campaign)
-    while fight.countdowns and fight.countdowns[-1]["round"] > by.campaign.round:
+def take_back_rounds(by: Member, stage_id: UUID | None) -> None:
+    """Undoes `count_a_round` for the rounds after the stage's, except where more came of it."""
+    fight, now = fight_of(by.campaign, stage_id), clock_at(by.campaign_id, stage_id).round
+    while fight.countdowns and fight.countdowns[-1]["round"] > now:
         counted = fight.countdowns.pop()
         if counted["woke"]:
             if Harm.objects.filter(entry=counted["woke"], character__status=Status.APPROVED):
@@ -166,9 +169,11 @@ def take_back_rounds(by: Member) -> None:
     fight.save(update_fields=["countdowns"])
 
 
-def _unconscious(campaign: Campaign) -> QuerySet[Vitals]:
+def _unconscious(campaign: Campaign, stage_id: UUID | None) -> QuerySet[Vitals]:
     living = Vitals.objects.filter(character__campaign=campaign, character__status=Status.APPROVED)
-    sleepers = living.filter(wakes_in__gt=0).select_related("character__campaign")
+    sleepers = living.filter(wakes_in__gt=0, character__apart_in=stage_id).select_related(
+        "character__campaign"
+    )
     return sleepers.order_by("character__created_at")
 
 

@@ -1,6 +1,7 @@
 """Where a fight stands. How it came to that is in the log."""
 
 from typing import Any, Self
+from uuid import UUID
 
 from django.db import models
 from django.db.models import Q
@@ -10,7 +11,7 @@ from campaigns.lib.records import Record
 from campaigns.models import NAME_LIMIT, Campaign
 from characters.models import Character
 from characters.sheets.vitality import max_hit_points
-from rolls.models import Entry
+from rolls.models import Entry, Scene
 from rolls.obstacles.models import Attack, Obstacle
 from rolls.rules.initiative import Initiative
 from rolls.rules.scenery import Build, as_made
@@ -18,9 +19,13 @@ from rolls.rules.visibility import Condition
 
 
 class Surroundings(Record):
-    """The light and the weather, and what the GM's dialogs remember."""
+    """A scene's light and weather.
 
-    campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="scene")
+    The row with no scene serves any scene that has none, and keeps what the GM's dialogs remember.
+    """
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
+    scene = models.OneToOneField(Scene, models.CASCADE, null=True, related_name="+")
     condition = models.CharField(max_length=20, default=Condition.NORMAL.value)
     initiative_skill = models.CharField(max_length=40, blank=True)
     attack_skill = models.CharField(max_length=40, blank=True)
@@ -30,6 +35,11 @@ class Surroundings(Record):
 
     class Meta:
         db_table = "combat_scene"
+        constraints = (
+            models.UniqueConstraint(
+                fields=["campaign"], condition=Q(scene=None), name="one_light_outside_scenes"
+            ),
+        )
 
     def __str__(self) -> str:
         return self.condition
@@ -70,20 +80,28 @@ class Vitals(Record):
 
 
 class Fight(Record):
-    """What the fight under way keeps beside its combatants. With no row, the defaults hold."""
+    """What a stage's fight keeps beside its combatants. With no row, the defaults hold."""
 
-    campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+")
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
+    scene = models.OneToOneField(Scene, models.CASCADE, null=True, related_name="+")
     difficulty = models.SmallIntegerField(null=True, help_text="Of any attack that names none.")
     applies_damage = models.BooleanField(default=False, help_text="Without waiting for the GM.")
     steps = models.JSONField(default=list, help_text="The turns that Back can take back.")
     countdowns = models.JSONField(default=list, help_text="What their rounds did to sleepers.")
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(
+                fields=["campaign"], condition=Q(scene=None), name="one_fight_at_the_table"
+            ),
+        )
 
     def __str__(self) -> str:
         return f"Fight in {self.campaign}"
 
 
 class Combatant(Record):
-    """A place in the turn order. A fight lasts for as long as there are any."""
+    """A place in the turn order of its character's stage. A fight lasts while it has any."""
 
     class Turn(models.TextChoices):
         WAITING = ""
@@ -116,6 +134,7 @@ class Prop(Record):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="props")
     name = models.CharField(max_length=NAME_LIMIT)
     hidden = models.BooleanField(default=False)
+    apart_in = models.UUIDField(null=True)  # as a character's
     dno = models.PositiveSmallIntegerField()
     ip = models.PositiveSmallIntegerField(default=0)
     maker = models.SmallIntegerField(default=0, help_text="Added to both DNO and IP.")
@@ -191,13 +210,18 @@ class Harm(Record):
         )
 
 
-def surroundings_of(campaign: Campaign) -> Surroundings:
-    found = Surroundings.objects.filter(campaign=campaign)
-    return next(iter(found), None) or Surroundings(campaign_id=campaign.id)
+def surroundings_of(campaign: Campaign, scene_id: UUID | None = None) -> Surroundings:
+    found = Surroundings.objects.filter(campaign=campaign, scene=scene_id)
+    return next(iter(found), None) or Surroundings(campaign_id=campaign.id, scene_id=scene_id)
 
 
-def fight_of(campaign: Campaign) -> Fight:
-    return next(iter(Fight.objects.filter(campaign=campaign)), None) or Fight(campaign=campaign)
+def fight_of(campaign: Campaign, stage_id: UUID | None) -> Fight:
+    found = Fight.objects.filter(campaign=campaign, scene=stage_id)
+    return next(iter(found), None) or Fight(campaign=campaign, scene_id=stage_id)
+
+
+def combatants_on(campaign: Campaign, stage_id: UUID | None) -> "models.QuerySet[Combatant]":
+    return Combatant.objects.filter(character__campaign=campaign, character__apart_in=stage_id)
 
 
 def vitals_of(character: Character) -> Vitals:

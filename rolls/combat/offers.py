@@ -64,6 +64,7 @@ def offer_for(member: Member, battle: Battle, attacker: Character) -> AttackOffe
     usual, names = acting.usual_weapon(attacker, weapons), skill_names(campaign)
     skills = {item: acting.skill_with(campaign, attacker, item) for item in weapons}
     at_once = acting.rolls_at_once(attacker, member)
+    difficulty = acting.likely_difficulty(campaign, attacker.apart_in)
     return AttackOffer(
         attacker,
         [
@@ -79,7 +80,7 @@ def offer_for(member: Member, battle: Battle, attacker: Character) -> AttackOffe
         ],
         targets_for(battle, attacker),
         rolls_at_once=at_once,
-        difficulty=acting.likely_difficulty(campaign) if at_once else None,
+        difficulty=difficulty if at_once else None,
     )
 
 

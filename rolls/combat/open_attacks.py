@@ -38,7 +38,8 @@ class OpenAttack(NamedTuple):
 def open_attacks(state: State, seat: Seat) -> tuple[OpenAttack, ...]:
     """A player gets their own, and a GM everyone's. The oldest is first."""
     attacks = state[attacks_slice]
-    return state.once(_open_attacks, attacks, state[roster_slice], seat) if attacks.by_id else ()
+    roster = state[roster_slice].seen_by(seat)
+    return state.once(_open_attacks, attacks, roster, seat) if attacks.by_id else ()
 
 
 def struck_by(hit: HitState, attacks: Attacks, roster: Roster) -> list[TargetState]:

@@ -1,9 +1,10 @@
-"""Reads and stores a campaign's `Order`, whose rules are in `rolls.rules.turn_order`."""
+"""Reads and stores a stage's `Order`, whose rules are in `rolls.rules.turn_order`."""
 
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
+from uuid import UUID
 
 from pydantic import Json
 
@@ -15,9 +16,11 @@ from characters.sheets.state import Roster, roster_slice
 from rolls.checks.state import Health, health_slice
 from rolls.combat.models import Combatant, Fight
 from rolls.combat.state import CombatantState, order_slice
+from rolls.log.clocks import clock_at, clocks_slice
 from rolls.rules.turn_order import Order, Place, Step
 
 Turn = Combatant.Turn
+_ITS_FIGHT = "campaign_id = %(id)s AND COALESCE(scene_id, campaign_id) = %(stage)s"
 
 
 def places_of(rows: Iterable[CombatantState], roster: Roster, health: Health) -> tuple[Place, ...]:
@@ -48,26 +51,29 @@ def turn_mark(order: Order) -> str:
     return f"{order.round}/{order.current.id if order.current else ''}"
 
 
-def current_order(campaign: Campaign) -> Order:
+def current_order(campaign: Campaign, stage_id: UUID | None) -> Order:
     """The order as it stands, without the steps that Back would need."""
     state = state_of(campaign.id)
-    return as_order(state[order_slice], state[roster_slice], state[health_slice], campaign.round)
+    rows, clock = state[order_slice].get(stage_id, ()), state[clocks_slice].at(stage_id)
+    return as_order(rows, state[roster_slice], state[health_slice], clock.round)
 
 
-def load_order(campaign: Campaign) -> Order:
+def load_order(campaign: Campaign, stage_id: UUID | None) -> Order:
     """The order with the steps that Back can take back, which never leave the mission."""
-    order = current_order(campaign)
-    query = "SELECT steps FROM combat_fight WHERE campaign_id = %(id)s"
+    order, clock = current_order(campaign, stage_id), clock_at(campaign.id, stage_id)
+    query = f"SELECT steps FROM combat_fight WHERE {_ITS_FIGHT}"
     row: Any = tuple[Json[list[Any]]]
-    for (stored,) in sql.select(row, query, id=campaign.id) if order.places else ():
-        own = (each for each in stored if each["round"] > campaign.rounds_before_mission)
+    fight = {"id": campaign.id, "stage": stage_id or campaign.id}
+    for (stored,) in sql.select(row, query, **fight) if order.places else ():
+        own = (each for each in stored if each["round"] > clock.rounds_before_mission)
         steps = tuple(Step(**each | {"actors": tuple(each["actors"])}) for each in own)
         return replace(order, steps=steps)
     return order
 
 
-def store_order(campaign: Campaign, order: Order) -> None:
-    stored = {str(row.character_id): row for row in slice_of(campaign.id, order_slice)}
+def store_order(campaign: Campaign, stage_id: UUID | None, order: Order) -> None:
+    rows = slice_of(campaign.id, order_slice).get(stage_id, ())
+    stored = {str(row.character_id): row for row in rows}
     update = """
         UPDATE combat_combatant
         SET place = %(place)s, turn = %(turn)s, owed = %(owed)s, missed = %(missed)s
@@ -78,13 +84,15 @@ def store_order(campaign: Campaign, order: Order) -> None:
         if moved != row:
             sql.execute(update, **moved._asdict())
     steps = [vars(step) for step in order.steps]
-    update = "UPDATE combat_fight SET steps = %(steps)s WHERE campaign_id = %(id)s"
-    if not sql.execute(update, steps=json.dumps(steps), id=campaign.id):
-        Fight.objects.create(campaign=campaign, steps=steps)
+    update = f"UPDATE combat_fight SET steps = %(steps)s WHERE {_ITS_FIGHT}"
+    if not sql.execute(
+        update, steps=json.dumps(steps), id=campaign.id, stage=stage_id or campaign.id
+    ):
+        Fight.objects.create(campaign=campaign, scene_id=stage_id, steps=steps)
 
 
 def give_turn_back(character: Character) -> None:
     """Gives a fighter whose fall was just undone the turn that passed them by."""
     if Combatant.objects.filter(character=character).exists():
-        order = load_order(character.campaign)
-        store_order(character.campaign, order.given_back(str(character.id)))
+        order = load_order(character.campaign, character.apart_in)
+        store_order(character.campaign, character.apart_in, order.given_back(str(character.id)))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
+from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
@@ -12,6 +13,7 @@ from campaigns.actions import action
 from campaigns.lib.refusals import Invalid, TooLarge
 from campaigns.lib.text import clean_line, clean_number
 from campaigns.models import NAME_LIMIT, Member
+from rolls.checks import signals
 from rolls.checks.kinds.roll import SideFacts
 from rolls.combat import settling
 from rolls.combat.borrowing import require_rule
@@ -19,7 +21,7 @@ from rolls.combat.calling_off import call_off, has_a_target, unrolled_attacks
 from rolls.combat.kinds.harm import Breakage, Hit
 from rolls.combat.models import Harm, Prop
 from rolls.combat.wounds import MAX_AMOUNT, roll_amount
-from rolls.log.places import place_of, within
+from rolls.log.places import at_scene, current_place, current_stage, on_stage
 from rolls.models import Entry
 from rolls.obstacles.models import Obstacle
 from rolls.obstacles.rulings import void
@@ -51,9 +53,14 @@ class Strike:
     other_final: int | None = None
 
 
+def props_known_to(member: Member) -> QuerySet[Prop]:
+    props = member.campaign.props.all()
+    is_at_hand = Q(apart_in=None) | Q(apart_in__in=member.characters.values("apart_in"))
+    return props if member.is_gm else props.filter(is_at_hand, hidden=False)
+
+
 def gms_prop(by: Member, prop_id: UUID) -> Prop:
-    props = by.campaign.props.all()
-    prop = get_object_or_404(props if by.is_gm else props.filter(hidden=False), id=prop_id)
+    prop = get_object_or_404(props_known_to(by), id=prop_id)
     require_gm(by)
     require_rule(by.campaign, "scenery")
     return prop
@@ -66,7 +73,10 @@ def make_prop(*, by: Member, design: Design, hidden: bool = False) -> Prop:
     if by.campaign.props.count() >= MAX_PROPS:
         message = _("There are already %(limit)d objects. Remove some first.")
         raise TooLarge(message % {"limit": MAX_PROPS})
-    return _write(by, Prop(campaign=by.campaign, hidden=hidden), design)
+    prop = _write(by, Prop(campaign=by.campaign, hidden=hidden), design)
+    if stage_id := current_stage(by.campaign_id):
+        signals.needed_in_scene.send(None, by=by, scene_id=stage_id, things=[prop])
+    return prop
 
 
 @action
@@ -154,7 +164,8 @@ def _break(
         settling.mark(test, first, settled=True)
     side = side.model_copy(update={"name": first.name})
     breakage = Breakage(sides=[side], blow=str(blow), hits=list(hits.values()), house=True)
-    with within(place_of(test.scene if test else None)):
+    scene_id = test.scene_id if test else current_place().scene_id
+    with at_scene(by.campaign_id, scene_id), on_stage(by.campaign_id, first.apart_in):
         entry = breakage.write(by, secret=first.hidden)
     for prop, hit in hits.items():
         prop.lost += hit.damage
@@ -193,7 +204,7 @@ def _without(prop: Prop, entry_id: UUID | None) -> Prop:
 
 def _collides_with(by: Member, prop: Prop, other_id: UUID | None) -> Prop:
     other = by.campaign.props.exclude(id=prop.id).filter(id=other_id).first() if other_id else None
-    if not other:
+    if not other or other.apart_in != prop.apart_in:
         raise Invalid(_("Choose the other object in the collision."), "other")
     if other.hidden != prop.hidden:
         message = _("Players would see this collision. Reveal “%(name)s” first.")

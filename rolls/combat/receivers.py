@@ -1,6 +1,7 @@
 """How a fight answers what happens elsewhere, so that nothing elsewhere need know of fights."""
 
 from typing import Any
+from uuid import UUID
 
 from django.db.models import QuerySet
 from django.dispatch import receiver
@@ -18,10 +19,12 @@ from rolls import log
 from rolls.checks import signals
 from rolls.combat import dying, turns
 from rolls.combat.aftermath import aftermath_of
-from rolls.combat.battle import battle_in
+from rolls.combat.battle import wounds_in
 from rolls.combat.calling_off import call_off, has_a_target, unrolled_attacks
 from rolls.combat.kinds.gear import Gear
 from rolls.combat.models import Combatant, Fight, Harm, Surroundings, Vitals, vitals_of
+from rolls.combat.state import order_slice
+from rolls.log.places import on_stage
 from rolls.models import Visibility
 from rolls.obstacles.models import Attempt, Obstacle
 from rolls.obstacles.rulings import Aftermath
@@ -29,9 +32,9 @@ from rolls.rules.visibility import Condition
 
 
 @receiver(signals.round_began)
-def count_the_round(by: Member, **signal: Any) -> None:
-    dying.count_a_round(by)
-    turns.begin_round(by.campaign)
+def count_the_round(by: Member, stage_id: UUID | None, **signal: Any) -> None:
+    dying.count_a_round(by, stage_id)
+    turns.begin_round(by.campaign, stage_id)
 
 
 @receiver(signals.aftermath_wanted)
@@ -101,7 +104,8 @@ def log_the_gear(by: Member, change: Change, **signal: Any) -> None:
     """What passes among NPCs is secret. What passes to or from a hidden one names nobody."""
     is_secret = all(character.is_npc for character in change.characters)
     visibility = Visibility.SECRET if is_secret else Visibility.PUBLIC
-    log.append(by, log.NewEntry.of(Gear.of(change), visibility))
+    with on_stage(by.campaign_id, change.characters[0].apart_in):
+        log.append(by, log.NewEntry.of(Gear.of(change), visibility))
 
 
 @receiver(mission_closing)
@@ -109,7 +113,9 @@ def stand_down(mission: Mission, **signal: Any) -> None:
     """When the running mission closes, its fight and its scene end, and the squad recovers."""
     campaign = mission.campaign
     _refuse_an_open_fate(campaign, mission)
-    turns.forget_fight(campaign)
+    for stage_id in {None, *state_of(campaign.id)[order_slice]}:
+        turns.forget_fight(campaign, stage_id)
+    signals.fight_left.send(None, campaign=campaign)
     for attack in unrolled_attacks(campaign):
         call_off(attack)
     Surroundings.objects.filter(campaign=campaign).update(condition=Condition.NORMAL)
@@ -121,7 +127,7 @@ def stand_down(mission: Mission, **signal: Any) -> None:
 
 def _refuse_an_open_fate(campaign: Campaign, mission: Mission) -> None:
     """Otherwise someone whom the dice had killed would be paid as a survivor."""
-    for fighter in battle_in(state_of(campaign.id), for_gm=False).wounds.at_deaths_door:
+    for fighter in wounds_in(state_of(campaign.id), None).at_deaths_door:
         if mission.participations.filter(character=fighter.character.id).exists():
             message = _(
                 "%(name)s is between life and death. Settle that first, or name them among the "

@@ -9,13 +9,18 @@ from campaigns.actions import action
 from campaigns.lib.refusals import Invalid
 from campaigns.lib.text import clean_number
 from campaigns.models import Campaign, Member
+from campaigns.slices import slice_of
 from characters.models import Character
 from rolls.checks.terms import character_in_play
 from rolls.combat.borrowing import in_force, require_rule
 from rolls.combat.calling_off import call_off, unrolled_attacks
 from rolls.combat.kinds.fight import FightEvent, fighter
-from rolls.combat.models import surroundings_of, vitals_of
+from rolls.combat.models import Surroundings, surroundings_of, vitals_of
+from rolls.combat.state import surroundings_slice
 from rolls.combat.wording import CONDITION_NAMES
+from rolls.log.places import current_stage, scene_on
+from rolls.log.state import scenes_slice
+from rolls.models import Scene
 from rolls.rules.visibility import Condition, Hindrance, hindrance
 
 DISTANCES = range(10_000)
@@ -27,12 +32,24 @@ def set_condition(*, by: Member, condition: str) -> None:
     require_rule(by.campaign, "visibility")
     if condition not in CONDITION_NAMES:
         raise Invalid(_("Choose the light or the weather."), "condition")
-    scene = surroundings_of(by.campaign)
-    if scene.condition != condition:
-        scene.condition = str(condition)
-        scene.save()
-        FightEvent(event="condition", condition=scene.condition).write(by)
-        _call_off_blind_shots(by.campaign)
+    campaign = by.campaign
+    scene_id = _scene_with_its_light(campaign, current_stage(campaign.id))
+    if slice_of(campaign.id, surroundings_slice).light_in(scene_id) != condition:
+        surroundings = surroundings_of(campaign, scene_id)
+        surroundings.condition = str(condition)
+        surroundings.save()
+        FightEvent(event="condition", condition=surroundings.condition).write(by)
+        _call_off_blind_shots(campaign)
+
+
+def _scene_with_its_light(campaign: Campaign, stage_id: UUID | None) -> UUID | None:
+    return scene_on(campaign.id, stage_id) or slice_of(campaign.id, scenes_slice).scene_of(stage_id)
+
+
+def keep_own_light(scene: Scene) -> None:
+    """A scene that goes apart no longer follows the light outside scenes."""
+    outside = {"condition": surroundings_of(scene.campaign).condition}
+    Surroundings.objects.get_or_create(campaign=scene.campaign, scene=scene, defaults=outside)
 
 
 @action
@@ -61,10 +78,9 @@ def why_not_in_reach(shooter: Character, distance: int | None, weapon_range: int
     if weapon_range is not None:
         label = _("Weapon's range")
         clean_number(weapon_range, field="weapon_range", label=label, allowed=DISTANCES)
-    condition, blind = (
-        Condition(surroundings_of(shooter.campaign).condition),
-        vitals_of(shooter).blind,
-    )
+    scene_id = _scene_with_its_light(shooter.campaign, shooter.apart_in)
+    condition = slice_of(shooter.campaign_id, surroundings_slice).light_in(scene_id)
+    blind = vitals_of(shooter).blind
     if not in_force(shooter.campaign).visibility:
         condition, blind = Condition.NORMAL, False
     found = hindrance(

@@ -26,19 +26,25 @@ class CombatantState(NamedTuple):
     missed: bool
     group: str
     has_attacked: bool  # on the turn that it is owed next
+    stage_id: UUID | None
 
 
-@state_slice("combat.Combatant table.Attack characters.Character campaigns.Campaign")
-def order_slice(campaign_id: UUID) -> tuple[CombatantState, ...]:
+@state_slice("combat.Combatant table.Attack characters.Character rolls.Clock")
+def order_slice(campaign_id: UUID) -> Mapping[UUID | None, tuple[CombatantState, ...]]:
+    """The turn order of each stage that has a fight."""
     query = """
         SELECT who.id, place, total, turn, owed, missed, "group", EXISTS (
             SELECT 1 FROM table_attack
-            WHERE attacker_id = who.id AND round = campaign.round + 1 - owed)
-        FROM campaigns_campaign campaign
-        JOIN characters_character who ON who.campaign_id = campaign.id
+            WHERE attacker_id = who.id AND round = COALESCE(clock.round, 1) + 1 - owed), apart_in
+        FROM characters_character who
         JOIN combat_combatant ON character_id = who.id
-        WHERE campaign.id = %(campaign)s ORDER BY place"""
-    return sql.select(CombatantState, query, campaign=campaign_id)
+        LEFT JOIN rolls_clock clock ON clock.campaign_id = who.campaign_id
+            AND COALESCE(clock.scene_id, who.campaign_id) = COALESCE(apart_in, who.campaign_id)
+        WHERE who.campaign_id = %(campaign)s ORDER BY place"""
+    orders: defaultdict[UUID | None, tuple[CombatantState, ...]] = defaultdict(tuple)
+    for row in sql.select(CombatantState, query, campaign=campaign_id):
+        orders[row.stage_id] += (row,)
+    return dict(orders)
 
 
 class FightState(NamedTuple):
@@ -48,12 +54,15 @@ class FightState(NamedTuple):
 
 
 @state_slice("combat.Fight")
-def fight_slice(campaign_id: UUID) -> FightState:
-    query = "SELECT difficulty, applies_damage, steps FROM combat_fight WHERE campaign_id = %(id)s"
-    row: Any = tuple[int | None, bool, Json[list[Any]]]
-    for difficulty, applies_damage, steps in sql.select(row, query, id=campaign_id):
-        return FightState(difficulty, applies_damage, steps[-1]["round"] if steps else 0)
-    return FightState()
+def fight_slice(campaign_id: UUID) -> Mapping[UUID | None, FightState]:
+    query = """
+        SELECT scene_id, difficulty, applies_damage, steps FROM combat_fight
+        WHERE campaign_id = %(id)s"""
+    row: Any = tuple[UUID | None, int | None, bool, Json[list[Any]]]
+    return {
+        stage_id: FightState(difficulty, applies_damage, steps[-1]["round"] if steps else 0)
+        for stage_id, difficulty, applies_damage, steps in sql.select(row, query, id=campaign_id)
+    }
 
 
 class PropState(NamedTuple):
@@ -64,6 +73,7 @@ class PropState(NamedTuple):
     dno_left: int
     vulnerable_to: tuple[str, ...]
     weakness: str
+    apart_in: UUID | None
 
     @property
     def short_name(self) -> str:
@@ -77,19 +87,25 @@ class PropState(NamedTuple):
     @classmethod
     def of(cls, row: Prop) -> Self:
         blows = tuple(row.vulnerable_to)
-        return cls(row.id, row.name, row.hidden, row.build, row.dno_left, blows, row.weakness)
+        return cls(
+            row.id, row.name, row.hidden, row.build, row.dno_left, blows, row.weakness, row.apart_in
+        )
 
 
-class SurroundingsState(NamedTuple):
-    condition: Condition
+@dataclass(frozen=True, eq=False)
+class SurroundingsState:
+    lights: Mapping[UUID | None, str]  # by scene
     props: tuple[PropState, ...]
+
+    def light_in(self, scene_id: UUID | None) -> Condition:
+        return Condition(self.lights.get(scene_id) or self.lights.get(None, Condition.NORMAL))
 
 
 @state_slice("combat.Surroundings combat.Prop")
 def surroundings_slice(campaign_id: UUID) -> SurroundingsState:
-    light = Surroundings.objects.filter(campaign=campaign_id).values_list("condition", flat=True)
+    lights = Surroundings.objects.filter(campaign=campaign_id).values_list("scene", "condition")
     props = tuple(map(PropState.of, Prop.objects.filter(campaign=campaign_id)))
-    return SurroundingsState(Condition(next(iter(light), Condition.NORMAL)), props)
+    return SurroundingsState(dict(lights), props)
 
 
 class AttackState(NamedTuple):

@@ -4,18 +4,20 @@ from django.utils.translation import gettext as _
 
 from campaigns.models import Seat
 from campaigns.slices import State
-from campaigns.state import campaign_slice
 from campaigns.web.pages import link
 from characters.sheets.waiting import Waiting
-from rolls.combat.battle import battle_in
+from rolls.combat.battle import battle_in, stages_fought_on, wounds_in
 from rolls.combat.open_attacks import OpenAttack, open_attacks
+from rolls.log.clocks import clocks_slice
 
 
 def fight_waits_for(state: State, seat: Seat) -> list[Waiting]:
     if not seat.plays:
         return []
-    battle, waiting = battle_in(state, for_gm=seat.is_gm), []
-    for fighter in (*battle.wounds.at_deaths_door, *battle.acting):
+    battles = (battle_in(state, seat, each) for each in stages_fought_on(state, seat))
+    acting, waiting = (each for battle in battles for each in battle.acting), []
+    for fighter in (*wounds_in(state, seat).at_deaths_door, *acting):
+        stage_id = fighter.character.apart_in
         is_own = fighter.character.player_id == seat.id
         key = f"{fighter.character.id} {fighter.state}"
         if fighter.state == "doomed" and seat.is_gm:
@@ -24,12 +26,13 @@ def fight_waits_for(state: State, seat: Seat) -> list[Waiting]:
             kind, text = "request", _("Make the dying roll for %(name)s")
         elif is_own and not fighter.state:
             kind, text = "turn", _("Your turn, %(name)s")
-            key += str(state[campaign_slice].round)
+            key += str(state[clocks_slice].at(stage_id).round)
         else:
             continue
         text %= {"name": fighter.character.name}
-        table = link("table:table", seat)
-        waiting.append(Waiting(text, table, kind=kind, key=key, is_public=kind != "ruling"))
+        table = link("table:table", seat) + (f"?scene={stage_id}" if stage_id else "")
+        is_public = kind != "ruling" and not stage_id
+        waiting.append(Waiting(text, table, kind=kind, key=key, is_public=is_public))
     # Someone who is dying on their own turn is in both lists.
     return list(dict.fromkeys(waiting)) + [
         Waiting(

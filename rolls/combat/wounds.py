@@ -25,7 +25,7 @@ from rolls.combat.borrowing import in_force
 from rolls.combat.kinds.fight import fighter
 from rolls.combat.kinds.harm import Damage, Healing, HitPoints
 from rolls.combat.models import Harm, Vitals, vitals_of
-from rolls.log.places import place_of, within
+from rolls.log.places import at_scene
 from rolls.models import Entry
 from rolls.obstacles.models import Obstacle
 from rolls.rules.dying import Change, Fate, lost_after
@@ -71,7 +71,7 @@ def hurt(
 def hit(by: Member, target: Character, amount: str, test: Obstacle, note: str = "") -> Entry:
     """The damage of an attack's test, less the target's armour. The caller checks who may."""
     settling.mark(test, target, settled=True)
-    with within(place_of(test.scene)):
+    with at_scene(by.campaign_id, test.scene_id):
         return _change(by, vitals_of(target), Change.DAMAGE, amount, note, test)
 
 

@@ -24,6 +24,7 @@ from characters.points.purchase_form import PurchaseForm
 from characters.sheets.building import sheet_of
 from characters.sheets.catalogue import recorded_skill_names, skill_names, skill_or_refuse
 from characters.sheets.ledger import Kind, with_banks
+from characters.sheets.partings import as_last_seen, hide_unknown_deaths
 from characters.sheets.roster import is_privy, own_sheet, sheets_known_to
 from characters.sheets.skill_lines import SkillLine, skill_lines
 from characters.views.dialogs import parse_id, posted
@@ -73,12 +74,15 @@ def debrief(request: HttpRequest, member: Member, mission_id: UUID | None = None
 
 def _soldiers(member: Member, mission: Mission | None, *, is_latest: bool) -> list[Soldier]:
     campaign = member.campaign
-    fell = dict(mission.participations.values_list("character", "fell")) if mission else {}
+    parts = list(mission.participations.all()) if mission else []
+    hide_unknown_deaths(member, parts)
+    fell = {part.character_id: part.fell for part in parts}
     paid = LedgerEntry.objects.filter(character__in=fell, mission=mission, kind=Kind.AWARD)
     awards = dict(paid.filter(undone_by=None).values_list("character", "points"))
     cases = _cases(member, mission, is_latest=is_latest)
     soldiers = []
-    for character in with_banks(sheets_known_to(member)).prefetch_related("skills", "purchases"):
+    sheets = with_banks(sheets_known_to(member)).prefetch_related("skills", "purchases")
+    for character in as_last_seen(member, sheets):
         is_theirs = member.plays and is_privy(member, character)
         is_on_leave = is_latest and character.status == Status.APPROVED and not campaign.mission_id
         points = spendable(character) if is_on_leave else 0

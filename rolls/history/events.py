@@ -78,7 +78,7 @@ def scenes_in(member: Member, chapters: Sequence[Chapter], public: int) -> Itera
     scope = bits_of(place for chapter in chapters for place in chapter.positions)
     said, narrated = (scope & any_of(terms) for terms in kinds)
     played = scenes_known_to(member).filter(id__in={chapter.scene_id for chapter in chapters})
-    names = dict(played.values_list("id", "name"))
+    names = dict(played.values_list("id", "known_name"))
     between = _("Between scenes") if names else _("The story")
     parts = []
     for chapter in chapters:

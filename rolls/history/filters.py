@@ -82,11 +82,11 @@ def _words(member: Member, words: list[str]) -> list[list[Span]]:
     if not words:
         return []
     first, *others = (
-        things.order_by().values_list("id", "name", Value(kind))
-        for kind, things in (
-            ("mission", started_missions(member.campaign)),
-            ("scene", scenes_known_to(member)),
-            ("character", characters_known_to(member)),
+        things.order_by().values_list("id", name, Value(kind))
+        for kind, name, things in (
+            ("mission", "name", started_missions(member.campaign)),
+            ("scene", "known_name", scenes_known_to(member)),
+            ("character", "name", characters_known_to(member)),
         )
     )
     named = [(fold(name), kind, thing) for thing, name, kind in first.union(*others, all=True)]

@@ -17,6 +17,7 @@ from characters.models import LedgerEntry
 from characters.points.service_record import written_in
 from characters.sheets.catalogue import recorded_skill_names
 from characters.sheets.ledger import Kind
+from characters.sheets.partings import ledger_known_to
 from rolls.checks.kinds.game_test import GameTest
 from rolls.display.markup import Markup
 from rolls.display.prose import converted
@@ -177,6 +178,7 @@ class Recap:
         )
         if self.session:
             lines = lines.filter(written_in(self.session))
+        lines = lines.filter(ledger_known_to(self.member))
         return lines.select_related("character", "purchase").order_by(
             "character__created_at", "number"
         )

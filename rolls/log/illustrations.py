@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from campaigns.models import Viewer
-from characters.models import Character
+from characters.models import Character, LastSeen
 from rolls.log.facts import merged
 from rolls.log.kind import kind_of
 from rolls.models import Entry, PostPicture
@@ -23,7 +24,10 @@ def _pictures_of(posts: list[Entry]) -> QuerySet[PostPicture]:
 
 
 def _portrayed(campaign_id: UUID, ids: set[UUID]) -> QuerySet[Character]:
-    return Character.objects.filter(id__in=ids, campaign=campaign_id).only("portrait", "hidden")
+    speakers = Character.objects.filter(id__in=ids, campaign=campaign_id)
+    at_the_parting = LastSeen.objects.filter(character=OuterRef("pk"), seat=None).values("hidden")
+    speakers = speakers.annotate(hidden_elsewhere=Coalesce(Subquery(at_the_parting), "hidden"))
+    return speakers.only("portrait", "hidden", "apart_in")
 
 
 def load_illustrations(posts: Sequence[Entry]) -> None:
@@ -43,5 +47,7 @@ def portrait_for(viewer: Viewer, post: Entry) -> UUID | None:
     """Not of an NPC that is hidden now, nor of one that spoke as "Someone"."""
     if not (post.speaker and post.speaker.portrait_id):
         return None
-    is_known = viewer.is_gm or (not post.speaker.hidden and _speaker(post, for_gm=False))
+    is_there = post.speaker.apart_in == post.scene_id
+    is_hidden = post.speaker.hidden if is_there else vars(post.speaker)["hidden_elsewhere"]
+    is_known = viewer.is_gm or (not is_hidden and _speaker(post, for_gm=False))
     return post.speaker.portrait_id if is_known else None

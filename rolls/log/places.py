@@ -2,16 +2,20 @@
 
 An action needs no word about scenes. Whatever it appends inside `in_scene` or `within` lands
 there, and is known to nobody outside.
+
+A stage is where people play together, with one round and at most one fight. Each scene with a cast
+is a stage, which goes by the scene's id. The rest is the table's stage, which goes by None.
 """
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models.functions import Coalesce, NullIf
 from django.http import Http404
 from django.utils.translation import gettext as _
 
@@ -20,9 +24,9 @@ from campaigns.lib.refusals import Conflict, Invalid
 from campaigns.models import Member
 from campaigns.slices import slice_of
 from characters.models import Character
-from characters.sheets.state import Face
+from characters.sheets.state import Face, roster_of
 from rolls.log.state import scenes_slice
-from rolls.models import CastMember, Scene
+from rolls.models import Scene
 
 
 @dataclass(frozen=True)
@@ -73,28 +77,76 @@ def place_of(scene: Scene | None) -> Place:
     return place_in(scene.campaign_id, scene.id) if scene else Place()
 
 
+def current_stage(campaign_id: UUID) -> UUID | None:
+    scene_id = current_place().scene_id
+    return slice_of(campaign_id, scenes_slice).stage_of(scene_id) if scene_id else None
+
+
+@contextmanager
+def at_scene(campaign_id: UUID, scene_id: UUID | None) -> Iterator[None]:
+    """Unlike `within`, it leaves the current place behind, unless that is in the same scene."""
+    place = current_place()
+    token = _current.set(place if place.scene_id == scene_id else place_in(campaign_id, scene_id))
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+def scene_on(campaign_id: UUID, stage_id: UUID | None) -> UUID | None:
+    """The current scene if it is on this stage, or else the stage's own."""
+    if current_stage(campaign_id) == stage_id:
+        return current_place().scene_id
+    return slice_of(campaign_id, scenes_slice).scene_of(stage_id)
+
+
+def on_stage(campaign_id: UUID, stage_id: UUID | None) -> AbstractContextManager[None]:
+    """What is appended in this block lands on that stage, wherever its writer is reading."""
+    return at_scene(campaign_id, scene_on(campaign_id, stage_id))
+
+
+def stages_of(characters: Iterable[Character | Face]) -> set[UUID | None]:
+    """Where these are. An NPC who is at the table counts for nothing, since it can go anywhere."""
+    return {each.apart_in for each in characters if each.apart_in or not each.is_npc}
+
+
+def beside(by: Member, character_ids: Iterable[UUID | None]) -> AbstractContextManager[None]:
+    """Keeps a roll from the whole table when all who take part in it are apart together."""
+    place, known = current_place(), roster_of(by.campaign_id).characters
+    stages = stages_of(known[who].face for who in character_ids if who and who in known)
+    if place.audience is None and not place.post_id and len(stages) == 1 and None not in stages:
+        return at_scene(by.campaign_id, *stages)
+    return nullcontext()
+
+
+def _cast_with(member: Member, scene: str = "pk", **conditions: Any) -> QuerySet[Scene]:
+    """The outer query's scene, if this player has had a character in its cast."""
+    of_placement = {f"placements__{name}": value for name, value in conditions.items()}
+    scenes = Scene.objects.filter(pk=OuterRef(scene))
+    return scenes.filter(placements__character__player=member, **of_placement)
+
+
 def is_in(member: Member, scene: str = "") -> Q:
     """Whether a player is in a scene now. `scene` is the path to it from another model."""
-    cast = CastMember.objects.filter(scene=OuterRef(scene or "pk"), character__player=member)
     has_cast = f"{scene}__has_cast" if scene else "has_cast"
-    return Q(**{has_cast: False}) | Q(Exists(cast.filter(has_left=False)))
-
-
-def is_nameless(character: Character | Face, scene_id: UUID | None) -> bool:
-    """A hidden NPC is "Someone", except to the cast of a scene that brings it in."""
-    if not (character.hidden and scene_id):
-        return character.hidden
-    return not slice_of(character.campaign_id, scenes_slice).names_npc(character.id, scene_id)
+    return Q(**{has_cast: False}) | Q(Exists(_cast_with(member, scene or "pk", has_left=False)))
 
 
 def scenes_known_to(member: Member) -> QuerySet[Scene, Any]:
-    """Also those that they have left. Each has `is_present`."""
+    """Also those that they have left. Each has `is_present`, and the `known_name` to show."""
     scenes = Scene.objects.filter(campaign=member.campaign_id)
     if member.is_gm:
-        return scenes.annotate(is_present=Q(campaign=member.campaign_id))
-    cast = CastMember.objects.filter(scene=OuterRef("pk"), character__player=member)
+        return scenes.annotate(is_present=Q(campaign=member.campaign_id), known_name=F("name"))
+    cast = _cast_with(member)
     known = scenes.filter(Q(was_for_all=True) | Exists(cast)).exclude(status=Scene.Status.PREPARED)
-    return known.annotate(is_present=is_in(member))
+    return known.annotate(is_present=is_in(member), known_name=_name_known_to(member))
+
+
+def _name_known_to(member: Member) -> Case:
+    """Asks the database what `SceneState.name_for` tells of one scene."""
+    own = _cast_with(member).values("placements__known_name").order_by("-placements__known_name")
+    former = NullIf(Coalesce(Subquery(own[:1]), "name_for_all"), Value(""))
+    return Case(When(is_in(member), then="name"), default=Coalesce(former, "name"))
 
 
 def status_for(scene: Scene) -> str:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -10,7 +11,7 @@ from django.db.models import F
 
 from campaigns.models import Seat
 from campaigns.slices import state_slice
-from rolls.models import CastMember, Scene
+from rolls.models import Scene
 
 
 class SceneState(NamedTuple):
@@ -23,7 +24,7 @@ class SceneState(NamedTuple):
     cast: tuple[UUID, ...] | None  # the characters in it now; None is the whole table
     seats: frozenset[UUID]  # the players of its cast
     past_seats: frozenset[UUID]  # the players of all who were ever in its cast
-    named_npcs: frozenset[UUID]  # those that it brings in openly
+    former_names: Mapping[UUID | None, str]  # by seat, for those who left; None is the table
 
     def is_known_to(self, seat: Seat) -> bool:
         """Someone who has left a scene still knows of it."""
@@ -32,6 +33,12 @@ class SceneState(NamedTuple):
 
     def includes(self, seat: Seat) -> bool:
         return seat.is_gm or self.cast is None or seat.id in self.seats
+
+    def name_for(self, seat: Seat) -> str:
+        """Whoever has left a scene knows it by the name that it had then."""
+        if self.includes(seat):
+            return self.name
+        return self.former_names.get(seat.id if seat.id in self.past_seats else None) or self.name
 
     def status_for(self, seat: Seat) -> str:
         """To whoever has left a scene, it is closed."""
@@ -44,33 +51,40 @@ class Scenes:
     # The NPCs, obstacles and objects that belong to some scene, but to no open one.
     off_stage: frozenset[UUID]
 
-    def names_npc(self, npc_id: UUID, scene_id: UUID | None, reader: Seat | None = None) -> bool:
-        """Whether a hidden NPC goes by its name here, as it does for the cast of its own scene."""
+    def stage_of(self, scene_id: UUID | None) -> UUID | None:
+        """A scene with a cast is a stage of its own. Any other is on the table's, which is None."""
         scene = self.by_id.get(scene_id)
-        if not scene or scene.cast is None or (reader and not scene.includes(reader)):
-            return False
-        return npc_id in scene.named_npcs
+        return scene.id if scene and scene.cast is not None else None
+
+    def scene_of(self, stage_id: UUID | None) -> UUID | None:
+        """Where a stage's play is written. The table's is the scene for all that opened last."""
+        return stage_id or self._on_the_table
+
+    @cached_property
+    def _on_the_table(self) -> UUID | None:
+        for_all = (each for each in reversed(list(self.by_id.values())) if each.cast is None)
+        return next((each.id for each in for_all if each.status == Scene.Status.OPEN), None)
 
 
-@state_slice("rolls.Scene rolls.CastMember story.ScenePiece characters.Character")
+@state_slice("rolls.Scene story.Placement characters.Character")
 def scenes_slice(campaign_id: UUID) -> Scenes:
     rows = Scene.objects.filter(campaign=campaign_id)
     if not (scenes := list(rows.order_by(F("opened_at").asc(nulls_last=True), "created_at", "id"))):
         return Scenes({}, frozenset())
     casts: defaultdict[UUID, list[Any]] = defaultdict(list)
-    named: defaultdict[UUID, set[UUID]] = defaultdict(set)
-    members = CastMember.objects.filter(scene__campaign=campaign_id).order_by("character")
-    for scene_id, *member in members.values_list(
-        "scene", "character", "character__player", "has_left"
-    ):
-        casts[scene_id].append(member)
+    names = {row.id: dict[UUID | None, str]({None: row.name_for_all}) for row in scenes}
     waiting, present = set[UUID](), set[UUID]()
-    for scene_id, status, stays_hidden, *ids in rows.filter(pieces__isnull=False).values_list(
-        "id", "status", "pieces__stays_hidden", "pieces__npc", "pieces__obstacle", "pieces__prop"
+    columns = "character__player", "has_left", "known_name", "character", "obstacle", "prop"
+    placed = rows.filter(placements__isnull=False).order_by("placements__character")
+    for scene_id, status, seat_id, has_left, known_name, *ids in placed.values_list(
+        "id", "status", *(f"placements__{column}" for column in columns)
     ):
-        (present if status == Scene.Status.OPEN else waiting).update(filter(None, ids))
-        if not stays_hidden:
-            named[scene_id].update(filter(None, ids))
+        if not seat_id:
+            (present if status == Scene.Status.OPEN else waiting).update(filter(None, ids))
+            continue
+        casts[scene_id].append((ids[0], seat_id, has_left))
+        if known_name:
+            names[scene_id][seat_id] = known_name
 
     def frozen(row: Scene) -> SceneState:
         staying = [(who, seat) for who, seat, has_left in casts[row.id] if not has_left]
@@ -84,7 +98,7 @@ def scenes_slice(campaign_id: UUID) -> Scenes:
             cast=tuple(who for who, _seat in staying) if row.has_cast else None,
             seats=frozenset(seat for _who, seat in staying if seat),
             past_seats=frozenset(seat for _who, seat, _has_left in casts[row.id] if seat),
-            named_npcs=frozenset(named[row.id]),
+            former_names=names[row.id],
         )
 
     return Scenes({row.id: frozen(row) for row in scenes}, frozenset(waiting - present))

@@ -16,6 +16,7 @@ from campaigns.lib.refusals import Throttled
 from campaigns.lib.text import clean_text
 from campaigns.models import Member
 from rolls.log import chain
+from rolls.log.clocks import clock_at
 from rolls.log.facts import Part
 from rolls.log.kind import IN_POST, IN_SCENE, READERS, Kind
 from rolls.log.places import THE_TABLE, current_place
@@ -148,7 +149,7 @@ def chained(by: Member, draft: NewEntry, at: datetime, heads: Heads) -> Entry:
         other_player_id=players[1] if len(players) > 1 else None,
         mission_id=campaign.mission_id,
         session_id=campaign.session_id,
-        round=campaign.mission_round + draft.rounds_ahead,
+        round=clock_at(campaign.id, draft.scene_id).mission_round + draft.rounds_ahead,
         subject_id=draft.subject_id,
         scene_id=draft.scene_id,
         post_id=draft.post_id,

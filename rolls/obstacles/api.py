@@ -128,8 +128,3 @@ def make_request(request: HttpRequest, campaign_id: UUID, body: schemas.RequestI
         return {"id": asked.request and asked.request.id}
 
     return json_once(request, 201, ask)
-
-
-@router.post(f"{CAMPAIGN}/rounds", response={201: schemas.RoundOut, **REFUSALS})
-def next_round(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
-    return json_once(request, 201, lambda: {"round": obstacles.advance_round(by=seat(request))})

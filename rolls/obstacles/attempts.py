@@ -13,7 +13,6 @@ from campaigns.lib import sql
 from campaigns.lib.refusals import Conflict, Invalid, Refusal
 from campaigns.models import Campaign, Member
 from campaigns.slices import slice_of
-from campaigns.state import CampaignState
 from characters.models import Character
 from characters.sheets.state import CharacterState, Face, roster_of
 from rolls import log
@@ -21,6 +20,7 @@ from rolls.checks import recording
 from rolls.checks.kinds.game_test import Target
 from rolls.checks.terms import Matchup
 from rolls.checks.throwing import Hand
+from rolls.log.clocks import ClockState, clock_at
 from rolls.log.places import current_place, is_in, place_in, require_open_scene, within
 from rolls.log.state import scenes_slice
 from rolls.models import Entry, Scene, Visibility
@@ -69,7 +69,7 @@ def progress_at(obstacle_id: UUID, character_id: UUID) -> Progress:
 
 
 def why_not(
-    campaign: Campaign | CampaignState,
+    clock: ClockState,
     obstacle: ObstacleState,
     character: Named,
     progress: Progress,
@@ -79,7 +79,7 @@ def why_not(
     """Says why a character has no attempt now, or nothing if it has one. Screens ask this too."""
     locked = obstacle.locked_for_all
     names: dict[str, object] = {"name": character.name}
-    match progress.bar(campaign.round, squad_locked=locked, may_go_ahead=may_go_ahead):
+    match progress.bar(clock.round, squad_locked=locked, may_go_ahead=may_go_ahead):
         case None:
             return ""
         case Bar.PAST:
@@ -90,8 +90,8 @@ def why_not(
             why = _("This contest is over for %(name)s, unless the GM reopens it.")
         case Bar.SQUAD_LOCKED:
             why = _("This is locked for the whole squad, %(name)s included.")
-        case _ if (ahead := progress.last_round - campaign.round) > 0:
-            names["round"] = campaign.mission_round + ahead + 1
+        case _ if (ahead := progress.last_round - clock.round) > 0:
+            names["round"] = clock.mission_round + ahead + 1
             why = _("%(name)s has rolled ahead, and can try again in round %(round)d.")
         case _:
             why = _("%(name)s has tried this round, and can try again in the next.")
@@ -123,10 +123,11 @@ def free_round(
     """Returns the round of this character's next attempt, or refuses and says why it has none."""
     require_open(campaign, obstacle)
     progress = progress_at(obstacle.id, character.id)
-    if why := why_not(campaign, obstacle, character, progress, may_go_ahead=may_go_ahead):
+    clock = clock_at(campaign.id, obstacle.scene_id)
+    if why := why_not(clock, obstacle, character, progress, may_go_ahead=may_go_ahead):
         must_only_wait = progress.standing == Standing.TRYING and not obstacle.locked_for_all
         raise (Conflict if must_only_wait else Invalid)(why)
-    return progress.next_round(campaign.round)
+    return progress.next_round(clock.round)
 
 
 def why_not_now(
@@ -154,6 +155,7 @@ def record(
     """Logs a roll, and stores where it leaves its character. `attack` only spares a query."""
     campaign, character = by.campaign, match.agent.character
     round_number = free_round(campaign, obstacle, character, may_go_ahead=may_go_ahead)
+    clock = clock_at(campaign.id, obstacle.scene_id)
     facts: dict[str, Any] = {}
     if obstacle.name:
         facts.update(obstacle=obstacle.name, obstacle_id=str(obstacle.id))
@@ -164,9 +166,9 @@ def record(
             facts.update(_attack_facts(attack, character, targets))
         self_set = bool(answering and answering.is_a_challenge)
         draft, verdict = recording.decide(match, hands, note=note, self_set=self_set, **facts)
-        draft = replace(draft, rounds_ahead=round_number - campaign.round)
+        draft = replace(draft, rounds_ahead=round_number - clock.round)
         if attack and character.is_npc:
-            draft = _as_an_npcs_attack(campaign, draft, obstacle, attack, targets)
+            draft = _as_an_npcs_attack(clock, draft, obstacle, attack, targets)
         entry = log.append(by, draft)
     overtaken = """
         UPDATE table_attempt SET awaits_ruling = FALSE
@@ -208,15 +210,15 @@ def _attack_facts(
 
 
 def _as_an_npcs_attack(
-    campaign: Campaign,
+    clock: ClockState,
     draft: log.NewEntry,
     test: ObstacleState,
     attack: Attack,
     targets: list[CharacterState],
 ) -> log.NewEntry:
     """It is in the round of its turn, which the table may have left. Its targets know of it."""
-    if attack.round and attack.round > campaign.rounds_before_mission:
-        draft = replace(draft, rounds_ahead=min(attack.round - campaign.round, 0))
+    if attack.round and attack.round > clock.rounds_before_mission:
+        draft = replace(draft, rounds_ahead=min(attack.round - clock.round, 0))
     if not test.terms.reactor_id:
         draft = replace(draft, players=tuple(dict.fromkeys(each.player_id for each in targets)))
     return draft

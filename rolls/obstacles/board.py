@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 from uuid import UUID
 
@@ -12,7 +12,6 @@ from django.utils.translation import gettext as _
 from campaigns.games.dice import Standing
 from campaigns.models import Member, Seat
 from campaigns.slices import State, state_of
-from campaigns.state import CampaignState, campaign_slice
 from characters.models import Status
 from characters.sheets.catalogue import name_of
 from characters.sheets.state import CharacterState, Face, Roster, roster_slice
@@ -20,6 +19,7 @@ from rolls.checks.rolling import AGENT, REACTOR
 from rolls.checks.state import those_down
 from rolls.checks.terms import Matchup, matchup
 from rolls.checks.wording import name_of_test
+from rolls.log.clocks import Clocks, clocks_slice
 from rolls.log.state import Scenes, scenes_slice
 from rolls.models import Scene, Visibility
 from rolls.obstacles import attempts, briefs
@@ -88,9 +88,15 @@ class Tie(NamedTuple):
     is_contest: bool
 
 
+class Present(NamedTuple):
+    squad: tuple[Face, ...]
+    absent: tuple[Face, ...]  # from the mission
+    npcs: tuple[Face, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class Board:
-    _campaign: CampaignState
+    _clocks: Clocks
     _roster: Roster
     _scenes: Scenes
     _obstacles: Obstacles
@@ -118,15 +124,20 @@ class Board:
         is_own = character.player_id == self.seat.id and self.seat.plays
         return is_own and (self.seat.is_gm or character.id not in self._down)
 
-    def name_of(self, character: CharacterState, scene_id: UUID | None = None) -> str:
-        is_hidden = character.hidden and not self.seat.is_gm
-        if is_hidden and not self._scenes.names_npc(character.id, scene_id, self.seat):
-            return _("Someone")
-        return character.name
+    def on_stage(self, stage_id: UUID | None) -> "Present":
+        """Whom a picker offers. The GM can also call in an NPC who is at the table."""
+        callable_from = (stage_id, None) if self.seat.is_gm else (stage_id,)
+        return Present(
+            squad=tuple(each for each in self.squad if each.apart_in == stage_id),
+            absent=tuple(each for each in self.absent if each.apart_in == stage_id),
+            npcs=tuple(each for each in self.npcs if each.apart_in in callable_from),
+        )
+
+    def name_of(self, character: CharacterState) -> str:
+        return _("Someone") if character.hidden and not self.seat.is_gm else character.name
 
     def brief(self, obstacle: ObstacleState) -> str:
-        named = partial(self.name_of, scene_id=obstacle.scene_id)
-        return briefs.brief(self._roster, self.seat, obstacle, named)
+        return briefs.brief(self._roster, self.seat, obstacle, self.name_of)
 
     @cached_property
     def calls(self) -> tuple[CallCard, ...]:
@@ -166,7 +177,7 @@ class Board:
             brief = self.brief(obstacle)
         else:
             key = obstacle.terms.reactor_skill
-            names = {"name": self.name_of(agent, obstacle.scene_id), "target": who.name}
+            names = {"name": self.name_of(agent), "target": who.name}
             brief = _("Reacts to %(name)s") if self.seat.is_gm else _("%(name)s acts against you")
             brief %= names
             if obstacle.attack_id:
@@ -191,7 +202,7 @@ class Board:
     def _title(self, call: CallState, obstacle: ObstacleState) -> str:
         for target in self._obstacles.targets.get(obstacle.attack_id, ()):
             if obstacle.terms.reactor_id in (None, target):
-                name = self.name_of(self._roster[target], obstacle.scene_id)
+                name = self.name_of(self._roster[target])
                 return _("Attack on %(name)s") % {"name": name}
         if call.is_a_challenge:
             return name_of_test(self._roster.rules.tests[obstacle.terms.test])
@@ -249,7 +260,7 @@ class Board:
         is_asked = (obstacle.id, who.id) in self._obstacles.asked
         if who.player_id != self.seat.id:
             return Row(who, progress, "", is_asked and self.seat.is_gm, False)
-        why_not = attempts.why_not(self._campaign, obstacle, who, progress)
+        why_not = attempts.why_not(self._clocks.at(obstacle.scene_id), obstacle, who, progress)
         is_open = not (obstacle.is_only_on_request or obstacle.has_lost_its_reactor)
         can_try = is_open and not (why_not or is_asked) and self.rolls_for(who)
         return Row(who, progress, why_not, is_asked, can_try)
@@ -304,7 +315,8 @@ def _in_words(visibility: str) -> str:
 
 
 def board_in(state: State, seat: Seat) -> Board:
-    slices = state[campaign_slice], state[roster_slice], state[scenes_slice], state[obstacles_slice]
+    roster = state[roster_slice].seen_by(seat)
+    slices = state[clocks_slice], roster, state[scenes_slice], state[obstacles_slice]
     return state.once(Board, *slices, those_down(state), seat)
 
 

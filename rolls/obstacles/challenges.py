@@ -16,7 +16,7 @@ from rolls.checks import rolling
 from rolls.checks.rolling import AGENT, hands_for
 from rolls.checks.terms import Terms, checked, in_play, matchup, own_in_play
 from rolls.checks.throwing import Entered
-from rolls.log.places import current_place
+from rolls.log.places import beside, current_place
 from rolls.models import Entry
 from rolls.obstacles import attempts, throws
 from rolls.obstacles.state import obstacles_slice
@@ -50,9 +50,10 @@ def challenge(
         raise Conflict(message, "reactor")
     match = matchup(roster_of(by.campaign_id), terms, agent.id)
     hands = hands_for(by, match, dice, [AGENT])
-    test = by.campaign.obstacles.create(
-        mission_id=by.campaign.mission_id, scene_id=current_place().scene_id, **asdict(terms)
-    )
+    with beside(by, [agent.id, reactor.id]):
+        test = by.campaign.obstacles.create(
+            mission_id=by.campaign.mission_id, scene_id=current_place().scene_id, **asdict(terms)
+        )
     attempts.require_fits_its_place(by.campaign, test.state, match)
     request = test.requests.create(by=by, is_a_challenge=True)
     kept = throws.to_keep(hands, log.clean_note(note))

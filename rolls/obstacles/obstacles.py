@@ -19,7 +19,8 @@ from rolls import log
 from rolls.checks import signals
 from rolls.checks.terms import Terms, checked, rule_in
 from rolls.log import NewEntry
-from rolls.log.places import current_place, place_of, within
+from rolls.log.clocks import clock_at, set_round
+from rolls.log.places import current_place, current_stage, place_of, within
 from rolls.models import Scene, Visibility
 from rolls.obstacles import attempts
 from rolls.obstacles.kinds.notes import LockChange, LockEvent
@@ -168,21 +169,20 @@ def reopen(*, by: Member, obstacle_id: UUID, character_id: UUID | None, note: st
 
 @action
 def advance_round(*, by: Member, seen_round: int | None = None) -> int:
-    """`seen_round` is `Campaign.round` as the GM's screen had it: two GMs advance it once."""
+    """In the current place. `seen_round` is what the GM's screen had: two GMs advance it once."""
     require_gm(by)
-    campaign = by.campaign
-    if seen_round not in (None, campaign.round):
-        raise Conflict(_("It is already round %(round)d.") % {"round": campaign.mission_round})
-    return begin_next_round(by)
+    stage_id = current_stage(by.campaign_id)
+    clock = clock_at(by.campaign_id, stage_id)
+    if seen_round not in (None, clock.round):
+        raise Conflict(_("It is already round %(round)d.") % {"round": clock.mission_round})
+    return begin_next_round(by, stage_id)
 
 
-def begin_next_round(by: Member) -> int:
+def begin_next_round(by: Member, stage_id: UUID | None) -> int:
     """The caller checks who may: a player does it by ending the last turn of a round."""
-    campaign = by.campaign
-    campaign.round += 1
-    campaign.save(update_fields=["round"])
-    signals.round_began.send(None, by=by)
-    return campaign.mission_round
+    clock = set_round(by.campaign_id, stage_id, clock_at(by.campaign_id, stage_id).round + 1)
+    signals.round_began.send(None, by=by, stage_id=stage_id)
+    return clock.mission_round
 
 
 def withdraw_barred_calls(obstacle: Obstacle) -> None:

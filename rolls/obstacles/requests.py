@@ -23,6 +23,7 @@ from rolls.checks import signals
 from rolls.checks.rolling import AGENT, REACTOR, hands_for
 from rolls.checks.terms import Matchup, Terms, in_play, matchup, own_in_play, require_able
 from rolls.checks.throwing import Entered, Hand
+from rolls.log.places import beside
 from rolls.models import Entry, Visibility
 from rolls.obstacles import attempts, obstacles, throws
 from rolls.obstacles.models import Attempt, Call, Request
@@ -73,14 +74,16 @@ def _calls_concerning(member: Member, request: Request) -> list[Call]:
 @action
 def ask_anew(*, by: Member, terms: Terms, asking: Asking, name: str = "") -> Asked:
     """With a name it becomes an obstacle, which keeps attempts and lets players retry."""
-    obstacle = obstacles.prepare(by=by, name=name, terms=terms)
-    return ask(by=by, obstacle_id=obstacle.id, asking=asking)
+    with beside(by, [*asking.character_ids, terms.reactor_id]):
+        obstacle = obstacles.prepare(by=by, name=name, terms=terms)
+        return ask(by=by, obstacle_id=obstacle.id, asking=asking)
 
 
 @action
 def ask(*, by: Member, obstacle_id: UUID, asking: Asking) -> Asked:
     row = obstacles.gms_obstacle(by, obstacle_id)
-    obstacles.take_into_current_scene(row)
+    with beside(by, [] if row.revealed else [*asking.character_ids, row.reactor_id]):
+        obstacles.take_into_current_scene(row)
     clean_number(asking.rounds, field="rounds", label=_("Rounds"), allowed=ROUNDS_AHEAD)
     if asking.rounds > 1 and row.state.is_blind:
         raise Invalid(

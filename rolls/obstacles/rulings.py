@@ -11,6 +11,7 @@ from campaigns.actions import action
 from campaigns.games.dice import Standing
 from campaigns.lib.refusals import Conflict, Invalid
 from campaigns.models import Member, Viewer
+from characters.sheets.state import roster_of
 from rolls import log
 from rolls.checks import signals
 from rolls.checks.kinds.game_test import Decision, GameTest
@@ -125,7 +126,8 @@ def _reveal(by: Member, entry_id: UUID, note: str) -> tuple[Entry, NewEntry]:
     _roll(seen)
     if not seen.can_reveal:
         raise Conflict(_("The table can already see all of this roll."))
-    unhidden = by.campaign.characters.filter(hidden=False).values_list("id", flat=True)
+    characters = roster_of(by.campaign_id).characters.values()
+    unhidden = (each.id for each in characters if not each.face.is_hidden_in(entry.scene_id))
     content = Reveal.of(entry, seen, set(map(str, unhidden)), log.clean_note(note))
     draft = NewEntry.of(content, subject_id=entry.id)
     gate.load_shares([entry])

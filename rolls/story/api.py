@@ -10,9 +10,12 @@ from ninja import Router
 from campaigns.slices import state_of
 from campaigns.state import state_for
 from campaigns.web.rest import CAMPAIGN, REFUSALS, SeatAuth, json_once, seat
+from rolls.combat import sight
+from rolls.log.places import in_scene
 from rolls.models import Scene
 from rolls.obstacles.schemas import Made
 from rolls.story import pieces, scenes, schemas, sharing
+from rolls.story.queries import gms_scene
 from rolls.story.state import Unread
 from rolls.story.storyline import SceneCard, call_progress, calls_on, storyline_in, unread_of
 
@@ -95,9 +98,29 @@ def open_scene(request: HttpRequest, campaign_id: UUID, scene_id: UUID) -> HttpR
 
 
 @router.post(f"{_SCENE}/close", response={200: schemas.SceneOut, **REFUSALS})
-def close_scene(request: HttpRequest, campaign_id: UUID, scene_id: UUID) -> HttpResponse:
-    by = seat(request)
-    return _scene_once(request, 200, lambda: scenes.close_scene(by=by, scene_id=scene_id))
+def close_scene(
+    request: HttpRequest,
+    campaign_id: UUID,
+    scene_id: UUID,
+    body: schemas.CloseIn = schemas.CloseIn(),  # noqa: B008
+) -> HttpResponse:
+    def close() -> Scene:
+        return scenes.close_scene(by=seat(request), scene_id=scene_id, end_fight=body.end_fight)
+
+    return _scene_once(request, 200, close)
+
+
+@router.post(f"{_SCENE}/light", response={200: schemas.SceneOut, **REFUSALS})
+def set_light(
+    request: HttpRequest, campaign_id: UUID, scene_id: UUID, body: schemas.LightIn
+) -> HttpResponse:
+    def change() -> Scene:
+        scene = gms_scene(by := seat(request), scene_id)
+        with in_scene(by, scene_id):
+            sight.set_condition(by=by, condition=body.condition)
+        return scene
+
+    return _scene_once(request, 200, change)
 
 
 @router.post(f"{_SCENE}/share", response={200: schemas.SceneOut, **REFUSALS})
@@ -112,7 +135,8 @@ def set_cast(
     request: HttpRequest, campaign_id: UUID, scene_id: UUID, body: schemas.CastIn
 ) -> HttpResponse:
     def change() -> Scene:
-        return scenes.set_cast(by=seat(request), scene_id=scene_id, character_ids=body.characters)
+        place = scenes.gather if body.move else scenes.set_cast
+        return place(by=seat(request), scene_id=scene_id, character_ids=body.characters)
 
     return _scene_once(request, 200, change)
 

@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from campaigns.lib.clock import MomentField
 from campaigns.lib.records import Record
-from campaigns.models import Member
+from campaigns.models import NAME_LIMIT, Member
 from campaigns.pictures.models import Attachment
 from characters.models import Character
 from rolls.combat.models import Prop
@@ -16,31 +16,35 @@ from rolls.models import Entry, Scene
 from rolls.obstacles.models import Obstacle
 
 
-class ScenePiece(Record):
-    """An NPC, an obstacle or an object that a scene brings in."""
+class Placement(Record):
+    """Says that a player's character, an NPC, an obstacle or an object is in a scene."""
 
-    scene = models.ForeignKey(Scene, models.CASCADE, related_name="pieces")
-    npc = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="placements")
+    character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")
     obstacle = models.OneToOneField(Obstacle, models.CASCADE, null=True, related_name="+")
     prop = models.ForeignKey(Prop, models.CASCADE, null=True, related_name="+")
     stays_hidden = models.BooleanField(default=False, help_text="Until the GM reveals it.")
+    has_left = models.BooleanField(default=False, help_text="Its player still knows of the scene.")
+    known_name = models.CharField(
+        max_length=NAME_LIMIT, blank=True, default="", help_text="If renamed since it left."
+    )
     created_at = MomentField()
 
     class Meta:
         ordering = ("created_at",)
         constraints = (
             models.CheckConstraint(
-                condition=Q(npc__isnull=False, obstacle=None, prop=None)
-                | Q(npc=None, obstacle__isnull=False, prop=None)
-                | Q(npc=None, obstacle=None, prop__isnull=False),
-                name="a_piece_is_one_thing",
+                condition=Q(character__isnull=False, obstacle=None, prop=None)
+                | Q(character=None, obstacle__isnull=False, prop=None)
+                | Q(character=None, obstacle=None, prop__isnull=False),
+                name="places_one_thing",
             ),
-            models.UniqueConstraint(fields=["scene", "npc"], name="npc_in_a_scene_once"),
+            models.UniqueConstraint(fields=["scene", "character"], name="in_a_scene_once"),
             models.UniqueConstraint(fields=["scene", "prop"], name="prop_in_a_scene_once"),
         )
 
     def __str__(self) -> str:
-        return str(self.npc or self.obstacle or self.prop)
+        return str(self.character or self.obstacle or self.prop)
 
 
 class PreparedPost(Record):

@@ -1,7 +1,6 @@
 """A scene's NPCs, obstacles and objects: opening it brings them in, and closing clears them away.
 
-The table's lists of NPCs and objects are the same for every player. So a scene with a cast leaves
-its own out of them, and only its obstacles come into the cast's view.
+Those of a scene with a cast come into the view of the cast alone.
 """
 
 from collections.abc import Mapping
@@ -14,15 +13,17 @@ from django.utils.translation import gettext as _
 
 from campaigns.access import require_gm
 from campaigns.actions import action
+from campaigns.lib.clock import distinct_now
 from campaigns.lib.refusals import Conflict, Invalid
 from campaigns.models import Member
-from characters.models import Character, Status
+from characters.models import Character, LastSeen, Status
 from characters.sheets import npcs
-from rolls.combat import props
+from rolls.combat import props, turns
 from rolls.combat.models import Prop
 from rolls.models import Scene, Visibility
 from rolls.obstacles import obstacles
-from rolls.story.models import ScenePiece
+from rolls.story import whereabouts
+from rolls.story.models import Placement
 from rolls.story.queries import gms_scene
 
 
@@ -35,26 +36,41 @@ def add_piece(
     obstacle_id: UUID | None = None,
     prop_id: UUID | None = None,
     stays_hidden: bool = False,
-) -> ScenePiece:
+) -> Placement:
     """One that exists already. An NPC or an object may be in several scenes."""
     scene = gms_scene(by, scene_id)
     if scene.status == Scene.Status.CLOSED:
         raise Conflict(_("This scene is closed."))
     thing: dict[str, Any]
     if npc_id and not (obstacle_id or prop_id):
-        thing = {"npc": npcs.gms_npc(by, npc_id)}
+        thing = {"character": npcs.gms_npc(by, npc_id)}
     elif obstacle_id and not (npc_id or prop_id):
         thing = {"obstacle": obstacles.move_to_scene(by=by, obstacle_id=obstacle_id, scene=scene)}
     elif prop_id and not (npc_id or obstacle_id):
         thing = {"prop": props.gms_prop(by, prop_id)}
     else:
         raise Invalid(_("Choose one NPC, obstacle or object."))
-    piece, _is_new = scene.pieces.update_or_create(**thing, defaults={"stays_hidden": stays_hidden})
+    piece, _is_new = scene.placements.update_or_create(
+        **thing, defaults={"stays_hidden": stays_hidden}
+    )
     if scene.status == Scene.Status.OPEN:
         reveal_obstacles(by, scene, piece)
-    if scene.is_on_the_table and not stays_hidden:
-        _set_hidden(scene, [piece], hidden=False)
+        _arrive(scene, piece)
     return piece
+
+
+def _arrive(scene: Scene, piece: Placement) -> None:
+    thing = piece.character or piece.prop
+    if thing and thing.apart_in != _stage_of(scene):
+        piece.created_at = distinct_now()
+        piece.save(update_fields=["created_at"])
+        whereabouts.settle(scene.campaign)
+    if not piece.stays_hidden:
+        _set_hidden(scene, [piece], _stage_of(scene), hidden=False)
+
+
+def _stage_of(scene: Scene) -> UUID | None:
+    return scene.id if scene.has_cast else None
 
 
 @action
@@ -70,7 +86,9 @@ def add_npcs(
 ) -> list[Character]:
     """New NPCs, all alike."""
     gms_scene(by, scene_id)
-    made = npcs.create_npcs(by=by, name=name, levels=levels, count=count, hidden=True, notes=notes)
+    made = npcs.create_npcs(
+        by=by, name=name, levels=levels, count=count, hidden=True, notes=notes, scene_id=scene_id
+    )
     for npc in made:
         add_piece(by=by, scene_id=scene_id, npc_id=npc.id, stays_hidden=stays_hidden)
     return made
@@ -78,16 +96,19 @@ def add_npcs(
 
 @action
 def remove_piece(*, by: Member, piece_id: UUID) -> None:
-    """The thing itself stays as it is, and the scene no longer brings it in or clears it away."""
+    """The scene no longer brings the thing in or clears it away. If it was apart, it leaves."""
     require_gm(by)
-    piece = get_object_or_404(ScenePiece, scene__campaign=by.campaign_id, id=piece_id)
+    piece = get_object_or_404(_pieces_of(by.campaign_id), id=piece_id)
     if piece.obstacle_id:
         obstacles.move_to_scene(by=by, obstacle_id=piece.obstacle_id, scene=None)
+    if piece.character and piece.character.apart_in == piece.scene_id:
+        turns.leave_any_fight(by, [piece.character.id])
     piece.delete()
+    whereabouts.settle(by.campaign)
 
 
-def reveal_obstacles(by: Member, scene: Scene, only: ScenePiece | None = None) -> None:
-    pieces = scene.pieces.filter(id=only.id) if only else scene.pieces.all()
+def reveal_obstacles(by: Member, scene: Scene, only: Placement | None = None) -> None:
+    pieces = scene.placements.filter(id=only.id) if only else scene.placements.all()
     due = pieces.filter(stays_hidden=False, obstacle__revealed=False, obstacle__closed=False)
     for piece in due.exclude(obstacle__visibility=Visibility.SECRET):
         assert piece.obstacle_id
@@ -95,15 +116,16 @@ def reveal_obstacles(by: Member, scene: Scene, only: ScenePiece | None = None) -
 
 
 def bring_in(scene: Scene) -> None:
-    _set_hidden(scene, list(scene.pieces.filter(stays_hidden=False)), hidden=False)
+    _set_hidden(scene, list(scene.placements.filter(stays_hidden=False)), None, hidden=False)
 
 
 def clear_away(scene: Scene) -> None:
     """What another of the table's open scenes has brought in stays."""
     shown = _pieces_of(scene.campaign_id).filter(scene__status=Scene.Status.OPEN)
     shown = shown.filter(scene__has_cast=False, stays_hidden=False)
-    same = shown.filter(Q(npc=OuterRef("npc")) | Q(prop=OuterRef("prop")))
-    _set_hidden(scene, list(scene.pieces.filter(~Exists(same))), hidden=True)
+    same = shown.filter(Q(character=OuterRef("character")) | Q(prop=OuterRef("prop")))
+    pieces = _pieces_of(scene.campaign_id).filter(~Exists(same), scene=scene)
+    _set_hidden(scene, list(pieces), None, hidden=True)
 
 
 def delete_used_props(campaign_id: UUID) -> None:
@@ -114,14 +136,22 @@ def delete_used_props(campaign_id: UUID) -> None:
     Prop.objects.filter(id__in=used).exclude(id__in=needed).delete()
 
 
-def _pieces_of(campaign_id: UUID) -> QuerySet[ScenePiece]:
-    return ScenePiece.objects.filter(scene__campaign=campaign_id)
+def _pieces_of(campaign_id: UUID) -> QuerySet[Placement]:
+    """The placements of all but the players' characters."""
+    return Placement.objects.filter(scene__campaign=campaign_id, character__player=None)
 
 
-def _set_hidden(scene: Scene, pieces: list[ScenePiece], *, hidden: bool) -> None:
-    characters = scene.campaign.characters.filter(id__in=[piece.npc_id for piece in pieces])
-    for npc in characters.filter(status=Status.APPROVED, hidden=not hidden):
+def _set_hidden(
+    scene: Scene, pieces: list[Placement], stage_id: UUID | None, *, hidden: bool
+) -> None:
+    """Shows or hides them on one stage. Those who have gone elsewhere stay as they are there."""
+    ids = [piece.character_id for piece in pieces]
+    characters = scene.campaign.characters.filter(id__in=ids, player=None, status=Status.APPROVED)
+    if hidden:
+        LastSeen.objects.filter(character__in=characters).update(hidden=True)
+    for npc in characters.filter(apart_in=stage_id, hidden=not hidden):
         npc.hidden = hidden
         npc.save(update_fields=["hidden"])
         (npcs.npc_hidden if hidden else npcs.npc_revealed).send(None, npc=npc)
-    Prop.objects.filter(id__in=[piece.prop_id for piece in pieces]).update(hidden=hidden)
+    objects = Prop.objects.filter(id__in=[piece.prop_id for piece in pieces], apart_in=stage_id)
+    objects.update(hidden=hidden)

@@ -21,7 +21,7 @@ from rolls import log
 from rolls.checks.terms import in_play
 from rolls.log import NewEntry, chain
 from rolls.log.kind import Kind
-from rolls.log.places import Place, in_scene, is_nameless, within
+from rolls.log.places import Place, in_scene, within
 from rolls.models import KINDS_WITH_TEXT, Entry, EntryText, Visibility
 from rolls.obstacles.kinds.post import Voice
 from rolls.obstacles.schemas import RollIn
@@ -128,7 +128,7 @@ def _facts(
     facts: dict[str, Any] = {"author": str(by.id), "voice": voice}
     if character:
         speaker = Speaker(character=str(character.id), name=character.name)
-        if is_nameless(character, scene_id):
+        if character.is_hidden_in(scene_id):
             speaker = speaker.model_copy(update={"is_hidden": True, "unnamed": True})
         facts.update(speaker=speaker, voice="npc" if character.is_npc else "character")
     if draft.reply_to_id:

@@ -56,6 +56,15 @@ class ReadIn(Body):
 
 class CastIn(Body):
     characters: Ids | None = Field(None, description="Without it, the whole table.")
+    move: StrictBool = Field(False, description="They leave their other scenes and fights.")
+
+
+class CloseIn(Body):
+    end_fight: StrictBool = Field(default=False, description="A scene apart in mid-fight needs it.")
+
+
+class LightIn(Body):
+    condition: str
 
 
 class SceneIn(CastIn):

@@ -15,6 +15,7 @@ from rolls.models import WHISPER_KINDS, Entry, Scene, SharedEntry, Visibility
 from rolls.obstacles.models import Attempt
 from rolls.story.kinds.sharing import Sharing
 from rolls.story.queries import gms_scene
+from rolls.story.scenes import make_known_to_all
 
 
 @action
@@ -30,8 +31,8 @@ def share_scene(*, by: Member, scene_id: UUID) -> Scene:
     sharing = log.append(by, log.NewEntry.of(Sharing(shared_scene=str(scene.id), name=scene.name)))
     entry_ids = _for_the_cast_alone(scene).values_list("id", flat=True)
     SharedEntry.objects.bulk_create(SharedEntry(entry_id=id, share=sharing) for id in entry_ids)
-    scene.was_for_all = True
-    scene.save(update_fields=["was_for_all"])
+    make_known_to_all(scene)
+    scene.save()
     return scene
 
 

@@ -48,7 +48,7 @@ class Storyline:
         return {
             scene.id: SceneCard(
                 scene.id,
-                scene.name,
+                scene.name_for(self.seat),
                 scene.status_for(self.seat),
                 scene.mission_id,
                 cast=tuple(self._roster[who].face for who in scene.cast)

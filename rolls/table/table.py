@@ -23,6 +23,7 @@ from rolls.log import gate
 from rolls.obstacles import obstacles
 from rolls.obstacles.forms import RoundForm
 from rolls.obstacles.requests import request_known_to
+from rolls.obstacles.views.landing import lands_in_scene
 from rolls.story import reading
 from rolls.table.panels import seen_from
 from rolls.table.panels.outlook import Outlook, Place
@@ -136,6 +137,7 @@ def _part(seat: Member, look: Outlook, part: reading.StoryPage) -> dict[str, Any
 
 
 @campaign_post
+@lands_in_scene
 def next_round(request: HttpRequest, member: Member) -> HttpResponse:
     obstacles.advance_round(by=member, seen_round=cleaned(RoundForm(request.POST))["round"])
     return done(request)

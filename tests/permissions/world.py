@@ -23,6 +23,7 @@ from characters.sheets.ledger import Kind
 from characters.transfer.forms import ArrivalForm
 from rolls.checks import free, rolling
 from rolls.combat import acting, attacks, props, turns, wounds
+from rolls.log.clocks import clock_at
 from rolls.notify.discord.hooks import save_hook
 from rolls.obstacles import obstacles, requests, rulings
 from rolls.obstacles.requests import Asking
@@ -291,8 +292,8 @@ def _fight(world):
         door=door,
         truck=truck,
         strike=props.strike_prop(by=gm, prop_id=door.id, strike=props.Strike(amount="3")),
-        round=campaign.round,
-        turn=f"{campaign.round}/{world['scout']}",
+        round=clock_at(campaign.id).round,
+        turn=f"{clock_at(campaign.id).round}/{world['scout']}",
     )
 
 

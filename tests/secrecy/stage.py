@@ -40,7 +40,7 @@ MODELS = {
     "mission_id": ["Mission"],
     "obstacle_id": ["Obstacle"],
     "page_id": ["Page"],
-    "piece_id": ["ScenePiece"],
+    "piece_id": ["Placement"],
     "post_id": ["Entry"],
     "picture_id": ["Picture"],
     "prepared_id": ["PreparedPost"],

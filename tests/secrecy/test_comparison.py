@@ -22,6 +22,7 @@ from tests.secrecy import games
 from tests.secrecy.files import with_other_concealed_numbers_in_a_game_from_a_file
 from tests.secrecy.pictures import with_and_without_secret_pictures
 from tests.secrecy.sharing import a_shared_scene_with_and_without_secrets
+from tests.secrecy.split_party import with_and_without_a_fight_apart
 from tests.secrecy.stage import leaks
 
 pytestmark = [pytest.mark.django_db, pytest.mark.once]
@@ -37,6 +38,7 @@ pytestmark = [pytest.mark.django_db, pytest.mark.once]
         a_fight_with_and_without_the_hidden,
         with_and_without_secret_pictures,
         a_story_with_and_without_secrets,
+        with_and_without_a_fight_apart,
         a_shared_scene_with_and_without_secrets,
         with_other_concealed_numbers_in_a_game_from_a_file,
     ],

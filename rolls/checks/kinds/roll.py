@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Self
+from uuid import UUID
 
 from django.utils.translation import gettext as _
 from pydantic import Field
@@ -13,7 +14,7 @@ from characters.sheets.state import Face
 from rolls.checks.kinds.expression import AnyFaces, MatchFacts, SkillLevel, TermFacts
 from rolls.log.facts import PUBLIC, SEARCHED, Facts, Id, Key, Name, Number, Part, Unless
 from rolls.log.kind import Kind, Seen
-from rolls.log.places import Place, current_place, is_nameless
+from rolls.log.places import current_place
 from rolls.log.summary import Die, Side, addend
 from rolls.models import Visibility
 
@@ -32,15 +33,15 @@ class Who(Facts):
         character: Character | Face,
         *,
         conceal: bool = False,
-        place: Place | None = None,
+        scene_id: UUID | None = None,
         **facts: Any,
     ) -> Self:
-        """With `conceal`, an NPC's numbers are sealed. A scene's cast may know its name."""
+        """With `conceal`, an NPC's numbers are sealed. `scene_id` is where it is written."""
         return cls(
             character=str(character.id),
             name=character.name,
             npc=character.is_npc,
-            is_hidden=is_nameless(character, (place or current_place()).scene_id),
+            is_hidden=character.is_hidden_in(scene_id or current_place().scene_id),
             is_concealed=conceal and character.is_npc,
             **facts,
         )

@@ -1,12 +1,14 @@
 """What a fight's entries share, its initiative, and its small events."""
 
 from typing import Annotated, Any, ClassVar, Literal
+from uuid import UUID
 
 from django.utils.translation import gettext as _
 
 from campaigns.models import Member
 from characters.models import Character
 from characters.sheets.catalogue import in_viewer_language
+from characters.sheets.state import roster_of
 from rolls import log
 from rolls.checks.kinds.roll import Roll, SideFacts, SkillNames
 from rolls.combat import wording
@@ -15,7 +17,7 @@ from rolls.combat.undoing import undo_harms
 from rolls.log import NewEntry
 from rolls.log.facts import PUBLIC, SEARCHED, Name, Number
 from rolls.log.kind import Seen
-from rolls.log.places import THE_TABLE
+from rolls.log.places import current_stage, on_stage
 from rolls.log.summary import Summary
 from rolls.models import Entry, Visibility
 from rolls.rules.visibility import Condition
@@ -24,19 +26,22 @@ Event = Literal["ended", "time", "woke", "spared", "shot_allowed", "condition", 
 
 
 def fighter(character: Character, **facts: Any) -> SideFacts:
-    # A fight is the whole table's, so no scene's cast knows more of who is in it.
-    return SideFacts.of(character, place=THE_TABLE, skill=None, critical=None, **facts)
+    return SideFacts.of(character, scene_id=character.apart_in, skill=None, critical=None, **facts)
 
 
 class FightEntry(Roll):
     house: Annotated[bool, PUBLIC] = False  # unless it is given: whether the campaign borrows it
 
     def write(self, by: Member, *, secret: bool = False) -> Entry:
-        """Whatever concerns a hidden NPC is secret."""
+        """It lands where its character is. Whatever concerns a hidden NPC is secret."""
         house = self.house or in_force(by.campaign).are_house_rules
         secret = secret or any(side.is_hidden for side in self.sides)
         visibility = Visibility.SECRET if secret else Visibility.PUBLIC
-        return log.append(by, NewEntry.of(self.model_copy(update={"house": house}), visibility))
+        stage_id = current_stage(by.campaign_id)
+        if who := next((side.character for side in self.sides if side.character), None):
+            stage_id = roster_of(by.campaign_id)[UUID(who)].face.apart_in
+        with on_stage(by.campaign_id, stage_id):
+            return log.append(by, NewEntry.of(self.model_copy(update={"house": house}), visibility))
 
     def told(self, title: str, **words: Any) -> Summary:
         return Summary(title, quote=self.note, marks=tuple(self.marks()), **words)

@@ -2,12 +2,20 @@ from django import template
 
 from campaigns.models import Campaign, Member
 from characters.models import Character
+from characters.sheets.partings import memory_of
 from rolls.combat.battle import Battle, Fighter, battle_of
-from rolls.combat.models import Prop, vitals_of
+from rolls.combat.models import Prop, Vitals, vitals_of
 from rolls.combat.state import PropState
 
 register = template.Library()
-register.filter("vitals", vitals_of)
+
+
+@register.filter
+def vitals(character: Character, member: Member) -> Vitals:
+    """A character's wounds as this seat knows them."""
+    if memory := memory_of(member, character):
+        return Vitals(character=character, **memory.vitals)
+    return vitals_of(character)
 
 
 @register.filter

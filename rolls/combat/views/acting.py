@@ -16,9 +16,8 @@ from characters.sheets.notation import read_formula
 from rolls.checks.terms import own_character
 from rolls.checks.throwing import typed_faces, typed_faces_of
 from rolls.combat import acting, damage
-from rolls.combat.battle import battle_of
 from rolls.combat.offers import offer_for
-from rolls.combat.views.landing import ids_in
+from rolls.combat.views.landing import battle_around, battle_on_screen, ids_in
 from rolls.models import Visibility
 from rolls.obstacles.forms import difficulty_in, number, text
 from rolls.obstacles.views.landing import lands_in_scene, scene_apart
@@ -74,7 +73,7 @@ def act(request: HttpRequest, member: Member, character_id: UUID) -> HttpRespons
 def _aiming_dialog(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
     campaign, attacker = member.campaign, own_character(member, character_id)
     require_player(member)
-    battle, skills = battle_of(member), skill_names(campaign)
+    battle, skills = battle_around(request, member, attacker), skill_names(campaign)
     offer = offer_for(member, battle, attacker)
     bare_hands = acting.skill_with(campaign, attacker, None)
     return page(
@@ -123,12 +122,13 @@ def waive_damage(request: HttpRequest, member: Member, attack_id: UUID) -> HttpR
 
 
 @campaign_form
+@lands_in_scene
 def terms(request: HttpRequest, member: Member) -> HttpResponse:
     require_gm(member)
     if request.method == "POST":
         set_terms_from(request, member)
         return done(request, home=link("table:table", member))
-    fight = battle_of(member).fight
+    fight = battle_on_screen(request, member).fight
     return page(
         request,
         member,

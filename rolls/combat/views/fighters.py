@@ -13,11 +13,11 @@ from rolls.combat import dying, sight, wounds
 from rolls.combat.battle import battle_of
 from rolls.combat.forms import FateForm, FiguresForm, faces_in
 from rolls.combat.models import vitals_of
-from rolls.combat.views.landing import lands_with_the_fighters
+from rolls.obstacles.views.landing import lands_in_scene
 
 
 @campaign_form
-@lands_with_the_fighters
+@lands_in_scene
 def fighter(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
     require_gm(member)
     if request.method == "POST":
@@ -28,8 +28,8 @@ def fighter(request: HttpRequest, member: Member, character_id: UUID) -> HttpRes
             hit_id = id_in(request.POST, "hit")
             wounds.hurt(by=member, character_id=character_id, hit_id=hit_id, **typed)
         return done(request, home=link("table:table", member))
-    battle = battle_of(member)
     character = get_object_or_404(member.campaign.characters, id=character_id)
+    battle = battle_of(member, character.apart_in)
     if character.status != Status.APPROVED and not battle.fights(character.id):
         raise Http404
     return page(
@@ -59,14 +59,14 @@ def show(request: HttpRequest, member: Member, character_id: UUID) -> HttpRespon
 
 
 @campaign_post
-@lands_with_the_fighters
+@lands_in_scene
 def blind(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
     sight.set_blind(by=member, character_id=character_id, blind="blind" in request.POST)
     return done(request, home=link("table:table", member))
 
 
 @campaign_post
-@lands_with_the_fighters
+@lands_in_scene
 def roll_dying(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
     faces = faces_in(request.POST.get("dice", ""))
     dying.roll_dying(by=member, character_id=character_id, faces=faces)
@@ -74,21 +74,21 @@ def roll_dying(request: HttpRequest, member: Member, character_id: UUID) -> Http
 
 
 @campaign_post
-@lands_with_the_fighters
+@lands_in_scene
 def rule_fate(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
     dying.rule_fate(by=member, character_id=character_id, **cleaned(FateForm(request.POST)))
     return done(request, home=link("table:table", member))
 
 
 @campaign_post
-@lands_with_the_fighters
+@lands_in_scene
 def wake(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
     dying.wake(by=member, character_id=character_id)
     return done(request, home=link("table:table", member))
 
 
 @campaign_post
-@lands_with_the_fighters
+@lands_in_scene
 def confirm_death(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
     dying.confirm_death(by=member, character_id=character_id)
     return done(request, home=link("table:table", member))

@@ -16,13 +16,12 @@ from characters.sheets.vitality import formula_in_words
 from rolls.checks.terms import character_in_play
 from rolls.checks.wording import offered_tests
 from rolls.combat import acting, attacks, turns, wounds
-from rolls.combat.battle import battle_of
 from rolls.combat.forms import ShotForm, faces_in, shot_in
 from rolls.combat.models import surroundings_of
 from rolls.combat.views.acting import set_terms_from
-from rolls.combat.views.landing import ids_in, lands_with_the_fighters
+from rolls.combat.views.landing import battle_around, battle_on_screen, ids_in
 from rolls.combat.wording import sight_line
-from rolls.log.places import place_of
+from rolls.log.places import on_stage
 from rolls.log.state import scenes_slice
 from rolls.obstacles.forms import AskingForm, TermsForm, asking_in, terms_in
 from rolls.obstacles.views.asking import visibilities
@@ -30,7 +29,7 @@ from rolls.obstacles.views.landing import lands_in_scene, scene_apart
 
 
 @campaign_form
-@lands_with_the_fighters
+@lands_in_scene
 def initiative(request: HttpRequest, member: Member) -> HttpResponse:
     require_gm(member)
     if request.method != "POST":
@@ -39,7 +38,7 @@ def initiative(request: HttpRequest, member: Member) -> HttpResponse:
     typed = {
         each: faces_in(request.POST.get(f"dice-{each}", ""), d6_only=d6_only) for each in chosen
     }
-    turns.roll_initiative(
+    stage_id = turns.roll_initiative(
         by=member,
         character_ids=chosen,
         skill=request.POST.get("skill", ""),
@@ -48,17 +47,19 @@ def initiative(request: HttpRequest, member: Member) -> HttpResponse:
         group_alike="group_alike" in request.POST,
     )
     if "terms" in request.POST:
-        set_terms_from(request, member)
+        with on_stage(member.campaign_id, stage_id):
+            set_terms_from(request, member)
     return done(request, home=link("table:table", member))
 
 
 def _initiative_dialog(request: HttpRequest, member: Member) -> HttpResponse:
     campaign, apart = member.campaign, scene_apart(request, member)
-    state, battle, place = state_of(campaign.id), battle_of(member), place_of(apart)
+    state, battle = state_of(campaign.id), battle_on_screen(request, member)
     off_stage = state[scenes_slice].off_stage
     idle = [each for each in battle.bystanders if not (each.hidden and each.id in off_stage)]
     npcs = [each for each in idle if each.is_npc and not battle.wounds[each.id].state]
-    present = [each for each in state[roster_slice].squad if place.includes([each.player_id])]
+    npcs = [each for each in npcs if each.apart_in == battle.stage_id]
+    present = [each for each in state[roster_slice].squad if each.apart_in == battle.stage_id]
     hiding = alike([npc for npc in npcs if npc.hidden])
     game = campaign.rules
     return page(
@@ -74,34 +75,34 @@ def _initiative_dialog(request: HttpRequest, member: Member) -> HttpResponse:
         some_are_alike=len(alike(npcs)) < len(npcs),
         apart=apart,
         game=game,
-        difficulty=acting.likely_difficulty(campaign),
+        difficulty=acting.likely_difficulty(campaign, battle.stage_id),
         skills=skill_names(campaign),
         formula=formula_in_words(campaign, game.initiative_source, level=_("the bonus")),
     )
 
 
 @campaign_post
-@lands_with_the_fighters
+@lands_in_scene
 def next_turn(request: HttpRequest, member: Member) -> HttpResponse:
     turns.next_turn(by=member, seen=request.POST.get("seen"))
     return done(request)
 
 
 @campaign_post
-@lands_with_the_fighters
+@lands_in_scene
 def previous_turn(request: HttpRequest, member: Member) -> HttpResponse:
     turns.previous_turn(by=member, seen=request.POST.get("seen"))
     return done(request)
 
 
 @campaign_form
-@lands_with_the_fighters
+@lands_in_scene
 def end(request: HttpRequest, member: Member) -> HttpResponse:
     require_gm(member)
     if request.method == "POST":
         turns.end_fight(by=member, clear_fallen="clear_fallen" in request.POST)
         return done(request, home=link("table:table", member))
-    fallen = battle_of(member).fallen_npcs
+    fallen = battle_on_screen(request, member).fallen_npcs
     return page(request, member, "rolls/combat/end.html", title=_("End the fight"), fallen=fallen)
 
 
@@ -118,7 +119,7 @@ def move_down(request: HttpRequest, member: Member, character_id: UUID) -> HttpR
 
 
 @campaign_post
-@lands_with_the_fighters
+@lands_in_scene
 def leave(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
     turns.leave_fight(by=member, character_id=character_id)
     return done(request, home=link("table:table", member))
@@ -144,7 +145,8 @@ def attack(request: HttpRequest, member: Member) -> HttpResponse:
 def _attack_dialog(request: HttpRequest, member: Member) -> HttpResponse:
     campaign = member.campaign
     attacker = character_in_play(member, id_in(request.GET, "character"))
-    battle, game, last = battle_of(member), campaign.rules, surroundings_of(campaign)
+    battle = battle_around(request, member, attacker)
+    game, last = campaign.rules, surroundings_of(campaign)
     targets = [each for each in battle.living if each.character.id != attacker.id]
     is_npc, is_blind = attacker.is_npc, battle.wounds[attacker.id].blind
     # The likeliest first: the other side, in the fight, and standing.

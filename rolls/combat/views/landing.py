@@ -1,16 +1,14 @@
-"""The scene in whose story a fight's entries are written."""
+"""Reads which characters and which scene a fight's forms and dialogs are about."""
 
-from functools import wraps
-from typing import Any
 from uuid import UUID
 
-from django.db.models import Q
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 
 from campaigns.models import Member
-from campaigns.web.pages import View, id_in
-from rolls.log.places import place_of, scenes_known_to
-from rolls.obstacles.views.landing import lands_in_scene
+from campaigns.web.pages import id_in
+from characters.models import Character
+from rolls.combat.battle import Battle, battle_of
+from rolls.log.places import scenes_known_to
 
 
 def ids_in(request: HttpRequest, name: str) -> list[UUID]:
@@ -19,26 +17,14 @@ def ids_in(request: HttpRequest, name: str) -> list[UUID]:
     return list(filter(None, (id_in({name: word}, name) for word in words)))
 
 
-def lands_with_the_fighters(view: View) -> View:
-    """In the scene that the table shows, unless its cast leaves out someone whom this concerns.
+def battle_on_screen(request: HttpRequest, member: Member) -> Battle:
+    """The fight of the scene that a GM's dialog was opened from."""
+    scenes = scenes_known_to(member).filter(id__in=[id_in(request.GET, "scene")])
+    return battle_of(member, scenes.values_list("id", flat=True).first())
 
-    That is the route's character, or else everyone in the fight. Damage that answers a hit lands
-    where the hit did.
-    """
-    in_scene = lands_in_scene(view)
 
-    @wraps(view)
-    def placed(request: HttpRequest, member: Member, **ids: Any) -> HttpResponse:
-        scene_id = id_in(request.POST, "scene")
-        if not scene_id or request.POST.get("hit"):
-            return view(request, member, **ids)
-        if apart := scenes_known_to(member).filter(id=scene_id, has_cast=True).first():
-            concerned = Q(combatant__isnull=False) | Q(id__in=ids_in(request, "characters"))
-            if "character_id" in ids:
-                concerned = Q(id=ids["character_id"])
-            seats = member.campaign.characters.filter(concerned).values_list("player", flat=True)
-            if not place_of(apart).includes(seats):
-                return view(request, member, **ids)
-        return in_scene(request, member, **ids)
-
-    return placed
+def battle_around(request: HttpRequest, member: Member, attacker: Character) -> Battle:
+    """The fight where an attacker is. A hidden NPC at the table strikes wherever the GM reads."""
+    if attacker.hidden and not (attacker.apart_in or hasattr(attacker, "combatant")):
+        return battle_on_screen(request, member)
+    return battle_of(member, attacker.apart_in)

@@ -21,12 +21,11 @@ from campaigns.web.pages import (
 )
 from rolls.checks.kinds.roll import SideFacts
 from rolls.combat import dying, props, sight
-from rolls.combat.battle import battle_of
 from rolls.combat.borrowing import require_rule
 from rolls.combat.forms import DesignForm, StrikeForm, TimeForm, design_in, strike_in
 from rolls.combat.kinds.harm import Breakage, Hit
 from rolls.combat.models import Prop
-from rolls.combat.views.landing import lands_with_the_fighters
+from rolls.combat.views.landing import battle_on_screen
 from rolls.combat.wording import BLOW_NAMES, CONDITION_NAMES
 from rolls.combat.wounds import roll_amount
 from rolls.log.gate import seen_or_404
@@ -35,7 +34,7 @@ from rolls.rules.dying import HOURS_A_DAY
 
 
 @campaign_form
-@lands_with_the_fighters
+@lands_in_scene
 def condition(request: HttpRequest, member: Member) -> HttpResponse:
     require_gm(member)
     require_rule(member.campaign, "visibility")
@@ -47,13 +46,13 @@ def condition(request: HttpRequest, member: Member) -> HttpResponse:
         member,
         "rolls/combat/condition.html",
         title=_("Visibility"),
-        battle=battle_of(member),
+        battle=battle_on_screen(request, member),
         conditions=CONDITION_NAMES.items(),
     )
 
 
 @campaign_form
-@lands_with_the_fighters
+@lands_in_scene
 def time(request: HttpRequest, member: Member) -> HttpResponse:
     require_gm(member)
     require_rule(member.campaign, "dying")
@@ -61,7 +60,7 @@ def time(request: HttpRequest, member: Member) -> HttpResponse:
         data = cleaned(TimeForm(request.POST))
         dying.pass_time(by=member, hours=(data["days"] or 0) * HOURS_A_DAY + (data["hours"] or 0))
         return done(request, home=link("table:table", member))
-    living = battle_of(member).living
+    living = battle_on_screen(request, member).living
     sleepers = [fighter for fighter in living if fighter.wakes]
     return page(
         request, member, "rolls/combat/time.html", title=_("Time passes"), sleepers=sleepers
@@ -69,6 +68,7 @@ def time(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 @campaign_form
+@lands_in_scene
 def new_prop(request: HttpRequest, member: Member) -> HttpResponse:
     require_gm(member)
     require_rule(member.campaign, "scenery")
@@ -129,7 +129,7 @@ def strike(request: HttpRequest, member: Member, prop_id: UUID) -> HttpResponse:
         "rolls/combat/strike.html",
         title=prop.name,
         prop=prop,
-        others=member.campaign.props.exclude(id=prop.id),
+        others=member.campaign.props.filter(apart_in=prop.apart_in).exclude(id=prop.id),
         blows=BLOW_NAMES.items(),
         earlier=_earlier_strike(member, id_in(request.GET, "replaces")),
     )

@@ -16,6 +16,7 @@ from rolls.display.markup import MARKUPS, Markup
 from rolls.history import forum
 from rolls.history.outline import Outline
 from rolls.log import gate
+from rolls.log.clocks import clock_at
 from rolls.obstacles.requests import request_known_to
 
 COOKIE = "forum_format"
@@ -59,7 +60,11 @@ def copy_entry(request: HttpRequest, member: Member, entry_id: UUID) -> HttpResp
 def copy_round(request: HttpRequest, member: Member) -> HttpResponse:
     """The round of the entry that `?of=` names, or else the current one."""
     campaign = member.campaign
-    mission_id, number, during = campaign.mission_id, campaign.mission_round, timezone.now()
+    mission_id, number, during = (
+        campaign.mission_id,
+        clock_at(campaign.id).mission_round,
+        timezone.now(),
+    )
     if entry_id := id_in(request.GET, "of"):
         seen = gate.seen_or_404(member.viewer, campaign.id, entry_id)
         mission_id, number, during = seen.mission_id, seen.round, seen.at

@@ -25,10 +25,10 @@ from characters.sheets.roster import characters_known_to
 from characters.sheets.state import Face, roster_of
 from rolls.checks.terms import checked, matchup, why_unable
 from rolls.checks.wording import offered_tests
-from rolls.log.places import in_scene, place_of
+from rolls.log.places import in_scene, place_of, stages_of
 from rolls.models import Scene, Visibility
 from rolls.obstacles import attempts, briefs, obstacles, requests
-from rolls.obstacles.board import Board, board_of
+from rolls.obstacles.board import Board, Present, board_of
 from rolls.obstacles.forms import AskingForm, TermsForm, asking_in, terms_in
 from rolls.obstacles.models import Obstacle
 from rolls.obstacles.requests import Asked
@@ -102,7 +102,7 @@ def _terms_dialog(
         preparing=preparing,
         for_scene=for_scene,
         apart=apart,
-        board=board,
+        board=board if preparing else _offered(board, wanted, apart),
         game=game,
         tests=offered_tests(game),
         skills=[(key, name_of(skill)) for key, skill in skills_of(member.campaign).items()],
@@ -173,7 +173,7 @@ def ask_at(request: HttpRequest, member: Member, obstacle_id: UUID) -> HttpRespo
         title=obstacle.name,
         obstacle=obstacle,
         brief=board.brief(obstacle.state),
-        board=board,
+        board=_offered(board, list(reasons), apart),
         **_who_rolls(reasons),
     )
 
@@ -182,8 +182,17 @@ def _wanted(board: Board, chosen: UUID | None, scene: Scene | None) -> list[Face
     everyone = (*board.squad, *board.absent, *board.npcs)
     if chosen:
         return [who for who in everyone if who.id == chosen]
-    place = place_of(scene)
-    return [who for who in board.squad if place.includes([who.player_id])]
+    if not scene:
+        return list(board.on_stage(None).squad)
+    return [who for who in board.squad if place_of(scene).includes([who.player_id])]
+
+
+def _offered(board: Board, wanted: list[Face], scene: Scene | None) -> Present:
+    """Those who are with the characters that the dialog opens with."""
+    stages = stages_of(wanted)
+    present = board.on_stage(stages.pop() if len(stages) == 1 else scene.id if scene else None)
+    from_elsewhere = (who for who in wanted if who in board.squad and who not in present.squad)
+    return present._replace(squad=(*present.squad, *from_elsewhere))
 
 
 def _specialties(member: Member) -> list[str]:

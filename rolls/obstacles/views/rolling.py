@@ -68,6 +68,7 @@ def roll(request: HttpRequest, member: Member) -> HttpResponse:
         character.level(skill.key),
         board_of(member),
     )
+    present = board.on_stage(character.apart_in)
     left_out = {character.id, *challenges.yet_to_react(member, character.id)}
     rule = game.tests.get(request.GET.get("test", ""), game.main)
     rows = character.skills.filter(key=skill.key)
@@ -83,7 +84,7 @@ def roll(request: HttpRequest, member: Member) -> HttpResponse:
         rule=rule,
         tests=offered_tests(game),
         chances=list(zip(usual, chance_table(rule, (level,), usual)[level], strict=True)),
-        opponents=[other for other in (*board.npcs, *board.squad) if other.id not in left_out],
+        opponents=[other for other in (*present.npcs, *present.squad) if other.id not in left_out],
         specialties=[name for row in rows for name in row.specialties],
         visibilities=visibilities(member),
     )

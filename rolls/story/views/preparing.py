@@ -106,7 +106,11 @@ def add_piece(request: HttpRequest, member: Member, scene_id: UUID) -> HttpRespo
             stays_hidden="hidden" in request.POST,
         )
         return _back(request, member, scene_id)
-    has = {each for ids in scene.pieces.values_list("npc", "obstacle", "prop") for each in ids}
+    has = {
+        each
+        for ids in scene.placements.values_list("character", "obstacle", "prop")
+        for each in ids
+    }
     things = {
         "npc": npcs_known_to(member),
         "obstacle": attempts.in_play(campaign).filter(revealed=False, scene=None).exclude(name=""),

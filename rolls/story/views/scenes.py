@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy
 from campaigns.access import require_gm
 from campaigns.models import Member
 from campaigns.web.pages import campaign_form, campaign_post, cleaned, done, id_in, link, page
+from characters.models import Character
 from characters.sheets.roster import played_characters
 from rolls.combat.borrowing import in_force
 from rolls.models import Scene
@@ -36,10 +37,14 @@ def create(request: HttpRequest, member: Member) -> HttpResponse:
             characters=played_characters(campaign),
             missions=campaign.missions.filter(started_at=None),
         )
+    going = cleaned(SceneForm(request.POST))["characters"]
+    if going and not ("prepared" in request.POST or request.POST.get("mission")):
+        scene = scenes.split(by=member, name=request.POST.get("name", ""), character_ids=going)
+        return done(request, to=_at_the_table(member, scene))
     scene = scenes.make_scene(
         by=member,
         name=request.POST.get("name", ""),
-        character_ids=cleaned(SceneForm(request.POST))["characters"] or None,
+        character_ids=going or None,
         prepared="prepared" in request.POST,
         mission_id=id_in(request.POST, "mission"),
     )
@@ -60,17 +65,21 @@ def prepare(request: HttpRequest, member: Member, scene_id: UUID) -> HttpRespons
             seen_revision=cleaned(SceneForm(request.POST))["revision"],
         )
         return done(request, to=link("story:scene", member, saved.id), notice=_("Notes saved."))
-    pieces = list(scene.pieces.select_related("npc", "obstacle", "prop"))
+    pieces = list(
+        scene.placements.filter(character__player=None).select_related(
+            "character", "obstacle", "prop"
+        )
+    )
     return page(
         request,
         member,
         "rolls/story/scene.html",
         scene=scene,
-        cast=[each.character for each in scene.cast.filter(has_left=False)],
+        cast=_cast_of(scene),
         ready=scene.prepared_posts.select_related("character").prefetch_related(
             "pictures__picture"
         ),
-        npcs=[each for each in pieces if each.npc and each.npc.status == "approved"],
+        npcs=[each for each in pieces if each.character and each.character.status == "approved"],
         obstacles=[each for each in pieces if each.obstacle and not each.obstacle.closed],
         props=[each for each in pieces if each.prop],
         has_objects=in_force(member.campaign).scenery,
@@ -82,9 +91,9 @@ def cast(request: HttpRequest, member: Member, scene_id: UUID) -> HttpResponse:
     scene = gms_scene(member, scene_id)
     if request.method == "POST":
         chosen = cleaned(SceneForm(request.POST))["characters"]
-        scenes.set_cast(by=member, scene_id=scene_id, character_ids=chosen or None)
+        scenes.gather(by=member, scene_id=scene_id, character_ids=chosen or None)
         return done(request, home=link("story:scene", member, scene_id))
-    present = [each.character for each in scene.cast.filter(has_left=False)]
+    present = _cast_of(scene)
     return page(
         request,
         member,
@@ -103,7 +112,7 @@ def open_scene(request: HttpRequest, member: Member, scene_id: UUID) -> HttpResp
 
 @campaign_post
 def close(request: HttpRequest, member: Member, scene_id: UUID) -> HttpResponse:
-    scenes.close_scene(by=member, scene_id=scene_id)
+    scenes.close_scene(by=member, scene_id=scene_id, end_fight="end_fight" in request.POST)
     return done(request, to=link("table:table", member))
 
 
@@ -111,6 +120,11 @@ def close(request: HttpRequest, member: Member, scene_id: UUID) -> HttpResponse:
 def discard(request: HttpRequest, member: Member, scene_id: UUID) -> HttpResponse:
     scenes.discard_scene(by=member, scene_id=scene_id)
     return done(request, to=link("table:table", member))
+
+
+def _cast_of(scene: Scene) -> list[Character]:
+    placed = scene.placements.filter(has_left=False).select_related("character")
+    return [each.character for each in placed if each.character and not each.character.is_npc]
 
 
 def _at_the_table(member: Member, scene: Scene) -> str:

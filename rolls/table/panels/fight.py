@@ -25,7 +25,7 @@ def gms_bar(look: Outlook) -> Panel:
         "gm_bar",
         **_where(look),
         round=battle.round,
-        seen_round=look.campaign.round,
+        seen_round=battle.clock.round,
         skips_turns=bool(battle.turns_left),
         mark=battle.mark if battle.order else "",
         can_go_back=battle.can_go_back,
@@ -42,7 +42,7 @@ def players_bar(look: Outlook) -> Panel:
         **_where(look),
         own=look.battle.played_by(look.seat),
         turn=current.name if current else "",
-        round=look.campaign.mission_round if look.campaign.mission and not current else None,
+        round=look.battle.clock.mission_round if look.campaign.mission and not current else None,
         is_watching=not look.seat.plays,
     )
 
@@ -106,8 +106,13 @@ def players_order(look: Outlook) -> Panel:
     return panel("fight", turns=turns, round=look.battle.round if turns else None)
 
 
+def _own_here(look: Outlook) -> tuple[Fighter, ...]:
+    own = look.battle.played_by(look.seat)
+    return tuple(each for each in own if each.character.apart_in == look.battle.stage_id)
+
+
 def sight(look: Outlook) -> Panel:
-    battle, own = look.battle, look.battle.played_by(look.seat)
+    battle, own = look.battle, _own_here(look)
     lines = (
         (each.character.name if own[1:] else "", line)
         for each in own
@@ -119,7 +124,7 @@ def sight(look: Outlook) -> Panel:
 
 def attack_links(look: Outlook) -> Panel:
     """Offers an attack to those of a player's characters whose turn it is not."""
-    battle, own = look.battle, look.battle.played_by(look.seat)
+    battle, own = look.battle, _own_here(look)
     has_target = look.can_post and bool(battle.order or battle.onlookers or battle.props)
     idle = (each.character for each in own if not each.state and each not in battle.acting)
     return panel(

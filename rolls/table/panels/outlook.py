@@ -58,9 +58,8 @@ class Outlook:
 
     def __init__(self, state: State, seat: Seat, place: Place) -> None:
         self.state, self.seat, self.place = state, seat, place
-        self.campaign, self.roster = state[campaign_slice], state[roster_slice]
+        self.campaign, self.roster = state[campaign_slice], state[roster_slice].seen_by(seat)
         self.board = board_in(state, seat)
-        self.battle = battle_in(state, for_gm=seat.is_gm)
         self.story = storyline_in(state, seat)
         self.unread = unread_by_scene(state, seat)
         # The scene that is being read, and the one where posts, requests and rolls land.
@@ -69,4 +68,13 @@ class Outlook:
         if place.scene_id and not self.scene:
             raise Http404
         self.is_open = not self.scene or self.scene.status == OPEN
+        self.battle = battle_in(state, seat, self._scene_of_play())
         self.can_post = seat.plays and not place.seat_id
+
+    def _scene_of_play(self) -> UUID | None:
+        """The scene whose fight the table shows. A player's is where their character is."""
+        here = self.here if self.is_open else None
+        stages = [each.apart_in for each in self.board.own if not self.seat.is_gm]
+        if stages and (here.id if here and here.cast else None) not in stages:
+            return stages[0]
+        return here.id if here else None

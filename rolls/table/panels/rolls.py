@@ -84,7 +84,7 @@ def asked(look: Outlook) -> Panel:
         "asked",
         calls=calls,
         tries=tries,
-        round=look.campaign.round if tries else None,
+        round=look.battle.clock.round if tries else None,
         has_one_character=len(look.board.own) == 1,
         enters_dice=look.campaign.players_enter_dice,
         awaits_other_side=look.board.is_waiting_for_the_other_side,

@@ -29,6 +29,7 @@ STORY_API = [
     *post("api:add_piece", GM, "scene", {"npc": "{sniper}", "stays_hidden": True}),
     *post("api:set_cast", GM, "prepared_scene", {"characters": ["{driver}"]}, unknown=True),
     *post("api:open_scene", GM, "prepared_scene", unknown=True),
+    *post("api:set_light", GM, "scene", {"condition": "fog"}),
     *post("api:close_scene", GM, "scene"),
     *post("api:share_scene", GM, "scene", given=played_apart),
 ]

@@ -2,8 +2,9 @@ from random import Random
 
 from characters.models import Character
 from rolls.combat.models import Prop
-from rolls.models import CastMember, Scene
+from rolls.models import Scene
 from rolls.obstacles.models import Obstacle
+from rolls.story.models import Placement
 from tests.random_games.faults import ID, Fault, difference
 from tests.random_games.invariants.base import Invariant, facts_of
 
@@ -82,7 +83,7 @@ class SecretsLeaveNoTrace(Invariant):
             return self._all_but(self._named_in(move))
         scene = move.value("scene") if move.route in IN_THE_SCENE else ""
         if scene and Scene.objects.filter(id=scene, has_cast=True).exists():
-            cast = CastMember.objects.filter(scene=scene, has_left=False)
+            cast = Placement.objects.filter(scene=scene, has_left=False)
             return self._all_but(set(cast.values_list("character__player", flat=True)))
         return []
 

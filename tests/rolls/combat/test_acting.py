@@ -10,6 +10,7 @@ from rolls.checks.terms import Terms
 from rolls.combat import acting, damage, offers, props, sight, turns
 from rolls.combat.acting import Aim, Ruling
 from rolls.display.drawing import draw
+from rolls.log.clocks import clock_at
 from rolls.obstacles import requests, rulings
 from rolls.obstacles.board import board_of
 from rolls.obstacles.obstacles import advance_round
@@ -192,7 +193,10 @@ def test_a_hidden_turn_that_ends_a_round_is_logged_in_that_round(cast):
     sniper = make_character(cast.campaign, "Sniper", {}, hidden=True)
     fight(cast, (cast.driver, HIGH), (sniper, LOW))
     turns.next_turn(by=cast.ana)
-    assert (cast.campaign.round, shoot(cast.gm, sniper, cast.driver).entries[0].round) == (2, 1)
+    assert (
+        clock_at(cast.campaign.id).round,
+        shoot(cast.gm, sniper, cast.driver).entries[0].round,
+    ) == (2, 1)
 
 
 def test_darkness_stops_a_weapon_with_a_range_and_calls_off_the_shots_asked_before(borrower, rifle):

@@ -8,6 +8,7 @@ from characters.models import Status
 from characters.sheets import npcs
 from rolls.combat import acting, damage, dying, props, turns
 from rolls.combat.acting import Aim, Ruling
+from rolls.log.clocks import clock_at
 from rolls.log.places import in_scene
 from rolls.obstacles import rulings
 from rolls.obstacles.board import board_of
@@ -151,8 +152,8 @@ def test_closing_a_scene_gives_back_a_shot_that_was_never_rolled(cast):
 
 def turns_to_the_rounds_end(cast):
     cast.campaign.refresh_from_db()
-    names, now = [], cast.campaign.round
-    while cast.campaign.round == now:
+    names, now = [], clock_at(cast.campaign.id).round
+    while clock_at(cast.campaign.id).round == now:
         names.append(whose_turn(cast.gm))
         turns.next_turn(by=cast.gm)
         cast.campaign.refresh_from_db()

@@ -4,6 +4,7 @@ from characters.gear import armoury
 from rolls.combat import acting, damage, turns
 from rolls.display.storytelling import summary_of
 from rolls.obstacles import rulings
+from rolls.story import pieces
 from tests.cast import make_character, signed_in
 from tests.open_pages import hearing, open_page, pushed_to
 from tests.rolls.combat.skirmish import battle, fight, hurt, last_story, order, url
@@ -26,6 +27,7 @@ def guards(cast, **options):
 def test_an_attack_in_the_cellar_stays_there_while_the_gm_reads_another_scene(cast):
     arm(cast, cast.driver, RIFLE)
     cellar, yard = scene_for(cast, cast.driver), scene_for(cast, name="The yard")
+    pieces.add_piece(by=cast.gm, scene_id=cellar.id, npc_id=cast.sentry.id)
     known, outside = len(log_of(cast.ana)), len(log_of(cast.bia))
     post(cast, cast.ana, "act", cast.driver.id, target=cast.sentry.id, scene=cellar.id)
     attack = cast.campaign.attacks.get()
@@ -41,6 +43,7 @@ def test_an_attack_in_the_cellar_stays_there_while_the_gm_reads_another_scene(ca
 
 def test_nobody_outside_the_cellar_is_shot_from_it_but_they_learn_of_their_own_wounds(cast):
     cellar = scene_for(cast, cast.driver)
+    pieces.add_piece(by=cast.gm, scene_id=cellar.id, npc_id=cast.sentry.id)
     post(cast, cast.gm, "act", cast.sentry.id, target=cast.scout.id, scene=cellar.id, status=422)
     post(cast, cast.gm, "fighter", cast.scout.id, amount=2, scene=cellar.id)
     post(cast, cast.gm, "fighter", cast.driver.id, amount=3, scene=cellar.id)

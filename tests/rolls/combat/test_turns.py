@@ -7,6 +7,7 @@ from characters.points.missions import close_mission, start_mission
 from characters.sheets.npcs import duplicate_npc, retire_npc, set_hidden
 from rolls.combat import dying, turns
 from rolls.combat.models import surroundings_of
+from rolls.log.clocks import clock_at
 from rolls.obstacles import rulings
 from rolls.obstacles.obstacles import advance_round
 from tests.cast import Api, make_character, signed_in
@@ -83,7 +84,7 @@ def test_the_last_turn_opens_a_round_in_which_an_obstacle_can_be_tried_again(cas
     fight(cast, (cast.driver, HIGH), (cast.sentry, LOW))
     try_it(cast.ana, obstacle, cast.driver, LOW, HIGH)
     pass_turns(cast, 2)
-    assert (cast.campaign.round, whose_turn(cast.ana)) == (2, "Conceição")
+    assert (clock_at(cast.campaign.id).round, whose_turn(cast.ana)) == (2, "Conceição")
     assert try_it(cast.ana, obstacle, cast.driver, HIGH, LOW).round == 2
 
 
@@ -114,9 +115,11 @@ def test_while_a_hidden_npc_acts_the_table_has_already_moved_on(cast, sniper, fa
     assert order(cast.ana) == ["Conceição", "Sentinela"]
     for expected in gms_turns:
         assert whose_turn(cast.gm) == expected
-        before = (whose_turn(cast.ana), cast.campaign.round)
+        before = (whose_turn(cast.ana), clock_at(cast.campaign.id).round)
         pass_turns(cast)
-        assert ((whose_turn(cast.ana), cast.campaign.round) == before) == (expected == "Sniper")
+        assert ((whose_turn(cast.ana), clock_at(cast.campaign.id).round) == before) == (
+            expected == "Sniper"
+        )
 
 
 def test_an_npc_revealed_on_its_turn_takes_it_in_the_open(cast, sniper):
@@ -124,7 +127,7 @@ def test_an_npc_revealed_on_its_turn_takes_it_in_the_open(cast, sniper):
     set_hidden(by=cast.gm, npc_id=sniper.id, hidden=False)
     assert whose_turn(cast.ana) == "Sniper"
     pass_turns(cast)
-    assert (whose_turn(cast.ana), cast.campaign.round) == ("Conceição", 1)
+    assert (whose_turn(cast.ana), clock_at(cast.campaign.id).round) == ("Conceição", 1)
 
 
 def test_an_npc_hidden_on_its_turn_hands_the_tables_turn_on(cast):
@@ -160,7 +163,7 @@ def test_the_dashboards_step_sent_twice_advances_once(cast, step, round_after, t
     answers = [gm.post(address, fields | {"key": tap}) for tap in ("first", "second")]
     assert [each.status_code for each in answers] == [302, 409]
     cast.campaign.refresh_from_db()
-    assert (cast.campaign.round, whose_turn(cast.ana)) == (round_after, turn_after)
+    assert (clock_at(cast.campaign.id).round, whose_turn(cast.ana)) == (round_after, turn_after)
 
 
 def test_someone_who_leaves_on_their_turn_hands_it_on(cast):
@@ -202,7 +205,7 @@ def test_back_retraces_turns_and_rounds_as_far_as_the_first_turn(cast):
     assert "Turn back" in table_of(cast.gm)
     for expected in reversed(forwards):
         turns.previous_turn(by=cast.gm)
-        assert (cast.campaign.round, whose_turn(cast.ana)) == expected
+        assert (clock_at(cast.campaign.id).round, whose_turn(cast.ana)) == expected
     with pytest.raises(Conflict, match="no earlier turn"):
         turns.previous_turn(by=cast.gm)
 
@@ -226,7 +229,7 @@ def test_back_restores_who_wakes_when_and_forward_again_does_nothing_twice(borro
 
     def state():
         sentry, scout = seen(cast.gm, cast.sentry), seen(cast.gm, cast.scout)
-        return cast.campaign.round, sentry.hit_points, sentry.wakes, scout.wakes
+        return clock_at(cast.campaign.id).round, sentry.hit_points, sentry.wakes, scout.wakes
 
     for _again in range(2):
         assert state() == (1, -18, "Wakes in 1 turn", "Wakes in 3 turns")

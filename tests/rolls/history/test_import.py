@@ -184,7 +184,7 @@ def opens_or_is_refused(cast, document, addresses):
         ("campaign", "moved_skills", {"atencao": "traits"}),
         ("campaign", "ruleset", "mhanan"),
         ("campaign", "mission", None),
-        ("campaign", "round", 0),
+        ("clocks", "round", 0),
         ("seats", "role", "player"),
         ("missions", "started_at", None),
         ("characters", "name", "x" * 81),

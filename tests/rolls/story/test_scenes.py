@@ -119,7 +119,7 @@ def test_a_cast_rolls_against_its_scenes_npc_by_name_and_nowhere_else(cast, stay
     assert log_of(cast.ana)[-1].content.sides[1].dice is None
     assert log_of(cast.bia) == found(cast.bia, q="guarda") == []
 
-    outside = ask(cast, sneaking_past(guard), cast.driver, roll_now=True).entries[0]
+    outside = ask(cast, sneaking_past(guard), cast.scout, roll_now=True).entries[0]
     assert "Guarda" not in drawn(cast.ana, outside) + drawn(cast.bia, outside)
 
 
