@@ -15,8 +15,8 @@ export function beginningOf(post) {
 export function showReplying(form, name, post) {
   const line = form.querySelector(".replying");
   line.hidden = !name;
-  line.querySelector("b").textContent = name ?? "";
-  line.querySelector("b + span").textContent = name && post ? beginningOf(post) : "";
+  line.querySelector("[data-name]").textContent = name ?? "";
+  line.querySelector("[data-beginning]").textContent = name && post ? beginningOf(post) : "";
 }
 
 function requote() {
