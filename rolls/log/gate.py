@@ -149,7 +149,7 @@ def seen_by(
         can_reveal=viewer.is_gm and bool(entry.sealed or not is_for_the_table(entry)),
         subject=subject,
         versions=entry.versions,
-        quoted=entry.quoted and seen_by(viewer, entry.quoted),
+        quoted=seen_by(viewer, entry.quoted) if entry.quoted else None,
         pictures=entry.shown_pictures,
         portrait_id=portrait_for(viewer, entry),
     )

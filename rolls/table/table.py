@@ -94,7 +94,7 @@ def request_page(request: HttpRequest, member: Member, request_id: UUID) -> Http
     )
     draw = TablePanels().drawer(member.campaign_id, "" if is_drawing else get_token(request))
     story = {} if is_drawing else _opening(member, look, cursor)
-    panels = {"panel": draw(shown), "talk": draw(talk(look))}
+    panels: dict[str, Any] = {"panel": draw(shown), "talk": draw(talk(look))}
     return page(request, member, "rolls/table/request.html", **panels, **story)
 
 

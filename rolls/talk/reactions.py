@@ -89,4 +89,4 @@ def changed_since(reader: Member, since: datetime | None) -> dict[UUID, list[Tal
     if since:
         changed = changed.filter(changed_at__gt=since)
     ids = changed.values_list("post", flat=True)[:MOST_CHANGED]
-    return tallies_of(reader, dict.fromkeys(ids))
+    return tallies_of(reader, dict.fromkeys(filter(None, ids)))
