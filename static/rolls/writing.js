@@ -6,6 +6,7 @@ import { keepFocus } from "../site/focus.js";
 import { drafts } from "./drafts.js";
 
 const LONG_PX = 88; // room for two buttons, one above the other
+const MOST_FACES = 6;
 const form = document.getElementById("write");
 if (form) setUpBox();
 
@@ -38,7 +39,32 @@ function setUpBox() {
       id,
       readers: radio?.dataset.readers ?? "…",
       isApart: !radio || "apart" in radio.dataset,
+      seats: radio?.dataset.apart?.split(" "),
     };
+  }
+
+  // While the party is split, the GM's post has no place until they choose one.
+  function currentPlace() {
+    const menu = form.querySelector("#write-to");
+    if (draft.place?.isChosen || !("mustChoose" in menu.dataset))
+      return draft.place ?? placeNamed(here());
+    const readers = menu.firstElementChild.dataset.unchosen;
+    return { id: "", readers, isApart: true, isUnchosen: true };
+  }
+
+  // The ids of the players who will read, or nothing if the whole table will.
+  function seatsOf(place) {
+    if (draft.answers) return draft.answers.seats;
+    if (draft.whisper) return draft.to;
+    return place.isUnchosen ? [] : place.seats;
+  }
+
+  function showFaces(seats) {
+    const faces = form.querySelector(".faces");
+    const reads = ({ dataset }) =>
+      !seats || "gm" in dataset || [...seats, faces.dataset.seat].includes(dataset.seat);
+    const shown = [...faces.children].filter(reads).slice(0, MOST_FACES);
+    for (const face of faces.children) face.hidden = !shown.includes(face);
   }
 
   function choose(select, value) {
@@ -53,13 +79,14 @@ function setUpBox() {
   }
 
   function show() {
-    const place = draft.place ?? placeNamed(here());
+    const place = currentPlace();
     const isWhisper = Boolean(draft.whisper || draft.answers);
     fields.scene.value = place.id;
+    fields.by_default.value = place.isChosen || fields.scene.dataset.fixed ? "" : "true";
     fields.whisper.value = draft.whisper ? "true" : "";
     fields.answers.value = draft.answers?.id ?? "";
     all("[name=place]").forEach(
-      (radio) => (radio.checked = !isWhisper && radio.value === place.id),
+      (radio) => (radio.checked = !isWhisper && !place.isUnchosen && radio.value === place.id),
     );
     for (const name of ["to", "calls", "requests"]) {
       all(`[name=${name}]`).forEach((box) => (box.checked = draft[name].includes(box.value)));
@@ -81,6 +108,8 @@ function setUpBox() {
       .map(([id, text]) => `${form.querySelector(`#${id} summary`).textContent.trim()}: ${text}`)
       .join(" · ");
     form.classList.toggle("whispering", isWhisper);
+    showFaces(seatsOf(place));
+    form.classList.toggle("unaddressed", Boolean(place.isUnchosen) && !isWhisper);
     form.classList.toggle("apart", place.isApart);
     form.classList.toggle("started", isStarted());
     if (isStarted() || isWhisper) form.classList.add("open");
@@ -100,7 +129,7 @@ function setUpBox() {
   }
 
   function save() {
-    if (isStarted()) draft.place ??= placeNamed(here());
+    if (isStarted()) draft.place = currentPlace();
     else if (!draft.place?.isChosen) draft.place = null;
     if (isStarted()) drafts.write(key, draft);
     else drafts.forget(key);
@@ -139,6 +168,13 @@ function setUpBox() {
   form.querySelector(".to-whole-screen").addEventListener("click", async () => {
     (await import("./long_post.js")).openWholeScreen();
   });
+  form.querySelector(".send").addEventListener("click", (event) => {
+    if (!form.matches(".unaddressed")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    form.querySelector("#write-to").open = true;
+    form.querySelector("#write-to summary").focus();
+  });
   fields.text.addEventListener("focus", () => form.classList.add("open"));
   fields.text.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey))
@@ -148,7 +184,8 @@ function setUpBox() {
   document.addEventListener("click", ({ target }) => {
     const [answer, call] = [target.closest("[data-answers]"), target.closest("[data-as]")];
     if (answer) {
-      const answers = { id: answer.dataset.answers, readers: answer.dataset.readers };
+      const { answers: id, readers, seats } = answer.dataset;
+      const answers = { id, readers, seats: seats?.split(" ") };
       Object.assign(draft, { answers, whisper: false, to: [] });
     }
     if (call) draft.as = call.dataset.as;

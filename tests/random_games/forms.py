@@ -124,7 +124,8 @@ def _change(group, luck):
     name = first.attributes.get("name") or ""
     is_wanted = luck.random() < CHANCES.get(name.partition("-")[0], USUAL_CHANCE)
     if kind == "radio":
-        if is_wanted or not (name == "place" or any("checked" in n.attributes for n in group)):
+        has_a_default = name == "place" and not first.parser.css_first("[data-must-choose]")
+        if is_wanted or not (has_a_default or any("checked" in n.attributes for n in group)):
             _mark_only(luck.choice(group), group, "checked")
     elif kind == "checkbox":
         if is_wanted:
@@ -189,7 +190,7 @@ def _in_scene(values, scene):
 
 def _address_the_post(values, form, scene):
     """The writing box's script fills its hidden fields from what is ticked."""
-    values["scene"] = values.pop("place", [scene or values["scene"][0]])
+    values["scene"] = values.get("place", [scene or values["scene"][0]])
     if any(values["answers"]):
         values.pop("to", None)
     elif "to" in values or form.css_first("[data-gm-alone][checked]"):

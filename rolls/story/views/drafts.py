@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from campaigns.models import Member
 from campaigns.web.pages import campaign_aside
 from rolls.story import drafts
+from rolls.story.views.addressing import is_unaddressed
 from rolls.story.views.posts import draft_in
 
 
@@ -15,5 +16,6 @@ def preview(request: HttpRequest, member: Member) -> HttpResponse:
 
 @campaign_aside
 def writing(request: HttpRequest, member: Member) -> HttpResponse:
-    drafts.announce_writing(member, draft_in(request, member))
+    if not is_unaddressed(request, member, draft := draft_in(request, member)):
+        drafts.announce_writing(member, draft)
     return HttpResponse(status=204)

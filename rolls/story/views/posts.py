@@ -19,6 +19,7 @@ from rolls.obstacles.forms import Data, IdList, number, text
 from rolls.obstacles.schemas import RollIn
 from rolls.story import calls, posts
 from rolls.story.queries import posts_known_to
+from rolls.story.views.addressing import require_addressed
 
 OUT_OF_CHARACTER = "out"
 
@@ -44,6 +45,7 @@ class EditForm(forms.Form):
 @campaign_post
 def write(request: HttpRequest, member: Member) -> HttpResponse:
     draft = replace(draft_in(request, member), picture_ids=chosen_pictures(request, member))
+    require_addressed(request, member, draft)
     posts.write_post(by=member, draft=draft)
     return done(request, home=link("table:table", member))
 
@@ -55,7 +57,7 @@ def draft_in(request: HttpRequest, member: Member) -> posts.Draft:
     reply_to_id = id_in(request.POST, "answers")
     return posts.Draft(
         text=request.POST.get("text", ""),
-        scene_id=id_in(request.POST, "scene"),
+        scene_id=id_in(request.POST, "scene") or id_in(request.POST, "place"),
         character_id=None if is_aside else id_in(request.POST, "as"),
         out_of_character=is_aside,
         to=[] if data["whisper"] and not reply_to_id else None,

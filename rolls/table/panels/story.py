@@ -10,6 +10,7 @@ from campaigns.state import Group, group_slice
 from characters.sheets.catalogue import name_of
 from characters.sheets.state import Face, Roster, roster_slice
 from rolls.log.state import Scenes, scenes_slice
+from rolls.story.audience import must_choose_a_place
 from rolls.story.sharing import can_be_shared
 from rolls.story.state import Unread, ready_posts_slice
 from rolls.story.storyline import CLOSED, SceneCard, Storyline, total_unread
@@ -83,6 +84,7 @@ def desk(look: Outlook) -> Panel:
 def writing_choices(look: Outlook) -> Panel:
     state, is_gm, solo = look.state, look.seat.is_gm, look.campaign.rules.solo
     places = [card for card in look.story.open if look.scene in (None, card)]
+    casts = (who for card in places for who in card.cast or ())
     return panel(
         "choices",
         is_gm=is_gm,
@@ -91,6 +93,10 @@ def writing_choices(look: Outlook) -> Panel:
         squad=look.board.squad if is_gm else (),
         places=tuple(card._replace(notes=None) for card in places),
         is_whole_story=not look.scene,
+        must_choose=not look.scene
+        and state.once(must_choose_a_place, state[scenes_slice], look.seat),
+        faces=tuple(dict.fromkeys((*look.board.squad, *casts))),
+        seat_id=look.seat.id,
         listeners=state.once(_listeners, state[group_slice], look.roster, look.seat),
         calls=() if is_gm else look.board.calls,
         skills=state.once(skill_names_in, look.roster) if solo else (),
