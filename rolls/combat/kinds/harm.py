@@ -10,7 +10,7 @@ from campaigns.lib.text import signed
 from campaigns.models import Member
 from rolls.combat import wording
 from rolls.combat.kinds.fight import FightEntry
-from rolls.combat.models import Prop
+from rolls.combat.models import Harm
 from rolls.combat.undoing import undo_harms
 from rolls.log.facts import PUBLIC, SEARCHED, Facts, Id, Name, Number, Unless
 from rolls.log.kind import Seen
@@ -124,9 +124,9 @@ class Breakage(Harming):
     hits: Annotated[list[Hit], PUBLIC, Field(min_length=1, max_length=2)]
 
     def offers_undo(self, seen: Seen) -> bool:
-        """A strike can be undone or edited while all that it hit is still there."""
-        ids = {hit.prop for hit in self.hits}
-        return super().offers_undo(seen) and Prop.objects.filter(id__in=ids).count() == len(ids)
+        """A strike can be undone or edited until something that it hit is removed or mended."""
+        harms = Harm.objects.filter(entry=seen.id)
+        return super().offers_undo(seen) and harms.count() == len(self.hits)
 
     def summary(self, seen: Seen) -> Summary:
         broken = ", ".join(hit.name for hit in self.hits if not hit.after)

@@ -64,9 +64,14 @@ def test_only_the_gm_is_offered_the_gear_of_someone_who_is_down(cast, rifle):
     assert (is_offered_to(cast.ana), is_offered_to(cast.gm)) == (False, True)
 
 
-def test_a_strike_on_an_object_that_is_gone_offers_no_edit(cast, rifle):
-    door = props.make_prop(by=cast.gm, design=props.Design(name="Door", dno=9), hidden=False)
+@pytest.mark.parametrize("is_removed", [True, False])
+def test_a_strike_on_an_object_that_is_gone_or_mended_offers_no_edit(cast, rifle, is_removed):
+    design = props.Design(name="Door", dno=9)
+    door = props.make_prop(by=cast.gm, design=design, hidden=False)
     props.strike_prop(by=cast.gm, prop_id=door.id, strike=props.Strike(amount="3"))
     assert "?replaces=" in table_of(cast.gm)
-    props.remove_prop(by=cast.gm, prop_id=door.id)
+    if is_removed:
+        props.remove_prop(by=cast.gm, prop_id=door.id)
+    else:
+        props.edit_prop(by=cast.gm, prop_id=door.id, design=design, repaired=True)
     assert "?replaces=" not in table_of(cast.gm)
