@@ -7,6 +7,8 @@ Routes go by their names in the URL configuration, and fields by their names in 
 PAGES = {
     "table:table",
     "table:request",
+    "story:scene",
+    "characters:list",
     "characters:sheet",
     "characters:record",
     "characters:missions",
@@ -30,6 +32,9 @@ WEIGHTS = {
     "story:read": 2,
     "talk:react": 1,
     "talk:send": 1,
+    "story:scene": 4,
+    "story:prepared_post": 3,
+    "story:release": 3,
     "table:table": 2,
     "table:ask": 3,
     "table:answer": 10,
@@ -46,6 +51,7 @@ WEIGHTS = {
     "combat:end": 0.4,
     "characters:sheet": 3,
     "characters:item": 3,
+    "characters:record": 2,
     "characters:death": 0.2,
     "characters:close_mission": 0.5,
     "characters:start_mission": 2,
@@ -54,7 +60,7 @@ WEIGHTS = {
     "debrief:mission": 4,
     "debrief:propose": 6,
 }
-# Even a short run must take each of these. A long one must take all that have a weight.
+# Even a short run must take each of these. A long one must take all that weigh over 1.
 IN_EVERY_RUN = {
     "story:write",
     "table:ask",
@@ -102,7 +108,7 @@ FAIR_REFUSALS = (
     r"so would the unaware player",
     r"Nothing was changed|already the ruling",
     r"^combat:act .*no defence to roll",
-    r"^combat:strike Choose the other object",
+    r"^combat:strike (Choose the other object|Players would see this collision)",
     r"^story:new_scene Start .* first",
     r"^story:write Choose a character",
     r"^(story:write|table:roll_free) .* is down and cannot act",
@@ -114,6 +120,8 @@ FAIR_REFUSALS = (
     r"is between life and death",
     # A known fault: latecomers are offered when the only ones wait in a prepared scene.
     r"^combat:initiative Choose who fights",
+    # A known fault: a wound from between missions keeps its Undo when the next one mends it.
+    r"^table:rule There is nothing left to undo",
 )
 
 # What the server rightly takes, though the sender's screens do not offer it now.

@@ -8,6 +8,8 @@ from tests.random_games.offers import SUBMIT, can_be_used, label_of, parse
 
 FIELDS = "input, select, textarea"
 CHOICES = ("radio", "checkbox", "select")
+# By route: a hidden field that the server does not read.
+ONLY_TELLS_TAPS_APART = {"table:attempt": "round"}
 PER_PAGE = ("csrfmiddlewaretoken", "key")
 # The parts of a form that the styles hide, by what is ticked in it.
 HIDDEN_BY_STYLES = """
@@ -85,6 +87,7 @@ def could_send(offer, values):
     if form.tag != "form":
         return _own_value(form).items() <= values.items()
     hidden = _values(each for each in form.css("input[type=hidden]") if _is_sent(each))
+    hidden.pop(ONLY_TELLS_TAPS_APART.get(offer.route), None)
     buttons = [_own_value(each) for each in form.css(SUBMIT) if can_be_used(each)]
     has_the_button = any(each.items() <= values.items() for each in buttons)
     return has_the_button and (form.id == "write" or hidden.items() <= values.items())

@@ -6,8 +6,8 @@ from tests.random_games.offers import Offer, offers_in_html, parse
 
 
 def writing_box(seat):
-    """The box is loaded once, and only its choices are pushed."""
-    if seat.loaded_box:
+    """The box is loaded once, and only its choices are pushed. A closed scene hides it."""
+    if seat.loaded_box and not seat.page.css_first("#shut p"):
         box = parse(seat.loaded_box).css_first("#write")
         html = box.html.replace(box.css_first("#write-choices").html, seat.live["write-choices"])
         yield Offer(box.attributes["hx-post"], "", "post", html)

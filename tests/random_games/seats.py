@@ -26,7 +26,8 @@ class Seat:
         self.only_scene = page.css_first("#log").attributes["data-scene"]
         box = page.css_first("#write")
         self.loaded_box = box.html if box else ""
-        self._box_links = [o for o in offers_in_html(self.loaded_box) if o.kind != "post"]
+        fixed = offers_in_html(self.loaded_box + page.css_first("nav.tabs").html)
+        self._links = [offer for offer in fixed if offer.kind != "post"]
         self._content = None
         self.receive([])
 
@@ -72,6 +73,9 @@ class Seat:
         for tool in card.css("[data-author][hidden]"):
             if tool.attributes["data-author"] == str(self.member.id) or self.is_gm:
                 del tool.attrs["hidden"]
+        # A script keeps a reply's quotation in step with the post that it quotes.
+        for quotation in card.css("[data-quotes] span"):
+            quotation.decompose()
         return card.html
 
     def cards_in(self, page):
@@ -81,7 +85,7 @@ class Seat:
         """Those of the table and of its story, or of only the last few `cards`."""
         shown = list(self.cards.values())[-cards:] if cards else self.cards.values()
         on_cards = [offer for html in shown for offer in offers_in_html(html)]
-        return [*self._live_offers, *on_cards, *self._box_links, *self._scripted]
+        return [*self._live_offers, *on_cards, *self._links, *self._scripted]
 
     def get(self, address, *, as_dialog=False):
         if not as_dialog:

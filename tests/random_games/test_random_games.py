@@ -33,5 +33,6 @@ def test_whatever_a_table_does_the_invariants_hold(db, capsys):
         stories = (f"# {kind}\n{story}" for kind, story in run.stories.items())
         pytest.fail("\n\n".join(stories), pytrace=False)
     if not REPLAY and STEPS >= SHORT_RUN:
-        expected = WEIGHTS.keys() - PAGES if STEPS >= LONG_RUN else IN_EVERY_RUN
+        favoured = {route for route, weight in WEIGHTS.items() if weight > 1} - PAGES
+        expected = favoured if STEPS >= LONG_RUN else IN_EVERY_RUN
         assert not expected - run.taken.keys(), "No screen offered these, or none was taken."

@@ -1,15 +1,20 @@
+import os
+
 from characters.models import Status
+from rolls.combat.models import Harm
 from tests.open_pages import on_another_server
 from tests.random_games.faults import Fault, difference
 from tests.random_games.invariants.base import Invariant
 from tests.random_games.offers import parse
 from tests.random_games.seats import live_parts
 
+RELOAD_EVERY = int(os.environ.get("RANDOM_RELOAD_EVERY", 1))
+
 
 class PushedEqualsFresh(Invariant):
     """An open table shows what a reload would.
 
-    A load costs nearly as much as the rest of a step, so each step checks one seat, in turn.
+    A load costs as much as the rest of a step, so the seats are checked one at a time.
     """
 
     def __init__(self, game):
@@ -19,7 +24,9 @@ class PushedEqualsFresh(Invariant):
     def after(self, step):
         if step.was_taken and step.move.seat.is_gm:
             self._reload_lapsed_tools()
-        self._check(self.game.seats[self.game.steps % len(self.game.seats)])
+        turn, steps_since = divmod(self.game.steps, RELOAD_EVERY)
+        if not steps_since:
+            self._check(self.game.seats[turn % len(self.game.seats)])
 
     def at_the_end(self):
         for seat in self.game.seats:
@@ -39,7 +46,7 @@ class PushedEqualsFresh(Invariant):
         return (
             dead.count(),
             campaign.missions.exclude(closed_at=None).count(),
-            campaign.props.count(),
+            Harm.objects.filter(prop__campaign=campaign).count(),
         )
 
     def _check(self, seat):
