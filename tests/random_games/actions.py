@@ -116,7 +116,7 @@ FAIR_REFUSALS = (
     r"^table:ask(_at)? .*(is down|already past|try again|is over for|is locked for)",
     # The button stays, since its refusal says what to do first.
     r"Undo that first",
-    r"choose No damage, first",
+    r"choose No damage, first|End it first",
     r"is between life and death",
     # A known fault: latecomers are offered when the only ones wait in a prepared scene.
     r"^combat:initiative Choose who fights",

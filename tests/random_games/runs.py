@@ -77,6 +77,11 @@ class Run:
             lines.append(f"{route:32}" + "".join(f"{count:7} " for count in counts))
         return "\n".join([*lines, *(f"{n} × {kind}" for kind, n in self.times_met.items())])
 
+    def _is_over(self, steps):
+        """It gives up where a fault ends nearly every game as it begins."""
+        is_hopeless = self.times_met.total() > 12 + self.steps.total() / 20
+        return is_hopeless or self.steps.total() >= steps
+
     def play(self, steps, run_seed):
         """Shares the steps among the shipped games."""
         run, length = self, min(LONGEST_GAME, -(-steps // len(GAMES)))
@@ -89,7 +94,7 @@ class Run:
 
             @rule()
             def someone_moves(self):
-                if run.steps.total() >= steps:
+                if run._is_over(steps):
                     return
                 if not self.has_begun:
                     self.has_begun = True
@@ -108,7 +113,7 @@ class Run:
             derandomize=False,
             suppress_health_check=list(HealthCheck),
         )
-        while self.steps.total() < steps:
+        while not self._is_over(steps):
             machine = seed(f"{run_seed} {self.games}")(lambda: Table())
             run_state_machine_as_test(machine, settings=options)
 
