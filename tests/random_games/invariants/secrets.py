@@ -77,8 +77,9 @@ class SecretsLeaveNoTrace(Invariant):
         if is_secret or move.route == "story:read":
             return self._all_but({move.seat.member.id})
         if answered := move.value("answers"):
-            (whisper,) = (each for each in self.game.log if str(each.id) == answered)
-            return self._all_but({*whisper.seats, *self._named_in(move)})
+            (post,) = (each for each in self.game.log if str(each.id) == answered)
+            if post.kind == "whisper":
+                return self._all_but({*post.seats, *self._named_in(move)})
         if move.value("whisper") or move.value("visibility") in ("private", "secret"):
             return self._all_but(self._named_in(move))
         scene = move.value("scene") if move.route in IN_THE_SCENE else ""
