@@ -80,13 +80,16 @@ function setUpBox() {
 
   function show() {
     const place = currentPlace();
-    const isWhisper = Boolean(draft.whisper || draft.answers);
+    const isWhisper = Boolean(draft.whisper || (draft.answers && !draft.answers.isOpen));
     fields.scene.value = place.id;
     fields.by_default.value = place.isChosen || fields.scene.dataset.fixed ? "" : "true";
     fields.whisper.value = draft.whisper ? "true" : "";
     fields.answers.value = draft.answers?.id ?? "";
+    showReply();
     all("[name=place]").forEach(
-      (radio) => (radio.checked = !isWhisper && !place.isUnchosen && radio.value === place.id),
+      (radio) =>
+        (radio.checked =
+          !isWhisper && !draft.answers && !place.isUnchosen && radio.value === place.id),
     );
     for (const name of ["to", "calls", "requests"]) {
       all(`[name=${name}]`).forEach((box) => (box.checked = draft[name].includes(box.value)));
@@ -109,10 +112,13 @@ function setUpBox() {
       .join(" · ");
     form.classList.toggle("whispering", isWhisper);
     showFaces(seatsOf(place));
-    form.classList.toggle("unaddressed", Boolean(place.isUnchosen) && !isWhisper);
-    form.classList.toggle("apart", place.isApart);
+    form.classList.toggle(
+      "unaddressed",
+      Boolean(place.isUnchosen) && !draft.whisper && !draft.answers,
+    );
+    form.classList.toggle("apart", place.isApart && !draft.answers);
     form.classList.toggle("started", isStarted());
-    if (isStarted() || isWhisper) form.classList.add("open");
+    if (isStarted() || isWhisper || draft.answers) form.classList.add("open");
     grow();
   }
 
@@ -134,6 +140,22 @@ function setUpBox() {
     if (isStarted()) drafts.write(key, draft);
     else drafts.forget(key);
     show();
+  }
+
+  // The draft keeps no word of the post, which may be withdrawn.
+  async function showReply() {
+    const line = form.querySelector(".replying");
+    line.hidden = !draft.answers;
+    line.firstElementChild.dataset.quotes = fields.answers.value;
+    if (line.hidden) return line.querySelector("[data-beginning]").replaceChildren();
+    const { showReplying } = await import("./talk/quotes.js");
+    showReplying(form, draft.answers?.name, document.getElementById(`entry-${draft.answers?.id}`));
+  }
+
+  // What was written for a few readers is kept for the GM, until its author chooses others.
+  function stopReplying() {
+    Object.assign(draft, { whisper: isStarted() && !draft.answers.isOpen, answers: null });
+    save();
   }
 
   form.addEventListener("input", ({ target }) => {
@@ -184,15 +206,23 @@ function setUpBox() {
   document.addEventListener("click", ({ target }) => {
     const [answer, call] = [target.closest("[data-answers]"), target.closest("[data-as]")];
     if (answer) {
-      const { answers: id, readers, seats } = answer.dataset;
-      const answers = { id, readers, seats: seats?.split(" ") };
+      const { answers: id, name, readers, seats, open } = answer.dataset;
+      const { scene } = answer.closest(".entry").dataset;
+      const present = seats?.split(" ") ?? placeNamed(scene).seats;
+      const answers = { id, name, readers, seats: present, isOpen: open !== undefined };
       Object.assign(draft, { answers, whisper: false, to: [] });
     }
+    if (target.closest("#write .replying button")) stopReplying();
     if (call) draft.as = call.dataset.as;
     if (answer || call) {
       save();
       fields.text.focus();
-    } else if (!target.closest("#write, dialog") && !isStarted() && !form.matches(".whispering")) {
+    } else if (
+      !target.closest("#write, dialog") &&
+      !isStarted() &&
+      !draft.whisper &&
+      !draft.answers
+    ) {
       form.classList.remove("open");
     }
   });

@@ -32,7 +32,7 @@ def chat_tab(phone):
 def test_a_reply_takes_two_taps_and_its_quote_goes_with_a_withdrawal(ana, gm, cast):
     post = say(cast.bia, "A zebra! ||It is painted.||", cast.scout)
     expect(newest_entry(ana).locator(".entry-tools")).to_have_css("opacity", "0")
-    within(2, story(ana).get_by_text("A zebra!").first, button(story(ana), "Reply"))
+    within(2, newest_entry(ana).locator(".post-author"), button(story(ana), "Reply"))
     expect(ana.locator("#write .replying")).to_contain_text("Tião A zebra! …")
     send(ana, "Where?")
     expect(ana.locator("#write .replying")).to_be_hidden()

@@ -193,7 +193,8 @@ function setUpBox() {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     if (matchMedia("(pointer: coarse)").matches) return;
     event.preventDefault();
-    if (text.value.trim() || form.querySelector("ul li")) form.requestSubmit();
+    if (text.value.trim() || form.querySelector("ul li"))
+      form.querySelector("[type=submit]").click();
   });
   pane.addEventListener("click", ({ target }) => {
     const button = target.closest("[data-replies], .replying button");

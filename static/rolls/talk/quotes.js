@@ -4,7 +4,7 @@ const log = document.getElementById("log");
 const { withdrawn } = document.getElementById("post-tools").dataset;
 const changed = new Map(); // by the id of a post that was edited or withdrawn: how it now begins
 
-export function beginningOf(post) {
+function beginningOf(post) {
   const text = post.querySelector(".prose")?.cloneNode(true);
   if (!text) return withdrawn;
   text.querySelectorAll(".spoiler").forEach((each) => each.replaceWith("…"));
@@ -26,11 +26,12 @@ function requote() {
   }
 }
 
-document.addEventListener("entry", ({ detail }) => {
-  if (!/^[^>]*data-kind="(edit|withdrawal)"/.test(detail)) return;
-  const post = new DOMParser().parseFromString(detail, "text/html").body.lastElementChild;
+// `html` is an edit or a withdrawal, followed by its post as that now stands.
+export function followChange(html) {
+  const post = new DOMParser().parseFromString(html, "text/html").body.lastElementChild;
   changed.set(post.id.replace("entry-", ""), beginningOf(post));
   requote();
-});
+}
+
 // A reply that arrived earlier may be placed on the page only now.
 new MutationObserver(requote).observe(log, { childList: true });

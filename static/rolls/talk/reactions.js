@@ -22,17 +22,15 @@ function placeRows() {
   }
 }
 
-follow("reacted", document.getElementById("talk").dataset.reacted, async (since) => {
-  const rows = await fetchElements(reactions, { since });
-  rows?.forEach((row) => waiting.set(row.id, row));
-  placeRows();
-  return rows;
-});
+let check;
+export function catchUp(known) {
+  check ??= follow("reacted", known, async (since) => {
+    const rows = await fetchElements(reactions, { since });
+    for (const row of rows ?? []) waiting.set(row.id, row);
+    placeRows();
+    return rows;
+  });
+  check();
+}
 
-// A row goes with its post, and comes back with it.
-new MutationObserver(() => {
-  for (const row of log.querySelectorAll(".reactions")) {
-    if (row.previousElementSibling?.id !== row.id.replace("reactions", "entry")) row.remove();
-  }
-  placeRows();
-}).observe(log, { childList: true });
+new MutationObserver(placeRows).observe(log, { childList: true });
