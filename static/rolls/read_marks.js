@@ -22,9 +22,10 @@ let hasUnreadPosts = false,
 const idOf = (entry) => entry.id.replace("entry-", "");
 // A roll that was just revealed has moved to the end, out of its place in the story.
 const inOrder = () => [...log.querySelectorAll(".entry:not(.fresh[data-revealed])")];
-const isSeen = (entry) => begun.has(idOf(entry)) && ended.has(idOf(entry));
-const isAnothersPost = (entry) =>
-  ![undefined, seat].includes(entry.querySelector("[data-author]")?.dataset.author);
+const authorOf = (entry) => entry.querySelector("[data-author]")?.dataset.author;
+const isAnothersPost = (entry) => ![undefined, seat].includes(authorOf(entry));
+const isSeen = (entry) =>
+  authorOf(entry) === seat || (begun.has(idOf(entry)) && ended.has(idOf(entry)));
 
 export const isInSight = () =>
   log.clientHeight > 0 &&
@@ -112,6 +113,7 @@ function setCookie(entryId) {
   document.cookie = `read.${seat}.${scene}=${entryId}; path=/; samesite=lax; max-age=${entryId ? 604800 : 0}`;
 }
 
+// Returns false if it is worth another try.
 async function post(address, fields) {
   const answer = await fetch(pages + address, {
     method: "POST",
@@ -119,7 +121,7 @@ async function post(address, fields) {
     body: new URLSearchParams(fields),
     keepalive: true,
   }).catch(() => null);
-  if (answer?.status === 204) return true;
+  if ([204, 404].includes(answer?.status)) return true;
   slowTimer ??= setTimeout(sendMarks, MARK_AFTER_MS);
   return false;
 }

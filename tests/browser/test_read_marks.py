@@ -195,3 +195,13 @@ def test_what_came_behind_another_pane_is_shown_from_its_start(ana, cast):
     to_pane(ana, "At hand")
     expect(card(ana, missed[0])).to_be_in_viewport()
     assert puts_it_away(ana, cast) > 10
+
+
+def test_her_own_long_post_leaves_no_gap_behind_her(ana, cast):
+    send(ana, "I talk.\n\n" * 60)
+    expect(newest_entry(ana)).to_contain_text("I talk.")
+    story(ana).evaluate("log => log.scrollTop = log.scrollHeight")
+    expect(newest_entry(ana).get_by_text("I talk.").last).to_be_in_viewport()
+    answer = say(cast.gm, "Enough.")
+    card(ana, answer).scroll_into_view_if_needed()
+    wait_until(lambda: str(answer.id) in ana.evaluate("document.cookie"))
