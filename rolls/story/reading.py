@@ -17,10 +17,10 @@ from rolls.log import gate
 from rolls.log.kind import Seen
 from rolls.log.places import scenes_known_to
 from rolls.models import EDIT, WITHDRAWAL, Entry
-from rolls.story.models import ReadAhead, ReadMark
+from rolls.story.models import ReadAhead
 from rolls.story.queries import posts_known_to
 from rolls.story.state import Unread
-from rolls.story.unread import mark_of
+from rolls.story.unread import mark_of, may_be_behind
 
 PAGE_SIZE = 30
 # What is shown again above the place where the story opens.
@@ -43,8 +43,7 @@ def open_story(
     A newcomer has stopped nowhere, and so opens at the end unless a post is unread.
     """
     has_unread_post = any(scene_id in (None, place) for place in unread)
-    has_begun = has_unread_post or ReadMark.objects.filter(seat=member).exists()
-    if has_begun and (first := _first_unseen(member, scene_id)):
+    if (has_unread_post or may_be_behind(member)) and (first := _first_unseen(member, scene_id)):
         return replace(page_around(member, first, scene_id), first_unread=first)
     return page_before(member, None, scene_id)
 

@@ -33,6 +33,17 @@ _FORGET_WHAT_MARKS_COVER = """
             AND mark.seat_id = %(seat)s AND mark.position >= entry.position
             AND (mark.scene_id = entry.scene_id
                 OR (mark.scene_id IS NULL AND entry.scene_id IS NULL)))"""
+_AFTER_THE_MARK = """
+    SELECT 1 FROM rolls_entry
+    WHERE campaign_id = %(campaign)s AND by_id <> %(seat)s AND scene_id {scene}
+        AND position > COALESCE((
+            SELECT position FROM story_readmark
+            WHERE seat_id = %(seat)s AND scene_id {scene}), 0)"""
+_MAY_BE_BEHIND = f"""
+    SELECT 1 WHERE EXISTS (SELECT 1 FROM story_readmark WHERE seat_id = %(seat)s) AND (
+        EXISTS ({_AFTER_THE_MARK.format(scene="IS NULL")}) OR EXISTS (
+            SELECT 1 FROM rolls_scene scene WHERE scene.campaign_id = %(campaign)s
+                AND EXISTS ({_AFTER_THE_MARK.format(scene="= scene.id")})))"""
 
 
 @action
@@ -66,6 +77,11 @@ def mark_read_ahead(*, by: Member, entry_ids: Collection[UUID]) -> None:
     ReadAhead.objects.bulk_create(rows, ignore_conflicts=True)
     sql.execute(_FORGET_WHAT_MARKS_COVER, seat=by.id)
     concerns_only(by, ReadAhead)
+
+
+def may_be_behind(member: Member) -> bool:
+    """Whether they have a mark, and others have written past one. It counts secret entries too."""
+    return bool(sql.select(tuple[int], _MAY_BE_BEHIND, campaign=member.campaign_id, seat=member.id))
 
 
 def mark_of(member: Member, scene: OuterRef | None) -> Coalesce:

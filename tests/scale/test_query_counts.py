@@ -70,4 +70,4 @@ def test_the_table_the_dashboard_and_the_history(seats):
         "last page": visit(player, f"history/?cursor={oldest}"),
         "filter": visit(player, f"history/?character={player.characters.get().id}&skill=atencao"),
         "search": visit(player, "history/?q=zarabatana"),
-    } == {"table": 8, "dashboard": 8, "history": 9, "last page": 10, "filter": 11, "search": 14}
+    } == {"table": 9, "dashboard": 9, "history": 9, "last page": 10, "filter": 11, "search": 14}

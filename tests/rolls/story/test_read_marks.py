@@ -1,4 +1,5 @@
 import re
+from functools import partial
 from uuid import uuid4
 
 import pytest
@@ -10,12 +11,13 @@ from campaigns.actions import seated
 from campaigns.lib.refusals import TooLarge
 from rolls.checks.free import roll_free
 from rolls.log.places import in_scene
-from rolls.story import carried_marks
+from rolls.story import carried_marks, reading
 from rolls.story.models import ReadAhead
 from rolls.story.unread import mark_read, mark_read_ahead
 from tests.cast import signed_in
 from tests.open_pages import hearing, open_page
 from tests.rolls.story.telling import say, scene_for
+from tests.rolls.story.test_catching_up import fill
 from tests.seeing import open_story, total_unread
 
 
@@ -138,3 +140,20 @@ def test_a_mark_redraws_only_its_readers_table_and_home(cast):
         mark_read(by=cast.ana, entry_id=post.id)
         say(cast.ana)
     assert all(each.is_outdated_by(*heard) for each in screens)
+
+
+@pytest.mark.sqlite
+def test_finding_that_she_is_caught_up_takes_no_more_steps_in_a_longer_story(cast):
+    scene, measured = scene_for(cast), []
+    for count in (100, 500):
+        for place in (scene, None):
+            fill(cast, place, count)
+        mark_read(by=cast.ana, entry_id=say(cast.gm).id, every_scene=True)
+        for _step in ("caught up", "behind a secret"):
+            taken = []
+            connection.connection.set_progress_handler(partial(taken.append, 1), 20)
+            assert reading.open_story(cast.ana, None, {}).first_unread is None
+            connection.connection.set_progress_handler(None, 0)
+            measured.append(len(taken))
+            a_roll(cast.gm, scene, visibility="secret")
+    assert all(long < 1.3 * short for short, long in zip(measured[:2], measured[2:], strict=True))
