@@ -1,4 +1,4 @@
-"""What a running server does between requests: notifications, Discord, and filing the log."""
+"""What a running server does between requests: notifications, deadlines, Discord and the index."""
 
 import logging
 import threading
@@ -14,6 +14,7 @@ from campaigns.live.listener import hearing
 from rolls.history.index.indexing import campaigns_behind, catch_up
 from rolls.notify import outbox as notifications
 from rolls.notify.channel import release_connection
+from rolls.notify.deadlines import keep_time
 from rolls.notify.discord import courier, outbox
 from rolls.notify.discord.models import Hook
 from rolls.notify.watching import Watcher, look
@@ -23,6 +24,7 @@ POSTING_SECONDS = 1.0
 FILING_SECONDS = 20.0
 WATCHING_SECONDS = 10.0
 CALLING_SECONDS = 2.0
+TIMEKEEPING_SECONDS = 30.0
 AFTER_A_FAILURE_SECONDS = 10.0
 COURIERS = 8
 CALLERS = 16
@@ -47,6 +49,7 @@ class Background:
             _file: FILING_SECONDS,
             self._watch: WATCHING_SECONDS,
             self._call: CALLING_SECONDS,
+            keep_time: TIMEKEEPING_SECONDS,
         }
         self._loops = [_thread(partial(self._repeat, *chore)) for chore in chores.items()]
 

@@ -5,17 +5,19 @@ The SQL given here must suit both SQLite and PostgreSQL.
 """
 
 from collections.abc import Callable, Hashable
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cache
-from typing import Any, TypeVar, cast
+from typing import Annotated, Any, TypeVar, cast
 from uuid import UUID
 
 from django.db import connection
 from django.db.models import DateTimeField
-from pydantic import TypeAdapter
+from pydantic import AfterValidator, TypeAdapter
 
 Row = TypeVar("Row")
 _TIME: "DateTimeField[datetime, datetime]" = DateTimeField()
+# The type of a column that holds a time. SQLite stores it in UTC, and gives it with no zone.
+Time = Annotated[datetime, AfterValidator(lambda at: at if at.tzinfo else at.replace(tzinfo=UTC))]
 
 
 def select(row: type[Row], sql: str, **values: object) -> tuple[Row, ...]:

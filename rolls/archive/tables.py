@@ -61,15 +61,17 @@ from rolls.log import NOTE_LIMIT, gate
 from rolls.log.places import scenes_known_to
 from rolls.models import Clock, EntryText, PostPicture, Scene, SharedEntry
 from rolls.notify.discord.models import Hook, HookMessage
-from rolls.notify.models import Notification, Watch
+from rolls.notify.models import Absence, Notification, Watch
 from rolls.obstacles.models import Attack, AttackTarget, Attempt, Call, Obstacle, Request
 from rolls.obstacles.requests import ROUNDS_AHEAD
 from rolls.rules.dying import Fate
 from rolls.rules.scenery import Blow
 from rolls.rules.visibility import Condition
 from rolls.story.models import (
+    Mention,
     Placement,
     PostCall,
+    PreparedCall,
     PreparedPicture,
     PreparedPost,
     ReadAhead,
@@ -395,6 +397,9 @@ TABLES = (
         narrowed={"text": text(TEXT_LIMIT)},
     ),
     ExportedTable("post_calls", PostCall, "character__campaign", ("post__position",)),
+    ExportedTable("prepared_calls", PreparedCall, "character__campaign", ("post__created_at",)),
+    ExportedTable("mentions", Mention, "seat__campaign", ("post__position",)),
+    ExportedTable("absences", Absence, "seat__campaign", ("ends_at",)),
     ExportedTable("read_ahead", ReadAhead, "seat__campaign", ("entry__position",)),
     ExportedTable("read_marks", ReadMark, "seat__campaign", ("position",)),
     ExportedTable(

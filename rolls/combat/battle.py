@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
@@ -194,6 +195,12 @@ class Battle:
     @cached_property
     def mark(self) -> str:
         return turn_mark(self._turns)
+
+    @cached_property
+    def turn_began_at(self) -> datetime | None:
+        """A hidden turn does not change it for a player."""
+        moments = (each.turned_at for each in self._combatants.values())
+        return max(filter(None, moments), default=None)
 
     def fights(self, character_id: UUID) -> bool:
         return character_id in self._combatants

@@ -116,6 +116,7 @@ class Combatant(Record):
     owed = models.PositiveSmallIntegerField(default=1)
     missed = models.BooleanField(default=False)
     group = models.CharField(max_length=36, blank=True, default="")
+    turned_at = models.DateTimeField(null=True, help_text="When its turn last began or ended.")
 
     class Meta:
         ordering = ("place",)

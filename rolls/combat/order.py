@@ -9,6 +9,7 @@ from uuid import UUID
 from pydantic import Json
 
 from campaigns.lib import sql
+from campaigns.lib.clock import distinct_now
 from campaigns.models import Campaign
 from campaigns.slices import slice_of, state_of
 from characters.models import Character, Status
@@ -76,11 +77,14 @@ def store_order(campaign: Campaign, stage_id: UUID | None, order: Order) -> None
     stored = {str(row.character_id): row for row in rows}
     update = """
         UPDATE combat_combatant
-        SET place = %(place)s, turn = %(turn)s, owed = %(owed)s, missed = %(missed)s
+        SET place = %(place)s, turn = %(turn)s, owed = %(owed)s, missed = %(missed)s,
+            turned_at = %(turned_at)s
         WHERE character_id = %(character_id)s"""
     for index, place in enumerate(order.places):
         row, turn = stored[place.id], Turn.NOW if place.id == order.turn else Turn.WAITING
         moved = row._replace(place=index, turn=turn.value, owed=place.owed, missed=place.missed)
+        if (moved.turn, moved.owed) != (row.turn, row.owed):
+            moved = moved._replace(turned_at=distinct_now())
         if moved != row:
             sql.execute(update, **moved._asdict())
     steps = [vars(step) for step in order.steps]

@@ -25,6 +25,7 @@ class CombatantState(NamedTuple):
     owed: int
     missed: bool
     group: str
+    turned_at: sql.Time | None
     has_attacked: bool  # on the turn that it is owed next
     stage_id: UUID | None
 
@@ -33,7 +34,7 @@ class CombatantState(NamedTuple):
 def order_slice(campaign_id: UUID) -> Mapping[UUID | None, tuple[CombatantState, ...]]:
     """The turn order of each stage that has a fight."""
     query = """
-        SELECT who.id, place, total, turn, owed, missed, "group", EXISTS (
+        SELECT who.id, place, total, turn, owed, missed, "group", turned_at, EXISTS (
             SELECT 1 FROM table_attack
             WHERE attacker_id = who.id AND round = COALESCE(clock.round, 1) + 1 - owed), apart_in
         FROM characters_character who

@@ -67,6 +67,8 @@ def _environment() -> Environment:
     }
     jinja.filters |= {
         "beginning": beginning,
+        "day": lambda day: date_format(day, "D j M"),
+        "deadline": lambda at: date_format(timezone.localtime(at), "D j M H:i"),
         "linebreaksbr": linebreaksbr,
         "markdown": as_html,
         "moment": lambda at: in_words(at).in_short,

@@ -36,6 +36,14 @@ class PreferencesForm(forms.Form):
             self.add_error("quiet_until", _("Give two different times, or leave both empty."))
 
 
+class AwayForm(forms.Form):
+    until = forms.DateField(
+        label=_("Away until"),
+        widget=forms.DateInput({"type": "date"}),
+        help_text=_("Nobody waits for you before that day, and your notifications are held."),
+    )
+
+
 class SubscriptionForm(forms.Form):
     endpoint = forms.CharField(max_length=2000)
     p256dh = forms.RegexField(r"\A[A-Za-z0-9_-]+=*\Z", max_length=100)

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from django.conf import settings
 from django.db import models
 
+from campaigns.lib.records import Record
 from campaigns.models import Member
 from rolls.notify.discord import models as discord_models  # noqa: F401 (Django finds them here)
 
@@ -72,6 +73,17 @@ class Watch(models.Model):
 
     def __str__(self) -> str:
         return f"watch on {self.seat_id}"
+
+
+class Absence(Record):
+    """A seat is not waited for, or called, until a day. The row goes when that day begins."""
+
+    seat = models.OneToOneField(Member, models.CASCADE, related_name="+")
+    until = models.DateField()
+    ends_at = models.DateTimeField(help_text="When that day begins for its person.")
+
+    def __str__(self) -> str:
+        return f"{self.seat_id} until {self.until}"
 
 
 class Notification(models.Model):

@@ -17,13 +17,15 @@ from campaigns.models import Member
 from characters.sheets.waiting import Waiting
 from rolls.notify.channel import Channel, Message
 from rolls.notify.discord.mention import DiscordMention
-from rolls.notify.models import Notification, Preferences
+from rolls.notify.models import Absence, Notification, Preferences
 from rolls.notify.preferences import calls, preferences_of
 from rolls.notify.push.channel import WebPush
 from rolls.notify.waiting import waits_for
 
 CHANNELS: dict[str, Channel] = {"push": WebPush(), "discord": DiscordMention()}
 TIME_TO_SEE = timedelta(minutes=1)
+# An open page may take a minute to say what it has shown, so unread posts are given longer.
+TIME_TO_READ = timedelta(minutes=3)
 HOLD = timedelta(minutes=2)
 FIRST_BACKOFF_SECONDS = 15
 LONGEST_BACKOFF_SECONDS = 3600
@@ -36,17 +38,26 @@ def enqueue(seat: Member, items: Sequence[Waiting], *, is_nudge: bool = False) -
     The caller holds the seat's `Watch`.
     """
     preferences, is_taken = preferences_of(seat), False
-    due_at = Now() + (timedelta() if is_nudge else TIME_TO_SEE)
     for name, channel in CHANNELS.items():
-        marks = [item.mark for item in _carried(items, channel, preferences, is_nudge)]
+        carried = _carried(items, channel, preferences, is_nudge)
+        marks = [item.mark for item in carried]
+        wait = TIME_TO_READ if all(item.kind == "news" for item in carried) else TIME_TO_SEE
+        due_at = Now() + (timedelta() if is_nudge else wait)
         for subscription in channel.addresses(seat, preferences) if marks else ():
             to = {"seat": seat, "user": seat.user, "channel": name, "subscription": subscription}
             unsent = Notification.objects.filter(courier=None, is_nudge=is_nudge, **to)
             row = unsent.first()
-            if not (row and unsent.filter(id=row.id).update(marks=sorted({*row.marks, *marks}))):
+            if row and unsent.filter(id=row.id).update(marks=sorted({*row.marks, *marks})):
+                unsent.filter(id=row.id, failures=0, due_at__gt=due_at).update(due_at=due_at)
+            else:
                 Notification.objects.create(marks=marks, is_nudge=is_nudge, due_at=due_at, **to)
             is_taken = True
     return is_taken
+
+
+def weigh_again(rows: QuerySet[Notification]) -> None:
+    """Frees what was held back by quiet hours or an absence that have since changed."""
+    rows.filter(courier=None, failures=0).update(due_at=Now() + TIME_TO_SEE)
 
 
 def cancel(seat: Member, marks: Collection[str]) -> None:
@@ -71,10 +82,15 @@ def deliver(row_id: int) -> None:
     if not (row := held.select_related("seat__campaign", "subscription__user").first()):
         return
     preferences, now = preferences_of(row.seat), timezone.now()
-    if morning := preferences.end_of_quiet(now):
-        held.update(courier=None, due_at=Now() + (morning - now))
+    back = Absence.objects.filter(seat=row.seat, ends_at__gt=now).values_list("ends_at", flat=True)
+    if later := back.first() or preferences.end_of_quiet(now):
+        held.update(courier=None, due_at=Now() + (later - now))
         return
-    with translation.override(preferences.language), row.seat.campaign.in_its_words():
+    with (
+        translation.override(preferences.language),
+        timezone.override(preferences.zone),
+        row.seat.campaign.in_its_words(),
+    ):
         message = message_of(row, preferences)
     retry = CHANNELS[row.channel].send(row, preferences, message) if message else None
     if retry and (failures := row.failures + retry.was_tried) < MOST_FAILURES:
@@ -93,6 +109,7 @@ def message_of(row: Notification, preferences: Preferences) -> Message | None:
     still = [item for item in waits_for(seat) if item.mark in row.marks]
     if not (items := _carried(still, CHANNELS[row.channel], preferences, row.is_nudge)):
         return None
+    items = [item for item in items if item.kind != "news"] or items
     text = items[0].text
     if len(items) > 1:
         text = _("%(first)s, and %(count)d more") % {"first": text, "count": len(items) - 1}

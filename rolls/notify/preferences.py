@@ -14,11 +14,13 @@ SUBJECTS = {
     "turn": _("It is my turn in a fight"),
     "call": _("The GM waits for my post"),
     "whisper": _("Someone whispers to me"),
+    "mention": _("Someone mentions me, or replies to me"),
+    "news": _("There are posts that I have not read"),
     "sheet": _("A sheet, a purchase or points wait for me"),
     "nudge": _("The GM nudges me"),
     "ruling": _("As GM, the table waits for me"),
 }
-_SUBJECT_OF_KIND = {"purchase": "sheet", "points": "sheet", "discord": "ruling"}
+_SUBJECT_OF_KIND = {"purchase": "sheet", "points": "sheet", "discord": "ruling", "move": "ruling"}
 
 
 def preferences_of(seat: Member) -> Preferences:

@@ -1,5 +1,7 @@
-"""The notifications' slice of the state: who can be called, and whether Discord answers."""
+"""The slices of the state that say who can be called, who is away, and if Discord answers."""
 
+from collections.abc import Mapping
+from datetime import date
 from functools import partial
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -12,7 +14,7 @@ from campaigns.access import live_seats
 from campaigns.notices import changed
 from campaigns.slices import state_slice
 from rolls.notify.discord.hooks import is_failing
-from rolls.notify.models import Preferences, Subscription
+from rolls.notify.models import Absence, Preferences, Subscription
 from rolls.notify.preferences import reachable_seats
 
 
@@ -28,6 +30,12 @@ class Reach(NamedTuple):
 def reach_slice(campaign_id: UUID) -> Reach:
     seats = reachable_seats().filter(campaign=campaign_id).values_list("id", flat=True)
     return Reach(frozenset(seats), is_failing(campaign_id))
+
+
+@state_slice("notify.Absence campaigns.Member")
+def away_slice(campaign_id: UUID) -> Mapping[UUID | None, date]:
+    """The day on which each seat that is away comes back."""
+    return dict(Absence.objects.filter(seat__campaign=campaign_id).values_list("seat", "until"))
 
 
 @receiver([post_save, post_delete], sender=Subscription)

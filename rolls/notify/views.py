@@ -4,7 +4,6 @@ from uuid import UUID
 
 from django.contrib.auth.decorators import login_required
 from django.db import transaction
-from django.db.models.functions import Now
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import render
@@ -15,12 +14,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from campaigns.access import seats_of, signed_in_user
+from campaigns.access import require_player, seats_of, signed_in_user
 from campaigns.accounts.models import User
 from campaigns.models import Member
-from campaigns.web.pages import campaign_post, cleaned, done, id_in
-from rolls.notify import nudges, outbox, watching
-from rolls.notify.forms import PreferencesForm, SubscriptionForm
+from campaigns.web.pages import campaign_form, campaign_post, cleaned, done, id_in, link, page
+from rolls.notify import absences, nudges, outbox, watching
+from rolls.notify.forms import AwayForm, PreferencesForm, SubscriptionForm
 from rolls.notify.models import Notification, Preferences, Subscription
 from rolls.notify.preferences import SUBJECTS, reachable_seats
 from rolls.notify.push import service, subscriptions
@@ -54,9 +53,7 @@ def _save(user: User, form: PreferencesForm) -> None:
     choices["muted"] = [subject for subject in SUBJECTS if subject not in subjects]
     watching.start_from_now(user)
     Preferences.objects.update_or_create(user=user, defaults=choices | _here())
-    # What the old quiet hours held back is weighed again by the new.
-    held_back = Notification.objects.filter(user=user, courier=None, failures=0)
-    held_back.update(due_at=Now() + outbox.TIME_TO_SEE)
+    outbox.weigh_again(Notification.objects.filter(user=user))
 
 
 def _here() -> dict[str, str]:
@@ -135,3 +132,19 @@ def nudge(request: HttpRequest, member: Member, seat_id: UUID) -> HttpResponse:
     seat = nudges.nudge(by=member, seat_id=seat_id)
     notice = _("%(name)s will be nudged, outside their quiet hours.") % {"name": seat.name}
     return done(request, notice=notice, refresh=False)
+
+
+@campaign_form
+def away(request: HttpRequest, member: Member) -> HttpResponse:
+    require_player(member)
+    if request.method != "POST":
+        title = _("I will be away")
+        return page(request, member, "rolls/notify/away.html", title=title, form=AwayForm())
+    absences.go_away(by=member, until=cleaned(AwayForm(request.POST))["until"])
+    return done(request, home=link("table:table", member))
+
+
+@campaign_post
+def back(request: HttpRequest, member: Member) -> HttpResponse:
+    absences.come_back(by=member)
+    return done(request)

@@ -8,9 +8,10 @@ from campaigns.state import state_for
 from campaigns.web.pages import link
 from characters.sheets.waiting import Waiting, sheets_wait_for
 from rolls.combat.waiting import fight_waits_for
+from rolls.notify.moves import moves_wait_for
 from rolls.notify.state import Reach, reach_slice
 from rolls.obstacles.board import board_in
-from rolls.story.waiting import story_waits_for
+from rolls.story.waiting import news_waits_for, story_waits_for
 
 
 def waits_for(member: Member) -> list[Waiting]:
@@ -57,4 +58,12 @@ def failing_discord(reach: Reach, seat: Seat) -> list[Waiting]:
     return []
 
 
-SOURCES = (fight_waits_for, story_waits_for, _table_waits_for, sheets_wait_for, discord_waits_for)
+SOURCES = (
+    fight_waits_for,
+    story_waits_for,
+    _table_waits_for,
+    moves_wait_for,
+    sheets_wait_for,
+    discord_waits_for,
+    news_waits_for,
+)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, fields
-from datetime import datetime
 from functools import cached_property
 from types import GenericAlias
 from typing import Any, NamedTuple, get_type_hints
@@ -56,7 +55,7 @@ class CallState(NamedTuple):
     rounds: int
     note: str
     is_a_challenge: bool
-    asked_at: datetime
+    asked_at: sql.Time
 
 
 @dataclass(frozen=True, eq=False)

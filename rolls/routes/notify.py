@@ -15,4 +15,6 @@ urlpatterns = [
     path("notifications/count/", views.count, name="count"),
     path("notifications/seen/", views.seen, name="seen"),
     path("c/<uuid:campaign_id>/nudge/<uuid:seat_id>/", views.nudge, name="nudge"),
+    path("c/<uuid:campaign_id>/away/", views.away, name="away"),
+    path("c/<uuid:campaign_id>/back/", views.back, name="back"),
 ]

@@ -28,6 +28,7 @@ _campaign: list[URLPattern | URLResolver] = [
     path("posts/<uuid:post_id>/", posts.change, name="change"),
     path("posts/<uuid:post_id>/withdraw/", posts.withdraw, name="withdraw"),
     path("posts/<uuid:post_id>/stop-waiting/", posts.stop_waiting, name="stop_waiting"),
+    path("calls/<uuid:character_id>/pass/", posts.pass_call, name="pass"),
     path("scenes/new/", scenes.create, name="new_scene"),
     path("scenes/<uuid:scene_id>/", include(_scene)),
     path("prepared/<uuid:prepared_id>/release/", preparing.release, name="release"),

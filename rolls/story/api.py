@@ -14,7 +14,7 @@ from rolls.combat import sight
 from rolls.log.places import in_scene
 from rolls.models import Scene
 from rolls.obstacles.schemas import Made
-from rolls.story import pieces, scenes, schemas, sharing
+from rolls.story import calls, pieces, scenes, schemas, sharing
 from rolls.story.queries import gms_scene
 from rolls.story.state import Unread
 from rolls.story.storyline import SceneCard, call_progress, calls_on, storyline_in, unread_of
@@ -33,15 +33,32 @@ def list_calls(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
         {
             "post": each.post_id,
             "since": each.since.isoformat(),
+            "due": each.due_at,
             "silent": [character.id for character in each.silent],
             "answered": [character.id for character in each.answered],
         }
         for each in call_progress(state, member.seat)
     ] or [
-        {"post": post.id, "since": post.at.isoformat(), "silent": [character.id]}
+        {
+            "post": post.id,
+            "since": post.at.isoformat(),
+            "due": post.due_at,
+            "silent": [character.id],
+        }
         for character, post in calls_on(state, member.seat)
     ]
     return JsonResponse({"items": items, "next": None})
+
+
+@router.post(f"{CAMPAIGN}/calls/pass", response={200: Made, **REFUSALS})
+def pass_call(request: HttpRequest, campaign_id: UUID, body: schemas.PassIn) -> HttpResponse:
+    """Ends the calls on that character, with no post."""
+
+    def pass_it() -> Json:
+        calls.pass_call(by=seat(request), character_id=body.character)
+        return {"id": body.character}
+
+    return json_once(request, 200, pass_it)
 
 
 def _unread_json(left: Unread) -> Json:

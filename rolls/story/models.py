@@ -53,6 +53,8 @@ class PreparedPost(Record):
     scene = models.ForeignKey(Scene, models.CASCADE, related_name="prepared_posts")
     character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")
     text = models.TextField()
+    calls_everyone = models.BooleanField(default=False)
+    days_to_answer = models.PositiveSmallIntegerField(null=True, help_text="From its release.")
     created_at = MomentField()
 
     class Meta:
@@ -69,16 +71,40 @@ class PreparedPicture(Attachment):
         return f"{self.picture_id} in {self.post_id}"
 
 
+class PreparedCall(Record):
+    post = models.ForeignKey(PreparedPost, models.CASCADE, related_name="calls")
+    character = models.ForeignKey(Character, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.character} after {self.post_id}"
+
+
 class PostCall(Record):
-    """A GM's post calls on a character, and waits for its player to post."""
+    """A GM's post calls on a character, and waits for a post in that character, or a pass."""
+
+    class Timing(models.TextChoices):
+        IN_TIME = ""
+        SOON = "soon"
+        LATE = "late"
 
     post = models.ForeignKey(Entry, models.CASCADE, related_name="+")
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    # It ended the call for all who know of it. After a pass, this is the calling post itself.
     answer = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="+")
+    # An answer that some of them cannot read. To them the call still seems to wait.
+    aside = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="+")
+    passed_at = models.DateTimeField(null=True)
+    due_at = models.DateTimeField(null=True)
+    timing = models.CharField(max_length=4, choices=Timing, default="", blank=True)
 
     class Meta:
         indexes = (
             models.Index(fields=["character"], condition=Q(answer=None), name="post_calls_waiting"),
+            models.Index(
+                fields=["character", "passed_at"],
+                condition=Q(passed_at__isnull=False),
+                name="post_calls_passed",
+            ),
         )
         constraints = (
             models.UniqueConstraint(fields=["post", "character"], name="called_once_in_a_post"),
@@ -86,6 +112,17 @@ class PostCall(Record):
 
     def __str__(self) -> str:
         return f"{self.character} after {self.post_id}"
+
+
+class Mention(Record):
+    """A post names someone, or replies to them. It waits for them until they have read it."""
+
+    post = models.ForeignKey(Entry, models.CASCADE, related_name="+")
+    seat = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    is_a_reply = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"{self.seat_id} in {self.post_id}"
 
 
 class ReadMark(Record):

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
 
@@ -25,7 +26,7 @@ from rolls.log.places import Place, in_scene, within
 from rolls.models import KINDS_WITH_TEXT, Entry, EntryText, Visibility
 from rolls.obstacles.kinds.post import Voice
 from rolls.obstacles.schemas import RollIn
-from rolls.story import calls, commands, post_rolls, whispers
+from rolls.story import calls, commands, mentions, post_rolls, whispers
 from rolls.story.kinds.posts import Edit, Post, Speaker, Whisper, Withdrawal
 from rolls.story.queries import posts_known_to
 from rolls.story.replies import Destination, destination_of
@@ -48,6 +49,8 @@ class Draft:
     to_seats: Sequence[UUID] = ()  # a whisper to people, who need no character
     reply_to_id: UUID | None = None  # a post, whose scene and readers this one takes
     calls: Sequence[UUID] = ()
+    calls_everyone: bool = False  # all who will read it, in place of `calls`
+    due_at: datetime | None = None
     rolls: Sequence[RollIn] = ()
     picture_ids: Sequence[UUID] = ()
 
@@ -78,7 +81,7 @@ def write_post(*, by: Member, draft: Draft) -> Entry:
         if character and character.player_id != by.id:
             scene.require_present([character.player_id])
         with within(whispers.place_for(by, to, scene)) as place:
-            called = calls.callable_by(by, draft.calls, place)
+            called = _called(by, draft, place)
             salt = secrets.token_hex(16)
             facts = _facts(by, draft, character, scene_id, called)
             facts.update(text_digest=chain.text_digest(salt, text))
@@ -89,8 +92,9 @@ def write_post(*, by: Member, draft: Draft) -> Entry:
                 attach(by, post.pictures, draft.picture_ids)
             with within(Place(post_id=post.id)):
                 post_rolls.throw(by, rolls)
-    calls.settle_with(by, post, character)
-    calls.make(post, called)
+    calls.settle_with(post, character)
+    calls.make(post, called, draft.due_at)
+    mentions.record(post, text)
     return post
 
 
@@ -117,6 +121,16 @@ def speaker_of(by: Member, draft: Draft) -> Face | None:
     return character
 
 
+def _called(by: Member, draft: Draft, place: Place) -> list[Character]:
+    ids = calls.everyone_in(by, place) if draft.calls_everyone else draft.calls
+    called = calls.callable_by(by, ids, place)
+    if draft.calls_everyone and not called:
+        raise Invalid(_("No character is here to be called on."), "calls")
+    if draft.due_at:
+        calls.check_due(draft.due_at, called)
+    return called
+
+
 def _facts(
     by: Member,
     draft: Draft,
@@ -135,6 +149,8 @@ def _facts(
         facts.update(answers=str(draft.reply_to_id))
     if called:
         facts.update(calls=[each.name for each in called])
+    if draft.due_at:
+        facts.update(due=draft.due_at.astimezone(UTC).isoformat())
     return facts
 
 
@@ -158,6 +174,8 @@ def edit_post(*, by: Member, post_id: UUID, text: str, seen_edits: int | None = 
     salt = secrets.token_hex(16)
     edit = _append_about(by, post, Edit(text_digest=chain.text_digest(salt, text)))
     EntryText.objects.create(entry=edit, post=post, salt=salt, text=text)
+    mentions.forget(post)
+    mentions.record(post, text)
     return post
 
 
@@ -173,6 +191,7 @@ def withdraw_post(*, by: Member, post_id: UUID) -> Entry:
         attach(by, post.pictures, [])
         _append_about(by, post, Withdrawal())
         calls.forget(post)
+        mentions.forget(post)
     return post
 
 

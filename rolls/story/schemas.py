@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from uuid import UUID
 
 from ninja import Field, Schema
-from pydantic import StrictBool, StrictInt
+from pydantic import AwareDatetime, StrictBool, StrictInt
 
 from campaigns.pictures.api import PictureOut
 from campaigns.web.rest import Body
@@ -28,6 +28,7 @@ class DraftIn(Body):
     reply_to: UUID | None = Field(None, description="A post, whose scene and readers this takes.")
     answers: UUID | None = Field(None, description="The same as `reply_to`.")
     calls: Ids = Field(default_factory=list)
+    due: AwareDatetime | None = Field(None, description="With `calls`: when the answers are due.")
     pictures: Ids = Field(default_factory=list)
     rolls: Annotated[list[RollIn], Field(max_length=100)] = Field(default_factory=list)
 
@@ -40,6 +41,7 @@ class DraftIn(Body):
             to=self.to,
             reply_to_id=self.reply_to or self.answers,
             calls=self.calls,
+            due_at=self.due,
             rolls=self.rolls,
             picture_ids=self.pictures,
         )
@@ -48,6 +50,10 @@ class DraftIn(Body):
 class EditIn(Body):
     text: str
     edits: StrictInt | None = Field(None, description="The count that you saw: 409 if it moved.")
+
+
+class PassIn(Body):
+    character: UUID
 
 
 class ReadIn(Body):
@@ -106,6 +112,7 @@ class PostOut(Schema):
     whispered_to: list[str] | None
     reply_to: UUID | None
     called: list[str]
+    due: datetime | None
     text: str
     edits: int
     earlier: list[VersionOut]
@@ -144,6 +151,7 @@ class SceneList(Schema):
 class CallOut(Schema):
     post: UUID
     since: datetime
+    due: datetime | None
     silent: list[UUID]
     answered: list[UUID] | None = Field(None, description="For a GM only.")
 

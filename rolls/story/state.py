@@ -14,7 +14,7 @@ from campaigns.models import Seat
 from campaigns.slices import state_slice
 from characters.models import Status
 from rolls.display.prose import bare_words
-from rolls.models import POST_KINDS, WHISPER_KINDS, Scene, Visibility
+from rolls.models import POST_KINDS, WHISPER_KINDS, Entry, Scene, Visibility
 from rolls.story.models import PostCall, PreparedPost
 
 # Counting stops here, so that a long absence costs no more than a short one.
@@ -26,6 +26,7 @@ class Unread(NamedTuple):
     count: int = 0  # type: ignore[assignment]
     first_id: UUID | None = None
     first_whisper_id: UUID | None = None
+    has_more_than_whispers: bool = False
 
     @property
     def has_whisper(self) -> bool:
@@ -42,6 +43,7 @@ class _UnreadRow(NamedTuple):
     posts: int
     first_id: UUID
     first_whisper_id: UUID | None
+    has_more_than_whispers: bool
 
 
 def _unread_posts(kinds: Collection[str], scene: str) -> str:
@@ -70,7 +72,8 @@ def _unread_in(scene_id: str, scenes: str, same_scene: str) -> str:
     return f"""
         SELECT mark.seat, {scene_id.replace("scene.id", "mark.scene")},
             (SELECT COUNT(*) FROM (SELECT 1 {posts} LIMIT {MOST_COUNTED}) counted),
-            (SELECT post.id {posts} {oldest}), (SELECT post.id {whispers} {oldest})
+            (SELECT post.id {posts} {oldest}), (SELECT post.id {whispers} {oldest}),
+            (SELECT post.id {posts} AND post.kind NOT IN {WHISPER_KINDS} {oldest}) IS NOT NULL
         FROM (
             SELECT seat.id AS seat, seat.role = 'gm' AS is_gm, {scene_id} AS scene,
                 '%%' || REPLACE(CAST(seat.id AS TEXT), '-', '') || '%%' AS among_readers,
@@ -98,12 +101,12 @@ def unread_slice(
     """By seat and then by scene, where anything is unread. None is what lies outside scenes."""
     found: dict[UUID, dict[UUID | None, Unread]] = {seat_id: {} for seat_id in seats}
     for row in sql.select(_UnreadRow, _UNREAD, campaign=campaign_id, seats=seats) if seats else ():
-        found[row.seat_id][row.scene_id] = Unread(row.posts, row.first_id, row.first_whisper_id)
+        found[row.seat_id][row.scene_id] = Unread(*row[2:])
     return found
 
 
 class CallingPost(NamedTuple):
-    """A post that someone has yet to answer."""
+    """A post that someone has yet to answer in front of all its readers."""
 
     id: UUID
     scene_id: UUID | None
@@ -112,6 +115,13 @@ class CallingPost(NamedTuple):
     readers: tuple[UUID, ...] | None  # None is the whole table
     silent: tuple[UUID, ...]  # characters
     answered: tuple[UUID, ...]
+    seem_silent: tuple[UUID, ...]  # also those who have answered, or died, out of sight
+    due_at: datetime | None
+    timing: str
+
+    @property
+    def is_late(self) -> bool:
+        return self.timing == PostCall.Timing.LATE
 
     def is_known_to(self, seat: Seat) -> bool:
         return seat.is_gm or self.readers is None or seat.id in self.readers
@@ -120,29 +130,32 @@ class CallingPost(NamedTuple):
 @state_slice("story.PostCall characters.Character campaigns.Member")
 def calling_posts_slice(campaign_id: UUID) -> tuple[CallingPost, ...]:
     """The oldest is first."""
-    waiting = PostCall.objects.filter(
-        answer=None,
-        character__campaign=campaign_id,
-        character__status=Status.APPROVED,
-        character__player__left_at=None,
+    unended = PostCall.objects.filter(
+        answer=None, character__campaign=campaign_id, character__player__left_at=None
     )
-    if not (post_of := dict(waiting.values_list("id", "post"))):
+    if not (status_of := dict(unended.values_list("id", "character__status"))):
         return ()
-    calls = PostCall.objects.filter(post__in=set(post_of.values())).select_related("post")
+    calls = PostCall.objects.filter(post__in=unended.values("post")).select_related("post")
     by_post = defaultdict(list)
     for call in calls.order_by("post__position", "character"):
         by_post[call.post].append(call)
-    return tuple(
-        CallingPost(
-            post.id,
-            post.scene_id,
-            post.at,
-            is_public=post.visibility == Visibility.PUBLIC,
-            readers=None if post.known else post.seats,
-            silent=tuple(call.character_id for call in calls if call.id in post_of),
-            answered=tuple(call.character_id for call in calls if call.answer_id),
-        )
-        for post, calls in by_post.items()
+    return tuple(_calling_post(post, own, status_of) for post, own in by_post.items())
+
+
+def _calling_post(post: Entry, calls: list[PostCall], status_of: Mapping[UUID, str]) -> CallingPost:
+    living = [each for each in calls if status_of.get(each.id) == Status.APPROVED]
+    silent = [each for each in living if not each.aside_id]
+    return CallingPost(
+        post.id,
+        post.scene_id,
+        post.at,
+        is_public=post.visibility == Visibility.PUBLIC,
+        readers=None if post.known else post.seats,
+        silent=tuple(each.character_id for each in silent),
+        answered=tuple(each.character_id for each in calls if each.answer_id or each.aside_id),
+        seem_silent=tuple(each.character_id for each in calls if each.id in status_of),
+        due_at=calls[0].due_at,
+        timing=silent[0].timing if silent else "",
     )
 
 
@@ -162,6 +175,39 @@ def quotes_slice(campaign_id: UUID) -> Mapping[UUID, str]:
 
 def _beginning(text: str) -> str:
     return Truncator(bare_words(text)).chars(100)
+
+
+class UnreadMention(NamedTuple):
+    id: UUID
+    seat_id: UUID
+    post_id: UUID
+    scene_id: UUID | None
+    author_id: UUID
+    is_a_reply: bool
+    is_public: bool
+    is_whispered: bool
+
+
+@state_slice("story.Mention story.ReadMark story.ReadAhead campaigns.Member")
+def mentions_slice(campaign_id: UUID) -> tuple[UnreadMention, ...]:
+    """The oldest is first."""
+    query = """
+        SELECT mention.id, seat.id, post.id, post.scene_id, post.by_id, mention.is_a_reply,
+            post.known, post.kind = 'whisper'
+        FROM campaigns_member seat
+        JOIN story_mention mention ON mention.seat_id = seat.id
+        JOIN rolls_entry post ON post.id = mention.post_id
+        WHERE seat.campaign_id = %(campaign)s
+            AND (seat.role = 'gm' OR post.known OR REPLACE(post.readers, '-', '')
+                LIKE '%%' || REPLACE(CAST(seat.id AS TEXT), '-', '') || '%%')
+            AND NOT EXISTS (
+                SELECT 1 FROM story_readmark
+                WHERE seat_id = seat.id AND position >= post.position
+                    AND (scene_id = post.scene_id OR (scene_id IS NULL AND post.scene_id IS NULL)))
+            AND NOT EXISTS (
+                SELECT 1 FROM story_readahead WHERE seat_id = seat.id AND entry_id = post.id)
+        ORDER BY post.position"""
+    return sql.select(UnreadMention, query, campaign=campaign_id)
 
 
 class ReadyPost(NamedTuple):

@@ -103,11 +103,11 @@ def unread_of(member: Member) -> dict[UUID | None, Unread]:
 
 
 def calls_on(state: State, seat: Seat) -> list[tuple[Face, CallingPost]]:
-    """For each of this player's characters that is called on, the oldest post that waits."""
+    """For each of this player's characters that is called on, the latest post that waits."""
     posts = state[calling_posts_slice] if seat.plays else ()
     found = []
     for character in state[roster_slice].played_by(seat.id) if posts else ():
-        waiting = (post for post in posts if character.id in post.silent)
+        waiting = (post for post in reversed(posts) if character.id in post.silent)
         if post := next((each for each in waiting if each.is_known_to(seat)), None):
             found.append((character, post))
     return found
@@ -119,6 +119,8 @@ class CallProgress(NamedTuple):
     beginning: str
     silent: tuple[Face, ...]
     answered: tuple[Face, ...]
+    due_at: datetime | None
+    is_late: bool
 
 
 def call_progress(state: State, seat: Seat) -> tuple[CallProgress, ...]:
@@ -130,6 +132,9 @@ def call_progress(state: State, seat: Seat) -> tuple[CallProgress, ...]:
             state[quotes_slice].get(post.id, ""),
             silent=tuple(state[roster_slice][who].face for who in post.silent),
             answered=tuple(state[roster_slice][who].face for who in post.answered),
+            due_at=post.due_at,
+            is_late=post.is_late,
         )
         for post in (state[calling_posts_slice] if seat.is_gm else ())
+        if post.silent
     )

@@ -1,5 +1,6 @@
 """What every entry that is shown as a post shares."""
 
+from datetime import datetime
 from typing import ClassVar, Literal
 
 from rolls.log.kind import Kind, Seen
@@ -16,6 +17,10 @@ class ShownAsPost(Kind):
 
     def addressees(self) -> list[str] | None:
         """The names that a whisper goes to, beside the GMs. None if it is no whisper."""
+        return None
+
+    def due_at(self) -> datetime | None:
+        """When the answers to its calls are due."""
         return None
 
     def called(self) -> list[str]:

@@ -4,10 +4,11 @@ The chain holds only a salted digest of each version, so that the text can be er
 """
 
 from dataclasses import replace
+from datetime import UTC, datetime
 from typing import Annotated, ClassVar
 
 from django.utils.translation import gettext as _
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from rolls.log.facts import PUBLIC, SEARCHED, Facts, Id, Name, Number, Part, Unless
 from rolls.log.kind import Kind, Seen
@@ -16,6 +17,15 @@ from rolls.models import EDIT, POST, WHISPER, WITHDRAWAL, Entry, Version
 from rolls.obstacles.kinds.post import ShownAsPost, Voice
 
 Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+
+
+def _in_utc(moment: str) -> str:
+    if datetime.fromisoformat(moment).tzinfo != UTC:
+        raise ValueError("This time is not in UTC.")
+    return moment
+
+
+Moment = Annotated[str, Field(pattern=r"^2"), AfterValidator(_in_utc)]
 
 
 class Speaker(Facts):
@@ -36,6 +46,7 @@ class Post(ShownAsPost):
     voice: Annotated[Voice, PUBLIC]
     speaker: Annotated[Speaker | None, PUBLIC] = None
     calls: Annotated[list[Name], PUBLIC] = Field(default=[])
+    due: Annotated[Moment | None, PUBLIC] = None  # when the answers to its calls are due
     text_digest: Annotated[Digest, PUBLIC]
     answers: Annotated[Id | None, PUBLIC] = None  # the post that this one replies to
 
@@ -60,6 +71,9 @@ class Post(ShownAsPost):
 
     def replies_to(self) -> str | None:
         return self.answers
+
+    def due_at(self) -> datetime | None:
+        return datetime.fromisoformat(self.due) if self.due else None
 
     def called(self) -> list[str]:
         return self.calls

@@ -33,6 +33,8 @@ class PostForm(forms.Form):
     to = IdList(label=gettext_lazy("Who reads it"), coerce=UUID, required=False)
     calls = IdList(label=gettext_lazy("Call on"), coerce=UUID, required=False)
     requests = IdList(label=gettext_lazy("Rolls"), coerce=_answer_to, required=False)
+    everyone = forms.BooleanField(required=False)
+    due = forms.DateTimeField(label=gettext_lazy("Answers are due"), required=False)
     whisper = forms.BooleanField(required=False)
     skill = text(gettext_lazy("Skill"))
     difficulty = number(gettext_lazy("Difficulty"))
@@ -64,6 +66,8 @@ def draft_in(request: HttpRequest, member: Member) -> posts.Draft:
         to_seats=data["to"],
         reply_to_id=reply_to_id,
         calls=data["calls"],
+        calls_everyone=data["everyone"],
+        due_at=data["due"],
         rolls=[*data["requests"], *_skill_roll(member, data)],
     )
 
@@ -103,6 +107,12 @@ def change(request: HttpRequest, member: Member, post_id: UUID) -> HttpResponse:
 def withdraw(request: HttpRequest, member: Member, post_id: UUID) -> HttpResponse:
     posts.withdraw_post(by=member, post_id=post_id)
     return done(request, home=link("table:table", member))
+
+
+@campaign_post
+def pass_call(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
+    calls.pass_call(by=member, character_id=character_id, seen_post_id=id_in(request.POST, "post"))
+    return done(request)
 
 
 @campaign_post

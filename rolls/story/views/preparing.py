@@ -2,22 +2,32 @@
 
 from uuid import UUID
 
+from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from campaigns.models import Member
 from campaigns.pictures.attaching import chosen_pictures
 from campaigns.web.pages import campaign_form, campaign_post, cleaned, done, id_in, link, page
 from characters.sheets.npcs import npcs_known_to
+from characters.sheets.state import roster_of
 from rolls.combat import props
 from rolls.combat.borrowing import require_rule
 from rolls.combat.forms import DesignForm, design_in
 from rolls.combat.wording import BLOW_NAMES
 from rolls.obstacles import attempts
+from rolls.obstacles.forms import IdList, number
 from rolls.obstacles.views import asking, npcs
 from rolls.story import pieces, prepared_posts
 from rolls.story.queries import gms_scene
+
+
+class CallingForm(forms.Form):
+    calls = IdList(label=gettext_lazy("Call on"), coerce=UUID, required=False)
+    everyone = forms.BooleanField(required=False)
+    days = number(gettext_lazy("Days to answer"))
 
 
 def _back(request: HttpRequest, member: Member, scene_id: UUID) -> HttpResponse:
@@ -31,17 +41,30 @@ def prepared_post(request: HttpRequest, member: Member, scene_id: UUID) -> HttpR
     ready = get_object_or_404(scene.prepared_posts, id=ready_id) if ready_id else None
     if request.method != "POST":
         template, speakers = "rolls/story/prepared_post.html", npcs_known_to(member)
-        title = _("Prepared post")
-        return page(request, member, template, title=title, ready=ready, speakers=speakers)
+        shown = {"ready": ready, "speakers": speakers, "squad": roster_of(member.campaign_id).squad}
+        called = set(ready.calls.values_list("character", flat=True)) if ready else ()
+        return page(request, member, template, title=_("Prepared post"), called=called, **shown)
+    data = cleaned(CallingForm(request.POST))
+    calling = prepared_posts.Calling(data["calls"], data["everyone"], data["days"])
     text, speaker = request.POST.get("text", ""), id_in(request.POST, "as")
     pictures = chosen_pictures(request, member)
     if ready:
         prepared_posts.rewrite_prepared(
-            by=member, prepared_id=ready.id, text=text, character_id=speaker, picture_ids=pictures
+            by=member,
+            prepared_id=ready.id,
+            text=text,
+            character_id=speaker,
+            picture_ids=pictures,
+            calling=calling,
         )
     else:
         prepared_posts.prepare_post(
-            by=member, scene_id=scene_id, text=text, character_id=speaker, picture_ids=pictures
+            by=member,
+            scene_id=scene_id,
+            text=text,
+            character_id=speaker,
+            picture_ids=pictures,
+            calling=calling,
         )
     return _back(request, member, scene_id)
 

@@ -1,7 +1,7 @@
 """The table as one seat sees it: a pure function from the state to frozen panels."""
 
 from campaigns.live.panels import Panel
-from rolls.table.panels import fight, rolls, squad, story, talk
+from rolls.table.panels import fight, moves, rolls, squad, story, talk
 from rolls.table.panels.outlook import Outlook
 
 
@@ -11,6 +11,8 @@ def seen_from(look: Outlook) -> dict[str, Panel]:
         "badge": story.unread_badge(look),
         "scenes": story.scenes(look),
         "mission": story.mission(look),
+        "move": moves.whose_move(look),
+        "away": moves.absences(look),
         "talk": talk.talk(look),
     }
     if look.can_post:

@@ -1,14 +1,16 @@
 """The panels of obstacles and requests, and of all else that waits."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 from uuid import UUID
 
 from campaigns.live.panels import Panel, panel
-from characters.sheets.waiting import sheets_wait_for
+from characters.sheets.waiting import Waiting, sheets_wait_for
 from rolls.log.state import scenes_slice
+from rolls.notify.moves import move_waiting_in
 from rolls.notify.preferences import subject_of
-from rolls.notify.state import reach_slice
+from rolls.notify.state import away_slice, reach_slice
 from rolls.notify.waiting import discord_waits_for, waits_in
 from rolls.obstacles.board import Board, CallCard, ObstacleCard, Odds, Row
 from rolls.story.storyline import call_progress
@@ -30,17 +32,31 @@ def waiting(look: Outlook) -> Panel:
     state, seat = look.state, look.seat
     return panel(
         "waiting",
-        errands=(*sheets_wait_for(state, seat), *discord_waits_for(state, seat)),
+        errands=(
+            *_moves_elsewhere(look),
+            *sheets_wait_for(state, seat),
+            *discord_waits_for(state, seat),
+        ),
         ties=look.board.ties,
         requests=look.place.listed("requests", look.board.calls),
         silences=look.place.listed("calls", call_progress(state, seat)),
         reachable=nudgeable(look),
+        away=tuple(state[away_slice].items()),
     )
+
+
+def _moves_elsewhere(look: Outlook) -> Iterator[Waiting]:
+    """The scene at hand has the line that says whose move it is."""
+    for scene in (None, *look.story.open):
+        if scene != look.here and (
+            move := move_waiting_in(look.state, look.seat, scene.id if scene else None)
+        ):
+            yield move
 
 
 def nudgeable(look: Outlook) -> frozenset[UUID]:
     """The seats that a GM can call by a notification."""
-    return look.state[reach_slice].seats - {look.seat.id}
+    return look.state[reach_slice].seats.difference([look.seat.id], look.state[away_slice])
 
 
 def waiting_marks(look: Outlook) -> Panel:

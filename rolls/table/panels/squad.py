@@ -97,7 +97,7 @@ def errands(look: Outlook) -> Panel:
         has_nobody=has_nobody,
         is_under_review=any(each.status == Status.SUBMITTED for each in sheets),
         fallen=fallen[-1] if fallen else None,
-        called=tuple(character for character, _post in calls_on(look.state, seat)),
+        called=tuple((who, post.id, post.due_at) for who, post in calls_on(look.state, seat)),
     )
 
 

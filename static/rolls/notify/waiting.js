@@ -51,8 +51,8 @@ if (home) followWhatWaits();
 function followWhatWaits() {
   function read(root) {
     const items = [...root.querySelectorAll("[data-mark]")];
-    const calls = ({ dataset }) =>
-      dataset.subject && !page.muted.split(" ").includes(dataset.subject);
+    // New posts make no sound for someone who is watching them arrive.
+const calls = ({ dataset }) => dataset.subject && (dataset.subject !== "news" || document.hidden) && !page.muted.split(" ").includes(dataset.subject);
     if (marks && items.some((item) => calls(item) && !marks.includes(item.dataset.mark))) chime();
     marks = items.map(({ dataset }) => dataset.mark);
     for (const mark of reported) if (!marks.includes(mark)) reported.delete(mark);

@@ -1,11 +1,16 @@
 """Who may use the routes of notifications."""
 
+from datetime import timedelta
+
+from django.utils import timezone
+
 from rolls.notify.models import Subscription
 from tests.cast import signed_in
-from tests.permissions.rows import ANYONE, GM, SIGNED_IN, form, get, post
+from tests.permissions.rows import ANYONE, GM, PLAYERS, SIGNED_IN, form, get, post
 from tests.rolls.notify.push_service import Device
 
 BROWSER = Device(service=None).subscription
+NEXT_WEEK = str(timezone.now().date() + timedelta(days=7))
 
 
 def ana_can_be_called(world):
@@ -26,5 +31,7 @@ NOTIFY = [
     *get("notify:count", SIGNED_IN, query={"campaign": "{campaign}"}),
     *post("notify:seen", SIGNED_IN, body={"campaign": "{campaign}", "mark": "0"}, stores=False),
     *post("notify:nudge", GM, "ana", given=ana_can_be_called),
+    *form("notify:away", PLAYERS, body={"until": NEXT_WEEK}),
+    *post("notify:back", PLAYERS, stores=False),
 ]
 # fmt: on

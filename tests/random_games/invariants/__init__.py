@@ -1,6 +1,7 @@
 """What must hold throughout a game. A new invariant is a subclass of `Invariant`, listed here."""
 
 from tests.random_games.invariants.archive import TheExportComesBack
+from tests.random_games.invariants.awaited import SomebodyHasTheMove
 from tests.random_games.invariants.offered import OnlyWhatIsOfferedWorks
 from tests.random_games.invariants.pushed import PushedEqualsFresh
 from tests.random_games.invariants.secrets import HiddenNpcsStayOutOfTheLog, SecretsLeaveNoTrace
@@ -11,6 +12,7 @@ INVARIANTS = (
     SecretsLeaveNoTrace,
     HiddenNpcsStayOutOfTheLog,
     PushedEqualsFresh,
+    SomebodyHasTheMove,
     HitPointsAddUp,
     GearAddsUp,
     PointsAddUp,

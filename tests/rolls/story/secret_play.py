@@ -1,12 +1,18 @@
 """A story for the secrecy comparison. Bia is in no whisper and no cast."""
 
+from datetime import timedelta
+from unittest import mock
+
+from django.utils import timezone
+
 from campaigns import missions
 from characters.points.missions import close_mission, start_mission
 from characters.sheets import npcs
 from rolls.checks.free import roll_free
 from rolls.log.places import in_scene
+from rolls.notify.deadlines import keep_time
 from rolls.obstacles import obstacles, rulings
-from rolls.story import pieces, posts, prepared_posts, scenes, unread
+from rolls.story import calls, pieces, posts, prepared_posts, scenes, unread
 from rolls.story.drafts import announce_writing
 from rolls.talk import chat
 from rolls.talk.reactions import react
@@ -28,10 +34,13 @@ def a_story_with_and_without_secrets(stage):
         chat.mark_read(by=cast.ana, message_id=message.id)
         _the_gm_prepares(cast, road)
         _ana_whispers(cast, road)
+        _the_story_moves_out_of_sight(cast, road)
         _ana_goes_off_alone(cast)
         unread.mark_read_ahead(by=cast.ana, entry_ids=[call.id])
         unread.mark_read(by=cast.ana, entry_id=call.id)
     announce_writing(cast.ana, posts.Draft(text="", scene_id=road.id))
+    stage.glance()
+    calls.pass_call(by=cast.bia, character_id=cast.scout.id)
     private = [{"test": "free", "expression": "1d6", "visibility": "private"}]
     say(cast.ana, "- Friends!", cast.driver, road, rolls=stage.either([], private))
     stage.crawl(
@@ -62,6 +71,16 @@ def _ana_whispers(cast, road):
     react(by=cast.ana, post_id=answer.id, emoji="😮")
     posts.edit_post(by=cast.ana, post_id=whisper.id, text="An ambush!")
     posts.withdraw_post(by=cast.gm, post_id=answer.id)
+
+
+def _the_story_moves_out_of_sight(cast, road):
+    """A call that runs late, a pass, a reply and mentions of Bia's character."""
+    her, due_at = [cast.driver], timezone.now() + timedelta(days=1)
+    call = say(cast.gm, "An ambush, @Tião?", None, road, her, her, due_at=due_at)
+    with mock.patch.object(timezone, "now", return_value=due_at):
+        keep_time()
+    calls.pass_call(by=cast.ana, character_id=cast.driver.id)
+    say(cast.ana, "@bia is the sniper.", cast.driver, reply_to_id=call.id)
 
 
 def _ana_goes_off_alone(cast):

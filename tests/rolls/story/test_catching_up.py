@@ -97,7 +97,8 @@ def test_a_call_waits_until_the_player_posts_and_again_if_they_take_it_back(cast
     assert [each["silent"] for each in listed(cast.ana, "calls")] == [[str(cook.id)]]
     posts.withdraw_post(by=cast.ana, post_id=answer.id)
     assert progress() == [([], [cast.driver, cast.scout, cook])]
-    say(cast.ana, "As duas esperam.")
+    say(cast.ana, "Ela espera.", cast.driver)
+    say(cast.ana, "Ela também.", cook)
     assert progress() == [([cast.driver, cook], [cast.scout])]
     calls.stop_waiting(by=cast.gm, post_id=call.id)
     assert progress() == calls_on(cast.bia) == []

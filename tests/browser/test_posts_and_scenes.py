@@ -1,4 +1,4 @@
-"""A week by post with three players: a whisper, a split party and an absence."""
+"""Writing and reading at the table: drafts, whispers, a split party and catching up."""
 
 from datetime import timedelta
 
@@ -16,7 +16,7 @@ from tests.seeing import total_unread
 pytestmark = pytest.mark.once
 
 
-def test_a_week_by_post(screen, cast):
+def test_the_party_whispers_and_splits_and_a_third_player_catches_up(screen, cast):
     caio_seat, _caio = recruit(cast, "caio")
     start_mission(by=cast.gm, name="The bridge")
     gm = sit_down(screen(cast.gm), cast)
