@@ -95,6 +95,7 @@ function setUpBox() {
       all(`[name=${name}]`).forEach((box) => (box.checked = draft[name].includes(box.value)));
     }
     form.querySelector("[data-gm-alone]").checked = draft.whisper && !draft.to.length;
+    if (fields.due && fields.due !== document.activeElement) fields.due.value = draft.due ?? "";
     choose(fields.as, draft.as);
     choose(fields.skill, draft.skill ?? "");
     choose(fields.difficulty, draft.difficulty ?? "");
@@ -172,7 +173,7 @@ function setUpBox() {
     } else if (["to", "calls", "requests"].includes(name)) {
       draft[name] = ticked(name).map((box) => box.value);
       if (name === "to") Object.assign(draft, { whisper: true, answers: null });
-    } else if (["text", "as", "skill", "difficulty"].includes(name)) {
+    } else if (["text", "as", "skill", "difficulty", "due"].includes(name)) {
       draft[name] = value;
     }
     if (name === "place" || target.matches("[data-gm-alone]"))
@@ -225,6 +226,14 @@ function setUpBox() {
     ) {
       form.classList.remove("open");
     }
+  });
+
+  form.addEventListener("click", ({ target }) => {
+    if (!target.closest("[data-everyone]")) return;
+    target.closest("details").open = false;
+    fields.everyone.value = "true";
+    form.requestSubmit();
+    fields.everyone.value = "";
   });
 
   document.addEventListener("htmx:configRequest", ({ target, detail }) => {

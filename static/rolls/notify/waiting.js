@@ -52,7 +52,10 @@ function followWhatWaits() {
   function read(root) {
     const items = [...root.querySelectorAll("[data-mark]")];
     // New posts make no sound for someone who is watching them arrive.
-const calls = ({ dataset }) => dataset.subject && (dataset.subject !== "news" || document.hidden) && !page.muted.split(" ").includes(dataset.subject);
+    const calls = ({ dataset }) =>
+      dataset.subject &&
+      (dataset.subject !== "news" || document.hidden) &&
+      !page.muted.split(" ").includes(dataset.subject);
     if (marks && items.some((item) => calls(item) && !marks.includes(item.dataset.mark))) chime();
     marks = items.map(({ dataset }) => dataset.mark);
     for (const mark of reported) if (!marks.includes(mark)) reported.delete(mark);
