@@ -30,6 +30,7 @@ LEFT_OUT = {
 WEIGHTS = {
     "story:write": 4,
     "story:read": 2,
+    "story:cast": 1.5,
     "talk:react": 1,
     "talk:send": 1,
     "story:scene": 4,
@@ -117,6 +118,10 @@ FAIR_REFUSALS = (
     # The button stays, since its refusal says what to do first.
     r"Undo that first",
     r"choose No damage, first|End it first",
+    r"choose No damage, first",
+    r"Two fights cannot become one|^story:cast A fight is under way",
+    # Whoever stayed behind is still offered those who left, or the offer would tell of the parting.
+    r"is somewhere else|not all in the same scene",
     r"is between life and death",
     # A known fault: latecomers are offered when the only ones wait in a prepared scene.
     r"^combat:initiative Choose who fights",

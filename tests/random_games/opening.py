@@ -14,6 +14,7 @@ from characters.sheets.npcs import create_npc
 from characters.sheets.review import approve
 from config.demo.any_game import troupe_for
 from rolls.combat.turns import roll_initiative
+from rolls.story.scenes import split
 from tests.cast import make_seat
 
 GAMES = (*BUILT_IN, *STARTERS)
@@ -54,10 +55,19 @@ def set_the_table(ruleset, luck):
         change_settings(by=gm, name=campaign.name, players_enter_dice=True, open_permalinks=False)
         told.append("players may enter dice")
     mission = start_mission(by=gm, name="A ponte")
-    match luck.choice(("mission", "fight", "fight", "debrief")):
+    match luck.choice(("mission", "fight", "fight", "apart", "apart", "debrief")):
         case "fight":
             roll_initiative(by=gm, character_ids=[each.id for each in (*squad, *npcs)])
             told.append("everyone is in a fight")
+        case "apart":
+            for name, going, enemies in (
+                ("O moinho", squad[:2], npcs[::2]),
+                ("A estrada", squad[2:3], npcs[1::2]),
+            ):
+                ids = [each.id for each in going]
+                split(by=gm, name=name, character_ids=ids)
+                roll_initiative(by=gm, character_ids=[*ids, *(each.id for each in enemies)])
+            told.append("the first two fight at the mill, and the third on the road")
         case "debrief":
             close_mission(by=gm, mission_id=mission.id)
             told.append("a mission has just ended")

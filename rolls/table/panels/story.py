@@ -78,7 +78,7 @@ def desk(look: Outlook) -> Panel:
     scene = look.here
     posts = look.state[ready_posts_slice] if scene and scene.status != CLOSED else ()
     ready = [each for each in posts if scene and each.scene_id == scene.id]
-    return panel("desk", scene=scene, ready=look.place.listed("ready", ready))
+    return panel("desk", scene=scene, has_fight=bool(look.battle.order), ready=look.place.listed("ready", ready))
 
 
 def writing_choices(look: Outlook) -> Panel:
@@ -113,11 +113,11 @@ def shut(look: Outlook) -> Panel:
 def npcs_on_stage(look: Outlook) -> tuple[Face, ...]:
     """For a GM. The latest is first, so that one just made is in view."""
     slices = look.state[roster_slice], look.state[scenes_slice]
-    return look.state.once(_on_stage, *slices, look.seat)
+    return look.state.once(_on_stage, *slices, look.seat, look.battle.stage_id)
 
 
-def _on_stage(roster: Roster, scenes: Scenes, seat: Seat) -> tuple[Face, ...]:
-    npcs = reversed(roster.npcs_known_to(seat))
+def _on_stage(roster: Roster, scenes: Scenes, seat: Seat, stage_id: UUID | None) -> tuple[Face, ...]:
+    npcs = (npc for npc in reversed(roster.npcs_known_to(seat)) if npc.apart_in == stage_id)
     return tuple(npc for npc in npcs if not (npc.hidden and npc.id in scenes.off_stage))
 
 

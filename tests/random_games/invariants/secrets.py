@@ -30,6 +30,15 @@ PREPARATIONS = {
 }
 # What lands in the scene on screen, and so is known only to its cast.
 IN_THE_SCENE = {"story:write", "table:ask", "table:roll", "table:roll_free"}
+# What moves the play of the scene on screen, even where it writes no entry.
+ON_ITS_STAGE = {
+    "combat:condition",
+    "combat:end",
+    "combat:new_prop",
+    "combat:previous_turn",
+    "combat:time",
+    "table:next_round",
+}
 OF_A_FIGHT = {"damage", "healing", "breakage", "gear", "dying", "death", "fight_event"}
 ABOUT_FIGHTERS = {"initiative", "damage", "healing", "dying", "death"}
 
@@ -44,6 +53,7 @@ class SecretsLeaveNoTrace(Invariant):
     def before(self, move):
         self._outsiders = self._outsiders_of(move)
         self._hidden = self._hidden_among(ID.findall(move.address)[1:])
+        self._outsiders = self._outsiders or self._left_behind_by(move)
         self._watched = None
         if move.is_offered and (suspects := self.game.players if self._hidden else self._outsiders):
             luck = Random(self.game.steps)
@@ -52,7 +62,7 @@ class SecretsLeaveNoTrace(Invariant):
 
     def after(self, step):
         outsiders = self._outsiders or self._outsiders_after(step)
-        if self._is_a_fight_apart(step) or self._mends_a_revealed_npc(step):
+        if self._mends_a_revealed_npc(step):
             return
         for seat in outsiders:
             if sent := step.sent[seat]:
@@ -82,11 +92,23 @@ class SecretsLeaveNoTrace(Invariant):
                 return self._all_but({*post.seats, *self._named_in(move)})
         if move.value("whisper") or move.value("visibility") in ("private", "secret"):
             return self._all_but(self._named_in(move))
-        scene = move.value("scene") if move.route in IN_THE_SCENE else ""
+        scene = move.value("scene") if move.route in IN_THE_SCENE | ON_ITS_STAGE else ""
         if scene and Scene.objects.filter(id=scene, has_cast=True).exists():
             cast = Placement.objects.filter(scene=scene, has_left=False)
             return self._all_but(set(cast.values_list("character__player", flat=True)))
         return []
+
+    def _left_behind_by(self, move):
+        """The players outside the scene of the character whom a fight's step is about."""
+        ids = ID.findall(move.address)[1:]
+        if move.route == "combat:next_turn" and move.value("seen"):
+            ids = ID.findall(move.value("seen"))
+        if not move.route.startswith(("combat:", "characters:item", "characters:death")):
+            return []
+        apart = Character.objects.filter(id__in=ids).exclude(apart_in=None)
+        cast = Placement.objects.filter(scene__in=apart.values("apart_in"), has_left=False)
+        seats = set(cast.values_list("character__player", flat=True))
+        return self._all_but(seats) if seats else []
 
     def _outsiders_after(self, step):
         if step.entries and not any(entry.known for entry in step.entries):
@@ -97,11 +119,6 @@ class SecretsLeaveNoTrace(Invariant):
         if self._hidden and not deals_with_others and self._hidden_among(self._hidden):
             return self._all_but(self._named_in(step.move) | self._attackers())
         return []
-
-    def _is_a_fight_apart(self, step):
-        """Wounds, turns and gear still belong to the whole table, whatever the scene."""
-        is_apart = any(entry.scene_id and not entry.known for entry in step.entries)
-        return is_apart and (step.move.route.startswith("combat:") or _kinds(step) & OF_A_FIGHT)
 
     def _mends_a_revealed_npc(self, step):
         """Its wound was secret, but the table now sees whether it stands."""
