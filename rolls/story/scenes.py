@@ -194,7 +194,7 @@ def gather(*, by: Member, scene_id: UUID, character_ids: Sequence[UUID] | None) 
     A scene that nobody is left in closes.
     """
     scene = gms_scene(by, scene_id)
-    if scene.status != OPEN:
+    if scene.status != OPEN or not (character_ids or scene.has_cast):
         return set_cast(by=by, scene_id=scene_id, character_ids=character_ids)
     coming = players_characters(by, character_ids or (), "characters")
     turns.leave_any_fight(by, [each.id for each in coming if each.apart_in != scene.id])

@@ -118,8 +118,7 @@ FAIR_REFUSALS = (
     # The button stays, since its refusal says what to do first.
     r"Undo that first",
     r"choose No damage, first|End it first",
-    r"choose No damage, first",
-    r"Two fights cannot become one|^story:cast A fight is under way",
+    r"Two fights cannot become one",
     # Whoever stayed behind is still offered those who left, or the offer would tell of the parting.
     r"is somewhere else|not all in the same scene",
     r"is between life and death",

@@ -191,6 +191,8 @@ def _offered(board: Board, wanted: list[Face], scene: Scene | None) -> Present:
     """Those who are with the characters that the dialog opens with."""
     stages = stages_of(wanted)
     present = board.on_stage(stages.pop() if len(stages) == 1 else scene.id if scene else None)
+    if not (present.squad or scene):  # Everyone is apart, and a request follows them there.
+        present = present._replace(squad=board.squad)
     from_elsewhere = (who for who in wanted if who in board.squad and who not in present.squad)
     return present._replace(squad=(*present.squad, *from_elsewhere))
 

@@ -9,6 +9,7 @@ from campaigns.pictures.state import pictures_slice
 from campaigns.state import Group, group_slice
 from characters.sheets.catalogue import name_of
 from characters.sheets.state import Face, Roster, roster_slice
+from rolls.combat.state import order_slice
 from rolls.log.state import Scenes, scenes_slice
 from rolls.story.audience import must_choose_a_place
 from rolls.story.sharing import can_be_shared
@@ -35,6 +36,7 @@ def scenes(look: Outlook) -> Panel:
         looked_as=look.place.seat_id,
         unread=_count(total_unread(look.state, look.seat)),
         open=tuple(map(line, look.story.open)),
+        fought_in=tuple(look.state[order_slice]) if look.seat.is_gm else (),
         prepared=look.place.listed("prepared", prepared_scenes(look)),
         closed=closed._replace(items=tuple(map(line, closed.items))),  # type: ignore[arg-type]
     )
@@ -78,7 +80,12 @@ def desk(look: Outlook) -> Panel:
     scene = look.here
     posts = look.state[ready_posts_slice] if scene and scene.status != CLOSED else ()
     ready = [each for each in posts if scene and each.scene_id == scene.id]
-    return panel("desk", scene=scene, has_fight=bool(look.battle.order), ready=look.place.listed("ready", ready))
+    return panel(
+        "desk",
+        scene=scene,
+        has_fight=bool(look.battle.order),
+        ready=look.place.listed("ready", ready),
+    )
 
 
 def writing_choices(look: Outlook) -> Panel:
@@ -116,7 +123,9 @@ def npcs_on_stage(look: Outlook) -> tuple[Face, ...]:
     return look.state.once(_on_stage, *slices, look.seat, look.battle.stage_id)
 
 
-def _on_stage(roster: Roster, scenes: Scenes, seat: Seat, stage_id: UUID | None) -> tuple[Face, ...]:
+def _on_stage(
+    roster: Roster, scenes: Scenes, seat: Seat, stage_id: UUID | None
+) -> tuple[Face, ...]:
     npcs = (npc for npc in reversed(roster.npcs_known_to(seat)) if npc.apart_in == stage_id)
     return tuple(npc for npc in npcs if not (npc.hidden and npc.id in scenes.off_stage))
 

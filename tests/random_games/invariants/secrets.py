@@ -39,6 +39,8 @@ ON_ITS_STAGE = {
     "combat:time",
     "table:next_round",
 }
+# These may end a fight apart, and also bring people together or take them out of a cast.
+PARTINGS = {"story:cast", "story:close_scene", "story:new_scene"}
 OF_A_FIGHT = {"damage", "healing", "breakage", "gear", "dying", "death", "fight_event"}
 ABOUT_FIGHTERS = {"initiative", "damage", "healing", "dying", "death"}
 
@@ -111,6 +113,8 @@ class SecretsLeaveNoTrace(Invariant):
         return self._all_but(seats) if seats else []
 
     def _outsiders_after(self, step):
+        if step.move.route in PARTINGS:
+            return []
         if step.entries and not any(entry.known for entry in step.entries):
             readers = {seat for entry in step.entries for seat in entry.seats}
             attackers = self._attackers() if _kinds(step) & {"damage", "damage_roll"} else set()

@@ -189,3 +189,10 @@ def test_two_fights_go_on_after_an_export_is_imported(cast, two_fights):
     cast.campaign.delete()
     gm = Api(import_campaign(user=cast.gm.user, file=file))
     assert [gm.get("fight", scene=each.id).json()["round"] for each in (mill, road)] == [2, 1]
+
+
+def test_saving_a_scene_for_all_unchanged_calls_nobody_back(cast, mill):
+    road = scene_for(cast, name="The road")
+    signed_in(cast.gm).post(url(cast, "story:cast", road.id))
+    mill.refresh_from_db()
+    assert mill.status == "open"
