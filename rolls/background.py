@@ -17,7 +17,7 @@ from rolls.notify.channel import release_connection
 from rolls.notify.deadlines import keep_time
 from rolls.notify.discord import courier, outbox
 from rolls.notify.discord.models import Hook
-from rolls.notify.watching import Watcher, look
+from rolls.notify.watching import Watcher
 
 logger = logging.getLogger(__name__)
 POSTING_SECONDS = 1.0
@@ -81,7 +81,7 @@ class Background:
 
     def _watch(self) -> None:
         for seat in self._watcher.seats_to_look_at():
-            _succeeds(partial(look, seat))
+            _succeeds(partial(self._watcher.look_at, seat))
 
     def _call(self) -> None:
         """Each notification has a thread of its own too."""

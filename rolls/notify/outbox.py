@@ -24,8 +24,8 @@ from rolls.notify.waiting import waits_for
 
 CHANNELS: dict[str, Channel] = {"push": WebPush(), "discord": DiscordMention()}
 TIME_TO_SEE = timedelta(minutes=1)
-# An open page may take a minute to say what it has shown, so unread posts are given longer.
-TIME_TO_READ = timedelta(minutes=3)
+# An open page may take four minutes to say what it has shown, so unread posts are given longer.
+TIME_TO_READ = timedelta(minutes=5)
 HOLD = timedelta(minutes=2)
 FIRST_BACKOFF_SECONDS = 15
 LONGEST_BACKOFF_SECONDS = 3600
@@ -53,6 +53,16 @@ def enqueue(seat: Member, items: Sequence[Waiting], *, is_nudge: bool = False) -
                 Notification.objects.create(marks=marks, is_nudge=is_nudge, due_at=due_at, **to)
             is_taken = True
     return is_taken
+
+
+def give_time_to_read(seat: Member) -> None:
+    """For someone who has just read: what is unread now may be on their screen already."""
+    unsent = Notification.objects.filter(seat=seat, courier=None, is_nudge=False)
+    news = [item.mark for item in waits_for(seat) if item.kind == "news"]
+    for row in unsent:
+        if row.marks == news:
+            later = Now() + TIME_TO_READ
+            unsent.filter(id=row.id, due_at__lt=later).update(due_at=later)
 
 
 def weigh_again(rows: QuerySet[Notification]) -> None:

@@ -18,6 +18,7 @@ from rolls.notify import outbox
 from rolls.notify.models import Watch
 from rolls.notify.preferences import reachable_seats
 from rolls.notify.waiting import waits_for
+from rolls.story.models import ReadMark
 
 FULL_LOOK_SECONDS = 900  # mends a look that failed, or a change that nobody announced
 
@@ -28,12 +29,21 @@ class Watcher:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._changed: set[str] = set()
+        self._readers: set[str] = set()  # the seats whose read marks moved
+        self._readers_at_hand: set[str] = set()  # the same, for the look that is under way
         self._next_full_look = 0.0
 
     def hear(self, notice: Notice) -> None:
         if notice.kind != "event":
             with self._lock:
                 self._changed.add(notice.campaign)
+                if ReadMark._meta.db_table in (notice.tables or ()):
+                    self._readers.update(notice.seats or ())
+
+    def look_at(self, seat: Member) -> None:
+        look(seat)
+        if str(seat.id) in self._readers_at_hand:
+            outbox.give_time_to_read(seat)
 
     def look_everywhere(self) -> None:
         self._next_full_look = 0
@@ -41,6 +51,7 @@ class Watcher:
     def seats_to_look_at(self) -> Iterator[Member]:
         with self._lock:
             changed, self._changed = self._changed, set()
+            self._readers_at_hand, self._readers = self._readers, set()
         seats = reachable_seats()
         if monotonic() < self._next_full_look:
             seats = seats.filter(campaign__in=changed)

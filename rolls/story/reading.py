@@ -52,14 +52,13 @@ def _first_unseen(member: Member, scene_id: UUID | None) -> UUID | None:
     """The earliest entry by someone else, post or roll, that lies after the mark of its scene."""
     read_ahead = ReadAhead.objects.filter(seat=member, entry=OuterRef("pk"))
     unseen = _story(member, None).exclude(by=member).exclude(Exists(read_ahead))
-    unseen = unseen.order_by("position").values("id")
+    ids = unseen.order_by("position").values_list("id", flat=True)
     scenes = scenes_known_to(member).filter(Q(id=scene_id) if scene_id else Q())
-    in_scene = unseen.filter(scene=OuterRef("pk"), position__gt=OuterRef("mark"))
+    in_scene = ids.filter(scene=OuterRef("pk"), position__gt=OuterRef("mark"))
     marked = scenes.annotate(mark=mark_of(member, OuterRef("pk")))
     firsts = list(marked.annotate(first=Subquery(in_scene[:1])).values_list("first", flat=True))
     if not scene_id:
-        outside = unseen.filter(scene=None, position__gt=mark_of(member, None))
-        firsts += outside.values_list("id", flat=True)[:1]
+        firsts += ids.filter(scene=None, position__gt=mark_of(member, None))[:1]
     found = Entry.objects.filter(id__in=filter(None, firsts)).order_by("position")
     return found.values_list("id", flat=True).first()
 

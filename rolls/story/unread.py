@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from uuid import UUID
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 from django.http import Http404
 from django.shortcuts import get_object_or_404
@@ -86,7 +86,7 @@ def may_be_behind(member: Member) -> bool:
 
 def mark_of(member: Member, scene: OuterRef | None) -> Coalesce:
     """For a query, the position up to which they have read a scene, or what lies outside scenes."""
-    marks = ReadMark.objects.filter(seat=member, scene=scene)
+    marks = ReadMark.objects.filter(Q(scene=scene), seat=member)
     return Coalesce(Subquery(marks.values("position")), 0)
 
 

@@ -8,7 +8,7 @@ from tests.installation import ROOT
 
 
 @cache
-def _delay_seconds() -> float:
+def mark_delay_seconds() -> float:
     script = (ROOT / "static/rolls/read_marks.js").read_text()
     (milliseconds,) = re.findall(r"MARK_AFTER_MS = ([\d_]+)", script)
     return int(milliseconds) / 1000
@@ -21,7 +21,7 @@ class ReadMarks:
         self._seconds_left: dict[OpenTable, float] = {}
 
     def read(self, page: OpenTable) -> None:
-        self._seconds_left.setdefault(page, _delay_seconds())
+        self._seconds_left.setdefault(page, mark_delay_seconds())
 
     async def send_those_due_in(self, seconds: float) -> bool:
         """Tells whether there were any."""

@@ -14,7 +14,7 @@ const wayBack = document.getElementById("way-back");
 const { scene, seat, pages } = log.dataset;
 // Each holds ids. `passed` are the entries that the mark covers.
 const [begun, ended, passed, unsentAhead] = [new Set(), new Set(), new Set(), new Set()];
-let unsent, slowTimer, quickTimer;
+let unsent, lastMention, slowTimer, quickTimer;
 let hasUnreadPosts = false,
   hasLeftUnread = false,
   hasUncountedPosts = false;
@@ -70,11 +70,18 @@ export function noteWhatIsRead() {
   offerTheWayBack(unread, hasLater);
   hasUncountedPosts ||= seen.some(isAnothersPost);
   schedule(hideCounts(Boolean(unread) && !hasUnreadPosts));
-  if (seen.some(callsItsReader) || unsentAhead.size >= MOST_AHEAD) sendMarks();
+  if (isCalling(seen) || unsentAhead.size >= MOST_AHEAD) sendMarks();
 }
 
-// Such a post calls its reader on other devices until the server knows that it was read.
-const callsItsReader = (entry) => isAnothersPost(entry) && entry.querySelector(".whisper");
+// A whisper or a mention calls its reader on other devices, until the server knows that it was read.
+function isCalling(seen) {
+  const mention = document.querySelector("#waiting-count [data-subject=mention]")?.dataset.mark;
+  const isNew = mention !== lastMention;
+  lastMention = mention;
+  const posts = seen.filter(isAnothersPost);
+  if (mention && (posts.length || (isNew && hasUncountedPosts))) return true;
+  return posts.some((each) => each.querySelector(".whisper"));
+}
 
 function pass(entries) {
   for (const id of entries.map(idOf)) {

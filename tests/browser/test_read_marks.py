@@ -205,3 +205,12 @@ def test_her_own_long_post_leaves_no_gap_behind_her(ana, cast):
     answer = say(cast.gm, "Enough.")
     card(ana, answer).scroll_into_view_if_needed()
     wait_until(lambda: str(answer.id) in ana.evaluate("document.cookie"))
+
+
+def test_a_mention_that_was_seen_stops_waiting_at_once_and_news_stays_out_of_the_title(ana, cast):
+    title = ana.title()
+    watches(ana, cast, "One.")
+    expect(ana.locator("#waiting-count [data-subject=news]")).to_be_attached()
+    assert ana.title() == title
+    watches(ana, cast, f"@{cast.ana.name}, run!")
+    wait_until(lambda: not total_unread(cast.ana).count)

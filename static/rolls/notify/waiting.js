@@ -59,7 +59,10 @@ function followWhatWaits() {
     if (marks && items.some((item) => calls(item) && !marks.includes(item.dataset.mark))) chime();
     marks = items.map(({ dataset }) => dataset.mark);
     for (const mark of reported) if (!marks.includes(mark)) reported.delete(mark);
-    document.title = marks.length ? `(${marks.length}) ${title}` : title;
+    // The story in view has counts of its own, which know what it has shown.
+    const showsTheStory = !document.hidden && document.getElementById("log");
+    const { length } = items.filter(({ dataset }) => !showsTheStory || dataset.subject !== "news");
+    document.title = length ? `(${length}) ${title}` : title;
   }
 
   // An open tab proves nothing, so this runs only when someone opens, touches or comes back to the page.

@@ -15,9 +15,12 @@ from rolls.notify import absences
 from rolls.notify.deadlines import keep_time
 from rolls.notify.models import Notification
 from rolls.notify.waiting import waits_for
+from rolls.notify.watching import Watcher
 from rolls.story import calls, posts, prepared_posts, scenes, unread
+from scripts.benchmark.read_marks import mark_delay_seconds
 from tests.cast import Api, signed_in
-from tests.rolls.notify.calling import choose, look, time_passes
+from tests.open_pages import hearing
+from tests.rolls.notify.calling import choose, look, send_what_is_due, time_passes
 from tests.rolls.play import HIGH, LOW, ask, marsh, try_it
 from tests.rolls.story.telling import listed, say, scene_for
 
@@ -259,6 +262,26 @@ def test_unread_posts_call_once_until_they_are_read(cast, push):
     say(cast.gm)
     time_passes()
     assert len(phone.texts) == 2
+
+
+def test_she_who_keeps_up_with_a_lively_table_is_not_called_for_its_posts(cast, push):
+    phone, watcher = push.device_of(cast.ana), Watcher()
+    first = say(cast.gm)
+    watcher.look_at(cast.ana)
+    wait = Notification.objects.get().due_at - timezone.now()
+    assert wait.total_seconds() > mark_delay_seconds() + 30
+
+    Notification.objects.update(due_at=timezone.now())
+    with hearing() as heard:
+        unread.mark_read(by=cast.ana, entry_id=first.id)
+    watcher.hear(*heard)
+    say(cast.gm)
+    for seat in watcher.seats_to_look_at():
+        watcher.look_at(seat)
+    send_what_is_due()
+    assert phone.texts == []
+    time_passes()
+    assert len(phone.texts) == 1
 
 
 def test_news_gives_an_open_page_time_to_say_so_and_does_not_delay_a_call(cast, push):

@@ -70,3 +70,10 @@ def test_word_to_a_crowd_goes_in_notices_that_postgres_takes(cast):
         pass_on(cast.campaign.id, crowd, "writing", {"name": "𝔄" * 80})
     assert max(len(each.encode()) for each in heard) < 8000
     assert all(sum(each.is_for(seat) for each in heard) == 1 for seat in crowd)
+
+
+def test_nobody_sees_the_gm_write_until_he_has_chosen_who_of_a_split_party_reads(cast):
+    scene_for(cast, cast.driver)
+    with hearing() as heard:
+        signed_in(cast.gm).post(at(cast.gm, "posts/writing/"))
+    assert heard == []
