@@ -9,6 +9,7 @@ from rolls.talk.reactions import react
 from tests.browser.inspection import faults_of
 from tests.browser.table import button, newest_entry, send, sit_down, story, within
 from tests.live_server import wait_until
+from tests.pictures.samples import PNG
 from tests.rolls.story.telling import listed, say
 from tests.rolls.talk.test_chat import unread
 
@@ -110,3 +111,20 @@ def test_what_is_said_while_the_chat_is_closed_stays_unread_and_a_draft_is_kept(
     chat_tab(ana).click()
     expect(ana.locator("#chat .stopped")).to_be_in_viewport()
     expect(ana.get_by_label("Your message")).to_have_value("Half a thought")
+
+
+def test_a_picture_goes_to_the_chat_from_a_phone_and_the_gm_withdraws_it(ana, gm):
+    chat_tab(ana).click()
+    with ana.expect_file_chooser() as asked:
+        ana.locator("#chat-write .picture-sources label").first.click()
+    asked.value.set_files({"name": "meme.png", "mimeType": "image/png", "buffer": PNG})
+    button(ana, "Send the message").click()
+    expect(ana.locator(".message .gallery img")).to_be_visible()
+
+    gm.on("dialog", lambda question: question.accept())
+    gm.locator(".pane-switch", has_text="Chat").click()
+    gm.locator(".message").hover()
+    gm.locator("#chat").get_by_role("link", name="Edit or withdraw").click()
+    button(gm, "Withdraw the message").click()
+    expect(ana.locator(".message")).to_contain_text("This message was withdrawn.")
+    expect(ana.locator(".message img")).to_have_count(0)
