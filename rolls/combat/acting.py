@@ -142,6 +142,7 @@ def _attack(
         attack.targets.create(character=character)
     PropTarget.objects.bulk_create(PropTarget(attack=attack, prop=prop) for prop in props)
     if weapon:
+        _require_no_trace(attacker, weapon, visibility)
         spend_on_an_attack(weapon)
     if by.is_gm:
         return Attacked(attack, _go_ahead(by, attack, ruling, dice))
@@ -153,6 +154,14 @@ def _attack(
         message = _("%(name)s already has %(limit)d attacks waiting for the GM.")
         raise TooLarge(message % {"name": attacker.name, "limit": MAX_WAITING})
     return Attacked(attack, [])
+
+
+def _require_no_trace(attacker: Character, weapon: Item, visibility: str) -> None:
+    """All who are with a player's character see its gear, so a spent shot would tell of it."""
+    is_withheld = visibility in (Visibility.PRIVATE, Visibility.SECRET)
+    if is_withheld and not attacker.is_npc and (weapon.capacity or weapon.expendable):
+        message = _("The others would see “%(item)s” used. To hide this attack, split the party.")
+        raise Invalid(message % {"item": weapon.name}, "visibility")
 
 
 def _targets(

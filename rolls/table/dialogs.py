@@ -24,8 +24,9 @@ def obstacle(request: HttpRequest, member: Member, obstacle_id: UUID) -> HttpRes
     found = obstacles.gms_obstacle(member, obstacle_id)
     if not found.name:
         raise Http404
-    attempts.require_open(member.campaign, found)
     board = board_of(member)
+    if found.id not in board.obstacle_ids:
+        attempts.require_open(member.campaign, found)
     card = board.card(found.id)
     rows = [(row, board.chances_at(found.id, row.character)) for row in card.rows]
     template = "rolls/table/obstacle.html"

@@ -3,6 +3,7 @@
 from campaigns.live.panels import Panel, panel
 from rolls.combat.battle import Fighter
 from rolls.combat.open_attacks import OpenAttack, open_attacks
+from rolls.log.state import scenes_slice
 from rolls.table.panels.outlook import SHOWN, Outlook
 from rolls.table.panels.rolls import nudgeable
 from rolls.table.panels.story import is_due
@@ -92,12 +93,14 @@ def players_steps(look: Outlook) -> Panel:
 
 
 def gms_order(look: Outlook) -> Panel:
-    battle = look.battle
+    battle, off_stage = look.battle, look.state[scenes_slice].off_stage
     return panel(
         "gm_fight",
         turns=battle.turns,
         difficulty=battle.fight.difficulty,
-        has_bystanders=bool(battle.bystanders),
+        has_bystanders=any(
+            not (each.hidden and each.id in off_stage) for each in battle.bystanders
+        ),
     )
 
 

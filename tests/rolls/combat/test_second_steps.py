@@ -2,15 +2,18 @@
 
 import pytest
 
+from campaigns.lib.refusals import Invalid
 from campaigns.models import Campaign
 from rolls.combat import acting, dying, props
 from rolls.combat.acting import Ruling
-from rolls.obstacles import requests
+from rolls.obstacles import obstacles, requests
 from rolls.obstacles.models import Request
+from rolls.story import pieces
 from tests.cast import signed_in
 from tests.rolls.combat.skirmish import borrow, fight, hurt, table_of, url
 from tests.rolls.combat.test_acting import RIFLE, arm, shoot, shots_left
-from tests.rolls.play import HIGH, LOW, dice
+from tests.rolls.play import HIGH, LOW, dice, marsh
+from tests.rolls.story.telling import scene_for
 
 
 @pytest.fixture
@@ -75,3 +78,18 @@ def test_a_strike_on_an_object_that_is_gone_or_mended_offers_no_edit(cast, rifle
     else:
         props.edit_prop(by=cast.gm, prop_id=door.id, design=design, repaired=True)
     assert "?replaces=" not in table_of(cast.gm)
+
+
+@pytest.mark.parametrize("visibility", ["private", "secret"])
+def test_an_attack_whose_spent_shot_would_show_cannot_be_kept_from_the_table(
+    cast, rifle, visibility
+):
+    with pytest.raises(Invalid, match="split the party"):
+        shoot(cast.gm, cast.driver, cast.sentry, throw=(), visibility=visibility)
+    assert shots_left(rifle) == 2
+
+
+def test_the_gm_opens_an_obstacle_of_a_scene_that_is_only_prepared(cast):
+    bog = obstacles.prepare(by=cast.gm, name="The marsh", terms=marsh())
+    pieces.add_piece(by=cast.gm, scene_id=scene_for(cast, prepared=True).id, obstacle_id=bog.id)
+    assert "Close the obstacle" in page(cast.gm, "table:obstacle", bog.id)
