@@ -22,6 +22,8 @@ from rolls.combat import acting, dying, props
 from rolls.log import chain
 from rolls.obstacles import obstacles, rulings
 from rolls.story import pieces, posts, prepared_posts
+from rolls.talk import chat
+from rolls.talk.reactions import react
 from tests.cast import Api, signed_in
 from tests.characters.story import buy, enlist, sheet_with, url
 from tests.pictures.samples import stored
@@ -116,6 +118,9 @@ def _tell_a_story(cast, cook, spy):
     prepared_posts.prepare_post(by=cast.gm, scene_id=cellar.id, text="An ambush.", **plan)
     call = say(cast.gm, "An ambush?", scene=cellar, calls=[cook], **plan)
     posts.edit_post(by=cast.gm, post_id=call.id, text="An ambush!")
+    react(by=cast.gm, post_id=call.id, emoji="😮")
+    message = chat.send_message(by=cast.gm, text="Friday?", picture_ids=[stored(cast.gm).id])
+    chat.mark_read(by=cast.ana, message_id=message.id)
 
 
 def found(member, **query):
