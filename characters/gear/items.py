@@ -19,7 +19,7 @@ from campaigns.models import Campaign, Member
 from characters.gear.armoury import stocked_item
 from characters.models import Character, Item, Status
 from characters.sheets.item_designs import ITEM_LIMIT, QUANTITIES, ItemDesign, checked_design
-from characters.sheets.roster import characters_known_to, is_privy
+from characters.sheets.roster import characters_known_to, is_privy, living_known_to
 
 GearEvent = Literal["got", "gave", "dropped", "used", "reloaded"]
 
@@ -109,7 +109,7 @@ def give_item(
     *, by: Member, character_id: UUID, item_id: UUID, to_id: UUID | None, quantity: int = 1
 ) -> None:
     giver, item = own_item(by, character_id, item_id)
-    others = characters_known_to(by).filter(known_status=Status.APPROVED).exclude(id=giver.id)
+    others = living_known_to(by).exclude(id=giver.id)
     if not (to_id and giver.is_enlisted and (taker := others.filter(id=to_id).first())):
         raise Invalid(_("Choose another character who is in play."), "to")
     if taker.apart_in != giver.apart_in:

@@ -18,8 +18,8 @@ CHARACTER_LIMIT = 10_000
 def characters_known_to(member: Member) -> QuerySet[Character]:
     """A sheet is between its player and the GM until it is approved; a hidden NPC is the GM's.
 
-    Whoever is apart from this seat is known as at the parting. So filter by `known_status`, and
-    pass the rows through `partings.as_last_seen` before showing them.
+    Whoever is apart from this seat is known as at the parting. So ask `living_known_to` who
+    lives, and pass rows through `partings.as_last_seen` before showing them.
     """
     characters = member.campaign.characters.all()
     if member.is_gm:
@@ -35,6 +35,11 @@ def characters_known_to(member: Member) -> QuerySet[Character]:
     characters = characters.alias(known_status=known("status"), known_hidden=known("hidden"))
     is_public = Q(status__in=[Status.APPROVED, Status.DEAD], known_hidden=False)
     return characters.filter(is_public | Q(player=member.id))
+
+
+def living_known_to(member: Member) -> QuerySet[Character]:
+    """Those whom this seat believes to be alive and in play, NPCs included."""
+    return characters_known_to(member).filter(Q(known_status=Status.APPROVED))
 
 
 def living_characters(campaign: Campaign) -> QuerySet[Character]:

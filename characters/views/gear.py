@@ -26,7 +26,7 @@ from characters.sheets.catalogue import skill_names
 from characters.sheets.item_designs import ItemDesign, numbers_in_words
 from characters.sheets.likeness import alike, likeness
 from characters.sheets.partings import items_known_to
-from characters.sheets.roster import characters_known_to, is_privy
+from characters.sheets.roster import characters_known_to, is_privy, living_known_to
 from characters.sheets.state import roster_of
 
 
@@ -68,7 +68,7 @@ def _home(member: Member, character: Character) -> str:
 
 
 def _in_play(member: Member) -> list[Character]:
-    known = characters_known_to(member).filter(known_status=Status.APPROVED)
+    known = living_known_to(member)
     return sorted(known, key=lambda character: character.is_npc)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from campaigns.models import Member
 from characters.sheets.partings import believed_alive, memories_of
 from characters.sheets.state import roster_of
-from rolls.log.places import scenes_known_to
+from rolls.log.places import names_of, scenes_known_to
 
 Row = dict[str, Any]
 
@@ -34,5 +34,5 @@ def participations(member: Member, rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def scenes(member: Member, rows: Iterable[Row]) -> Iterator[Row]:
-    names = dict(scenes_known_to(member).values_list("id", "known_name"))
+    names = names_of(scenes_known_to(member))
     return (row | {"name": names[row["id"]]} for row in rows)

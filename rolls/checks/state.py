@@ -50,8 +50,10 @@ def health_as_in(roster: Roster, health: Health) -> Health:
     """The wounds that go with one seat's roster: as they were, of those apart from it."""
     if not roster.remembered:
         return health
-    old = {who: VitalsState(who, **memory.vitals) for who, memory in roster.remembered.items()}
-    return Health({**health.vitals, **old})
+    vitals = dict(health.vitals)
+    for who, memory in roster.remembered.items():
+        vitals[who] = VitalsState(who, **memory.vitals)
+    return Health(vitals)
 
 
 def those_down(state: State) -> frozenset[UUID]:

@@ -32,7 +32,7 @@ from rolls.history.index.postings import (
 from rolls.history.index.terms import FIGHTING, NARRATED, SAID
 from rolls.history.paging import seen_by_position
 from rolls.log.kind import Seen
-from rolls.log.places import scenes_known_to
+from rolls.log.places import names_of, scenes_known_to
 from rolls.models import Visibility
 from rolls.obstacles.kinds.post import ShownAsPost
 
@@ -78,7 +78,7 @@ def scenes_in(member: Member, chapters: Sequence[Chapter], public: int) -> Itera
     scope = bits_of(place for chapter in chapters for place in chapter.positions)
     said, narrated = (scope & any_of(terms) for terms in kinds)
     played = scenes_known_to(member).filter(id__in={chapter.scene_id for chapter in chapters})
-    names = dict(played.values_list("id", "known_name"))
+    names = names_of(played)
     between = _("Between scenes") if names else _("The story")
     parts = []
     for chapter in chapters:

@@ -142,6 +142,11 @@ def scenes_known_to(member: Member) -> QuerySet[Scene, Any]:
     return known.annotate(is_present=is_in(member), known_name=_name_known_to(member))
 
 
+def names_of(scenes: QuerySet[Scene, Any]) -> dict[UUID, str]:
+    """The names that a seat knows, of some of its `scenes_known_to`."""
+    return dict(scenes.values_list("id", F("known_name")))
+
+
 def _name_known_to(member: Member) -> Case:
     """Asks the database what `SceneState.name_for` tells of one scene."""
     own = _cast_with(member).values("placements__known_name").order_by("-placements__known_name")

@@ -84,7 +84,7 @@ def _aiming_dialog(request: HttpRequest, member: Member, character_id: UUID) -> 
         offer=offer,
         bare_hands={"skill": skills[bare_hands], "level": attacker.level(bare_hands)},
         sight=battle.sight_of(battle.wounds[attacker.id]),
-        apart=scene_apart(request, member),
+        apart=scene_apart(request, member, attacker.id),
         game=campaign.rules,
         difficulty=offer.difficulty,
         skills=skills.items(),

@@ -159,7 +159,7 @@ def _attack_dialog(request: HttpRequest, member: Member) -> HttpResponse:
         member,
         "rolls/combat/attack.html",
         title=_("%(name)s attacks") % {"name": attacker},
-        apart=scene_apart(request, member),
+        apart=scene_apart(request, member, attacker.id),
         is_blind=is_blind,
         sight=sight_line(battle.condition, attacker.movement, blind=is_blind),
         battle=battle,

@@ -32,7 +32,7 @@ from rolls.obstacles.board import Board, Present, board_of
 from rolls.obstacles.forms import AskingForm, TermsForm, asking_in, terms_in
 from rolls.obstacles.models import Obstacle
 from rolls.obstacles.requests import Asked
-from rolls.obstacles.views.landing import lands_in_scene, scene_apart
+from rolls.obstacles.views.landing import lands_in_scene, scene_apart, where_they_are
 
 
 def visibilities(member: Member) -> list[tuple[str, Any]]:
@@ -48,9 +48,9 @@ def ask(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "POST":
         data = cleaned(TermsForm(request.POST))
         asking = asking_in(cleaned(AskingForm(request.POST)), d6_only=member.campaign.rules.d6_only)
-        asked = requests.ask_anew(
-            by=member, terms=terms_in(data, member.campaign), asking=asking, name=data["name"]
-        )
+        terms = terms_in(data, member.campaign)
+        with where_they_are(member, asking.character_ids):
+            asked = requests.ask_anew(by=member, terms=terms, asking=asking, name=data["name"])
         return _answered(request, member, asked)
     return _terms_dialog(request, member, _("Ask for a test"), preparing=False)
 
@@ -92,7 +92,7 @@ def _terms_dialog(
     chosen = id_in(request.GET, "character")
     is_secret = "secret" in request.GET
     actor = next((npc for npc in board.npcs if npc.id == chosen), None)
-    apart = scene_apart(request, member)
+    apart = scene_apart(request, member, chosen)
     wanted = _wanted(board, chosen, apart)
     return page(
         request,

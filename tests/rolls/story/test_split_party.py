@@ -196,3 +196,13 @@ def test_saving_a_scene_for_all_unchanged_calls_nobody_back(cast, mill):
     signed_in(cast.gm).post(url(cast, "story:cast", road.id))
     mill.refresh_from_db()
     assert mill.status == "open"
+
+
+def test_the_gm_reads_the_road_and_asks_for_a_roll_at_the_mill(cast, two_fights):
+    mill, road = two_fights
+    gm, ask = signed_in(cast.gm), url(cast, "table:ask")
+    dialog = gm.get(ask, {"character": cast.driver.id, "scene": road.id}).text
+    assert ["The mill" in dialog, "Tião" in dialog] == [True, False]
+    terms = {"test": "goal", "skill": "atencao", "difficulty": 2, "roll_now": "true"}
+    gm.post(ask, terms | {"characters": cast.driver.id, "scene": road.id})
+    assert cast.campaign.entries.get(kind="goal").scene == mill
