@@ -356,6 +356,10 @@ def between_missions(world):
     close_mission(by=world.gm, mission_id=world["mission"], dead=[world["wounded"]])
 
 
+def with_the_driver_apart(world):
+    scenes.split(by=world.gm, name=marked("The mill"), character_ids=[world["driver"]])
+
+
 def between_sessions(world):
     game_sessions.close_session(by=world.gm)
 

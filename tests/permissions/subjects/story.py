@@ -3,6 +3,7 @@
 from rolls.story import scenes
 from rolls.story.posts import Draft, write_post
 from tests.permissions.rows import GM, MEMBERS, OWNER_AND_GM, PLAYERS, TEXT, form, get, post
+from tests.permissions.world import with_the_driver_apart
 
 
 def played_apart(world):
@@ -51,7 +52,8 @@ STORY_PAGES = [
     *post("story:withdraw", OWNER_AND_GM, "whisper", unknown=True),
     *post("story:stop_waiting", GM, "narration", {"character": "{driver}"}),
     *post("story:pass", OWNER_AND_GM, "driver"),
-    *form("story:new_scene", GM, body={"name": TEXT, "characters": "{driver}"}),
+    *form("story:new_scene", GM, body={"name": TEXT, "characters": "{driver}"},
+          given=with_the_driver_apart),
     *form("story:scene", GM, "scene", {"name": TEXT, "notes": TEXT, "revision": "1"}),
     *form("story:cast", GM, "scene", {"characters": "{driver}"}),
     *post("story:open_scene", GM, "prepared_scene", unknown=True),

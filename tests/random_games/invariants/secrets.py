@@ -95,6 +95,9 @@ class SecretsLeaveNoTrace(Invariant):
         if move.value("whisper") or move.value("visibility") in ("private", "secret"):
             return self._all_but(self._named_in(move))
         scene = move.value("scene") if move.route in IN_THE_SCENE | ON_ITS_STAGE else ""
+        if move.route == "table:ask":  # It goes where its characters are, and its entries say so.
+            asked = Character.objects.filter(id__in=ID.findall(str(move.filled.values)))
+            scene = "" if scene and asked.exclude(apart_in=scene).exists() else scene
         if scene and Scene.objects.filter(id=scene, has_cast=True).exists():
             cast = Placement.objects.filter(scene=scene, has_left=False)
             return self._all_but(set(cast.values_list("character__player", flat=True)))

@@ -12,7 +12,7 @@ from characters.points.missions import close_mission, start_mission
 from rolls.combat import attacks, dying, turns
 from rolls.history import chronicle
 from rolls.models import EntryText
-from rolls.obstacles import rulings
+from rolls.obstacles import obstacles, rulings
 from rolls.obstacles.obstacles import advance_round
 from rolls.obstacles.requests import Asking
 from rolls.story import posts, scenes
@@ -24,7 +24,7 @@ from tests.pictures.samples import stored
 from tests.rolls.combat import skirmish
 from tests.rolls.history.saga import exported, found, ids, rolled, visit
 from tests.rolls.history.test_forum import copied
-from tests.rolls.play import HIGH, LOW, ask, dice, marsh
+from tests.rolls.play import HIGH, LOW, ask_at, dice, marsh
 
 
 def say(by, text, scene=None, character=None, **more):
@@ -46,7 +46,9 @@ def week(cast):
     say(bia, "Pizza is here!", road)
     say(ana, "I mistrust him.", road, cast.driver, to=[])
     posts.withdraw_post(by=bia, post_id=say(bia, "A blunder.", road, cast.scout).id)
-    ask(cast, marsh(), cast.driver, name="The ford", roll_now=True, dice=[HIGH, LOW])
+    ford = obstacles.prepare(by=gm, name="The ford", terms=marsh())
+    obstacles.reveal(by=gm, obstacle_id=ford.id)
+    ask_at(cast, ford, cast.driver, roll_now=True, dice=[HIGH, LOW])
     rulings.void(by=gm, entry_id=rolled(ana, cast.driver, skill="medicina").id)
     say(gm, "The fog lifts.", road)
     skirmish.fight(cast, (cast.scout, HIGH), (cast.sentry, LOW))

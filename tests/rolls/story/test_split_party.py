@@ -206,3 +206,13 @@ def test_the_gm_reads_the_road_and_asks_for_a_roll_at_the_mill(cast, two_fights)
     terms = {"test": "goal", "skill": "atencao", "difficulty": 2, "roll_now": "true"}
     gm.post(ask, terms | {"characters": cast.driver.id, "scene": road.id})
     assert cast.campaign.entries.get(kind="goal").scene == mill
+
+
+def test_gear_as_it_was_at_the_parting_is_shown_as_text(cast):
+    rope = items.add_item(
+        by=cast.gm, character_id=cast.driver.id, design=ItemDesign(name="<x-rope>")
+    )
+    scenes.split(by=cast.gm, name="The mill", character_ids=[cast.driver.id])
+    items.drop_item(by=cast.ana, character_id=cast.driver.id, item_id=rope.id)
+    page = signed_in(cast.bia).get(url(cast, "characters:sheet", cast.driver.id)).text
+    assert ["&lt;x-rope&gt;" in page, "<x-rope>" in page] == [True, False]
