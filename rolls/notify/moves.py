@@ -127,7 +127,7 @@ def situation_in(state: State, seat: Seat, scene_id: UUID | None) -> Situation:
 def _is_here(state: State, character_id: UUID) -> bool:
     """Whether the character has a player who can be waited for."""
     player_id = state[roster_slice][character_id].player_id
-    seats = (each.id for each in state[group_slice].occupied if each.plays)
+    seats = {each.id for each in state[group_slice].occupied if each.plays}
     return player_id in seats and player_id not in state[away_slice]
 
 

@@ -40,10 +40,16 @@ def prepared_post(request: HttpRequest, member: Member, scene_id: UUID) -> HttpR
     scene, ready_id = gms_scene(member, scene_id), id_in(request.GET, "post")
     ready = get_object_or_404(scene.prepared_posts, id=ready_id) if ready_id else None
     if request.method != "POST":
-        template, speakers = "rolls/story/prepared_post.html", npcs_known_to(member)
-        shown = {"ready": ready, "speakers": speakers, "squad": roster_of(member.campaign_id).squad}
-        called = set(ready.calls.values_list("character", flat=True)) if ready else ()
-        return page(request, member, template, title=_("Prepared post"), called=called, **shown)
+        return page(
+            request,
+            member,
+            "rolls/story/prepared_post.html",
+            title=_("Prepared post"),
+            ready=ready,
+            speakers=npcs_known_to(member),
+            squad=roster_of(member.campaign_id).squad,
+            called=set(ready.calls.values_list("character", flat=True)) if ready else (),
+        )
     data = cleaned(CallingForm(request.POST))
     calling = prepared_posts.Calling(data["calls"], data["everyone"], data["days"])
     text, speaker = request.POST.get("text", ""), id_in(request.POST, "as")
