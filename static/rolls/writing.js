@@ -209,7 +209,9 @@ function setUpBox() {
     if (answer) {
       const { answers: id, name, readers, seats, open } = answer.dataset;
       const { scene } = answer.closest(".entry").dataset;
-      const present = seats?.split(" ") ?? placeNamed(scene).seats;
+      // A scene that has closed no longer says who was in it.
+      const others = open === undefined ? [] : undefined;
+      const present = seats?.split(" ") ?? placeNamed(scene).seats ?? others;
       const answers = { id, name, readers, seats: present, isOpen: open !== undefined };
       Object.assign(draft, { answers, whisper: false, to: [] });
     }

@@ -30,6 +30,7 @@ LEFT_OUT = {
 WEIGHTS = {
     "story:write": 4,
     "story:read": 2,
+    "story:share_scene": 8,
     "story:cast": 1.5,
     "talk:react": 1,
     "talk:send": 1,

@@ -39,9 +39,20 @@ def chat_pane(seat):
     )
 
 
+def sharing(seat):
+    """The button is at the foot of a closed scene, which the GM would seldom happen to open."""
+    campaign = seat.member.campaign
+    apart = campaign.scenes.filter(status="closed", has_cast=True, was_for_all=False)
+    for scene in apart if seat.is_gm else ():
+        address = reverse("story:share_scene", args=[campaign.id, scene.id])
+        yield from offers_in_html(
+            f'<a href="{address}" hx-get="{address}" hx-target="#dialog">Share</a>'
+        )
+
+
 def _last(seat, text):
     """The id of the last entry whose card has this text, if there is one."""
     return [id.removeprefix("entry-") for id, html in seat.cards.items() if text in html][-1:]
 
 
-SCRIPTED = (writing_box, read_mark, reaction, chat_pane)
+SCRIPTED = (writing_box, read_mark, reaction, chat_pane, sharing)

@@ -5,12 +5,14 @@ from tests.random_games.invariants.awaited import SomebodyHasTheMove
 from tests.random_games.invariants.offered import OnlyWhatIsOfferedWorks
 from tests.random_games.invariants.pushed import PushedEqualsFresh
 from tests.random_games.invariants.secrets import HiddenNpcsStayOutOfTheLog, SecretsLeaveNoTrace
+from tests.random_games.invariants.sharing import SharingGivesTheStoryAndNoSecret
 from tests.random_games.invariants.sums import GearAddsUp, HitPointsAddUp, PointsAddUp
 
 INVARIANTS = (
     OnlyWhatIsOfferedWorks,
     SecretsLeaveNoTrace,
     HiddenNpcsStayOutOfTheLog,
+    SharingGivesTheStoryAndNoSecret,
     PushedEqualsFresh,
     SomebodyHasTheMove,
     HitPointsAddUp,
