@@ -2,6 +2,7 @@ from random import Random
 
 from characters.models import Character
 from rolls.combat.models import Prop
+from rolls.log import gate
 from rolls.models import Scene
 from rolls.obstacles.models import Obstacle
 from rolls.story.models import Placement
@@ -118,7 +119,8 @@ class SecretsLeaveNoTrace(Invariant):
     def _outsiders_after(self, step):
         if step.move.route in PARTINGS:
             return []
-        if step.entries and not any(entry.known for entry in step.entries):
+        gate.load_shares(step.entries)
+        if step.entries and not any(map(gate.is_for_the_table, step.entries)):
             readers = {seat for entry in step.entries for seat in entry.seats}
             attackers = self._attackers() if _kinds(step) & {"damage", "damage_roll"} else set()
             return self._all_but(readers | self._named_in(step.move) | attackers)
