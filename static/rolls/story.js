@@ -152,6 +152,21 @@ async function reopen(query) {
   catchUp();
 }
 
+// A shared scene brings earlier entries, so the stretch that is in view is fetched again.
+async function takeInSharedScene() {
+  const top = log.getBoundingClientRect().top;
+  const anchor = entries().find((entry) => entry.getBoundingClientRect().bottom > top);
+  const [wasFollowing, before] = [follows, anchor?.getBoundingClientRect().top];
+  isHeld = true; // or the page that comes would replace what arrived meanwhile
+  await reopen(wasFollowing || !anchor ? {} : { around: idOf(anchor) });
+  const again = !wasFollowing && anchor && document.getElementById(anchor.id);
+  if (again) log.scrollTop += again.getBoundingClientRect().top - before;
+  else log.scrollTop = log.scrollHeight;
+  isHeld = false;
+  takeArrivals();
+  settle();
+}
+
 // What arrived while the end was not on the page, and may be newer than the page that brought it.
 function catchUp() {
   if (log.querySelector(".later") || !beyondThePage.length) return;
@@ -230,6 +245,7 @@ function place(entry) {
 // The first entry is the new one, which it returns. Any after it are earlier ones that it changes.
 function receive(html) {
   const [entry, ...changed] = parse(html);
+  if (entry.dataset.kind === "sharing") takeInSharedScene();
   for (const fresh of changed) {
     beyondThePage = beyondThePage.map((waiting) => (waiting.id === fresh.id ? fresh : waiting));
     const old = document.getElementById(fresh.id);

@@ -45,5 +45,7 @@ def test_the_gm_answers_the_mill_and_shares_it_afterwards(screen, cast):
     gm.goto(f"{gm.url.partition('?')[0]}?scene={mill.id}")
     gm.get_by_role("link", name="Share with the table").click()
     button(gm, "Share with the table").click()
+    expect(story(bia)).to_contain_text("The wheel creaks.")
     bia.get_by_role("link", name="Read the scene").click()
+    expect(bia.get_by_role("heading", level=1)).to_have_text("Mill")
     expect(story(bia)).to_contain_text("The wheel creaks.")

@@ -59,6 +59,8 @@ class Seat:
 
     def _receive_entry(self, new, *changed):
         """As static/rolls/story.js does it."""
+        if new.attributes["data-kind"] == "sharing":
+            self._go_to_the_end()
         for card in changed:
             if card.id in self.cards:
                 self.cards[card.id] = self._with_own_tools(card)
