@@ -48,6 +48,12 @@ class Character(Record):
     carried_points = models.PositiveSmallIntegerField(default=0, help_text="Banked elsewhere.")
     imported_levels = models.JSONField(default=dict, help_text="As a veteran came: {key: level}")
     named_rolls = models.JSONField(default=list, help_text="[{name, dice}]")
+    choices = models.JSONField(default=dict, help_text="{choice key: option key}")
+    fields = models.JSONField(default=dict, help_text="{field key: text}")
+    powers = models.JSONField(default=list, help_text="Keys of the game's powers.")
+    own_powers = models.JSONField(default=list, help_text="Each as a game's file has one.")
+    proposed_powers = models.JSONField(default=list, help_text="These wait for the GM.")
+    declined_powers = models.JSONField(default=list, help_text="The GM returned these.")
     revision = models.PositiveIntegerField(default=1, help_text="Tells a stale save.")
 
     class Meta:
@@ -85,8 +91,8 @@ class Character(Record):
 
     def level(self, key: str) -> int:
         """Makes one query, unless `skills` is prefetched."""
-        rules = self.campaign.rules.sheet
-        default = rules.npc_level if self.is_npc else rules.start
+        scale = self.campaign.rules.scales_with(self.campaign.own_skills)[key]
+        default = scale.unwritten_level(is_npc=self.is_npc)
         return next((skill.level for skill in self.skills.all() if skill.key == key), default)
 
 
@@ -184,6 +190,9 @@ class SheetEdit(Record):
         SPECIALTIES = "specialties", _("Specialties")
         JUSTIFICATIONS = "justifications", _("Justification")
         CITATIONS = "citations", _("Cited passage")
+        CHOICES = "choices", _("Choice")
+        FIELDS = "fields", _("Details")
+        POWERS = "powers", _("Powers")
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="edits")
     number = models.PositiveIntegerField()
@@ -299,6 +308,8 @@ class LedgerEntry(AppendOnly):
     points = models.SmallIntegerField(default=0, help_text="Added to the bank.")
     skill = models.CharField(max_length=40, blank=True)
     levels = models.SmallIntegerField(default=0, help_text="Added to the skill.")
+    start = models.SmallIntegerField(null=True, help_text="Of a skill's first line: its start.")
+    price = models.IntegerField(null=True, help_text="Of a correction. Null: one point a level.")
     reason = models.TextField(blank=True)
     purchase = models.OneToOneField(Purchase, models.RESTRICT, null=True, related_name="entry")
     undoes = models.OneToOneField("self", models.CASCADE, null=True, related_name="undone_by")
@@ -316,3 +327,12 @@ class LedgerEntry(AppendOnly):
 
     def __str__(self) -> str:
         return f"{self.character} #{self.number}"
+
+    @property
+    def worth(self) -> int:
+        """The points that this line put into a skill, at the prices of its day."""
+        if not self.skill:
+            return 0
+        if self.kind == self.Kind.CORRECTION:
+            return self.levels if self.price is None else self.price
+        return -self.points

@@ -14,6 +14,7 @@ from pydantic_core import ErrorDetails
 from campaigns.games import checking
 from campaigns.games.faults import Cause, GameError
 from campaigns.games.game import Game
+from campaigns.games.parts import Power
 
 MAX_FILE_LENGTH = 300_000
 MAX_KEY_PARTS = 20
@@ -92,6 +93,14 @@ def checked_game(data: Mapping[str, Any]) -> Game:
         raise GameError(Cause.TOO_LARGE, limit=MAX_FILE_LENGTH)
     checking.check(game)
     return game
+
+
+def checked_power(data: Mapping[str, Any]) -> Power:
+    """Reads one power apart from any game. Raises `GameError`."""
+    try:
+        return Power.model_validate(data)
+    except ValidationError as error:
+        raise _refusal(error.errors()[0], data) from error
 
 
 def write_game(game: Game) -> str:

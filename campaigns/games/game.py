@@ -1,7 +1,7 @@
 """A game as one value. Its fields are the keys of a game file; `files` reads and checks one."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Annotated, Any, Literal, get_args
 
@@ -19,7 +19,7 @@ from pydantic import (
 from campaigns.games import formulas, names
 from campaigns.games.formulas import Formula, fold_name
 from campaigns.games.parts import MAX_POWERS, Choice, Condition, Derived, Pool, Power, TextField
-from campaigns.games.scales import SHEET_BUDGET, Scale, span
+from campaigns.games.scales import SHEET_BUDGET, Scale, Scales, span
 from campaigns.games.sheets import BASE_HIT_POINTS, DEFAULT_MOVEMENT, Sheet
 from campaigns.games.skills import MAX_SKILLS, Group, Skill
 from campaigns.games.texts import (
@@ -161,18 +161,16 @@ class Build(Value):
         pairs = [list(pair) for pair in self.levels.items()]
         return table | {"levels": pairs} if info.mode_is_json() else table
 
-    def fitted(
-        self, budget: int, cap: int, price: Callable[[int], int] = int, start: int = 0
-    ) -> dict[str, int]:
+    def fitted(self, budget: int, cap: int, scales: Scales) -> dict[str, int]:
         """Under house rules: the least important skills give way first."""
         levels: dict[str, int] = {}
         for key, level in self.levels.items():
-            left, level = budget - sum(map(price, levels.values())), min(level, cap)
-            while level > start and price(level) > left:
+            scale, left = scales[key], budget - scales.spent(levels)
+            level = min(level, scale.levels_up_to(cap)[-1])
+            while level > scale.start and scales.spent({key: level}) > left:
                 level -= 1
-            if level != start:
-                levels[key] = level
-        return levels
+            levels[key] = level
+        return scales.raised(levels)
 
 
 class StockItem(Value):
@@ -394,6 +392,11 @@ class Game(Value):
         stated = self.sheet.hit_points
         most = str(BASE_HIT_POINTS) if stated is None else stated
         return Pool(name=name, key=names.HIT_POINTS, max=most)
+
+    @property
+    def takes_powers(self) -> bool:
+        """Whether a sheet may have powers: the game's, or some that its player writes."""
+        return self.format > 1 or any(group.players_add for group in self.groups)
 
     @property
     def tested(self) -> dict[str, Keyed]:

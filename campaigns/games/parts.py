@@ -1,6 +1,6 @@
 """What a sheet may have besides its skills: choices, values, pools, conditions, powers, fields."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, StrictBool
 
@@ -81,6 +81,12 @@ class Power(Keyed):
     @property
     def has_targets(self) -> bool:
         return bool(self.damage or self.heals or self.gives)
+
+    def as_table(self) -> dict[str, Any]:
+        """As a sheet stores it: always a table, and always with its key."""
+        table = self.model_dump(mode="json", exclude_defaults=True)
+        is_only_a_name = not isinstance(table, dict) or "name" not in table
+        return ({"name": table} if is_only_a_name else table) | {"key": self.key}
 
 
 class TextField(Keyed):

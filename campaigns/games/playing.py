@@ -1,20 +1,24 @@
 """A game made ready to play: what the table asks of it, worked out once and kept."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Container, Iterable, Mapping
 from fractions import Fraction
 from functools import cache, cached_property, lru_cache, partial
+from typing import Any
 
 from campaigns.games import deciding, formulas
+from campaigns.games.checking_sheet import check_power, spans_of
 from campaigns.games.deciding import Decision, Numbers, Stakes
 from campaigns.games.dice import Outcome, Standing, Throw, Verdict
+from campaigns.games.faults import GameError
 from campaigns.games.files import BUILT_IN, shipped_game, stored_game
-from campaigns.games.formulas import Formula, Result
+from campaigns.games.formulas import Formula, Result, bounds
 from campaigns.games.formulas.odds import Budget
 from campaigns.games.formulas.tree import Dice, Name, Number, Operation
 from campaigns.games.game import Game, Test
 from campaigns.games.look import query_of
-from campaigns.games.scales import Scale, span
+from campaigns.games.parts import Power
+from campaigns.games.scales import Scale, Scales, span
 from campaigns.games.when import read_when
 from campaigns.games.words import reword, words_of
 
@@ -195,6 +199,7 @@ class Rules:
         self.powers = {power.key: power for power in game.powers}
         self.fields = {each.key: each for each in game.fields}
         self._scales = {s.key: game.scale(group) for group in game.groups for s in group.skills}
+        self._group_scales = {group.id: game.scale(group) for group in game.groups}
         named = (*game.skills.values(), *game.values, *self.pools.values())
         self._labels = {each.key: each.name.pair for each in named}
         self.tests = {test.key: thawed(test.frozen) for test in game.tests}
@@ -211,6 +216,30 @@ class Rules:
     def scale_of(self, skill: str) -> Scale:
         """The scale of one of the game's skills, or the sheet's for any other."""
         return self._scales.get(skill) or self.sheet.scale
+
+    def scales_with(self, own_skills: Iterable[Mapping[str, str]]) -> Scales:
+        """A skill that a campaign has added takes the scale of its group."""
+        own = {each["key"]: self._group_scales[each["group"]] for each in own_skills}
+        return Scales(self._scales | own if own else self._scales, self.sheet.scale)
+
+    def check_power(self, power: Power, skills: Container[str] = ()) -> None:
+        """Raises `GameError` unless this game can play it. It may test any of `skills`."""
+        if power.skill not in self._spans and power.skill in skills:
+            power = power.model_copy(update={"skill": next(iter(self._scales))})
+        check_power(self.game, power, self._spans)
+
+    def own_power(self, table: Mapping[str, Any], skills: Container[str] = ()) -> Power:
+        """Reads a sheet's own power. One that this game cannot play keeps its name and text."""
+        power = Power.model_validate(table)
+        try:
+            self.check_power(power, skills)
+        except GameError:
+            return Power(name=power.name, key=power.key, text=power.text)
+        return power
+
+    @cached_property
+    def _spans(self) -> dict[str, bounds.Span]:
+        return spans_of(self.game)
 
     def label(self, key: str) -> tuple[str, str]:
         """The Portuguese and English names of a skill, a value or a pool."""

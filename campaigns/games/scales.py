@@ -1,5 +1,6 @@
 """The levels that a skill can have, and what they cost."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -64,6 +65,25 @@ class Scale:
     def price(self, level: int) -> int:
         """The points that take a skill from `start` to this level. A typed level costs none."""
         return self.cost(level) - self.cost(self.start) if self.is_priced else 0
+
+
+@dataclass(frozen=True)
+class Scales:
+    """The scale of every skill. One that is not listed has the sheet's."""
+
+    by_skill: Mapping[str, Scale]
+    otherwise: Scale
+
+    def __getitem__(self, skill: str) -> Scale:
+        return self.by_skill.get(skill, self.otherwise)
+
+    def spent(self, levels: Mapping[str, int], budget: str = SHEET_BUDGET) -> int:
+        """What these levels take from one budget."""
+        return sum(self[k].price(level) for k, level in levels.items() if self[k].budget == budget)
+
+    def raised(self, levels: Mapping[str, int]) -> dict[str, int]:
+        """The levels that are not where a new sheet starts."""
+        return {key: level for key, level in levels.items() if level != self[key].start}
 
 
 def span(low: int, high: int) -> range:

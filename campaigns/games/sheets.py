@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 ANY_LEVEL = range(-20, 21)
 STORED_LEVELS = range(-100, 101)
@@ -12,7 +13,7 @@ DEFAULT_MOVEMENT = 9
 
 @dataclass(frozen=True)
 class Sheet:
-    """A character as a player writes it down. The mappings are by skill key.
+    """A character as a player writes it down. Its mappings are by key.
 
     A skill is justified by a line in `justifications`, or by a passage of the backstory in
     `citations`. Hit points and movement are the game's defaults when they are None.
@@ -31,6 +32,10 @@ class Sheet:
     hit_points: int | None = None
     movement: int | None = None
     unspent: int = 0
+    choices: Mapping[str, str] = field(default_factory=dict)  # the option taken in each
+    fields: Mapping[str, str] = field(default_factory=dict)
+    powers: Sequence[str] = ()  # of the game's, besides those that its choices give
+    own_powers: Sequence[Mapping[str, Any]] = ()  # each as `Power.as_table` gives it
 
     @property
     def name_with_rank(self) -> str:
@@ -40,5 +45,5 @@ class Sheet:
 
     @property
     def spent(self) -> int:
-        """At one point a level. `SheetRules.spent` knows a game's own prices."""
+        """At one point a level. `Scales.spent` knows a game's own prices."""
         return sum(max(level, 0) for level in self.skills.values())

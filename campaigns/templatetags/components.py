@@ -55,4 +55,4 @@ def icon(name: str) -> SafeString:
 
 @register.filter
 def spent_in(sheet: Sheet, campaign: Campaign) -> int:
-    return campaign.rules.sheet.spent(sheet)
+    return campaign.rules.scales_with(campaign.own_skills).spent(sheet.skills)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from itertools import accumulate
 from operator import sub
+from typing import Any
 from uuid import UUID
 
 from django.shortcuts import get_object_or_404
@@ -15,7 +16,7 @@ from campaigns.lib.text import clean_number, fold
 from campaigns.models import Member
 from characters.models import Character, LedgerEntry, Purchase
 from characters.points.deaths import undo_death
-from characters.sheets.catalogue import name_of, skill_or_refuse
+from characters.sheets.catalogue import name_of, scales_of, skill_or_refuse
 from characters.sheets.checking import BANKED_POINTS, clean_reason
 from characters.sheets.ledger import Kind, banked, change_level, take_back_award, write_entry
 from characters.sheets.roster import own_sheet
@@ -99,10 +100,15 @@ def correct_sheet(
     reason = clean_reason(reason, required=rules.uses_points)
     for key, level in changed.items():
         name = name_of(skill_or_refuse(by.campaign, key))
-        allowed = rules.levels_up_to(max(by.campaign.cap, _highest_held(character, key)))
+        scale = scales_of(by.campaign)[key]
+        allowed = scale.levels_up_to(max(by.campaign.cap, _highest_held(character, key)))
         clean_number(level, field=f"skills.{key}", label=name, allowed=allowed)
-        step = level - character.level(key)
-        change_level(by, character, Kind.CORRECTION, skill=key, levels=step, reason=reason)
+        held = character.level(key)
+        change: dict[str, Any] = {
+            "levels": level - held,
+            "price": scale.price(level) - scale.price(held),
+        }
+        change_level(by, character, Kind.CORRECTION, skill=key, reason=reason, **change)
     if points:
         write_entry(by, character, Kind.CORRECTION, points=points, reason=reason)
 

@@ -9,13 +9,14 @@ from django.utils.translation import gettext as _
 
 from campaigns.access import require_gm
 from campaigns.actions import action
+from campaigns.games.sheets import STORED_LEVELS
 from campaigns.games.skills import Skill
 from campaigns.lib.refusals import Conflict, Invalid, Refusal, TooLarge
 from campaigns.lib.text import clean_line, clean_number, clean_text, fold
 from campaigns.missions import latest_mission
 from campaigns.models import NAME_LIMIT, Campaign, Member
 from characters.models import Character, Purchase, Status
-from characters.sheets.catalogue import groups_by_skill, name_of, skill_or_refuse
+from characters.sheets.catalogue import groups_by_skill, name_of, scales_of, skill_or_refuse
 from characters.sheets.checking import (
     REASON_LIMIT,
     clean_reason,
@@ -61,8 +62,8 @@ def propose_purchase(*, by: Member, character_id: UUID, proposal: Proposal) -> P
     names = {"skill": name_of(skill), "level": character.level(skill.key)}
     if character.purchases.filter(skill=skill.key, state=State.PROPOSED).exists():
         raise Conflict(_("A purchase of %(skill)s is already waiting for the GM.") % names, "skill")
-    rules = by.campaign.rules.sheet
-    if rules.levels[0] < proposal.level <= character.level(skill.key):
+    rules, scale = by.campaign.rules.sheet, scales_of(by.campaign)[skill.key]
+    if scale.lowest < proposal.level <= character.level(skill.key):
         raise Conflict(_("%(skill)s is already at level %(level)d.") % names, "level")
     purchase = Purchase(
         character=character,
@@ -70,7 +71,11 @@ def propose_purchase(*, by: Member, character_id: UUID, proposal: Proposal) -> P
         skill=skill.key,
         from_level=character.level(skill.key),
         level=proposal.level,
-        price=max(rules.price(proposal.level) - rules.price(character.level(skill.key)), 0)
+        price=max(
+            scale.price(min(proposal.level, STORED_LEVELS[-1]))
+            - scale.price(character.level(skill.key)),
+            0,
+        )
         * rules.uses_points,
     )
     _require_affordable(by.campaign, purchase, spendable(character))
@@ -79,7 +84,8 @@ def propose_purchase(*, by: Member, character_id: UUID, proposal: Proposal) -> P
     character.purchases.filter(skill=skill.key, state=State.RETURNED).update(state=State.WITHDRAWN)
     purchase.save()
     needs_training = groups_by_skill(by.campaign)[skill.key].training
-    is_trusted = by.campaign.trusts_purchases and rules.uses_points and not needs_training
+    is_paid_for = rules.uses_points and scale.is_priced
+    is_trusted = by.campaign.trusts_purchases and is_paid_for and not needs_training
     if is_trusted and not teacher_warning(purchase):
         _grant(by, purchase)
     return purchase
@@ -99,7 +105,7 @@ def _require_leave(campaign: Campaign, character: Character, key: str) -> None:
 
 def _require_affordable(campaign: Campaign, purchase: Purchase, points: int) -> None:
     name = name_of(skill_or_refuse(campaign, purchase.skill))
-    above_the_lowest = campaign.rules.sheet.levels_up_to(campaign.cap)[1:]
+    above_the_lowest = scales_of(campaign)[purchase.skill].levels_up_to(campaign.cap)[1:]
     clean_number(purchase.level, field="level", label=name, allowed=above_the_lowest)
     if purchase.cost > points:
         message = _("Not enough points: this costs %(cost)d, and the bank has %(points)d to spend.")

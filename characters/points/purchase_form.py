@@ -12,7 +12,7 @@ from campaigns.models import NAME_LIMIT, Member
 from campaigns.web.pages import cleaned
 from characters.models import Character, Status
 from characters.points.evolution import Proposal, State, spendable
-from characters.sheets.catalogue import groups_by_skill, specialty_suggestions
+from characters.sheets.catalogue import groups_by_skill, scales_of, specialty_suggestions
 from characters.sheets.partings import as_last_seen
 from characters.sheets.roster import sheets_known_to
 from characters.sheets.sheet_form import text_field
@@ -27,8 +27,9 @@ class PurchaseForm(forms.Form):
         super().__init__(data, auto_id="purchase-%s")
         self.key = skill.key
         now = character.level(skill.key)
-        price, points = member.campaign.rules.sheet.price, spendable(character)
-        above = range(now + 1, member.campaign.cap + 1)
+        scale, points = scales_of(member.campaign)[skill.key], spendable(character)
+        price, stop = scale.price, scale.levels_up_to(member.campaign.cap).stop
+        above = range(now + 1, stop if scale.is_priced else now + 2)
         highest = max((n for n in above if price(n) - price(now) <= points), default=now + 1)
         levels = [(n, _price(n, price(n) - price(now))) for n in range(now + 1, highest + 1)]
         self.fields["level"] = forms.IntegerField(

@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from django.db.models import Q, QuerySet
 
+from campaigns.games.scales import Scales
 from campaigns.games.sheets import Sheet
 from campaigns.missions import started_missions
 from campaigns.models import Campaign, GameSession, Mission
@@ -23,8 +24,10 @@ class RecordLine:
     is_undone: bool
 
     @property
-    def level_before(self) -> int:
-        return self.level - self.entry.levels
+    def level_before(self) -> int | None:
+        """None for a skill's first line, where an earlier release did not note its start."""
+        is_first = self.entry.kind == LedgerEntry.Kind.CREATION
+        return self.entry.start if is_first else self.level - self.entry.levels
 
     @property
     def can_be_undone(self) -> bool:
@@ -66,18 +69,19 @@ def record_lines(campaign: Campaign, entries: list[LedgerEntry]) -> list[RecordL
     for entry, bank in zip(entries, accumulate(each.points for each in entries), strict=True):
         levels[entry.skill] += entry.levels
         skill = names.get(entry.skill, entry.skill)
-        lines.append(RecordLine(entry, skill, levels[entry.skill], bank, entry.id in undone))
+        if entry.start != entry.levels:  # A level that stayed at its start is no event.
+            lines.append(RecordLine(entry, skill, levels[entry.skill], bank, entry.id in undone))
     return lines
 
 
-def sheet_from(entries: list[LedgerEntry], today: Sheet, start: int = 0) -> Sheet:
+def sheet_from(entries: list[LedgerEntry], today: Sheet, scales: Scales) -> Sheet:
     """The levels and the bank that these entries add up to."""
     levels: Counter[str] = Counter()
     for entry in entries:
         levels[entry.skill] += entry.levels
     return replace(
         today,
-        skills={key: level for key, level in levels.items() if key and level != start},
+        skills=scales.raised({key: level for key, level in levels.items() if key}),
         specialties={key: named[: levels[key]] for key, named in today.specialties.items()},
         unspent=sum(entry.points for entry in entries),
     )

@@ -16,6 +16,13 @@ from characters.sheets.house_rules import append_skill
 from characters.sheets.roster import own_sheet
 
 
+def first_level(campaign: Campaign, group_key: str) -> int:
+    """The level that something new in a group begins at."""
+    game = campaign.game
+    scales = {group.id: game.scale(group) for group in game.groups}
+    return scales.get(group_key, game.sheet.scale).start + 1
+
+
 def open_groups(campaign: Campaign) -> list[tuple[str, str]]:
     """The key and name of each group that players add to."""
     return [(group.id, name_of(group)) for group in campaign.game.groups if group.players_add]

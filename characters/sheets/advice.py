@@ -11,7 +11,7 @@ from campaigns.games.sheets import Sheet
 from campaigns.models import Campaign
 from characters.models import Character, Status
 from characters.rules.advice import covered_by, scattered_skills, unnamed_specialties
-from characters.sheets.catalogue import skill_names, skills_of
+from characters.sheets.catalogue import name_of, scales_of, skill_names, skills_of
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,13 @@ def advice_on(campaign: Campaign, character: Character, sheet: Sheet) -> list[Ad
         )
         for key, count in unnamed_specialties(sheet, skills_of(campaign).values()).items()
     ]
-    if character.is_enlisted or not rules.uses_points:
+    if character.is_enlisted:
         return advice
-    if sheet.skills and not sheet.unspent and (left := campaign.budget - rules.spent(sheet)) > 0:
+    advice += _unspent_in_groups(campaign, sheet)
+    if not rules.uses_points:
+        return advice
+    left = campaign.budget - scales_of(campaign).spent(sheet.skills)
+    if sheet.skills and not sheet.unspent and left > 0:
         text = ngettext(
             "%(count)d point is not spent. It goes to the bank on approval.",
             "%(count)d points are not spent. They go to the bank on approval.",
@@ -48,6 +52,18 @@ def advice_on(campaign: Campaign, character: Character, sheet: Sheet) -> list[Ad
         text = _("Many low levels (%(skills)s). A few strong skills serve a squad better.")
         advice.append(Advice(text % _listed(low, names)))
     return advice + _squad_advice(campaign, sheet, names)
+
+
+def _unspent_in_groups(campaign: Campaign, sheet: Sheet) -> Iterable[Advice]:
+    for group in campaign.game.groups if sheet.skills else ():
+        left = (group.points or 0) - scales_of(campaign).spent(sheet.skills, group.id)
+        if left > 0:
+            text = ngettext(
+                "%(group)s: %(count)d point is not spent, and cannot be banked.",
+                "%(group)s: %(count)d points are not spent, and cannot be banked.",
+                left,
+            )
+            yield Advice(text % {"group": name_of(group), "count": left})
 
 
 def _listed(keys: Iterable[str], names: dict[str, str]) -> dict[str, str]:

@@ -11,9 +11,9 @@ from campaigns.access import require_gm, require_player
 from campaigns.actions import action
 from campaigns.games.sheets import Sheet
 from campaigns.lib.refusals import Conflict, Invalid, TooLarge
-from campaigns.models import Member, Role
+from campaigns.models import Campaign, Member, Role
 from characters.models import Character, CharacterSkill, Status
-from characters.sheets.catalogue import skill_names
+from characters.sheets.catalogue import scales_of, skill_names
 from characters.sheets.checking import (
     clean_sheet,
     name_problems,
@@ -28,6 +28,7 @@ from characters.sheets.roster import (
     require_room_for_a_character,
 )
 from characters.sheets.short_names import follow_new_name
+from characters.sheets.vitality import figure_for
 
 SHEETS_PER_SEAT = 60
 
@@ -40,13 +41,13 @@ def sheet_of(character: Character, viewer: Member) -> Sheet:
     """Reads `skills.all()`, so prefetch it for many characters."""
     order = {key: place for place, key in enumerate(skill_names(viewer.campaign))}
     rows = sorted(character.skills.all(), key=lambda row: order.get(row.key, len(order)))
-    start = viewer.campaign.rules.sheet.start
+    levels = scales_of(viewer.campaign).raised({row.key: row.level for row in rows})
     if character.is_enlisted:
-        rows = [row for row in rows if row.level != start]
+        rows = [row for row in rows if row.key in levels]
     return Sheet(
         name=character.name,
         backstory=character.backstory,
-        skills={row.key: row.level for row in rows if row.level != start},
+        skills=levels,
         justifications={row.key: row.justification for row in rows if row.justification},
         specialties={row.key: row.specialties for row in rows if row.specialties},
         citations={row.key: row.citation for row in rows if row.citation},
@@ -57,7 +58,20 @@ def sheet_of(character: Character, viewer: Member) -> Sheet:
         hit_points=character.max_hit_points,
         movement=character.movement,
         unspent=banked(character) if character.is_enlisted else character.carried_points,
+        choices=character.choices,
+        fields=character.fields,
+        powers=tuple(character.powers),
+        own_powers=tuple(character.own_powers),
     )
+
+
+def with_every_start(campaign: Campaign, sheet: Sheet) -> Sheet:
+    """Also gives the levels that were never raised, which another reader would take for 0."""
+    scales = scales_of(campaign)
+    starts = {key: scales[key].start for key in skill_names(campaign)}
+    if not any(starts.values()):
+        return sheet
+    return replace(sheet, skills={**starts, **sheet.skills})
 
 
 @action
@@ -110,18 +124,28 @@ def submit_sheet(*, by: Member, sheet: Sheet, player_id: UUID | None = None) -> 
 
 @action
 def save_sheet(*, by: Member, character_id: UUID, revision: int, sheet: Sheet) -> Character:
-    """After approval the levels are the ledger's, and hit points and movement the GM's."""
+    """Leaves its powers as they are.
+
+    After approval the levels are the ledger's, and hit points, movement and the choices that
+    were made are the GM's.
+    """
     character = own_sheet(by, character_id)
     if character.status == Status.SUBMITTED and not by.is_gm:
         raise Conflict(_("The GM is reviewing this sheet. Take it back to edit it."))
     if revision != character.revision:
         raise StaleSheet(_("Someone else saved this sheet while you were writing."))
     stored = sheet_of(character, by)
-    sheet = replace(clean_sheet(by.campaign, sheet), unspent=stored.unspent)
+    sheet = clean_sheet(by.campaign, replace(sheet, powers=(), own_powers=()), stored)
+    sheet = replace(
+        sheet, unspent=stored.unspent, powers=stored.powers, own_powers=stored.own_powers
+    )
     if character.is_enlisted:
         sheet = _with_levels(sheet, stored.skills)
         if not by.is_gm:
             sheet = replace(sheet, hit_points=stored.hit_points, movement=stored.movement)
+            made = figure_for(by.campaign, stored).options
+            kept = {key: option.key for key, option in made.items()}
+            sheet = replace(sheet, choices={**sheet.choices, **kept})
         if problems := name_problems(sheet) + specialty_problems(sheet, skill_names(by.campaign)):
             raise Invalid.listing(problems)
     if sheet.movement is None:
@@ -150,7 +174,9 @@ def _with_levels(sheet: Sheet, levels: Mapping[str, int]) -> Sheet:
 def _store(character: Character, sheet: Sheet) -> None:
     for field in ("name", "backstory", "rank", "nationality", "equipment", "notes"):
         setattr(character, field, getattr(sheet, field))
-    character.max_hit_points = sheet.hit_points
+    character.choices, character.fields = dict(sheet.choices), dict(sheet.fields)
+    character.powers, character.own_powers = list(sheet.powers), list(sheet.own_powers)
+    character.max_hit_points, scales = sheet.hit_points, scales_of(character.campaign)
     rules = character.campaign.rules.sheet
     character.movement = rules.movement if sheet.movement is None else sheet.movement
     character.save()
@@ -163,7 +189,7 @@ def _store(character: Character, sheet: Sheet) -> None:
             CharacterSkill(
                 character=character,
                 key=key,
-                level=sheet.skills.get(key, rules.start),
+                level=sheet.skills.get(key, scales[key].start),
                 justification=sheet.justifications.get(key, ""),
                 citation=sheet.citations.get(key, ""),
                 specialties=list(sheet.specialties.get(key, [])),
@@ -178,7 +204,8 @@ def _store(character: Character, sheet: Sheet) -> None:
 
 def finished_sheet(by: Member, character: Character) -> Sheet:
     """The sheet without what was written for skills never raised, or a refusal."""
-    character.skills.filter(level=by.campaign.rules.sheet.start).delete()
+    raised = scales_of(by.campaign).raised(dict(character.skills.values_list("key", "level")))
+    character.skills.exclude(key__in=raised).delete()
     sheet = sheet_of(character, by)
     require_finished(by.campaign, sheet, veteran=character.veteran)
     return sheet

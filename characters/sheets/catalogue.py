@@ -3,6 +3,7 @@
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from campaigns.games.scales import Scales
 from campaigns.games.skills import Group, Skill
 from campaigns.games.texts import Keyed
 from campaigns.lib.refusals import Invalid
@@ -32,6 +33,10 @@ def skills_of(campaign: Campaign) -> dict[str, Skill]:
 
 def groups_by_skill(campaign: Campaign) -> dict[str, Group]:
     return {skill.key: group for group in groups_of(campaign) for skill in group.skills}
+
+
+def scales_of(campaign: Campaign) -> Scales:
+    return campaign.rules.scales_with(campaign.own_skills)
 
 
 def skill_or_refuse(campaign: Campaign, key: str, field: str = "skill") -> Skill:

@@ -12,7 +12,16 @@ from campaigns.lib.text import clean_line, clean_number, clean_text, fold
 from campaigns.models import NAME_LIMIT, Campaign
 from characters.models import CharacterSkill, Status
 from characters.rules.passages import lost_citations, unjustified
-from characters.sheets.catalogue import name_of, skill_names, skills_of
+from characters.sheets.catalogue import name_of, scales_of, skill_names, skills_of
+from characters.sheets.checking_parts import (
+    clean_choices,
+    clean_fields,
+    clean_own_powers,
+    clean_powers,
+    require_room_for_powers,
+    unmade_choices,
+)
+from characters.sheets.vitality import figure_for
 
 BACKSTORY_LIMIT = 20_000
 KIT_LIMIT = 5_000
@@ -23,32 +32,34 @@ MOVEMENT = range(1000)
 BANKED_POINTS = range(1000)
 
 
-def clean_sheet(campaign: Campaign, sheet: Sheet) -> Sheet:
+def clean_sheet(campaign: Campaign, sheet: Sheet, stored: Sheet | None = None) -> Sheet:
     """Refuses only what cannot be stored, so that a draft may break the game's rules."""
-    rules, skills, names = campaign.rules.sheet, skills_of(campaign), skill_names(campaign)
+    scales, skills, names = scales_of(campaign), skills_of(campaign), skill_names(campaign)
+    stored = stored or Sheet()
     for part in ("skills", "justifications", "citations", "specialties"):
         for key in getattr(sheet, part):
             if key not in names:
                 shown = "".join(filter(str.isprintable, key[:40]))
                 raise Invalid(_("This campaign has no skill “%(key)s”.") % {"key": shown}, part)
     for key, level in sheet.skills.items():
-        if level not in rules.draft_levels:
-            allowed = rules.levels_up_to(campaign.cap)
+        if level not in scales[key].draft_levels:
+            allowed = scales[key].levels_up_to(campaign.cap)
             raise Invalid.listing([_level_problem(allowed, key, names[key], level)])
     specialties = {
         key: clean_specialties_of(skills[key], named, f"specialties.{key}")
         for key, named in sheet.specialties.items()
     }
+    choices = clean_choices(campaign, sheet.choices, stored.choices)
+    own_powers = clean_own_powers(campaign, sheet.own_powers)
+    had = figure_for(campaign, Sheet(choices=choices, own_powers=own_powers)).powers
+    powers = clean_powers(campaign, [key for key in sheet.powers if key not in had])
+    require_room_for_powers(len(powers) + len(own_powers))
     return Sheet(
         name=clean_line(sheet.name, field="name", label=_("Name"), limit=NAME_LIMIT),
         backstory=clean_text(
             sheet.backstory, field="backstory", label=_("Backstory"), limit=BACKSTORY_LIMIT
         ),
-        skills={
-            key: sheet.skills[key]
-            for key in names
-            if sheet.skills.get(key, rules.start) != rules.start
-        },
+        skills=scales.raised({key: sheet.skills[key] for key in names if key in sheet.skills}),
         justifications=_clean_reasons(sheet.justifications, "justifications", names),
         citations=_clean_reasons(sheet.citations, "citations", names),
         specialties={key: named for key, named in specialties.items() if named},
@@ -65,6 +76,10 @@ def clean_sheet(campaign: Campaign, sheet: Sheet) -> Sheet:
         unspent=clean_number(
             sheet.unspent, field="unspent", label=_("Banked points"), allowed=BANKED_POINTS
         ),
+        choices=choices,
+        fields=clean_fields(campaign, sheet.fields, stored.fields),
+        powers=powers,
+        own_powers=own_powers,
     )
 
 
@@ -104,17 +119,33 @@ def without_repeats(specialties: Iterable[str]) -> list[str]:
 
 def highest_level(campaign: Campaign) -> int:
     """What a veteran may have: the cap, or more if a sheet approved before it dropped has more."""
+    scales = scales_of(campaign).by_skill
     rows = CharacterSkill.objects.filter(
         character__campaign=campaign,
         character__player__isnull=False,
         character__status__in=[Status.APPROVED, Status.DEAD],
-    )
+    ).exclude(key__in=[key for key, each in scales.items() if not each.follows_cap])
     return int(max(campaign.cap, rows.aggregate(level=Max("level", default=0))["level"]))
 
 
-def allowed_levels(campaign: Campaign, *, veteran: bool) -> range:
-    cap = highest_level(campaign) if veteran else campaign.cap
-    return campaign.rules.sheet.levels_up_to(cap)
+def allowed_levels(campaign: Campaign, *, veteran: bool) -> dict[str, range]:
+    cap, scales = highest_level(campaign) if veteran else campaign.cap, scales_of(campaign)
+    return {key: scales[key].levels_up_to(cap) for key in skills_of(campaign)}
+
+
+def budget_problems(campaign: Campaign, sheet: Sheet) -> list[Problem]:
+    """One for the sheet's budget, and one for each group's own, where too much is spent."""
+    scales, problems = scales_of(campaign), []
+    if (spent := scales.spent(sheet.skills)) > campaign.budget:
+        message = _("This sheet spends %(spent)d points, and the budget is %(budget)d.")
+        problems.append(Problem("skills", message % {"spent": spent, "budget": campaign.budget}))
+    for group in campaign.game.groups:
+        spent = scales.spent(sheet.skills, group.id)
+        if group.points is not None and spent > group.points:
+            message = _("%(group)s: this sheet spends %(spent)d points of its %(budget)d.")
+            facts = {"group": name_of(group), "spent": spent, "budget": group.points}
+            problems.append(Problem("skills", message % facts))
+    return problems
 
 
 def require_finished(campaign: Campaign, sheet: Sheet, *, veteran: bool) -> None:
@@ -122,13 +153,13 @@ def require_finished(campaign: Campaign, sheet: Sheet, *, veteran: bool) -> None
     rules, names = campaign.rules.sheet, skill_names(campaign)
     problems, allowed = name_problems(sheet), allowed_levels(campaign, veteran=veteran)
     problems += [
-        _level_problem(allowed, key, names[key], level)
+        _level_problem(allowed[key], key, names[key], level)
         for key, level in sheet.skills.items()
-        if level not in allowed
+        if level not in allowed[key]
     ]
-    if rules.uses_points and not veteran and (spent := rules.spent(sheet)) > campaign.budget:
-        message = _("This sheet spends %(spent)d points, and the budget is %(budget)d.")
-        problems.append(Problem("skills", message % {"spent": spent, "budget": campaign.budget}))
+    problems += unmade_choices(campaign, sheet.choices)
+    if not veteran:
+        problems += budget_problems(campaign, sheet)
     if rules.justified:
         problems += _justification_problems(sheet, names)
     problems += specialty_problems(sheet, names)

@@ -17,27 +17,35 @@ from campaigns.lib.text import fold
 from campaigns.models import Campaign, Member
 from characters.models import Character, SheetEdit
 from characters.sheets.catalogue import recorded_skill_names
+from characters.sheets.profile import profile_of
 from characters.sheets.roster import own_sheet
+from characters.sheets.vitality import figure_for
 
 # The builder saves as one types. Saves closer together than this are one edit.
 TYPING_PAUSE = timedelta(minutes=2)
 EDITS_SHOWN = 100
+_LONGEST_KEY = 40  # of `SheetEdit.skill`
 
 Part = SheetEdit.Part
 _BY_SKILL = (Part.SPECIALTIES, Part.JUSTIFICATIONS, Part.CITATIONS)
 
 
 def record_edits(by: Member, character: Character, old: Sheet, new: Sheet) -> None:
-    before, after = _texts(old), _texts(new)
+    before, after = _texts(by.campaign, old), _texts(by.campaign, new)
     for place in sorted(before.keys() | after.keys()):
         if before.get(place, "") != after.get(place, ""):
             _record(by, character, *place, before.get(place, ""), after.get(place, ""))
 
 
-def _texts(sheet: Sheet) -> dict[tuple[str, str], str]:
-    """What the sheet says, by part and skill."""
-    texts: dict[tuple[str, str], str] = {}
-    for part in Part:
+def _texts(campaign: Campaign, sheet: Sheet) -> dict[tuple[str, str], str]:
+    """What the sheet says, by part and by skill, choice or field."""
+    profile = profile_of(campaign, figure_for(campaign, sheet), sheet.fields)
+    texts: dict[tuple[str, str], str] = {
+        **{(Part.CHOICES, each.name[:_LONGEST_KEY]): each.terms for each in profile.choices},
+        **{(Part.FIELDS, each.name[:_LONGEST_KEY]): each.text for each in profile.fields},
+        (Part.POWERS, ""): "\n".join(each.name for each in profile.powers),
+    }
+    for part in set(Part) - {Part.CHOICES, Part.FIELDS, Part.POWERS}:
         value = getattr(sheet, part)
         if part in _BY_SKILL:
             for key, said in value.items():
@@ -72,7 +80,7 @@ def _is_free(edit: SheetEdit) -> bool:
     if edit.part == Part.SPECIALTIES:
         before, after = (set(map(fold, text.splitlines())) for text in (edit.before, edit.after))
         return before <= after
-    return edit.part == Part.EQUIPMENT or not edit.before
+    return edit.part == Part.EQUIPMENT or not (edit.before or edit.part == Part.CHOICES)
 
 
 @action

@@ -14,7 +14,7 @@ from campaigns.lib.refusals import Conflict, Invalid, TooLarge
 from campaigns.lib.text import clean_line, clean_number, fold
 from campaigns.models import Campaign, Member
 from characters.models import CharacterSkill, Purchase
-from characters.sheets.catalogue import skill_or_refuse, skills_of
+from characters.sheets.catalogue import name_of, scales_of, skill_or_refuse, skills_of
 
 BUDGETS = range(1, 501)
 CAPS = range(1, ANY_LEVEL.stop)
@@ -59,8 +59,11 @@ def move_skills(*, by: Member, groups: Mapping[str, str]) -> None:
     require_gm(by)
     campaign = by.campaign
     for key, group in groups.items():
-        skill_or_refuse(campaign, key)
+        skill = skill_or_refuse(campaign, key)
         _require_group(campaign, group)
+        if not may_move(campaign, key, group):
+            message = _("%(skill)s cannot move to a group with other levels or prices.")
+            raise Invalid(message % {"skill": name_of(skill)}, f"group.{key}")
     moved = campaign.moved_skills | dict(groups)
     campaign.own_skills = [
         own | {"group": moved.get(own["key"], own["group"])} for own in campaign.own_skills
@@ -72,6 +75,12 @@ def move_skills(*, by: Member, groups: Mapping[str, str]) -> None:
         if moved.get(skill.key, group.id) != group.id
     }
     campaign.save()
+
+
+def may_move(campaign: Campaign, skill: str, to: str) -> bool:
+    """A skill keeps its scale, so that moving it changes no sheet."""
+    scales = {group.id: campaign.game.scale(group) for group in campaign.game.groups}
+    return scales.get(to) == scales_of(campaign)[skill]
 
 
 def _require_group(campaign: Campaign, group: str) -> None:
@@ -134,7 +143,7 @@ def remove_skill(*, by: Member, key: str) -> None:
     waiting = Purchase.objects.filter(
         character__campaign=campaign, skill=key, state=Purchase.State.PROPOSED
     )
-    start = campaign.rules.sheet.start
+    start = scales_of(campaign)[key].start
     holders = {str(row.character) for row in rows.exclude(level=start).select_related("character")}
     holders |= {str(each.character) for each in waiting.select_related("character")}
     if holders:

@@ -1,21 +1,22 @@
 """The point ledger. Once a sheet is approved, its levels and its bank change only through here.
 
-For each character, the price of its levels plus banked points equals the points granted: a
-purchase moves points from the bank to a skill, and only an opening, an award, a correction or
-an undoing grants any.
+A purchase moves points from the bank to a skill, and only an opening, an award, a correction or
+an undoing grants any. Each line keeps the prices of its day, so no change of rules alters a total.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db.models import F, Q, QuerySet, Sum
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
+from campaigns.games.sheets import Sheet
 from campaigns.lib.refusals import Invalid
 from campaigns.missions import latest_mission
 from campaigns.models import Member
 from characters.models import Character, CharacterSkill, LedgerEntry
+from characters.sheets.catalogue import scales_of
 from characters.sheets.checking import without_repeats
 
 Kind = LedgerEntry.Kind
@@ -42,6 +43,22 @@ def write_entry(by: Member, character: Character, kind: str, **fields: Any) -> L
     return character.ledger.create(number=number, kind=kind, by=by, **fields)
 
 
+def starting_line(
+    by: Member, character: Character, number: int, skill: str, level: int
+) -> LedgerEntry:
+    """Makes the unsaved line of a level that was never bought, so that a skill's lines add up."""
+    kind = Kind.CREATION
+    return LedgerEntry(
+        character=character, number=number, kind=kind, by=by, skill=skill, levels=level, start=level
+    )
+
+
+def points_in_skills(character: Character, sheet: Sheet, lines: Iterable[LedgerEntry]) -> int:
+    """What its levels cost when they were got or, on a sheet with no record yet, cost today."""
+    worths = [line.worth for line in lines]
+    return sum(worths) if worths else scales_of(character.campaign).spent(sheet.skills)
+
+
 def take_back_award(by: Member, character: Character, award: LedgerEntry, reason: str = "") -> None:
     if banked(character) < award.points:
         raise Invalid(_("These points are already spent. Undo the purchases first."))
@@ -63,10 +80,10 @@ def change_level(
     What the player wrote for a level is kept when the level goes, and returns with it. New
     `specialties` come before those.
     """
-    start = by.campaign.rules.sheet.start
+    start = scales_of(by.campaign)[skill].start
     row, is_new = character.skills.get_or_create(key=skill, defaults={"level": start})
-    if is_new and start:  # A skill's lines must add up to its level.
-        write_entry(by, character, Kind.CREATION, skill=skill, levels=start, mission=None)
+    if is_new and start:
+        starting_line(by, character, character.ledger.count() + 1, skill, start).save()
     entry = write_entry(by, character, kind, skill=skill, levels=levels, **fields)
     row.level += levels
     named = without_repeats([*row.specialties, *specialties, *row.spare_specialties])

@@ -1,7 +1,7 @@
 """NPCs: a name and a level or two, with the rest at the common man's."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -15,7 +15,8 @@ from campaigns.lib.refusals import TooLarge
 from campaigns.lib.text import clean_line, clean_number, clean_text
 from campaigns.models import NAME_LIMIT, Member
 from characters.models import Character, CharacterSkill, Item, Status
-from characters.sheets.catalogue import name_of, skill_or_refuse
+from characters.sheets.catalogue import name_of, scales_of, skill_or_refuse
+from characters.sheets.checking_parts import clean_choices, clean_powers
 from characters.sheets.item_designs import ItemDesign
 from characters.sheets.roster import characters_known_to, require_room_for_a_character
 
@@ -41,7 +42,14 @@ def gms_npc(by: Member, npc_id: UUID) -> Character:
 
 @action
 def create_npc(
-    *, by: Member, name: str, levels: Mapping[str, int], hidden: bool = False, notes: str = ""
+    *,
+    by: Member,
+    name: str,
+    levels: Mapping[str, int],
+    hidden: bool = False,
+    notes: str = "",
+    choices: Mapping[str, str] | None = None,
+    powers: Sequence[str] = (),
 ) -> Character:
     require_gm(by)
     if npcs_known_to(by).count() >= MAX_NPCS:
@@ -54,6 +62,8 @@ def create_npc(
         hidden=hidden,
         notes=_clean_notes(notes),
         movement=by.campaign.rules.sheet.movement,
+        choices=clean_choices(by.campaign, choices or {}, {}),
+        powers=list(clean_powers(by.campaign, powers)),
     )
     _set_levels(npc, levels)
     return npc
@@ -84,10 +94,18 @@ def create_npcs(
 
 @action
 def edit_npc(
-    *, by: Member, npc_id: UUID, name: str, levels: Mapping[str, int], notes: str | None = None
+    *,
+    by: Member,
+    npc_id: UUID,
+    name: str,
+    levels: Mapping[str, int],
+    notes: str | None = None,
+    choices: Mapping[str, str] | None = None,
 ) -> None:
-    """Its `notes` are for GMs alone. None leaves them as they are."""
+    """Its `notes` are for GMs alone. None leaves them, or its `choices`, as they are."""
     npc = gms_npc(by, npc_id)
+    if choices is not None:
+        npc.choices = clean_choices(by.campaign, choices, npc.choices)
     npc.notes = npc.notes if notes is None else _clean_notes(notes)
     npc.name = _clean_name(name)
     npc.save()
@@ -97,13 +115,14 @@ def edit_npc(
 @action
 def duplicate_npc(*, by: Member, npc_id: UUID) -> Character:
     npc = gms_npc(by, npc_id)
-    levels = {skill.key: skill.level for skill in npc.skills.all()}
     hidden = npc.is_hidden_in(None)
-    twin = create_npc(by=by, name=_next_name(by, npc), levels=levels, hidden=hidden)
+    twin = create_npc(by=by, name=_next_name(by, npc), levels={}, hidden=hidden)
     twin.max_hit_points, twin.movement = npc.max_hit_points, npc.movement
     twin.notes, twin.named_rolls = npc.notes, npc.named_rolls
     twin.portrait_id = npc.portrait_id
+    twin.choices, twin.powers, twin.own_powers = npc.choices, npc.powers, npc.own_powers
     twin.save()
+    _write_levels(twin, dict(npc.skills.values_list("key", "level")))
     for item in npc.items.filter(quantity__gt=0):
         ItemDesign.of(item).write_on(Item(campaign=by.campaign, character=twin)).save()
     npc_duplicated.send(None, npc=npc, twin=twin, by=by)
@@ -129,11 +148,17 @@ def retire_npc(*, by: Member, npc_id: UUID) -> None:
 
 
 def _set_levels(npc: Character, levels: Mapping[str, int]) -> None:
-    allowed = npc.campaign.rules.sheet.npc_levels
+    """A level that it already has may stay, even if the game has since changed its range."""
+    scales, had = scales_of(npc.campaign), dict(npc.skills.values_list("key", "level"))
     for key, level in levels.items():
         label = name_of(skill_or_refuse(npc.campaign, key))
-        clean_number(level, field=key, label=label, allowed=allowed)
+        if level != had.get(key):
+            clean_number(level, field=key, label=label, allowed=scales[key].npc_levels)
     npc.skills.all().delete()
+    _write_levels(npc, levels)
+
+
+def _write_levels(npc: Character, levels: Mapping[str, int]) -> None:
     rows = (CharacterSkill(character=npc, key=key, level=level) for key, level in levels.items())
     CharacterSkill.objects.bulk_create(rows)
 

@@ -13,7 +13,7 @@ from campaigns.missions import latest_mission
 from campaigns.models import Campaign, Member
 from characters.models import Character, Status
 from characters.sheets.building import finished_sheet, set_status
-from characters.sheets.catalogue import skill_names
+from characters.sheets.catalogue import scales_of, skill_names
 from characters.sheets.checking import clean_reason
 from characters.sheets.ledger import Kind, write_entry
 from characters.sheets.roster import own_sheet
@@ -30,7 +30,7 @@ def _under_review(by: Member, character_id: UUID) -> Character:
 
 def opening_points(campaign: Campaign, sheet: Sheet) -> int:
     """A sheet that brings a bank keeps exactly that. Any other gets at least the budget."""
-    brought = campaign.rules.sheet.spent(sheet) + sheet.unspent
+    brought = scales_of(campaign).spent(sheet.skills) + sheet.unspent
     return brought if sheet.unspent else max(campaign.budget, brought)
 
 
@@ -48,7 +48,7 @@ def approve(
     if revision not in (None, character.revision):
         raise Conflict(_("This sheet changed while you were reading. Read it again."))
     sheet = finished_sheet(by, character)
-    rules = by.campaign.rules.sheet
+    rules, scales = by.campaign.rules.sheet, scales_of(by.campaign)
     mission = latest_mission(by.campaign)
     opening = Kind.VETERAN if character.veteran else Kind.OPENING
     points = opening_points(by.campaign, sheet) if rules.uses_points else 0
@@ -62,7 +62,8 @@ def approve(
             mission=mission,
             skill=key,
             levels=level,
-            points=-rules.price(level) if rules.uses_points else 0,
+            start=scales[key].start,
+            points=-scales.spent({key: level}),
             reason="\n".join(filter(None, reasons)),
         )
     _comment_on(character, comment, by_skill)
@@ -92,9 +93,9 @@ def _comment_on(character: Character, comment: str, by_skill: Mapping[str, str] 
 
 def changes_since_import(character: Character, sheet: Sheet) -> list[tuple[str, int, int]]:
     """Each skill of a veteran that is not as it came, with its level then and now."""
-    came, start = character.imported_levels, character.campaign.rules.sheet.start
+    came, scales = character.imported_levels, scales_of(character.campaign)
     levels = (
-        (name, came.get(key, start), sheet.skills.get(key, start))
+        (name, came.get(key, scales[key].start), sheet.skills.get(key, scales[key].start))
         for key, name in skill_names(character.campaign).items()
     )
     return [(name, then, now) for name, then, now in levels if then != now] if came else []

@@ -1,18 +1,31 @@
 """The builder's fields. Their names are those that a refusal uses: `skills.frieza`."""
 
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
+from campaigns.games.parts import Choice
+from campaigns.games.scales import Scale
 from campaigns.games.sheets import Sheet
 from campaigns.models import NAME_LIMIT, Member
 from campaigns.web.pages import cleaned
 from characters.models import Character
 from characters.sheets.building import sheet_of
-from characters.sheets.catalogue import in_viewer_language, skills_of, specialty_suggestions
+from characters.sheets.catalogue import (
+    in_viewer_language,
+    name_of,
+    scales_of,
+    skills_of,
+    specialty_suggestions,
+)
+from characters.sheets.checking import allowed_levels
+from characters.sheets.profile import fields_of, told
 from characters.sheets.skill_lines import SkillLine, skill_lines
 from characters.sheets.vitality import hit_points_in_words
 
@@ -30,6 +43,21 @@ def number_field(label: str, *, help_text: str = "", **attrs: Any) -> forms.Inte
     return forms.IntegerField(label=label, required=False, help_text=help_text, widget=widget)
 
 
+def choice_field(
+    label: str, options: Sequence[tuple[str, str]], blank: str | None = "—"
+) -> forms.CharField:
+    """A list to pick from. The action checks what was picked."""
+    offered = [*([("", blank)] if blank else []), *options]
+    return forms.CharField(label=label, required=False, widget=forms.Select(choices=offered))
+
+
+def option_field(choice: Choice, taken: str = "") -> forms.CharField:
+    """An option that was `taken`, and that the game has since lost, is still offered."""
+    options = [(option.key, name_of(option)) for option in choice.options]
+    lost = [(taken, taken.capitalize())] if taken and not choice.option(taken) else []
+    return choice_field(name_of(choice), [*options, *lost])
+
+
 @dataclass(frozen=True)
 class BuilderRow:
     line: SkillLine
@@ -37,6 +65,22 @@ class BuilderRow:
     review_comment: str
     suggestions: list[str]
     fields: dict[str, forms.BoundField]
+
+
+@dataclass(frozen=True)
+class BuilderSection:
+    """One group. It has `points` only if its budget is its own."""
+
+    name: str
+    scale: Scale
+    levels: range
+    points: int | None
+    left: int
+    rows: list[BuilderRow]
+
+    @property
+    def prices(self) -> str:
+        return json.dumps({level: self.scale.price(level) for level in self.scale.draft_levels})
 
 
 class SheetForm(forms.Form):
@@ -51,6 +95,7 @@ class SheetForm(forms.Form):
         lines = skill_lines(member.campaign, self.sheet)
         self.lines = [line for line in lines if line.is_bought or not character.is_enlisted]
         self._add_story_and_kit()
+        self._add_choices_and_fields(is_gm=member.is_gm)
         if member.is_gm or not character.is_enlisted:
             self._add_body()
         for line in self.lines:
@@ -77,6 +122,40 @@ class SheetForm(forms.Form):
         }
         for name, field in fields.items():
             self._add(name, field, getattr(self.sheet, name))
+
+    def _add_choices_and_fields(self, *, is_gm: bool) -> None:
+        for choice in self.game.choices:
+            taken = self.sheet.choices.get(choice.key, "")
+            if is_gm or not (self.character.is_enlisted and choice.option(taken)):
+                self._add(f"choices.{choice.key}", option_field(choice, taken), taken)
+        for key, each in fields_of(self.campaign, self.sheet.fields).items():
+            text = self.sheet.fields.get(key, "")
+            is_long = each.long or "\n" in text
+            self._add(f"fields.{key}", text_field(name_of(each), rows=3 * is_long), text)
+
+    def choice_rows(self) -> list[tuple[forms.BoundField, list[tuple[str, str]]]]:
+        """Each choice's field, with the text of each option that has one."""
+        return [
+            (self[name], [(each.key, told(each.text)) for each in choice.options if each.text])
+            for choice in self.game.choices
+            if (name := f"choices.{choice.key}") in self.fields
+        ]
+
+    def text_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name.startswith("fields.")]
+
+    def sections(self) -> list[BuilderSection]:
+        allowed = allowed_levels(self.campaign, veteran=self.character.veteran)
+        sections = []
+        for _key, run in groupby(self.rows(), lambda row: row.line.group.id):
+            rows = list(run)
+            line, group = rows[0].line, rows[0].line.group
+            left = (group.points or 0) - scales_of(self.campaign).spent(self.sheet.skills, group.id)
+            levels = allowed[line.key]
+            sections.append(
+                BuilderSection(line.group_name, line.scale, levels, group.points, left, rows)
+            )
+        return sections
 
     def _add_body(self) -> None:
         default = _("Left empty: %(formula)s.") % {"formula": hit_points_in_words(self.campaign)}
@@ -131,7 +210,7 @@ class SheetForm(forms.Form):
         return [(str(self[name].label), stored[name]) for name in self.changed_data]
 
     def posted_sheet(self) -> Sheet:
-        by_skill: dict[str, Any] = {part: {} for part in _BY_SKILL}
+        by_skill: dict[str, Any] = {part: {} for part in (*_BY_SKILL, "choices", "fields")}
         plain = {}
         for name, value in cleaned(self).items():
             part, _dot, key = name.partition(".")

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from campaigns.games.scales import Scale
 from campaigns.games.sheets import Sheet
 from campaigns.games.skills import Group
 from campaigns.models import Campaign
 from characters.rules.passages import lost_citations
-from characters.sheets.catalogue import groups_of, name_of
+from characters.sheets.catalogue import groups_of, name_of, scales_of
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class SkillLine:
     justification: str
     citation: str
     citation_is_lost: bool
-    start: int = 0
+    scale: Scale
 
     @property
     def group_name(self) -> str:
@@ -28,23 +29,23 @@ class SkillLine:
 
     @property
     def is_bought(self) -> bool:
-        return self.level != self.start
+        return self.level != self.scale.start
 
 
 def skill_lines(campaign: Campaign, sheet: Sheet) -> list[SkillLine]:
     """Every skill of the campaign, bought or not, in the order of their groups."""
-    lost, start = lost_citations(sheet), campaign.rules.sheet.start
+    lost, scales = lost_citations(sheet), scales_of(campaign)
     return [
         SkillLine(
             skill.key,
             name_of(skill),
             group,
-            sheet.skills.get(skill.key, start),
+            sheet.skills.get(skill.key, scales[skill.key].start),
             sheet.specialties.get(skill.key, ()),
             sheet.justifications.get(skill.key, ""),
             sheet.citations.get(skill.key, ""),
             skill.key in lost,
-            start,
+            scales[skill.key],
         )
         for group in groups_of(campaign)
         for skill in group.skills

@@ -17,6 +17,7 @@ from campaigns.models import Campaign, Seat
 from campaigns.slices import slice_of, state_slice
 from characters.models import Character, CharacterSkill, LastSeen, Participation, Status
 from characters.sheets.catalogue import groups_of, skills_of
+from characters.sheets.vitality import figure_of
 
 
 class Face(NamedTuple):
@@ -185,7 +186,8 @@ class Roster:
 )
 def roster_slice(campaign_id: UUID) -> Roster:
     campaign = Campaign.objects.get(id=campaign_id)
-    rows = list(campaign.characters.defer("backstory", "equipment", "notes", "review_comment"))
+    texts = "backstory", "equipment", "notes", "review_comment", "fields"
+    rows = list(campaign.characters.defer(*texts, "proposed_powers", "declined_powers"))
     parts = Participation.objects.filter(mission=campaign.mission_id)
     in_mission = set(parts.values_list("character", flat=True)) if campaign.mission_id else None
     gone = set(campaign.members.exclude(left_at=None).values_list("id", flat=True))
@@ -193,9 +195,7 @@ def roster_slice(campaign_id: UUID) -> Roster:
 
     def frozen(row: Character) -> CharacterState:
         own = levels.get(row.id, {})
-        figure = Figure(
-            campaign.rules, own, stated_hit_points=row.max_hit_points, is_npc=row.is_npc
-        )
+        figure = figure_of(row, own)
         is_in_play = row.status == Status.APPROVED or row.apart_in is not None
         has_hit_points = is_in_play or row.max_hit_points
         is_played = is_in_play and not row.is_npc and row.player_id not in gone

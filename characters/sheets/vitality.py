@@ -1,29 +1,69 @@
-"""How much harm a character can take."""
+"""A stored character as the rules see it, and the game's formulas in the viewer's words."""
 
-import re
+from collections.abc import Mapping
 
+from django.utils.translation import gettext as _
+
+from campaigns.games import formulas, names
 from campaigns.games.figures import Figure
-from campaigns.games.names import HIT_POINTS
-from campaigns.games.sheets import BASE_HIT_POINTS
+from campaigns.games.sheets import Sheet
 from campaigns.models import Campaign
 from characters.models import Character
-from characters.sheets.catalogue import skill_names
+from characters.sheets.catalogue import in_viewer_language, scales_of
+
+
+def figure_for(campaign: Campaign, sheet: Sheet, *, is_npc: bool = False) -> Figure:
+    rules, scales = campaign.rules, scales_of(campaign)
+    own = {
+        each["key"]: scales[each["key"]].unwritten_level(is_npc=is_npc)
+        for each in campaign.own_skills
+    }
+    return Figure(
+        rules,
+        {**own, **sheet.skills},
+        sheet.choices,
+        learnt=tuple(sheet.powers),
+        own_powers=tuple(rules.own_power(table, own) for table in sheet.own_powers),
+        stated_hit_points=sheet.hit_points,
+        is_npc=is_npc,
+    )
+
+
+def sheet_numbers(character: Character, levels: Mapping[str, int]) -> Sheet:
+    """The part of a character's sheet that the rules read, with these levels."""
+    return Sheet(
+        skills=levels,
+        hit_points=character.max_hit_points,
+        choices=character.choices,
+        powers=tuple(character.powers),
+        own_powers=tuple(character.own_powers),
+    )
+
+
+def figure_of(character: Character, levels: Mapping[str, int] | None = None) -> Figure:
+    """Without `levels` it reads `skills.all()`, so prefetch that for many characters."""
+    if levels is None:
+        levels = {row.key: row.level for row in character.skills.all()}
+    sheet = sheet_numbers(character, levels)
+    return figure_for(character.campaign, sheet, is_npc=character.is_npc)
 
 
 def max_hit_points(character: Character) -> int:
-    """Reads `skills.all()`, so prefetch it for many characters."""
-    levels = {row.key: row.level for row in character.skills.all()}
-    stated, rules = character.max_hit_points, character.campaign.rules
-    figure = Figure(rules, levels, stated_hit_points=stated, is_npc=character.is_npc)
-    return figure.maximum(HIT_POINTS)
+    if character.max_hit_points is not None:
+        return character.max_hit_points
+    return figure_of(character).maximum(names.HIT_POINTS)
 
 
 def hit_points_in_words(campaign: Campaign) -> str:
     """The game's default, such as `10 + 2 × Endurance`."""
-    return formula_in_words(campaign, campaign.game.sheet.hit_points or str(BASE_HIT_POINTS))
+    return formula_in_words(campaign, campaign.game.hit_points.max)
 
 
 def formula_in_words(campaign: Campaign, source: str, **more: str) -> str:
-    """With its skills named in the viewer's language."""
-    names = skill_names(campaign) | more
-    return re.sub(r"\w+", lambda word: names.get(word[0], word[0]), source).replace("*", "×")
+    """Writes a formula of the game with its names in the viewer's language, or as in `more`."""
+    formula = formulas.parse(source, names.OF_A_SIDE | campaign.game.sheet_names)
+    spellings = {"level": _("level"), "difficulty": _("difficulty")} | more
+    for key in formula.names:
+        if key not in spellings and key not in campaign.rules.settings:
+            spellings[key] = in_viewer_language(*campaign.rules.label(key))
+    return names.rewritten(source, formula.nodes, spellings).replace("*", "×")

@@ -42,6 +42,7 @@ class SheetState(NamedTuple):
     bank: int
     last_gain: int  # the number of the last line of its record that added points
     is_edited: bool
+    proposes_a_power: bool
     epitaph: str | None
     kept_up_to: int  # the last line whose points the player chose to keep
     purchases: tuple[tuple[str, int], ...]  # the state and the cost of each open one
@@ -69,6 +70,7 @@ def sheets_slice(campaign_id: UUID) -> Sheets:
     annotated = with_banks(played).annotate(
         last_gain=Max("ledger__number", filter=Q(ledger__points__gt=0), default=0),
         is_edited=Exists(SheetEdit.objects.filter(character=OuterRef("id"), waits_for_gm=True)),
+        proposes_a_power=Q(status=Status.APPROVED) & ~Q(proposed_powers=[]),
         epitaph=Subquery(deaths.order_by("-number").values("reason")[:1]),
     )
     rows = annotated.values_list(*SheetState._fields[:-2])
@@ -111,6 +113,15 @@ def _for_the_gm(seat: Seat, sheets: tuple[SheetState, ...]) -> list[Waiting]:
         )
         for sheet in sheets
         if sheet.is_edited
+    ]
+    waiting += [
+        Waiting(
+            _("Review a new power of %(name)s") % _named(sheet),
+            link("characters:sheet", seat, sheet.id),
+            key="power",
+        )
+        for sheet in sheets
+        if sheet.proposes_a_power
     ]
     states = Counter(state for sheet in sheets for state, _cost in sheet.purchases)
     if count := states[Purchase.State.PROPOSED]:

@@ -38,6 +38,7 @@ class ParsedSheet(Schema):
     hit_points: int | None
     movement: int | None
     unspent: int
+    fields: dict[str, str]
 
 
 class ParsedFile(Schema):

@@ -9,6 +9,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from campaigns.games.parts import Choice
 from campaigns.games.sheets import Sheet
 from campaigns.games.skills import Skill
 from campaigns.lib.bbcode import JOINER, unescape
@@ -16,6 +17,7 @@ from campaigns.lib.refusals import Invalid, Problem, TooLarge
 from campaigns.lib.text import clean_line, clean_text
 from characters.sheets.catalogue import name_of
 from characters.sheets.checking import without_repeats
+from characters.sheets.checking_parts import clean_fields
 from characters.transfer import limits
 from characters.transfer.belongings import Belongings
 from characters.transfer.numbers import is_blank, is_numeral, whole_number
@@ -25,10 +27,13 @@ from characters.transfer.vocabulary import (
     LONG_TEXTS,
     NUMBERS,
     Label,
+    Part,
     Vocabulary,
+    named_among,
 )
 
 _BETWEEN_SPECIALTIES = re.compile(rf"(?:[,;/\n]| (?:e|and) )(?!{JOINER})")
+_BETWEEN_POWERS = re.compile(rf"[,;\n](?!{JOINER})")
 _CURRENT_AND_FULL = re.compile(r"([-−]?\d{1,4}) ?(?:/|de|of) ?(\d{1,4})")
 
 
@@ -61,6 +66,10 @@ class FoundSheet:
     details: dict[tuple[Label, Skill], Any] = field(default_factory=dict)
     totals: dict[int, str] = field(default_factory=dict)
     last_skill: Skill | None = None
+    choices: dict[str, str] = field(default_factory=dict)
+    texts: dict[str, str] = field(default_factory=dict)  # of the game's fields
+    powers: list[str] = field(default_factory=list)
+    own_powers: list[dict[str, Any]] = field(default_factory=list)
     player: str = ""
     belongings: Belongings = field(default_factory=Belongings)
 
@@ -123,6 +132,9 @@ class Findings:
                 self.drafts.append(self.draft)
         elif self.draft.title:
             self.leave_out(*self.draft.title)
+        if self.draft not in self.drafts:
+            for text in (*self.draft.texts.values(), *self.draft.choices.values()):
+                self.leave_out(text)
         self.draft = FoundSheet()
         if len(self.drafts) > limits.SHEETS:
             message = _("A file may hold at most %(limit)d sheets. Split it.")
@@ -153,7 +165,7 @@ class Findings:
         self.draft.place = self.draft.place or self.place
         if is_blank(text):
             return
-        level = self._in_range(name_of(skill), text, self.vocabulary.levels)
+        level = self._in_range(name_of(skill), text, self.vocabulary.levels_of(skill))
         if level is not None:
             self.draft.levels.setdefault(skill, []).append(_GivenLevel(level, self.place))
 
@@ -188,6 +200,11 @@ class Findings:
             return
         if label in FIELDS and (label not in NUMBERS or is_numeral(text) or re.search(r"\d", text)):
             self.exact_field(label, unescape(text))
+        elif label is Label.ASIDE and (part := self.vocabulary.part(written)):
+            self.part(part, unescape(text))
+        elif label is Label.ASIDE and self.vocabulary.lists_powers(written):
+            for name in filter(None, map(str.strip, _BETWEEN_POWERS.split(text))):
+                self.power(unescape(name))
         elif label is Label.SURNAME and (name := self.draft.fields.get(Label.NAME)):
             whole = name if name.endswith(text) else f"{name} {text}"
             self.draft.fields[Label.NAME] = self._clean(Label.NAME, whole)
@@ -201,6 +218,28 @@ class Findings:
             self.draft.totals[total] = self.place
         elif label is not Label.HEADING or whole_number(text) is None:
             self.leave_out(f"{written}: {text}")
+
+    def part(self, part: Part, text: str) -> None:
+        """The text of a field, or the option that was taken in a choice."""
+        if isinstance(part, Choice):
+            option = named_among(part.options, text)
+            found, value = self.draft.choices, option.key if option else None
+        else:
+            try:
+                cleaned = clean_fields(self.vocabulary.campaign, {part.key: text})
+            except Invalid as refusal:
+                self.warn(f"{_('“%(text)s” was left out.') % {'text': excerpt(text)}} {refusal}")
+                return
+            found, value = self.draft.texts, cleaned.get(part.key)
+        if value is None or found.setdefault(part.key, value) != value:
+            self.leave_out(f"{name_of(part)}: {text}")
+
+    def power(self, name: str) -> None:
+        self.check_time()
+        if not (power := named_among(self.vocabulary.campaign.game.powers, name)):
+            self.leave_out(name)
+        elif power.key not in self.draft.powers:
+            self.draft.powers.append(power.key)
 
     def exact_field(self, label: Label, text: str) -> None:
         value = self._number(label, text) if label in NUMBERS else self._clean(label, text)
@@ -260,14 +299,15 @@ class Findings:
         settled = {skill.key: self._settled(draft, skill) for skill in draft.levels}
         self.place = draft.place
         self._settle_name(draft)
-        levels = {key: level for key, level in settled.items() if level != self.vocabulary.start}
+        levels = self.vocabulary.scales.raised(settled)
         fields: dict[str, Any] = {label.value: value for label, value in draft.fields.items()}
         for (label, skill), value in draft.details.items():
             fields.setdefault(label.value, {})[skill.key] = value
         for skill in dict.fromkeys(skill for _label, skill in draft.details):
             if skill.key not in levels:
                 self.warn(_("%(skill)s has a text but no level.") % {"skill": name_of(skill)})
-        sheet = Sheet(skills=levels, **fields)
+        fields |= {"powers": tuple(draft.powers), "own_powers": tuple(draft.own_powers)}
+        sheet = Sheet(skills=levels, choices=draft.choices, fields=draft.texts, **fields)
         self._check_sums(sheet, draft, sum(settled.values()))
         return sheet
 
@@ -280,7 +320,8 @@ class Findings:
             draft.details[Label.SPECIALTIES, skill] = names
             if not names:
                 del draft.details[Label.SPECIALTIES, skill]
-            return self._in_range(name_of(skill), str(len(names)), self.vocabulary.levels) or 0
+            allowed = self.vocabulary.levels_of(skill)
+            return self._in_range(name_of(skill), str(len(names)), allowed) or 0
         for repeat in repeats:
             self.place = repeat.place
             facts = {"skill": name_of(skill), "first": first.level, "place": first.place}
@@ -307,7 +348,7 @@ class Findings:
             self.leave_out(*draft.title)
 
     def _check_sums(self, sheet: Sheet, draft: FoundSheet, added: int) -> None:
-        spent = sum(map(self.vocabulary.price, sheet.skills.values()))
+        spent = self.vocabulary.scales.spent(sheet.skills)
         budget = self.vocabulary.budget
         if not draft.levels:
             self.warn(_("this sheet has no skills."))

@@ -12,7 +12,7 @@ from pydantic import ConfigDict, TypeAdapter
 from campaigns.games.sheets import Sheet
 from campaigns.lib.refusals import Invalid
 from campaigns.models import NAME_LIMIT, Member, Role
-from characters.sheets.catalogue import skill_names
+from characters.sheets.catalogue import scales_of, skill_names
 from characters.sheets.checking import allowed_levels
 from characters.transfer.belongings import Luggage, with_skills
 from characters.transfer.importing import Arrival, is_finished
@@ -107,14 +107,15 @@ class ArrivalForm(forms.Form):
         """Applies the corrections. A level that the page did not send stays as it was read."""
         campaign = with_skills(self.member.campaign, luggage.own_skills)
         levels, allowed = dict(sheet.skills), allowed_levels(campaign, veteran=True)
-        field = forms.IntegerField(min_value=allowed[0], max_value=allowed[-1], required=False)
         for key, name in skill_names(campaign).items():
             if (typed := self.data.get(self.add_prefix(f"level-{key}"))) is not None:
+                low, high = allowed[key][0], allowed[key][-1]
+                field = forms.IntegerField(min_value=low, max_value=high, required=False)
                 try:
                     level = field.clean(typed)
                 except forms.ValidationError as error:
                     raise Invalid(f"{name}: {error.messages[0]}") from None
-                levels[key] = campaign.rules.sheet.start if level is None else level
+                levels[key] = scales_of(campaign)[key].start if level is None else level
         return levels
 
 

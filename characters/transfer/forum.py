@@ -2,10 +2,14 @@
 
 import re
 
+from campaigns.games.scales import Scale
 from campaigns.games.sheets import Sheet
 from campaigns.games.skills import Skill
 from campaigns.lib.bbcode import JOINER, escape
+from campaigns.models import Campaign
 from characters.sheets.catalogue import in_viewer_language, name_of
+from characters.sheets.profile import profile_of
+from characters.sheets.vitality import figure_for
 from characters.transfer.vocabulary import Label, Vocabulary
 
 # Part of the format, so they do not follow the catalogue of translations.
@@ -51,7 +55,8 @@ def _specialty(name: str) -> str:
     return name if is_plain else escape(name, also=",;/ ")
 
 
-def _skill(skill: Skill, sheet: Sheet, *, signed: bool, start: int) -> list[str]:
+def _skill(skill: Skill, sheet: Sheet, scale: Scale) -> list[str]:
+    signed, start = scale.shows_bonuses, scale.start
     level, name = sheet.skills.get(skill.key, start), escape(name_of(skill), also=",;|:=()•·")
     head = f"[*][b]{name}:[/b] {level:{'+' if signed else ''}}"
     specialties = sheet.specialties.get(skill.key, [])
@@ -66,23 +71,32 @@ def _skill(skill: Skill, sheet: Sheet, *, signed: bool, start: int) -> list[str]
     return [head, *details] if level or start or named or details else []
 
 
+def _parts(sheet: Sheet, campaign: Campaign) -> list[str]:
+    """Its choices, fields and powers, a line each."""
+    profile = profile_of(campaign, figure_for(campaign, sheet), sheet.fields)
+    lines = [(each.name, escape(each.terms)) for each in profile.choices]
+    lines += [(each.name, escape(" ".join(each.text.split()))) for each in profile.fields]
+    if powers := ", ".join(escape(each.name, also=",;") for each in profile.powers):
+        lines.append((in_viewer_language("Poderes", "Powers"), powers))
+    return [f"[b]{escape(name)}:[/b] {JOINER}{text}" for name, text in lines]
+
+
 def as_bbcode(sheet: Sheet, vocabulary: Vocabulary) -> str:
     """Without the private notes: a forum is public."""
-    signed, start = vocabulary.levels[0] < 0, vocabulary.start
-    spent = sum(map(vocabulary.price, sheet.skills.values()))
+    scales = vocabulary.scales
+    spent = scales.spent(sheet.skills)
     paragraphs = [
         [f"[b][u]{_label(Label.HEADING)}[/u][/b]"],
         _line(Label.NAME, sheet.name)
         + _line(Label.RANK, sheet.rank)
         + _line(Label.NATIONALITY, sheet.nationality)
         + _line(Label.HIT_POINTS, sheet.hit_points)
-        + _line(Label.MOVEMENT, sheet.movement),
+        + _line(Label.MOVEMENT, sheet.movement)
+        + _parts(sheet, vocabulary.campaign),
     ]
     for group in vocabulary.groups:
         if lines := [
-            line
-            for skill in group.skills
-            for line in _skill(skill, sheet, signed=signed, start=start)
+            line for skill in group.skills for line in _skill(skill, sheet, scales[skill.key])
         ]:
             paragraphs.append([f"[u]{escape(name_of(group))}[/u]", "[list]", *lines, "[/list]"])
     paragraphs += [

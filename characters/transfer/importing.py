@@ -13,8 +13,8 @@ from campaigns.lib.refusals import Invalid
 from campaigns.models import Campaign, Member
 from characters.models import Character
 from characters.sheets.building import send_for_approval, start_draft
-from characters.sheets.catalogue import skills_of
-from characters.sheets.checking import require_finished
+from characters.sheets.catalogue import scales_of, skills_of
+from characters.sheets.checking import budget_problems, require_finished
 from characters.sheets.house_rules import append_skill
 from characters.sheets.review import opening_points
 from characters.transfer.belongings import Luggage, unpack
@@ -30,9 +30,12 @@ class Arrival:
 
 def is_veteran(campaign: Campaign, sheet: Sheet) -> bool:
     """Whether no recruit could have it: more points, another bank, or a level above the cap."""
-    uses_points = campaign.rules.sheet.uses_points
-    passes_the_cap = any(level > campaign.cap for level in sheet.skills.values())
-    return uses_points and (passes_the_cap or opening_points(campaign, sheet) != campaign.budget)
+    scales = scales_of(campaign)
+    if any(scales[k].follows_cap and level > campaign.cap for k, level in sheet.skills.items()):
+        return True
+    has_other_points = opening_points(campaign, sheet) != campaign.budget
+    is_over_budget = bool(budget_problems(campaign, sheet))
+    return is_over_budget or (campaign.rules.sheet.uses_points and has_other_points)
 
 
 def is_finished(campaign: Campaign, sheet: Sheet) -> bool:

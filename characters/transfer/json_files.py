@@ -10,19 +10,23 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from pydantic import ConfigDict, TypeAdapter
 
+from campaigns.games.parts import MAX_POWERS
 from campaigns.games.sheets import Sheet
 from campaigns.games.skills import Skill
 from campaigns.lib.refusals import Invalid
 from campaigns.lib.text import clean_line
+from characters.sheets.checking_parts import clean_own_powers
 from characters.sheets.house_rules import OWN_SKILLS_LIMIT, SKILL_NAME_LIMIT
 from characters.sheets.item_designs import ITEM_LIMIT
 from characters.sheets.kept_rolls import NAMED_ROLLS_LIMIT
-from characters.transfer.belongings import Belongings, OwnSkill
+from characters.transfer.belongings import Belongings, OwnSkill, with_skills
 from characters.transfer.findings import Findings, excerpt
+from characters.transfer.numbers import whole_number
 from characters.transfer.vocabulary import ABOUT_A_SKILL, FIELDS, Label, label_of
 
 FORMAT = "quartel-sheets"
-VERSION = 1
+VERSION = 2
+_VERSIONS_READ = ("1", "1.0", "2", "2.0")
 _BEGINNING = re.compile(r"\s*(?:\{|\[\s*(?:[{\[\]]\s*(?![a-z/*])|\Z))", re.I)
 _BELONGINGS = {each.name for each in fields(Belongings)}
 _BELONGINGS_SHAPE = TypeAdapter(
@@ -30,6 +34,7 @@ _BELONGINGS_SHAPE = TypeAdapter(
 )
 _MOST = {"gear": ITEM_LIMIT, "kept_rolls": NAMED_ROLLS_LIMIT, "own_skills": OWN_SKILLS_LIMIT}
 _ABOUT_THE_FILE = {"format", "version", "ruleset"}
+_WORKED_OUT = {"values", "pools", "conditions"}  # by the API, and no part of a sheet
 
 
 def as_json(sheet: Sheet, ruleset: str, belongings: Belongings | None = None) -> str:
@@ -66,6 +71,15 @@ def _shown(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value)
 
 
+def _in_a_power(name: str, value: Any) -> Any:
+    """This reader takes numbers as text, and a power's cost needs them as numbers."""
+    if not isinstance(value, _Pairs):
+        return value
+    if name != "cost":
+        return dict(value)
+    return {pool: whole_number(_shown(amount)) for pool, amount in value}
+
+
 def _is_a_belonging(key: str, value: Any) -> bool:
     """`"gear": "a knife"` is the equipment's text, and no list of items."""
     return key in _BELONGINGS and isinstance(value, list | _Pairs)
@@ -99,8 +113,10 @@ class _JsonReader:
         envelope = dict(document) if isinstance(document, _Pairs) else {}
         if envelope.get("format", FORMAT) != FORMAT:
             raise Invalid(_("This JSON file is not a Quartel sheet."))
-        if (version := _shown(envelope.get("version", "1"))) not in ("1", "1.0"):
-            message = _("This file has version %(version)s, and this Quartel reads version 1.")
+        if (version := _shown(envelope.get("version", "1"))) not in _VERSIONS_READ:
+            message = _(
+                "This file has version %(version)s, and this Quartel reads versions 1 and 2."
+            )
             raise Invalid(message % {"version": excerpt(version)})
         key = next((key for key in ("sheets", "items", "sheet") if key in envelope), None)
         sheets = envelope[key] if key and "skills" not in envelope else document
@@ -126,17 +142,54 @@ class _JsonReader:
         findings, label = self.findings, label_of(key)
         if value is None or key in _ABOUT_THE_FILE or _is_a_belonging(key, value):
             return
-        if label is Label.SKILL or label in ABOUT_A_SKILL:
+        if key in _WORKED_OUT and isinstance(value, _Pairs | list):
+            return
+        if key in ("choices", "fields"):
+            for name, each in self._members(value):
+                self._read_part(name, each)
+        elif key in ("powers", "own_powers") and type(value) is list:
+            self._read_powers(key, value)
+        elif label is Label.SKILL or label in ABOUT_A_SKILL:
             for name, each in self._members(value):
                 self._read_skill(label, name, each)
         elif findings.vocabulary.skill(key) and label is None:
             self._read_skill(Label.SKILL, key, value)
+        elif label not in FIELDS and findings.vocabulary.part(key):
+            self._read_part(key, value)
         elif label not in FIELDS or label is None:
             findings.leave_out(f"{key}: {_shown(value)}")
         elif isinstance(value, str):
             findings.exact_field(label, value)
         else:
             self._misshapen(value)
+
+    def _read_part(self, name: str, value: Any) -> None:
+        if isinstance(value, str) and (part := self.findings.vocabulary.part(name)):
+            self.findings.part(part, value)
+        else:
+            self.findings.leave_out(f"{name}: {_shown(value)}")
+
+    def _read_powers(self, key: str, powers: list[Any]) -> None:
+        if len(powers) > MAX_POWERS:
+            self._misshapen(powers)
+            return
+        for each in powers:
+            if key == "powers" and isinstance(each, str):
+                self.findings.power(each)
+            elif key == "own_powers" and isinstance(each, _Pairs):
+                self._read_own_power({name: _in_a_power(name, value) for name, value in each})
+            else:
+                self._misshapen(each)
+
+    def _read_own_power(self, table: dict[str, Any]) -> None:
+        findings = self.findings
+        findings.check_time()
+        campaign = with_skills(findings.vocabulary.campaign, findings.draft.belongings.own_skills)
+        try:
+            findings.draft.own_powers += clean_own_powers(campaign, [table])
+        except Invalid as refusal:
+            left_out = _("“%(text)s” was left out.") % {"text": excerpt(str(table.get("name")))}
+            findings.warn(f"{left_out} {refusal}")
 
     def _read_belongings(self, sheet: dict[str, Any]) -> None:
         found = Belongings()

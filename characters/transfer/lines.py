@@ -22,7 +22,6 @@ from characters.transfer.vocabulary import (
     LONG_TEXTS,
     NUMBERS,
     Label,
-    label_of,
     squash,
 )
 
@@ -63,7 +62,7 @@ class LineReader:
         """`numbered` says that the line's first number is only its place in a list."""
         findings, waiting = self.findings, self.waiting
         findings.check_time()
-        if (exact := _VERBATIM.fullmatch(raw)) and (label := label_of(exact[1])):
+        if (exact := _VERBATIM.fullmatch(raw)) and (label := self.words.label(exact[1])):
             self.end_text()
             findings.labelled(label, exact[1], exact[2])
             return
@@ -161,7 +160,7 @@ class LineReader:
         level, gap = entry.level, entry.before_level
         if re.search("[ :=][.,]$", gap):
             return gap[-1] + level
-        if self.words.levels[0] >= 0:
+        if not self.words.has_negative_levels:
             if re.search("[:=] ?[-−] $|− ?$", gap):
                 return f"-{level}"
             return level.lstrip("-–") if gap.endswith("-") or not gap else level

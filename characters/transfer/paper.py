@@ -13,8 +13,11 @@ from campaigns.lib.text import as_bonus, signed
 from campaigns.models import Campaign, Member
 from characters.models import Character
 from characters.sheets.backstory import render_markdown
-from characters.sheets.catalogue import groups_by_skill, name_of, skills_of
+from characters.sheets.catalogue import groups_by_skill, name_of, scales_of, skills_of
+from characters.sheets.ledger import points_in_skills
+from characters.sheets.profile import Described, profile_of
 from characters.sheets.roster import is_privy
+from characters.sheets.vitality import figure_of
 from characters.transfer.belongings import with_gear_as_text
 
 # (Characters in a line, lines), as static/characters/transfer/paper.css gives them room.
@@ -112,16 +115,20 @@ def _laid_out(campaign: Campaign, sheet: Sheet, player: str, density: str) -> Pa
 
 
 def _add_skills(paper: Paper, campaign: Campaign, sheet: Sheet) -> None:
-    rules, skills = campaign.rules.sheet, skills_of(campaign).values()
-    boxes = min(campaign.cap, _MOST_BOXES) if rules.uses_points and not rules.start else 0
+    scales, skills = scales_of(campaign), skills_of(campaign).values()
     group_of = groups_by_skill(campaign)
     groups: dict[str, list[SkillRow]] = {}
     for skill in skills:
-        level, name = sheet.skills.get(skill.key, rules.start), name_of(skill)
+        scale = scales[skill.key]
+        level, name = sheet.skills.get(skill.key, scale.start), name_of(skill)
+        highest = scale.levels_up_to(campaign.cap)[-1]
+        boxes = min(highest, _MOST_BOXES) if scale.is_priced and not scale.start else 0
         reason = _reason(sheet, skill.key) if level else ""
         row = SkillRow(
             name,
-            level=(as_bonus if rules.shows_bonuses else signed)(level) if level else "",
+            level=(as_bonus if scale.shows_bonuses else signed)(level)
+            if level or scale.start
+            else "",
             boxes=tuple(box < level for box in range(boxes)),
             reason=paper.fit(name, reason, _REASON[paper.density]),
         )
@@ -158,10 +165,33 @@ def _lines_left(paper: Paper) -> int:
     return max(_FEWEST_STORY_LINES, int((_SHARED_MM - taken) / _STORY_LINE_MM))
 
 
+@dataclass(frozen=True)
+class PartsLeaf:
+    """The second page of a sheet, for what a game has besides skills."""
+
+    numbers: list[Described]
+    details: list[Described]
+    powers: list[Described]
+
+    def __bool__(self) -> bool:
+        return bool(self.numbers or self.details or self.powers)
+
+
+def blank_parts(campaign: Campaign) -> PartsLeaf:
+    game = campaign.game
+    numbers = [Described(each.key, name_of(each)) for each in (*game.pools, *game.values)]
+    details = [Described(each.key, name_of(each)) for each in (*game.choices, *game.fields)]
+    return PartsLeaf(numbers, details, [])
+
+
 def paper_of(viewer: Member, character: Character, sheet: Sheet) -> dict[str, Any]:
     """What templates/characters/transfer/leaves.html needs, beside `character` and `sheet`."""
     player = character.player.name if character.player else ""
+    profile = profile_of(viewer.campaign, figure_of(character), sheet.fields)
+    numbers = [Described(each.key, each.name, signed(each.amount)) for each in profile.numbers]
     return {
+        "parts_leaf": PartsLeaf(numbers, profile.choices + profile.fields, profile.powers),
+        "in_skills": points_in_skills(character, sheet, character.ledger.all()),
         "paper": lay_out(viewer.campaign, with_gear_as_text(sheet, character, viewer), player),
         "privy": is_privy(viewer, character),
     }

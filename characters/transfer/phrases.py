@@ -14,7 +14,7 @@ from typing import NamedTuple
 from campaigns.games.skills import Skill
 from campaigns.lib.bbcode import JOINER
 from characters.transfer.numbers import NUMERAL, UNIT
-from characters.transfer.vocabulary import HEADINGS, NUMBERS, Label, Vocabulary, label_of
+from characters.transfer.vocabulary import HEADINGS, NUMBERS, Label, Vocabulary
 
 LONGEST_PHRASE = 2_000
 
@@ -93,6 +93,7 @@ class Phrase:
 
     def __init__(self, line: str, words: Vocabulary) -> None:
         self.line = line = plain(line)
+        self.words = words
         self.spans: list[tuple[int, int]] = []
         self.skills: dict[int, Skill] = {}
         shape: list[str] = []
@@ -130,7 +131,7 @@ class Phrase:
     def label(self, at: int) -> Labelled | None:
         if match := _LABEL.match(self.shape, at):
             written = self.text(*match.span("label"))
-            label = label_of(written)
+            label = self.words.label(written)
             if label and (match["bare"] is None or label in _NEED_NO_COLON):
                 return Labelled(label, written, match.end())
         return None

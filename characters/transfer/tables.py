@@ -79,6 +79,9 @@ class TableReader:
         self.findings.check_time()
         self.findings.place = self.place_of(row.number)
 
+    def _is_a_part(self, title: str) -> bool:
+        return bool(self.words.part(title)) or self.words.lists_powers(title)
+
     def _is_skill(self, cell: str) -> bool:
         return isinstance(self.meaning(cell), Skill)
 
@@ -281,7 +284,7 @@ class TableReader:
             # A decimal comma may have spilt into the justification's cell.
             spilt = self.meaning(header[level + 1]) in ABOUT_A_SKILL and row[level + 1].isdigit()
             self._tell(value, f"{row[level]}, {row[level + 1]}" if spilt else row[level])
-        elif isinstance(meaning, Skill) or meaning in _TOLD_AS_THEY_ARE:
+        elif isinstance(meaning, Skill) or meaning in _TOLD_AS_THEY_ARE or self._is_a_part(title):
             self._tell(title, value)
         elif about := self._detail_named(title):
             self.findings.detail(*about, value)

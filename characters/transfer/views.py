@@ -31,12 +31,13 @@ from campaigns.web.pages import (
 )
 from characters.models import Character
 from characters.rules.passages import unjustified
-from characters.sheets.building import sheet_of
-from characters.sheets.catalogue import skill_names
+from characters.sheets.building import sheet_of, with_every_start
+from characters.sheets.catalogue import scales_of, skill_names
 from characters.sheets.checking import allowed_levels, highest_level
 from characters.sheets.partings import as_last_seen
+from characters.sheets.profile import profile_of
 from characters.sheets.roster import characters_known_to, sheets_known_to
-from characters.sheets.vitality import max_hit_points
+from characters.sheets.vitality import figure_for, max_hit_points
 from characters.transfer import limits
 from characters.transfer.belongings import belongings_of, checked, with_gear_as_text, with_skills
 from characters.transfer.files import read_file, read_text
@@ -45,7 +46,7 @@ from characters.transfer.forms import ArrivalForm, SourceForm, seats_that_play
 from characters.transfer.forum import as_bbcode
 from characters.transfer.importing import import_sheets, is_veteran
 from characters.transfer.json_files import as_json
-from characters.transfer.paper import lay_out, paper_of
+from characters.transfer.paper import blank_parts, lay_out, paper_of
 from characters.transfer.vocabulary import Vocabulary
 
 IMPORT_PAGE = "characters/transfer/import.html"
@@ -89,7 +90,6 @@ def _previewed(
         "offers": [_offer(member, seats, reading, n) for n in range(len(reading.sheets))],
         "warnings": list(dict.fromkeys(reading.warnings)),
         "uses_points": campaign.rules.sheet.uses_points,
-        "levels": allowed_levels(campaign, veteran=True),
     }
     return page(request, member, template, 200, form=form, **found)
 
@@ -101,11 +101,13 @@ def _offer(member: Member, seats: list[Member], reading: Reading, number: int) -
     )
     campaign = with_skills(member.campaign, luggage.own_skills)
     names, rules = skill_names(campaign), campaign.rules.sheet
+    scales, allowed = scales_of(campaign), allowed_levels(campaign, veteran=True)
     skills = [
         {
             "key": key,
             "name": name,
-            "level": sheet.skills.get(key, rules.start),
+            "level": sheet.skills.get(key, scales[key].start),
+            "levels": allowed[key],
             "specialties": sheet.specialties.get(key),
             "reason": sheet.justifications.get(key) or sheet.citations.get(key),
         }
@@ -116,6 +118,7 @@ def _offer(member: Member, seats: list[Member], reading: Reading, number: int) -
         "form": ArrivalForm.offering(
             sheet, number, member, seats, reading.players[number], luggage
         ),
+        "profile": profile_of(campaign, figure_for(campaign, sheet), sheet.fields),
         "veteran": is_veteran(campaign, sheet),
         "unjustified": [names[key] for key in unjustified(sheet)] if rules.justified else [],
         "skills": [each for each in skills if each["key"] in sheet.skills],
@@ -147,7 +150,7 @@ def _readable(member: Member, character_id: UUID) -> tuple[Character, Sheet]:
     sheet = sheet_of(character, member)
     if character.is_npc:
         levels = {key: character.level(key) for key in skill_names(member.campaign)}
-        sheet = replace(sheet, skills={key: level for key, level in levels.items() if level})
+        sheet = replace(sheet, skills=scales_of(member.campaign).raised(levels))
     return character, sheet
 
 
@@ -168,7 +171,11 @@ def export(request: HttpRequest, member: Member, character_id: UUID) -> HttpResp
             )
         case "json":
             text, kind, extension = (
-                as_json(sheet, member.campaign.ruleset, belongings_of(character, sheet, member)),
+                as_json(
+                    with_every_start(member.campaign, sheet),
+                    member.campaign.ruleset,
+                    belongings_of(character, sheet, member),
+                ),
                 "application/json",
                 "json",
             )
@@ -211,4 +218,11 @@ def print_sheet(request: HttpRequest, member: Member, character_id: UUID) -> Htt
 
 @campaign_page
 def blank_sheet(request: HttpRequest, member: Member) -> HttpResponse:
-    return _on_paper(request, member, Sheet(), paper=lay_out(member.campaign, Sheet()), privy=True)
+    return _on_paper(
+        request,
+        member,
+        Sheet(),
+        paper=lay_out(member.campaign, Sheet()),
+        privy=True,
+        parts_leaf=blank_parts(member.campaign),
+    )

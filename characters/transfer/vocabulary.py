@@ -4,12 +4,16 @@ import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from enum import StrEnum
+from typing import TypeVar
 
+from campaigns.games.parts import Choice, TextField
 from campaigns.games.skills import Skill
+from campaigns.games.texts import Keyed
 from campaigns.lib.bbcode import JOINER
 from campaigns.lib.text import fold
 from campaigns.models import Campaign
-from characters.sheets.catalogue import groups_of, skills_of
+from characters.sheets.catalogue import groups_of, scales_of, skills_of
+from characters.sheets.profile import USUAL_FIELDS
 
 
 class Label(StrEnum):
@@ -33,7 +37,7 @@ class Label(StrEnum):
     TOTAL = "total"
     PLAYER = "player"
     HEADING = "heading"
-    ASIDE = "aside"  # common on sheets, but no part of ours
+    ASIDE = "aside"  # common on sheets: a field or a choice if the game has it, or else left out
 
 
 LONG_TEXTS = (Label.BACKSTORY, Label.EQUIPMENT, Label.NOTES)
@@ -101,7 +105,19 @@ _ADDED = re.compile(r"\([^()]*\)\W*$")
 _IN_A_FORMS_GRID = re.compile(r" \[([^\[\]]+)\]$")  # `Habilidades [Frieza]`, from Google Forms
 _WORD = re.compile(r"[^\W_]+")
 _UNGUARDED_STOP = re.compile(f"[:=](?!{JOINER})")
+_OF_THE_CHARACTER = re.compile(r" d[oa] personagem$|^character ", re.I)
+_POWERS = ("poderes", "powers")
 LONGEST_LABEL = 120
+
+Part = TextField | Choice
+Named = TypeVar("Named", bound=Keyed)
+
+
+def named_among(parts: Iterable[Named], text: str) -> Named | None:
+    """Finds an option or a power by its key, or by its name in either language."""
+    by_key = {part.key: part for part in parts}
+    by_name = {squash(name): part for part in by_key.values() for name in part.name.pair}
+    return by_key.get(text) or by_name.get(squash(text[:LONGEST_LABEL]))
 
 
 def squash(text: str) -> str:
@@ -128,10 +144,13 @@ class Vocabulary:
     def __init__(self, campaign: Campaign, players: Iterable[str] = (), cap: int = 0) -> None:
         """`cap` lets in levels above the campaign's own."""
         rules = campaign.rules.sheet
-        self.ruleset, self.start, self.price = campaign.ruleset, rules.start, rules.price
+        self.campaign, self.ruleset = campaign, campaign.ruleset
+        self.scales, self.cap = scales_of(campaign), cap or campaign.cap
         self.players = list(players)
         self.groups, self.skills = groups_of(campaign), skills_of(campaign)
-        self.levels = rules.levels_up_to(cap or campaign.cap)
+        self.has_negative_levels = any(self.scales[key].lowest < 0 for key in self.skills)
+        parts: list[Part] = [*USUAL_FIELDS, *campaign.game.fields, *campaign.game.choices]
+        self._parts = {squash(name): each for each in parts for name in (each.key, *each.name.pair)}
         self.budget = campaign.budget if rules.uses_points else None
         self.open_groups = [group.id for group in campaign.game.groups if group.players_add]
         names = {
@@ -154,6 +173,22 @@ class Vocabulary:
         self._by_name.pop("", None)
         self._beginnings = {name[:end] for name in self._by_name for end in range(len(name) + 1)}
 
+    def levels_of(self, skill: Skill) -> range:
+        return self.scales[skill.key].levels_up_to(self.cap)
+
+    def part(self, text: str) -> Part | None:
+        """The field or the choice that a label names."""
+        return self._parts.get(squash(_OF_THE_CHARACTER.sub("", text[:LONGEST_LABEL])))
+
+    def lists_powers(self, text: str) -> bool:
+        return bool(self.campaign.game.powers) and squash(text[:LONGEST_LABEL]) in _POWERS
+
+    def label(self, text: str) -> Label | None:
+        """As `label_of`, with the game's fields, choices and powers among the asides."""
+        label = label_of(text)
+        is_the_games = label not in FIELDS and (self.part(text) or self.lists_powers(text))
+        return Label.ASIDE if is_the_games else label
+
     def skill(self, text: str) -> Skill | None:
         return self._by_name.get(squash(text)) if len(text) <= LONGEST_LABEL else None
 
@@ -169,7 +204,7 @@ class Vocabulary:
             return None
         asked = _IN_A_FORMS_GRID.search(cell)
         skill = self.skill(cell) or self.skill(_ADDED.sub("", cell))
-        return skill or (self.skill(asked[1]) if asked else None) or label_of(cell)
+        return skill or (self.skill(asked[1]) if asked else None) or self.label(cell)
 
     def skill_at(self, text: str, start: int) -> tuple[Skill, int] | None:
         """The longest name of a skill that begins at `start`, and where it ends."""

@@ -1,6 +1,6 @@
 """Characters, purchases and missions over the API."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Router, Schema
 from pydantic import Field, StrictInt
 
+from campaigns.games.names import HIT_POINTS
 from campaigns.games.sheets import Sheet
 from campaigns.lib.listing import PAGE_LIMIT, Limit, oldest_first
 from campaigns.missions import missions_known_to
@@ -18,11 +19,10 @@ from campaigns.web.rest import CAMPAIGN, REFUSALS, Body, SeatAuth, json_once, se
 from characters.models import Character, Purchase, Status
 from characters.points import evolution, missions
 from characters.sheets import building, review
-from characters.sheets.catalogue import skills_of
 from characters.sheets.ledger import with_banks
 from characters.sheets.partings import as_last_seen, hide_unknown_deaths
 from characters.sheets.roster import sheets_known_to
-from characters.sheets.vitality import max_hit_points
+from characters.sheets.vitality import figure_of
 
 router = Router(auth=SeatAuth(), tags=["characters"])
 
@@ -41,9 +41,16 @@ class SheetIn(Body):
     hit_points: StrictInt | None = None
     movement: StrictInt | None = None
     unspent: StrictInt = Field(0, description="Approval banks what is left of the budget instead.")
+    choices: dict[str, str] = Field(default_factory=dict, description="The option of each.")
+    fields: dict[str, str] = Field(default_factory=dict)
+    powers: list[str] = Field(default_factory=list, description="Keys of the game's powers.")
+    own_powers: list[dict[str, Any]] = Field(
+        default_factory=list, description="Each as a game's file gives a power."
+    )
     # So that a character read from one campaign can be sent to another as it came.
     id: UUID | None = Field(None, exclude=True, description="Ignored.")
     status: Status | None = Field(None, exclude=True, description="Ignored.")
+    values: dict[str, Any] | None = Field(None, exclude=True, description="Ignored.")
 
 
 class CharacterOut(Schema):
@@ -62,6 +69,11 @@ class CharacterOut(Schema):
     notes: str = Field(description="Empty for all but the character's player and the GM.")
     hit_points: int
     movement: int
+    choices: dict[str, str]
+    fields: dict[str, str]
+    values: dict[str, int]
+    powers: list[str] = Field(description="All that it has, with its choices' and its own.")
+    own_powers: list[dict[str, Any]]
 
 
 class CharacterPage(Schema):
@@ -112,11 +124,9 @@ def _character(character: Character, viewer: Member) -> dict[str, Any]:
     as_last_seen(viewer, [character])
     known = {"id": character.id, "status": character.status}
     sheet = building.sheet_of(character, viewer)
-    if start := character.campaign.rules.sheet.start:  # A reader would take what is left out for 0.
-        sheet = replace(
-            sheet, skills=dict.fromkeys(skills_of(character.campaign), start) | {**sheet.skills}
-        )
-    return known | asdict(sheet) | {"hit_points": max_hit_points(character)}
+    sheet, figure = building.with_every_start(viewer.campaign, sheet), figure_of(character)
+    worked_out = {"values": figure.values, "powers": list(figure.powers)}
+    return known | asdict(sheet) | worked_out | {"hit_points": figure.maximum(HIT_POINTS)}
 
 
 def _purchase(purchase: Purchase) -> dict[str, Any]:

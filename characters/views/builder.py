@@ -1,7 +1,7 @@
 """The builder: a plain form, which static/characters/saving.js also posts as one types."""
 
 import json
-import sys
+import zlib
 from dataclasses import asdict
 from uuid import UUID, uuid4
 
@@ -9,17 +9,19 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonRes
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
+from campaigns.games.scales import SHEET_BUDGET
 from campaigns.lib.refusals import Invalid, Refusal
-from campaigns.models import Member
+from campaigns.models import Campaign, Member
 from campaigns.web.pages import campaign_form, campaign_page, done, is_htmx, link, page
 from characters.models import Character, Status
 from characters.points import traits
 from characters.sheets import building
 from characters.sheets.advice import Advice, advice_on
-from characters.sheets.catalogue import in_viewer_language
-from characters.sheets.checking import allowed_levels
+from characters.sheets.catalogue import in_viewer_language, scales_of
+from characters.sheets.profile import Profile, profile_of
 from characters.sheets.roster import own_sheet
 from characters.sheets.sheet_form import SheetForm
+from characters.sheets.vitality import figure_for
 from characters.views.dialogs import parse_id, posted_count
 
 UNSAVED = 0
@@ -72,6 +74,8 @@ def edit(
         if request.POST.get("intent") == "trait":
             _add_trait(request, member, character)
             return done(request, to=link("characters:edit", member, character.id))
+        if request.POST.get("intent") == "powers":
+            return done(request, to=link("characters:powers", member, character.id))
         if request.POST.get("intent") == "leave":
             return done(request, to=link("characters:sheet", member, character.id))
     except Refusal as caught:  # Caught here, so that a draft that cannot be sent is still saved.
@@ -98,7 +102,7 @@ def _save(request: HttpRequest, member: Member, character: Character) -> None:
 
 def _add_trait(request: HttpRequest, member: Member, character: Character) -> None:
     name, group = (request.POST.get(f"trait_{part}", "") for part in ("name", "group"))
-    level = member.campaign.rules.sheet.start + 1
+    level = traits.first_level(member.campaign, group)
     try:
         traits.add_trait(by=member, character_id=character.id, name=name, group=group, level=level)
     except Invalid as refusal:  # In this form, the field `name` is the character's.
@@ -107,6 +111,29 @@ def _add_trait(request: HttpRequest, member: Member, character: Character) -> No
 
 def _advice(member: Member, form: SheetForm) -> list[Advice]:
     return advice_on(member.campaign, form.character, form.sheet)
+
+
+def _profile(member: Member, form: SheetForm) -> Profile:
+    return profile_of(member.campaign, figure_for(member.campaign, form.sheet), {})
+
+
+def _redrawn(member: Member, form: SheetForm) -> dict[str, str]:
+    """The parts of the builder that follow each save, by their ids."""
+    context = {"advice": _advice(member, form), "profile": _profile(member, form)}
+    templates = {"advice": "advice", "numbers": "numbers", "power-rows": "power_rows"}
+    return {
+        element: render_to_string(f"characters/{name}.html", context)
+        for element, name in templates.items()
+    }
+
+
+def _builds(campaign: Campaign) -> list[tuple[str, str]]:
+    """Each starting build, cut down to the campaign's budget and cap where they apply."""
+    scales, builds = scales_of(campaign), []
+    for build in campaign.game.builds:
+        levels = build.fitted(campaign.budget, campaign.cap, scales)
+        builds.append((in_viewer_language(*build.name.pair), json.dumps(levels)))
+    return builds
 
 
 def _answer_the_script(
@@ -118,7 +145,7 @@ def _answer_the_script(
         "stored": form.stored_values(),
         "stale": isinstance(refusal, building.StaleSheet),
         "problems": [asdict(problem) for problem in refusal.problems] if refusal else [],
-        "advice": render_to_string("characters/advice.html", {"advice": _advice(member, form)}),
+        "redrawn": _redrawn(member, form),
     }
     return JsonResponse(answer, status=refusal.status if refusal else 200)
 
@@ -131,15 +158,9 @@ def _builder(
     refusal: Refusal | None = None,
 ) -> HttpResponse:
     campaign, character = member.campaign, form.character
-    rules, levels = form.rules, allowed_levels(campaign, veteran=character.veteran)
-    budget = campaign.budget if rules.uses_points else sys.maxsize
-    builds = [
-        (
-            in_viewer_language(*build.name.pair),
-            json.dumps(build.fitted(budget, levels[-1], rules.price, rules.start)),
-        )
-        for build in campaign.game.builds
-    ]
+    sections, solo = form.sections(), campaign.rules.solo
+    shared = [each for each in sections if each.scale.budget == SHEET_BUDGET]
+    levels = shared[0].levels if shared else range(1)
     return page(
         request,
         member,
@@ -150,9 +171,14 @@ def _builder(
         rules=form.rules,
         lowest=levels[0],
         highest=levels[-1],
-        points_left=campaign.budget - rules.spent(form.sheet),
-        prices=json.dumps({level: rules.price(level) for level in rules.draft_levels}),
-        builds=builds,
+        sections=sections,
+        shares_a_budget=bool(shared) and not character.is_enlisted,
+        # A level alone gives no odds where a test also reads the rest of the sheet.
+        shows_chances=bool(shared and solo and not solo.sheet_names()),
+        points_left=campaign.budget - scales_of(campaign).spent(form.sheet.skills),
+        builds=_builds(campaign),
+        profile=_profile(member, form),
+        game_mark=zlib.crc32(campaign.game_file.encode()),
         open_groups=traits.open_groups(campaign),
         advice=_advice(member, form),
         problems=refusal.problems if refusal else [],

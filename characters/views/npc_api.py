@@ -13,6 +13,7 @@ from campaigns.web.rest import CAMPAIGN, REFUSALS, Body, SeatAuth, json_once, se
 from characters.models import Character
 from characters.sheets.catalogue import skills_of
 from characters.sheets.npcs import create_npc, npcs_known_to
+from characters.sheets.vitality import figure_of
 
 router = Router(auth=SeatAuth(), tags=["characters"])
 
@@ -22,6 +23,8 @@ class NpcIn(Body):
     skills: dict[str, StrictInt] = Field(default_factory=dict)
     hidden: StrictBool = False
     notes: str = ""
+    choices: dict[str, str] = Field(default_factory=dict)
+    powers: list[str] = Field(default_factory=list)
 
 
 class NpcOut(Schema):
@@ -30,6 +33,9 @@ class NpcOut(Schema):
     hidden: bool | None = Field(None, description="From the whole table. For a GM only.")
     skills: dict[str, int] | None = Field(None, description="Every level. For a GM only.")
     notes: str | None = Field(None, description="For a GM only.")
+    choices: dict[str, str] | None = Field(None, description="For a GM only.")
+    values: dict[str, int] | None = Field(None, description="For a GM only.")
+    powers: list[str] | None = Field(None, description="For a GM only.")
 
 
 class NpcPage(Schema):
@@ -38,10 +44,12 @@ class NpcPage(Schema):
 
 
 def _npc(npc: Character, viewer: Member) -> dict[str, Any]:
-    known = {"id": npc.id, "name": npc.name}
+    known: dict[str, Any] = {"id": npc.id, "name": npc.name}
     if not viewer.is_gm:
         return known
-    levels = {key: npc.level(key) for key in skills_of(viewer.campaign)}
+    figure = figure_of(npc)
+    known |= {"choices": npc.choices, "values": figure.values, "powers": list(figure.powers)}
+    levels = {key: figure.level(key) for key in skills_of(viewer.campaign)}
     return known | {"hidden": npc.is_hidden_in(None), "skills": levels, "notes": npc.notes}
 
 
@@ -60,9 +68,7 @@ def make_npc(request: HttpRequest, campaign_id: UUID, body: NpcIn) -> HttpRespon
     by = seat(request)
 
     def make() -> dict[str, Any]:
-        npc = create_npc(
-            by=by, name=body.name, levels=body.skills, hidden=body.hidden, notes=body.notes
-        )
+        npc = create_npc(by=by, levels=body.skills, **body.model_dump(exclude={"skills"}))
         return _npc(npc, by)
 
     return json_once(request, 201, make)

@@ -19,11 +19,15 @@ from characters.points.service_record import (
     sheet_from,
 )
 from characters.sheets.building import sheet_of
+from characters.sheets.catalogue import scales_of
 from characters.sheets.edits import latest_edits
+from characters.sheets.ledger import points_in_skills
 from characters.sheets.partings import as_last_seen, memory_of
+from characters.sheets.profile import profile_of
 from characters.sheets.roster import is_privy, sheets_known_to
 from characters.sheets.sheet_form import number_field, text_field
 from characters.sheets.skill_lines import skill_lines
+from characters.sheets.vitality import figure_of
 from characters.views.dialogs import parse_id, posted, posted_count
 
 
@@ -40,7 +44,8 @@ def record(
     if memory := memory_of(member, character):
         entries = entries[: memory.ledger_lines]
     if after:
-        sheet = sheet_from(entries, sheet, campaign.rules.sheet.start)
+        sheet = sheet_from(entries, sheet, scales_of(campaign))
+    in_skills = points_in_skills(character, sheet, entries)
     return page(
         request,
         member,
@@ -50,7 +55,9 @@ def record(
         missions=lived_through,
         after=after,
         sheet=sheet,
-        granted=campaign.rules.sheet.spent(sheet) + sheet.unspent,
+        in_skills=in_skills,
+        granted=in_skills + sheet.unspent,
+        profile=profile_of(campaign, figure_of(character, sheet.skills), {}),
         lines=[line for line in skill_lines(campaign, sheet) if line.is_bought],
         record=record_lines(campaign, entries),
         edits=latest_edits(character) if is_privy(member, character) and not after else [],

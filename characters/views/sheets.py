@@ -15,16 +15,18 @@ from characters.points.traits import open_groups
 from characters.sheets import building, edits, review
 from characters.sheets.advice import advice_on
 from characters.sheets.backstory import render_markdown
-from characters.sheets.catalogue import skill_names
+from characters.sheets.catalogue import scales_of, skill_names
 from characters.sheets.ledger import Kind, with_banks
 from characters.sheets.partings import as_last_seen, hide_unknown_deaths
+from characters.sheets.profile import profile_of
 from characters.sheets.roster import is_privy, own_sheet, sheets_known_to
 from characters.sheets.skill_lines import cited_passages, skill_lines
-from characters.sheets.vitality import max_hit_points
+from characters.sheets.vitality import figure_of, max_hit_points
 from characters.sheets.waiting import sheets_wait_for
 from characters.transfer.paper import paper_of
 from characters.views.dialogs import parse_id, posted_count
 from characters.views.gear import gear_of
+from characters.views.powers import proposals_of
 
 BEST_SKILLS_SHOWN = 4
 
@@ -95,9 +97,15 @@ def sheet(
         may_join=is_active and is_left_out and not character.player_left,
         has_comments=is_told and bool(character.review_comment or any(comments.values())),
         edits=edits.latest_edits(character, only_waiting=True) if member.is_gm else [],
-        imported_points=sum(map(campaign.rules.sheet.price, character.imported_levels.values())),
+        imported_points=scales_of(campaign).spent(character.imported_levels),
+        profile=profile_of(campaign, figure_of(character), written.fields),
+        may_choose_powers=may_act
+        and campaign.game.takes_powers
+        and not is_dead
+        and (member.is_gm or character.status != Status.SUBMITTED),
         changes_since_import=review.changes_since_import(character, written),
         reviews=member.is_gm and character.status == Status.SUBMITTED,
+        **proposals_of(member, character),
         **gear_of(member, character),
         **paper_of(member, character, written),
     )

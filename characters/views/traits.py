@@ -21,8 +21,9 @@ class TraitForm(forms.Form):
 def add(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
     own_sheet(member, character_id)
     if request.method != "POST":
-        form = TraitForm(initial={"level": member.campaign.rules.sheet.start + 1})
         title, groups = _("Add to the sheet"), traits.open_groups(member.campaign)
+        level = traits.first_level(member.campaign, groups[0][0] if groups else "")
+        form = TraitForm(initial={"level": level})
         return page(
             request, member, "characters/trait.html", title=title, form=form, open_groups=groups
         )

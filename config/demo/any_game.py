@@ -6,6 +6,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from campaigns.games.playing import Rules
+from campaigns.games.scales import SHEET_BUDGET
 from campaigns.games.sheets import Sheet
 from config.demo.troupes import DemoObstacle, Troupe
 
@@ -14,9 +15,12 @@ SKILLS_RAISED = 4
 
 
 def troupe_for(rules: Rules) -> Troupe:
-    keys, sheet = list(rules.game.skills), rules.sheet
+    keys = list(rules.game.skills)
     rival, lurker = _("Sentry"), _("Lurker")
-    level = sheet.npc_levels[len(sheet.npc_levels) // 2]
+
+    def middling(key: str) -> dict[str, int]:
+        levels = rules.scale_of(key).npc_levels
+        return {key: levels[len(levels) // 2]}
 
     def scenes(*names: str) -> list[DemoObstacle]:
         """The last is against a character, if the game has such a test."""
@@ -30,7 +34,7 @@ def troupe_for(rules: Rules) -> Troupe:
     return Troupe(
         campaign=rules.game.name.in_language(get_language()),
         sheets=[_sheet(rules, name, number) for number, name in enumerate(NAMES)],
-        npcs={rival: {keys[0]: level}, lurker: {keys[-1]: level}},
+        npcs={rival: middling(keys[0]), lurker: middling(keys[-1])},
         hidden_npc=lurker,
         past_mission=_("The causeway"),
         past_scenes=scenes(_("The rusted gate"), _("The cold water"), _("The patrol")),
@@ -42,18 +46,23 @@ def troupe_for(rules: Rules) -> Troupe:
 
 def _sheet(rules: Rules, name: str, number: int) -> Sheet:
     """Each raises a few skills of its own in turn, the first the most, while its points last."""
-    sheet, points = rules.sheet, rules.game.sheet.points
-    keys = islice(cycle(rules.game.skills), number * 2, number * 2 + SKILLS_RAISED)
-    levels, highest = dict.fromkeys(keys, sheet.start), sheet.levels[1]
-    for step in range(min(highest - sheet.start, 5 if points is None else points)):
-        for key in list(levels)[: max(SKILLS_RAISED - step // 2, 1)]:
-            raised = levels | {key: levels[key] + 1}
-            if points is None or sum(map(sheet.price, raised.values())) <= points:
-                levels = raised
+    game, scales = rules.game, rules.scales_with(())
+    budgets = {group.id: group.points for group in game.groups} | {SHEET_BUDGET: game.sheet.points}
+    levels: dict[str, int] = {}
+    for scale in dict.fromkeys(scales.by_skill.values()):
+        alike = [key for key in game.skills if scales[key] == scale]
+        points = None if scale.budget is None else budgets[scale.budget]
+        keys = list(dict.fromkeys(islice(cycle(alike), number * 2, number * 2 + SKILLS_RAISED)))
+        for step in range(min(scale.highest - scale.start, 5 if points is None else points)):
+            for key in keys[: max(SKILLS_RAISED - step // 2, 1)]:
+                raised = levels | {key: levels.get(key, scale.start) + 1}
+                if points is None or scales.spent(raised, scale.budget or SHEET_BUDGET) <= points:
+                    levels = raised
+    choices = {each.key: each.options[number % len(each.options)].key for each in game.choices}
     story = (
         _("A marsh healer who is never lost.")
         if number % 2
         else _("A thief who left town in a hurry.")
     )
-    reasons = dict.fromkeys(levels, story) if sheet.justified else {}
-    return Sheet(name=name, backstory=story, skills=levels, justifications=reasons)
+    reasons = dict.fromkeys(levels, story) if game.sheet.justified else {}
+    return Sheet(name=name, backstory=story, skills=levels, justifications=reasons, choices=choices)

@@ -13,7 +13,8 @@ from django.db import models
 from django.db.models import F, OrderBy, Q, QuerySet
 
 from campaigns.games.dice import Standing
-from campaigns.games.files import MAX_FILE_LENGTH
+from campaigns.games.faults import GameError
+from campaigns.games.files import MAX_FILE_LENGTH, checked_power
 from campaigns.games.formulas.faults import MAX_LENGTH
 from campaigns.games.sheets import STORED_LEVELS
 from campaigns.group.seats import SEAT_LIMIT
@@ -46,6 +47,7 @@ from characters.models import (
 from characters.points.evolution import CITED_ROLLS_LIMIT
 from characters.sheets import house_rules
 from characters.sheets.checking import BACKSTORY_LIMIT
+from characters.sheets.checking_parts import LONG_FIELD_LIMIT, POWERS_LIMIT
 from characters.sheets.item_designs import ITEM_LIMIT
 from characters.sheets.kept_rolls import NAMED_ROLLS_LIMIT, ROLL_NAME_LIMIT
 from characters.sheets.partings import ledger_known_to
@@ -131,7 +133,14 @@ def _of_known_sheets(member: Member) -> Q:
     return Q(character__in=sheets_known_to(member))
 
 
-_GROUP = text(80, 1)
+def _is_a_power(table: Any) -> bool:
+    try:
+        return bool(checked_power(table).as_table() == table)
+    except GameError:
+        return False
+
+
+_GROUP = _KEY = text(80, 1)
 _SKILL = shapes.written(r"[^\x00-\x1f\x7f]{1,40}")
 _SKILL_OR_NONE = shapes.written(r"[^\x00-\x1f\x7f]{0,40}")
 _POINTS = number(range(1000))
@@ -258,13 +267,19 @@ TABLES = (
         Share(
             lambda member: Q(id__in=sheets_known_to(member)),
             "id player name short_name status portrait backstory max_hit_points movement rank "
-            "nationality equipment",
-            "notes named_rolls review_comment carried_points",
+            "nationality equipment choices fields powers own_powers",
+            "notes named_rolls review_comment carried_points proposed_powers declined_powers",
             owner="player",
             as_known=last_known.characters,
         ),
         narrowed={
             "backstory": text(BACKSTORY_LIMIT),
+            "choices": shapes.dict_of(_KEY, _KEY),
+            "fields": shapes.dict_of(_KEY, text(LONG_FIELD_LIMIT)),
+            "powers": list_of(_KEY, POWERS_LIMIT),
+            "own_powers": list_of(_is_a_power, POWERS_LIMIT),
+            "proposed_powers": list_of(_is_a_power, POWERS_LIMIT),
+            "declined_powers": list_of(_is_a_power, POWERS_LIMIT),
             "named_rolls": list_of(_NAMED_ROLL, NAMED_ROLLS_LIMIT),
             "imported_levels": shapes.dict_of(_SKILL, number(STORED_LEVELS)),
         },
@@ -341,7 +356,8 @@ TABLES = (
         (_BY_CHARACTER, "number"),
         Share(
             lambda member: _of_known_sheets(member) & ledger_known_to(member),
-            "id character number kind at by mission points skill levels reason purchase undoes",
+            "id character number kind at by mission points skill levels start price reason "
+            "purchase undoes",
         ),
         narrowed={"skill": _SKILL_OR_NONE, "levels": number(range(-200, 201))},
     ),

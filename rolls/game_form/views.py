@@ -13,7 +13,6 @@ from campaigns.access import require_gm, signed_in_user
 from campaigns.accounts.models import User
 from campaigns.accounts.sessions import holding
 from campaigns.accounts.throttles import QUARTER_HOUR, Throttle
-from campaigns.actions import action
 from campaigns.games.faults import GameError
 from campaigns.games.files import write_game
 from campaigns.games.game import Game
@@ -26,6 +25,7 @@ from campaigns.web.faults import cause_in_words, game_or_refuse
 from campaigns.web.pages import campaign_form, done, link, page
 from rolls.game_form import merging, showing, starts
 from rolls.game_form.conditions import CHOICES
+from rolls.game_form.effects import unseen_effects
 from rolls.game_form.fields import Row
 from rolls.game_form.odds import odds_table
 from rolls.game_form.reading import Reader
@@ -59,6 +59,8 @@ def new(request: HttpRequest, user: User) -> HttpResponse:
 @campaign_form
 def edit(request: HttpRequest, member: Member) -> HttpResponse:
     require_gm(member)
+    if "changed" in request.POST:  # The GM has seen what it does to the sheets.
+        return _change(request, member, _carried(request, "changed"), _carried(request, "opened"))
     if request.method != "POST" or "base" not in request.POST:
         current = member.campaign.game
         game = _opened_on(request) or current
@@ -68,19 +70,21 @@ def edit(request: HttpRequest, member: Member) -> HttpResponse:
     reader = _reader(request, in_play=True)
     opened = _carried(request, "opened") if request.POST.get("opened") else reader.base
     replaces = merging.REPLACE in request.POST
-    closed = _save(by=member, game=reader.game(), opened=None if replaces else opened)
+    return _change(request, member, reader.game(), member.campaign.game if replaces else opened)
+
+
+def _change(request: HttpRequest, member: Member, game: Game, opened: Game) -> HttpResponse:
+    """Keeps what was saved since the form was `opened`, and first shows what sheets will change."""
+    current, closed = member.campaign.game, []
+    game = merging.merged(opened, game, current)
+    if game != current:
+        if preview := unseen_effects(request, member, game):
+            return preview
+        closed = change_game(by=member, game_file=write_game(game))
     notice = _("The game is saved.")
     if closed:
         notice += " " + _("These obstacles no longer fit, and were closed: %s.") % ", ".join(closed)
     return done(request, to=link("table:rules", member), notice=notice)
-
-
-@action
-def _save(*, by: Member, game: Game, opened: Game | None) -> list[str]:
-    """Keeps what was saved since the form was `opened`. With none, replaces it."""
-    current = by.campaign.game
-    game = merging.merged(opened, game, current) if opened else game
-    return [] if game == current else change_game(by=by, game_file=write_game(game))
 
 
 @account_post

@@ -1,6 +1,7 @@
 """The debrief: who survived, the award, and each purchase beside the rolls that justify it."""
 
 from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Q
@@ -25,9 +26,12 @@ from characters.sheets.building import sheet_of
 from characters.sheets.catalogue import recorded_skill_names, skill_names, skill_or_refuse
 from characters.sheets.ledger import Kind, with_banks
 from characters.sheets.partings import as_last_seen, hide_unknown_deaths
+from characters.sheets.profile import Profile, profile_of
 from characters.sheets.roster import is_privy, own_sheet, sheets_known_to
 from characters.sheets.skill_lines import SkillLine, skill_lines
+from characters.sheets.vitality import figure_of
 from characters.views.dialogs import parse_id, posted
+from characters.views.powers import proposals_of
 from rolls.history.debrief_evidence import cited_in, rolls_for
 from rolls.log.kind import Seen
 
@@ -52,6 +56,8 @@ class Soldier:
     cases: list[Case]
     spendable: int
     choices: list[SkillLine]
+    profile: Profile
+    powers: dict[str, Any]  # those that were proposed
 
 
 @campaign_page
@@ -90,17 +96,25 @@ def _soldiers(member: Member, mission: Mission | None, *, is_latest: bool) -> li
         if character.id in fell or points or own:
             choices = _choices(member, character, points) if is_theirs and points else []
             fate = character.id in fell, fell.get(character.id, False), awards.get(character.id, 0)
-            soldiers.append(Soldier(character, *fate, is_theirs, own, points, choices))
+            profile = profile_of(campaign, figure_of(character), {})
+            powers = proposals_of(member, character) if is_latest else {}
+            soldiers.append(
+                Soldier(character, *fate, is_theirs, own, points, choices, profile, powers)
+            )
     return sorted(soldiers, key=lambda each: (each.character.player_id != member.id, each.fell))
 
 
 def _choices(member: Member, character: Character, points: int) -> list[SkillLine]:
     """The skills that these points can raise by a level."""
-    price = member.campaign.rules.sheet.price
     waiting = {each.skill for each in character.purchases.all() if each.state == State.PROPOSED}
     lines = skill_lines(member.campaign, sheet_of(character, member))
-    lines = [line for line in lines if line.level < member.campaign.cap and line.key not in waiting]
-    return [line for line in lines if price(line.level + 1) - price(line.level) <= points]
+    return [
+        line
+        for line in lines
+        if line.key not in waiting
+        and line.level < line.scale.levels_up_to(member.campaign.cap)[-1]
+        and line.scale.price(line.level + 1) - line.scale.price(line.level) <= points
+    ]
 
 
 def _cases(member: Member, mission: Mission | None, *, is_latest: bool) -> list[Case]:

@@ -1,5 +1,7 @@
 """Changing a campaign's game. It counts from now on: sheets and the log stay as they are."""
 
+from copy import copy
+
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
@@ -12,9 +14,15 @@ from campaigns.lib.refusals import Conflict
 from campaigns.models import Campaign, Member
 from characters.models import CharacterSkill, Purchase
 from characters.sheets.catalogue import groups_by_skill, skills_of
-from characters.sheets.house_rules import OWN_SKILLS_LIMIT, REMOVED_SKILLS_KEPT
+from characters.sheets.house_rules import OWN_SKILLS_LIMIT, REMOVED_SKILLS_KEPT, may_move
+from characters.sheets.new_rules import keep_sheets
 from rolls.checks import signals
 from rolls.obstacles.models import Call
+
+_CHANGING = (
+    *("ruleset", "game_file", "own_skills", "removed_skills", "moved_skills"),
+    *("budget", "cap", "award"),
+)
 
 
 @action
@@ -22,25 +30,31 @@ def change_game(*, by: Member, ruleset: str = "", game_file: str = "") -> list[s
     """To a shipped game, or to that of a file. Gives the names of the obstacles that it closed."""
     require_gm(by)
     campaign = by.campaign
-    skills, numbers = skills_of(campaign), numbers_of(campaign.game)
-    changed = Campaign(id=campaign.id)
-    changed.ruleset, changed.game_file = chosen_game(ruleset, game_file)
-    own, removed = _skills_left_over(campaign, skills, changed.rules)
-    campaign.ruleset, campaign.game_file = changed.ruleset, changed.game_file
-    campaign.own_skills = own
+    changed = under_another_game(campaign, ruleset, game_file)
+    keep_sheets(by, campaign, changed)
+    for name in _CHANGING:
+        setattr(campaign, name, getattr(changed, name))
+    campaign.save()
+    return _close_unplayable_obstacles(campaign)
+
+
+def under_another_game(today: Campaign, ruleset: str = "", game_file: str = "") -> Campaign:
+    """Gives an unsaved copy of the campaign, as it would be with that game."""
+    campaign, numbers = copy(today), numbers_of(today.game)
+    campaign.ruleset, campaign.game_file = chosen_game(ruleset, game_file)
+    campaign.own_skills, removed = _skills_left_over(today, skills_of(today), campaign.rules)
     campaign.removed_skills = [*campaign.removed_skills, *removed][-REMOVED_SKILLS_KEPT:]
     campaign.moved_skills = {
         key: group
         for key, group in campaign.moved_skills.items()
-        if key in campaign.game.skills and group in campaign.game.group_keys
+        if key in campaign.game.skills and may_move(campaign, key, group)
     }
     # A house rule stands, unless the game's own number changed under it.
     for name, number in numbers_of(campaign.game).items():
         if number != numbers[name]:
             setattr(campaign, name, number)
     campaign.cap = max(campaign.cap, campaign.rules.sheet.start)
-    campaign.save()
-    return _close_unplayable_obstacles(campaign)
+    return campaign
 
 
 def _skills_left_over(

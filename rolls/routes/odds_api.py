@@ -77,7 +77,7 @@ def campaign_odds(
     campaign = seat(request).campaign
     if not (rule := campaign.rules.tests.get(test)):
         raise Http404
-    low, high = campaign.game.sheet.any_levels
+    low, high = campaign.game.any_levels
     levels = range(low, max(high, campaign.rules.sheet.levels_up_to(campaign.cap)[-1]) + 1)
     if rule.is_opposed:
         levels = range(low, levels.stop + rule.bonuses[-1])

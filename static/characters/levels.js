@@ -2,17 +2,23 @@
 // for the network: a change is an `input` event on the form, which saving.js also hears.
 
 export const form = document.getElementById("builder");
-const numbers = ["budget", "start", "lowest", "highest"].map((name) => Number(form.dataset[name]));
-const [budget, start, lowest, highest] = numbers;
-const prices = JSON.parse(form.dataset.prices);
 const chances = JSON.parse(document.getElementById("level-chances")?.textContent ?? "[]");
-const pointsLeft = document.getElementById("points-left");
 export const rows = [...form.querySelectorAll("[data-skill]")];
 
 export const fieldOf = (row, part) => form.elements[`${part}.${row.dataset.skill}`];
 export const levelOf = (row) =>
   Math.trunc(Number(fieldOf(row, "skills")?.value ?? row.dataset.level)) || 0;
-const priceOf = (level) => prices[level] ?? Math.max(level - start, 0);
+// Each group has its own range, prices and budget.
+const scales = new Map(
+  [...form.querySelectorAll("[data-prices]")].map((group) => {
+    const { start, lowest, highest, prices, budget } = group.dataset;
+    const range = { start: Number(start), lowest: Number(lowest), highest: Number(highest) };
+    return [group, { ...range, prices: JSON.parse(prices), budget }];
+  }),
+);
+const scaleOf = (row) => scales.get(row.closest("[data-prices]"));
+const priceOf = (row, level) =>
+  scaleOf(row).prices[level] ?? Math.max(level - scaleOf(row).start, 0);
 const linesOf = (field) =>
   field.value
     .split("\n")
@@ -40,7 +46,7 @@ function showSpecialties(row, level) {
 function showNextPrice(row, level) {
   const hint = row.querySelector(".next-price");
   if (!hint) return;
-  const price = level < highest ? priceOf(level + 1) - priceOf(level) : 0;
+  const price = level < scaleOf(row).highest ? priceOf(row, level + 1) - priceOf(row, level) : 0;
   hint.hidden = price < 2;
   hint.querySelector("b").textContent = price;
 }
@@ -48,6 +54,7 @@ function showNextPrice(row, level) {
 function show() {
   for (const row of rows) {
     const level = levelOf(row);
+    const { start, lowest, highest } = scaleOf(row);
     row.classList.toggle("bought", level !== start);
     row.querySelector('[data-step="-1"]')?.setAttribute("aria-disabled", level <= lowest);
     row.querySelector('[data-step="1"]')?.setAttribute("aria-disabled", level >= highest);
@@ -55,8 +62,16 @@ function show() {
     showNextPrice(row, level);
     showSpecialties(row, level);
   }
-  if (!pointsLeft) return;
-  const left = rows.reduce((points, row) => points - priceOf(levelOf(row)), budget);
+  form.querySelectorAll("[data-left]").forEach(showPointsLeft);
+  for (const text of form.querySelectorAll("[data-option]")) {
+    text.hidden = text.dataset.option !== text.closest("[data-choice]").querySelector("select").value;
+  }
+}
+
+function showPointsLeft(pointsLeft) {
+  const left = rows
+    .filter((row) => scaleOf(row).budget === pointsLeft.dataset.left)
+    .reduce((points, row) => points - priceOf(row, levelOf(row)), Number(pointsLeft.dataset.points));
   const text = String(left).replace("-", "−");
   if (pointsLeft.value !== text) pointsLeft.value = text;
   pointsLeft.classList.toggle("bad", left < 0);
@@ -67,10 +82,11 @@ form.addEventListener("click", ({ target }) => {
   const row = target.closest("[data-skill]");
   const { step, build, specialty } = target.closest("button")?.dataset ?? {};
   if (step) {
+    const { lowest, highest } = scaleOf(row);
     write(fieldOf(row, "skills"), Math.min(Math.max(levelOf(row) + Number(step), lowest), highest));
   } else if (build) {
     const levels = JSON.parse(build);
-    for (const each of rows) write(fieldOf(each, "skills"), levels[each.dataset.skill] ?? start);
+    for (const each of rows) write(fieldOf(each, "skills"), levels[each.dataset.skill] ?? scaleOf(each).start);
   } else if (specialty !== undefined) {
     const field = fieldOf(row, "specialties");
     const named = new Set(linesOf(field));

@@ -8,12 +8,11 @@ const PAUSE_MS = 700;
 const RETRY_MS = 3000;
 const TIMEOUT_MS = 20_000;
 const KEEPALIVE_BYTES = 60_000;
-const [state, problems, conflict, clashes, advice] = [
+const [state, problems, conflict, clashes] = [
   "save-state",
   "builder-problems",
   "conflict",
   "clashes",
-  "advice",
 ].map((id) => document.getElementById(id));
 
 let base = JSON.parse(document.getElementById("stored-values").textContent); // what the server has
@@ -216,7 +215,10 @@ function settle(sent, answer, intent) {
     unanswered = [];
     base = sent;
     field("revision").value = answer.revision;
-    advice.innerHTML = answer.advice;
+    for (const [id, html] of Object.entries(answer.redrawn)) {
+      const part = document.getElementById(id);
+      if (part) part.innerHTML = html;
+    }
   }
   keepCopy();
   // What stops the sheet from being sent stays in view, as a list to work through.

@@ -76,8 +76,8 @@ def test_advice_names_low_levels_empty_slots_and_gaps_and_blocks_nothing(cast):
 
 @pytest.mark.parametrize("build", rules_of("vingador").game.builds, ids=lambda build: build.name.en)
 def test_a_starting_build_spends_the_budget_and_bends_to_house_rules(cast, build):
-    assert sum(build.fitted(32, 10).values()) == 32
+    assert sum(build.fitted(32, 10, rules_of("vingador").scales_with(())).values()) == 32
     assert set(build.levels) <= set(skills_of(cast.campaign))
     assert "Many low" not in advice(cast, sheet_with(build.levels))
-    lean = build.fitted(18, 5)
+    lean = build.fitted(18, 5, rules_of("vingador").scales_with(()))
     assert (sum(lean.values()), max(lean.values())) == (18, 5)

@@ -122,7 +122,7 @@ def test_typed_markup_comes_back_as_text(site, row):
         if answers[0].status_code == 302:
             answers.append(site.follow(answers[0]))
         after = site.contents()
-        if row.name in ("games:new", "games:edit"):
+        if row.name in ("games:new", "games:edit") and row.stores:
             # The world plays a built-in game, so the new one's pages are opened here.
             campaign = Campaign.objects.get(game_file__contains="x-raid")
             paths = ("", "rules/", "sheets/", "history/", "history/statistics/", "people/")

@@ -342,6 +342,8 @@ def _add_small_texts(world):
     scout.update(short_name=f"{TAG}>")
     driver = campaign.characters.filter(id=world["driver"])
     driver.update(named_rolls=[{"name": marked("Luck"), "dice": "2d6"}])
+    shout = {"name": marked("Shout"), "key": "shout", "text": marked("Loud")}
+    driver.update(own_powers=[shout], fields={"idade": marked("19")})
     edit = {"part": "rank", "before": marked("Private"), "after": marked("Corporal")}
     scout.get().edits.create(number=1, by=world.bia, waits_for_gm=True, **edit)
     world.keep(epilogue=marked("It held"))

@@ -9,7 +9,10 @@ from campaigns.access import require_gm
 from campaigns.models import Member
 from campaigns.web.pages import campaign_form, campaign_post, cleaned, done, link, page
 from characters.sheets import npcs
-from characters.sheets.catalogue import name_of, skills_of
+from characters.sheets.catalogue import name_of, scales_of, skills_of
+from characters.sheets.profile import profile_of
+from characters.sheets.sheet_form import option_field
+from characters.sheets.vitality import figure_of
 from rolls.obstacles.forms import number
 
 USUAL_LEVEL = 3
@@ -35,6 +38,8 @@ def creation_dialog(request: HttpRequest, member: Member) -> HttpResponse:
         title=_("New NPC"),
         skills=[(key, name_of(skill)) for key, skill in skills_of(campaign).items()],
         skill=campaign.rules.noticing_skill,
+        any_levels=campaign.game.any_levels,
+        has_one_scale=set(scales_of(campaign).by_skill.values()) == {campaign.rules.sheet.scale},
         rules=campaign.rules.sheet,
     )
 
@@ -54,21 +59,32 @@ def typed_in(request: HttpRequest) -> dict[str, Any]:
 def edit(request: HttpRequest, member: Member, npc_id: UUID) -> HttpResponse:
     npc = npcs.gms_npc(member, npc_id)
     names = {key: name_of(skill) for key, skill in skills_of(member.campaign).items()}
+    game_choices, scales = member.campaign.rules.choices, scales_of(member.campaign)
     if request.method == "POST":
         typed = _numbers(request, {f"level-{key}": name for key, name in names.items()})
         levels = {field.removeprefix("level-"): level for field, level in typed.items()}
         name, notes = request.POST.get("name", ""), request.POST.get("notes")
-        npcs.edit_npc(by=member, npc_id=npc_id, name=name, levels=levels, notes=notes)
+        choices = {key: request.POST.get(f"choices.{key}", "") for key in game_choices}
+        npcs.edit_npc(
+            by=member, npc_id=npc_id, name=name, levels=levels, notes=notes, choices=choices
+        )
         return done(request, home=link("table:table", member))
     stored = {row.key: row.level for row in npc.skills.all()}
+    taken = {f"choices.{key}": npc.choices.get(key, "") for key in game_choices}
+    form = forms.Form(initial=taken, auto_id="npc-%s")
+    form.fields = {
+        name: option_field(choice, taken[name])
+        for name, choice in zip(taken, game_choices.values(), strict=True)
+    }
     return page(
         request,
         member,
         "rolls/obstacles/npc_edit.html",
         title=npc.name,
         npc=npc,
-        levels=[(key, name, stored.get(key, "")) for key, name in names.items()],
-        rules=member.campaign.rules.sheet,
+        levels=[(key, name, stored.get(key, ""), scales[key]) for key, name in names.items()],
+        choices=form,
+        profile=profile_of(member.campaign, figure_of(npc), {}),
     )
 
 

@@ -6,6 +6,7 @@ from campaigns.models import Member
 from campaigns.web.pages import campaign_page, page
 from characters.sheets.catalogue import groups_by_skill, name_of, skills_of
 from rolls.obstacles import rulebook
+from rolls.obstacles.rulebook_parts import listed_parts
 
 
 @campaign_page
@@ -21,6 +22,7 @@ def rules(request: HttpRequest, member: Member) -> HttpResponse:
         credit=credit.in_language(get_language()) if credit else "",
         chapters=(chapters := rulebook.chapters(campaign)),
         standings={passage.standing for chapter in chapters for passage in chapter.passages},
+        listed_parts=listed_parts(campaign),
         plays_with=rulebook.plays_with(campaign),
         odds_tables=rulebook.odds_tables(campaign),
         has_opposed=any(skill.opposed_by for skill in skills.values()),

@@ -52,7 +52,7 @@ def test_any_input_gives_sheets_that_can_be_stored_or_a_refusal(data, words):
     assert reading.sheets
     json.dumps(reading.warnings, ensure_ascii=False).encode()  # raises on a lone surrogate
     for sheet in reading.sheets:
-        assert all(level in words.levels for level in sheet.skills.values())
+        assert all(n in words.levels_of(words.skills[key]) for key, n in sheet.skills.items())
         if words is VINGADOR:
             assert clean_sheet(Campaign(), sheet) == sheet
 
@@ -85,7 +85,7 @@ def test_too_much_is_refused(data):
         ('{"name": "Ana", "kept_rolls": [{"name": "Sorte"}]}', "not the kind of value"),
         ('{"name": "Ana", "skills": {"frieza": true}}', "“true”"),
         ('{"name": "\\u0000", "skills": {"frieza": 1}}', "not text"),
-        ('{"version": 2, "sheets": []}', "version 2"),
+        ('{"version": 3, "sheets": []}', "version 3"),
         (f"Nome: {'a' * 81}\nFrieza 4", "at most 80"),
     ],
     ids=lambda value: ascii(value[:20]),

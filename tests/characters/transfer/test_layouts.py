@@ -41,7 +41,7 @@ def test_a_form_asks_for_the_surname_apart():
 @pytest.mark.parametrize(
     ("lines", "warning"),
     [
-        ("Idade do Personagem: 19", "“Idade do Personagem: 19” was left out."),
+        ("Signo do Personagem: 19", "“Signo do Personagem: 19” was left out."),
         ("Culinária: 3", "“Culinária: 3” was left out."),
         ("3 culinária", "“3 culinária” was left out."),
         ("Movimento: rápido", "“Movimento: rápido” was left out."),

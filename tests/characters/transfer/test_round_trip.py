@@ -42,6 +42,7 @@ def sheets(draw):
     campaign = draw(st.sampled_from(CAMPAIGNS))
     words = Vocabulary(campaign)
     keys = st.sampled_from(list(words.skills))
+    levels = words.levels_of(next(iter(words.skills.values())))
     specialties = st.dictionaries(st.just("idioma"), st.lists(texts(30), max_size=3))
     sheet = Sheet(
         name=draw(texts(60)),
@@ -50,10 +51,11 @@ def sheets(draw):
         backstory=draw(texts(200)),
         equipment=draw(texts(200)),
         notes=draw(texts(200)),
-        skills=draw(st.dictionaries(keys, st.sampled_from(words.levels), max_size=6)),
+        skills=draw(st.dictionaries(keys, st.sampled_from(levels), max_size=6)),
         justifications=draw(st.dictionaries(keys, texts(200), max_size=2)),
         citations=draw(st.dictionaries(keys, texts(200), max_size=2)),
         specialties=draw(specialties) if "idioma" in words.skills else {},
+        fields=draw(st.dictionaries(st.just("idade"), texts(60))),
         hit_points=draw(st.none() | st.integers(1, 999)),
         movement=draw(st.integers(0, 999)),
         unspent=draw(st.integers(0, 9)),

@@ -62,8 +62,8 @@ def test_a_forum_post_keeps_its_story_and_specialties_and_tells_what_was_left_ou
     }
     assert sheet.backstory.startswith("Cresceu na oficina")
     assert sheet.backstory.endswith("antes de desistir.")
-    age, prose = reading.warnings
-    assert age == "Line 3: “Idade: 27” was left out."
+    (prose,) = reading.warnings
+    assert sheet.fields == {"idade": "27"}
     assert "medicina 1 semestre" in prose and prose.endswith("was left out of the levels.")
 
 

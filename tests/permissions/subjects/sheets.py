@@ -1,6 +1,8 @@
 """Who may use the routes of sheets, missions and house rules."""
 
-from characters.models import SheetEdit
+from campaigns.games.files import shipped_file
+from campaigns.models import Campaign
+from characters.models import Character, SheetEdit
 from tests.permissions.rows import (
     GM,
     MEMBERS,
@@ -18,6 +20,16 @@ def an_edit_to_see(world):
     SheetEdit.objects.create(
         character_id=world["driver"], number=99, by=world.ana, part="rank", waits_for_gm=True
     )
+
+
+def a_game_with_powers(world):
+    file = shipped_file("vingador").replace("format = 1", "format = 2")
+    Campaign.objects.filter(id=world.ana.campaign_id).update(ruleset="file", game_file=file)
+
+
+def a_proposed_power(world):
+    proposed = [{"name": "Grito", "key": "grito"}]
+    Character.objects.filter(id=world["driver"]).update(proposed_powers=proposed)
 
 
 # fmt: off
@@ -43,6 +55,11 @@ SHEETS = [
     *post("characters:take_back", OWNER_AND_GM, "sent", unknown=True),
     *form("characters:discard", OWNER_AND_GM, "draft", unknown=True),
     *form("characters:hand_over", GM, "driver", {"player": "{bia}"}),
+    *form("characters:powers", OWNER_AND_GM, "driver", {"name": TEXT, "text": TEXT},
+          given=a_game_with_powers),
+    *post("characters:powers", GM, "driver", {"approve": "grito"}, given=a_proposed_power),
+    *form("characters:powers", GM, "sentry", {"name": TEXT}, given=a_game_with_powers,
+          unknown=True),
     *get("characters:record", MEMBERS, "driver"),
     *get("characters:record", OWNER_AND_GM, "draft", unknown=True),
     *get("characters:record_after", MEMBERS, "driver past_mission"),

@@ -6,6 +6,7 @@ The sums are worked out here from the rules, with none of the product's arithmet
 from collections import Counter, defaultdict
 
 from characters.models import CharacterSkill, LedgerEntry, Participation, Purchase
+from characters.sheets.catalogue import scales_of
 from characters.sheets.vitality import max_hit_points
 from rolls.combat.models import Vitals
 from rolls.obstacles.models import Attempt, Call
@@ -160,15 +161,16 @@ class PointsAddUp(Invariant):
         stand = [line for line in lines if line.id not in undone and line.kind != Line.UNDO]
         require_equal("Banked points", _total(lines, "points"), _total(stand, "points"))
 
-        start = self.game.campaign.rules.sheet.start
+        scales = scales_of(self.game.campaign)
         skills = CharacterSkill.objects.filter(**squad).values_list("character", "key", "level")
         levels = _total([line for line in stand if line.skill], "levels", "skill")
         stored = {(str(who), key): level for who, key, level in skills}
-        stored = {key: level for key, level in stored.items() if key in levels or level != start}
+        stored = {k: n for k, n in stored.items() if k in levels or n != scales[k[1]].start}
         require_equal("Levels", stored, levels)
 
-        price, spent = self.game.campaign.rules.sheet.price, Counter()
+        spent = Counter()
         for each in Purchase.objects.filter(**squad, state=Purchase.State.APPROVED):
+            price = scales[each.skill].price
             spent[(str(each.character_id),)] -= price(each.level) - price(each.from_level)
         purchases = [line for line in stand if line.kind == Line.PURCHASE]
         require_equal("Points spent", _total(purchases, "points"), spent)

@@ -1,5 +1,7 @@
 """The game's form as a browser would post it."""
 
+import re
+from html import unescape
 from html.parser import HTMLParser
 
 
@@ -45,3 +47,9 @@ class GameForm(HTMLParser):
             name: value for name, value in self.fields.items() if not f"{name}.".startswith(gone)
         }
         return kept | dict(changes)
+
+
+def confirmation(response):
+    """The fields of the dialog that shows what a change does to the sheets."""
+    found = re.findall(r'name="(changed|opened|seen)" value="([^"]*)"', response.text)
+    return {name: unescape(value) for name, value in found}

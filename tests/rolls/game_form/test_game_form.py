@@ -7,7 +7,7 @@ from campaigns.games.files import MAX_FILE_LENGTH, SHIPPED, read_game, shipped_f
 from campaigns.models import Campaign, Role
 from rolls.obstacles.changing_game import change_game
 from tests.cast import make_seat, signed_in
-from tests.rolls.game_form.filling import GameForm
+from tests.rolls.game_form.filling import GameForm, confirmation
 
 pytestmark = pytest.mark.once
 
@@ -166,6 +166,8 @@ def test_two_gms_keep_each_others_changes_unless_they_changed_the_same(cast, gm,
 def test_a_campaign_takes_an_uploaded_game_and_only_its_gms_start_from_it(cast, gm, address):
     form = GameForm(upload(gm, shipped_file("pool").encode(), address))
     assert game_of(cast) == shipped_game("vingador")
-    gm.post(address, form.posted())
+    shown = gm.post(address, form.posted())
+    assert "No longer has:" in shown.text and game_of(cast) == shipped_game("vingador")
+    gm.post(address, confirmation(shown))
     assert game_of(cast) == made(gm, str(cast.campaign.id)) == shipped_game("pool")
     assert signed_in(cast.outsider).get(f"/games/new/?from={cast.campaign.id}").status_code == 404
