@@ -70,12 +70,15 @@ def test_a_request_and_its_answer_reach_only_those_whose_page_changes_in_few_byt
     gm, ana, bia = room.after(lambda: asked.append(ask(cast, marsh(), cast.driver).request))
     assert b"Roll Piloting" in ana
     assert b"Roll for them" in gm
-    assert bia == b""
+    assert "Waiting for Conceição" in room.texts[2] and b"Piloting" not in bia
     assert max(len(gm), len(ana)) < 6000
 
     frames = room.after(lambda: requests.answer(by=cast.ana, request_id=asked[0].id))
     assert "Roll Piloting" not in room.texts[1]
     assert max(map(len, frames)) < 6000
+
+    _gm, _ana, bia = room.after(lambda: ask(cast, marsh(visibility="private"), cast.driver))
+    assert bia == b""
 
 
 def test_a_fight_and_a_new_round_keep_every_page_as_a_reload_would_draw_it(cast):
