@@ -7,24 +7,27 @@ from django.urls import reverse
 
 from campaigns.games.sheets import Sheet
 from campaigns.lib.refusals import Conflict, Forbidden, Invalid
+from campaigns.models import Campaign
 from campaigns.slices import state_of
 from characters.models import Character
 from characters.points.evolution import Proposal, approve_purchase, propose_purchase
 from characters.points.missions import close_mission, start_mission
 from characters.sheets import powers
 from characters.sheets.building import sheet_of, start_draft, submit_sheet
-from characters.sheets.house_rules import move_skills
+from characters.sheets.house_rules import add_skill, move_skills
 from characters.sheets.ledger import banked
 from characters.sheets.npcs import create_npc, duplicate_npc
 from characters.sheets.state import roster_of
 from characters.sheets.waiting import sheets_wait_for
 from characters.transfer.files import read_text
 from characters.transfer.vocabulary import Vocabulary
+from rolls.archive.importing import import_campaign
 from rolls.obstacles.changing_game import change_game
 from tests.campaigns.games.test_figures import SHEETS
 from tests.campaigns.games.test_games import sample
 from tests.cast import Api, make_cast, signed_in
 from tests.characters.story import enlist, rewrite
+from tests.rolls.history.saga import as_file, exported
 
 pytestmark = pytest.mark.django_db
 
@@ -230,3 +233,24 @@ def test_the_rules_page_lists_the_games_parts(cast):
 def test_a_skill_does_not_move_to_a_group_with_other_levels(cast):
     with pytest.raises(Invalid, match="other levels"):
         move_skills(by=cast.gm, groups={"luta": "atributos"})
+
+
+def test_an_exported_campaign_brings_back_every_part_of_a_sheet(cast, lia):
+    powers.add_power(by=cast.gm, character_id=lia.id, own=GUST)
+    powers.add_power(by=cast.ana, character_id=lia.id, own={"name": {"pt": "Véu", "en": "Veil"}})
+    parts = ("choices", "fields", "own_powers", "proposed_powers")
+    had = Character.objects.values(*parts).get(id=lia.id)
+    document, user = exported(cast.gm), cast.gm.user
+    assert "Véu" not in json.dumps(exported(cast.bia), ensure_ascii=False)
+    Campaign.objects.filter(id=cast.campaign.id).delete()
+    seat = import_campaign(user=user, file=as_file(document))
+    assert seat.campaign.characters.values(*parts).get(name="Lia") == had
+
+
+def test_a_spell_of_mhanan_can_be_written_out_as_a_house_rule():
+    cast = make_cast("mhanan", {}, {}, {})
+    key = add_skill(by=cast.gm, name="Fagulha", group=cast.campaign.game.groups[-1].id)
+    spell = {"name": "Fagulha", "skill": key, "damage": "1d6 + nível"}
+    powers.add_power(by=cast.gm, character_id=cast.driver.id, own=spell)
+    page = read(cast.ana, "characters:powers", cast.driver)
+    assert "test of Fagulha · 1d6 + level of damage" in page and "house rule" in page
