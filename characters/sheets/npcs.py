@@ -18,7 +18,10 @@ from characters.models import Character, CharacterSkill, Item, Status
 from characters.sheets.catalogue import name_of, scales_of, skill_or_refuse
 from characters.sheets.checking_parts import clean_choices, clean_powers
 from characters.sheets.item_designs import ItemDesign
-from characters.sheets.roster import characters_known_to, require_room_for_a_character
+from characters.sheets.roster import (
+    living_known_to,
+    require_room_for_a_character,
+)
 
 MAX_NPCS = 300
 ALIKE = range(1, 31)
@@ -31,7 +34,7 @@ npc_duplicated = Signal()
 
 
 def npcs_known_to(member: Member) -> QuerySet[Character]:
-    return characters_known_to(member).filter(player=None, known_status=Status.APPROVED)
+    return living_known_to(member).filter(player=None)
 
 
 def gms_npc(by: Member, npc_id: UUID) -> Character:
