@@ -105,7 +105,9 @@ def _check_odds(game: Game, test: Test, spans: Mapping[str, Span]) -> None:
     names = _spans_at(game, test, spans)
     levels = names.pop("level")
     ends = [(levels[end], tuple((k, span[end]) for k, span in names.items())) for end in (1, 0)]
-    opponents = [(0, (), each) for each in test.difficulties or ()] or [(*end, 0) for end in ends]
+    opponents: list[tuple[int, deciding.Numbers, int]] = [(*end, 0) for end in ends]
+    if test.difficulties:
+        opponents = [(0, (), each) for each in test.difficulties]
     for level, numbers in ends:
         for other, others, difficulty in opponents:
             for passive in {False, test.is_opposed}:

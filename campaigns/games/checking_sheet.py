@@ -69,7 +69,7 @@ def _check_names(game: Game) -> None:
     if not game.skills:
         raise GameError(Cause.MISSING, "groups.1.skills")
     named: list[Placed] = [*skills, *_placed("values", game.values), *_placed("pools", game.pools)]
-    settings = {}
+    settings: dict[str, str] = {}
     for at, choice in _placed("choices", game.choices):
         options = _placed(f"{at}.options", choice.options)
         distinct(_spellings(options))

@@ -20,7 +20,7 @@ from campaigns.games import formulas, names
 from campaigns.games.formulas import Formula, fold_name
 from campaigns.games.parts import MAX_POWERS, Choice, Condition, Derived, Pool, Power, TextField
 from campaigns.games.scales import SHEET_BUDGET, Scale, Scales, span
-from campaigns.games.sheets import BASE_HIT_POINTS, DEFAULT_MOVEMENT, Sheet
+from campaigns.games.sheets import BASE_HIT_POINTS, DEFAULT_MOVEMENT
 from campaigns.games.skills import MAX_SKILLS, Group, Skill
 from campaigns.games.texts import (
     Costs,
@@ -117,10 +117,6 @@ class SheetRules(Value):
         return self.scale.any_levels
 
     @property
-    def draft_levels(self) -> range:
-        return self.scale.draft_levels
-
-    @property
     def uses_points(self) -> bool:
         return self.points is not None
 
@@ -131,14 +127,8 @@ class SheetRules(Value):
     def levels_up_to(self, cap: int) -> range:
         return self.scale.levels_up_to(cap)
 
-    def cost(self, level: int) -> int:
-        return self.scale.cost(level)
-
     def price(self, level: int) -> int:
-        return self.cost(level) - self.cost(self.start)
-
-    def spent(self, sheet: Sheet) -> int:
-        return sum(map(self.price, sheet.skills.values()))
+        return self.scale.price(level)
 
 
 class Build(Value):

@@ -3,6 +3,7 @@
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from campaigns.games.game import Switch, Test
 from campaigns.games.scales import Scales
 from campaigns.games.skills import Group, Skill
 from campaigns.games.texts import Keyed
@@ -49,7 +50,7 @@ def in_viewer_language(portuguese: str, english: str) -> str:
     return portuguese if get_language().startswith("pt") else english
 
 
-def name_of(named: Keyed | Group) -> str:
+def name_of(named: Keyed | Group | Test | Switch) -> str:
     return named.name.in_language(get_language())
 
 

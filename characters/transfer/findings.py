@@ -203,8 +203,8 @@ class Findings:
         elif label is Label.ASIDE and (part := self.vocabulary.part(written)):
             self.part(part, unescape(text))
         elif label is Label.ASIDE and self.vocabulary.lists_powers(written):
-            for name in filter(None, map(str.strip, _BETWEEN_POWERS.split(text))):
-                self.power(unescape(name))
+            for power in filter(None, map(str.strip, _BETWEEN_POWERS.split(text))):
+                self.power(unescape(power))
         elif label is Label.SURNAME and (name := self.draft.fields.get(Label.NAME)):
             whole = name if name.endswith(text) else f"{name} {text}"
             self.draft.fields[Label.NAME] = self._clean(Label.NAME, whole)
@@ -221,6 +221,7 @@ class Findings:
 
     def part(self, part: Part, text: str) -> None:
         """The text of a field, or the option that was taken in a choice."""
+        value: str | None
         if isinstance(part, Choice):
             option = named_among(part.options, text)
             found, value = self.draft.choices, option.key if option else None

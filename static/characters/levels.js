@@ -64,14 +64,18 @@ function show() {
   }
   form.querySelectorAll("[data-left]").forEach(showPointsLeft);
   for (const text of form.querySelectorAll("[data-option]")) {
-    text.hidden = text.dataset.option !== text.closest("[data-choice]").querySelector("select").value;
+    text.hidden =
+      text.dataset.option !== text.closest("[data-choice]").querySelector("select").value;
   }
 }
 
 function showPointsLeft(pointsLeft) {
   const left = rows
     .filter((row) => scaleOf(row).budget === pointsLeft.dataset.left)
-    .reduce((points, row) => points - priceOf(row, levelOf(row)), Number(pointsLeft.dataset.points));
+    .reduce(
+      (points, row) => points - priceOf(row, levelOf(row)),
+      Number(pointsLeft.dataset.points),
+    );
   const text = String(left).replace("-", "−");
   if (pointsLeft.value !== text) pointsLeft.value = text;
   pointsLeft.classList.toggle("bad", left < 0);
@@ -86,7 +90,8 @@ form.addEventListener("click", ({ target }) => {
     write(fieldOf(row, "skills"), Math.min(Math.max(levelOf(row) + Number(step), lowest), highest));
   } else if (build) {
     const levels = JSON.parse(build);
-    for (const each of rows) write(fieldOf(each, "skills"), levels[each.dataset.skill] ?? scaleOf(each).start);
+    for (const each of rows)
+      write(fieldOf(each, "skills"), levels[each.dataset.skill] ?? scaleOf(each).start);
   } else if (specialty !== undefined) {
     const field = fieldOf(row, "specialties");
     const named = new Set(linesOf(field));
