@@ -6,17 +6,21 @@ from dataclasses import dataclass
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from rolls.game_form.sums import Ends
+
 FORMULA = "formula"
+ENDS = ("least", "most")  # the choices whose number is that end of what the dice can show
 
 
 @dataclass(frozen=True)
 class Choice:
     label: StrOrPromise
     when: str  # `N` stands for the number that the GM types
+    follows_the_dice: bool = False  # they give the number instead
 
     @property
     def takes_a_number(self) -> bool:
-        return "N" in self.when
+        return "N" in self.when and not self.follows_the_dice
 
     def written(self, number: int | None) -> str:
         return self.when.replace("N", str(number))
@@ -31,10 +35,16 @@ CHOICES = {
     "misses_by": Choice(_("It misses the target by at least…"), "own.total <= other.total - N"),
     "at_least": Choice(_("The total is at least…"), "own.total >= N"),
     "at_most": Choice(_("The total is at most…"), "own.total <= N"),
+    "within": Choice(_("The total is no higher than the target"), "own.total <= other.total"),
+    "within_part": Choice(
+        _("It is no higher than the target divided by…"), "own.total <= other.total / N"
+    ),
     "under": Choice(
         _("It is within the level less the difficulty"), "own.total <= level - difficulty"
     ),
     "natural": Choice(_("The dice add up to exactly…"), "own.natural == N"),
+    "most": Choice(_("The dice show the most that they can"), "own.natural == N", True),
+    "least": Choice(_("The dice show the least that they can"), "own.natural == N", True),
     "natural_from": Choice(_("The dice add up to at least…"), "own.natural >= N"),
     "natural_to": Choice(_("The dice add up to at most…"), "own.natural <= N"),
     "highest": Choice(_("The highest die shows…"), "own.highest == N"),
@@ -45,10 +55,13 @@ CHOICES = {
 }
 
 
-def choice_for(when: str) -> tuple[str, int | None]:
-    """Its key in `CHOICES` and its number, or else `FORMULA`."""
+def choice_for(when: str, ends: Ends | None) -> tuple[str, int | None]:
+    """Its key in `CHOICES` and its number, or else `FORMULA`. `when` has keys for names."""
     for key, choice in CHOICES.items():
         pattern = re.escape(choice.when.replace(" ", "")).replace("N", "(-?[0-9]{1,6})")
         if found := re.fullmatch(pattern, when.replace(" ", "")):
-            return key, int(found[1]) if choice.takes_a_number else None
+            number = int(found[1]) if choice.takes_a_number else None
+            if key == "natural" and ends and number in ends:
+                return ENDS[number == ends[1]], number
+            return key, number
     return FORMULA, None

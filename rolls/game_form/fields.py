@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any, Self, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
 from django.http import QueryDict
 from django.utils.translation import gettext as _
+from pydantic import Field, TypeAdapter, ValidationError
 
 from campaigns.games.texts import Text
 from campaigns.lib.refusals import Invalid
@@ -14,6 +15,8 @@ from campaigns.lib.text import composed
 T = TypeVar("T")
 
 _DEEPEST = 5  # tests.0.outcomes.1.name
+# A large game has more fields than a request may carry, so the page sends its rows as one.
+_ROWS = TypeAdapter[dict[str, str]](Annotated[dict[str, str], Field(max_length=20_000)])
 
 
 class Row:
@@ -28,7 +31,11 @@ class Row:
     def of(cls, posted: QueryDict) -> Self:
         """In the language that the form was drawn in, which the account's may no longer be."""
         form = cls("", str(posted.get("language", "")), "translating" in posted)
-        for name, value in posted.items():
+        try:
+            rows = _ROWS.validate_json(posted.get("rows") or "{}")
+        except ValidationError as error:
+            raise Invalid(_("The form could not be read. Open it again.")) from error
+        for name, value in (*posted.items(), *rows.items()):
             row = form
             for step in name.split(".", _DEEPEST):
                 row = row.parts.setdefault(step, row[step])
@@ -56,8 +63,12 @@ class Row:
             return {"pt": before.pt, "en": before.en, self.language[:2]: typed}
         return typed or None
 
+    def listed(self) -> list[str]:
+        """What was typed between commas."""
+        return [each.strip() for each in composed(self.value).split(",") if each.strip()]
+
     def numbers(self) -> list[int]:
-        words = self.value.replace("−", "-").replace(",", " ").split()
+        words = re.sub("[,;]", " ", self.value.replace("−", "-")).split()
         if wrong := [word for word in words if not re.fullmatch(r"[-+]?[0-9]{1,9}", word)]:
             raise Invalid(_("“%s” is not a whole number.") % wrong[0][:20], self.path)
         return [int(word) for word in words]

@@ -1,47 +1,67 @@
 """From the posted form to a checked game. What the form does not show is kept."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
+from campaigns.games import formulas, names
 from campaigns.games.faults import Cause, GameError
 from campaigns.games.files import checked_game
-from campaigns.games.formulas import fold_name
+from campaigns.games.formulas import FormulaError, fold_name
 from campaigns.games.game import PLAIN_WORDS, Game, Line, Test
-from campaigns.games.skills import Skill
-from campaigns.games.texts import Text
+from campaigns.games.skills import Group
+from campaigns.games.texts import Keyed, Text
 from campaigns.lib.refusals import Invalid
 from campaigns.web.faults import cause_in_words
 from rolls.game_form import showing
-from rolls.game_form.conditions import CHOICES, choice_for
+from rolls.game_form.conditions import CHOICES, ENDS
 from rolls.game_form.fields import Row
+from rolls.game_form.naming import Naming
+from rolls.game_form.parts import BASE, COSTS, KINDS, OF_THE_SHEET, Kind
+from rolls.game_form.slots import Slot
+from rolls.game_form.spelling import Spelling
+from rolls.game_form.sums import dice_in, ends_of
 
 Table = dict[str, Any]
 
+_REQUIRED = ("name", "formula", "max")
 _MARKS = {"past": "check", "trying": "cross", "closed": "cross", "locked": "burst"}
+
+
+class Unread(NamedTuple):
+    """Fields that may name other parts, and so are read once every part has its key."""
+
+    table: Table
+    slots: Iterable[Slot]
+    row: Row
+    before: Any
+    key: str  # of the file
+    label: str
 
 
 class Reader:
     """Lays the form over `base`, the game that it was opened on.
 
-    With `in_play`, a renamed skill or group keeps its key, since sheets refer to it.
+    With `in_play`, a renamed part keeps its key, since sheets refer to it.
     """
 
     def __init__(self, form: Row, base: Game, *, in_play: bool) -> None:
         self.form, self.base, self.in_play = form, base, in_play
         self.places: dict[str, tuple[str, str]] = {}  # by a key of the file: its field and label
-        self.skill_keys: dict[str, str] = {}  # the new key of each skill of `base` that stays
+        self.spelling, self.naming = Spelling(base, form.language), Naming(base, in_play=in_play)
+        self.unread: list[Unread] = []
         self.test_rows: list[Row] = []
 
     def game(self) -> Game:
         """Raises `Invalid`, for the field that is at fault."""
         form, base = self.form, self.base
         groups = self._groups()
-        table = dict(base) | {
+        lists = {kind.key: self._list(kind, kind.key, form, base) for kind in KINDS}
+        table = dict(base) | lists | {
             "name": self._text("name", form["name"], _("Name of the game"), base.name) or "",
             "summary": self._text("summary", form["summary"], _("In one line"), base.summary),
             "credit": self._text("credit", form["credit"], _("Credits"), base.credit),
@@ -53,10 +73,47 @@ class Reader:
             "builds": self._builds(),
             "armoury": self._armoury(),
         }
+        for unread in self.unread:
+            self._read(unread)
         try:
-            return checked_game(table)
+            return self._with_its_dice_in_one_line(_checked(table))
         except GameError as error:
             raise self._refusal(error) from error
+
+    def _with_its_dice_in_one_line(self, game: Game) -> Game:
+        """An untouched summary that names the first test's dice follows them."""
+        old, new = dice_in(self.base.tests[0]), dice_in(game.tests[0])
+        if not (old and new and game.summary) or game.summary != self.base.summary:
+            return game
+        pt, en = (re.sub(rf"\b{re.escape(old)}\b", new, text)[:2000] for text in game.summary.pair)
+        return game.model_copy(update={"summary": Text(pt=pt, en=en)})
+
+    def _read(self, unread: Unread) -> None:
+        for slot in unread.slots:
+            at = f"{unread.key}.{slot.key}"
+            row = self._note(at, unread.row[slot.key], unread.label, str(slot.label))
+            unread.table[slot.key] = slot.read(row, unread.before, self.spelling, self.naming)
+            if unread.table[slot.key] is None:
+                del unread.table[slot.key]
+
+    def _list(self, kind: Kind, key: str, owner_row: Row, owner: Any) -> list[Table]:
+        """`owner` is the game, or the part that holds the list."""
+        parts, rows = [], self._note(key, owner_row[kind.key], str(kind.title))
+        listed: tuple[Keyed, ...] = getattr(owner, kind.key, ())
+        for n, (row, before) in enumerate(rows.beside(listed), 1):
+            at, name = f"{key}.{n}", row["name"]
+            self._note(at, name, name.value or f"{kind.title} › {_('Name')}")
+            part = self.naming.named(kind.key, name, before)
+            if held := kind.holds:
+                part[held.key] = self._list(held, f"{at}.{held.key}", row, before)
+                self._note(f"{at}.{held.key}", name, name.value, str(held.title))
+            # What an option sets is a name that other fields may use, so it is read at once.
+            self._read(Unread(part, [s for s in kind.slots if not s.kinds], row, before, at, name.value))
+            for setting in map(fold_name, part.get("sets", ())):
+                self.naming.note("settings", setting, setting, setting)
+            self.unread.append(Unread(part, [s for s in kind.slots if s.kinds], row, before, at, name.value))
+            parts.append(part)
+        return parts
 
     def _refusal(self, error: GameError) -> Invalid:
         key = error.key
@@ -64,7 +121,7 @@ class Reader:
             key = key.rpartition(".")[0]
         field, label = self.places.get(key, (None, error.key or _("Game")))
         is_empty = error.cause == Cause.TOO_SHORT and error.key.endswith(("name", "title"))
-        if is_empty or (error.cause == Cause.MISSING and error.key.endswith("name")):
+        if is_empty or (error.cause == Cause.MISSING and error.key.endswith(_REQUIRED)):
             return Invalid(_("%(label)s: fill this in.") % {"label": label}, field)
         cause = cause_in_words(error)
         if error.cause in (Cause.LAST_HAS_WHEN, Cause.MISSING) and error.key.endswith(".when"):
@@ -89,8 +146,8 @@ class Reader:
                 words[key] = before if is_same else before.model_dump() | {"gender": gender or None}
             elif text := name.text(before or plain):
                 is_plain = isinstance(text, Text)
-                names = text if isinstance(text, dict) else dict.fromkeys(("pt", "en"), text)
-                words[key] = text if is_plain else names | {"gender": gender or None}
+                pair = text if isinstance(text, dict) else dict.fromkeys(("pt", "en"), text)
+                words[key] = text if is_plain else pair | {"gender": gender or None}
         return words
 
     def _groups(self) -> list[Table]:
@@ -105,37 +162,37 @@ class Reader:
             is_renamed = before and not name.is_as_it_was(before.name)
             if before and is_renamed and re.fullmatch(r"[a-z][a-z0-9_-]{0,29}", before.id):
                 group["key"] = before.id if self.in_play else before.key
-            rows = row["skills"].beside(before.skills if before else ())
-            group["skills"] = [
-                self._skill(self._note(f"groups.{n}.skills.{m}", each, each.value), skill)
-                for m, (each, skill) in enumerate((pair for pair in rows if pair[0].value), 1)
-            ]
+            at = f"groups.{n}"
+            for key, label in (("start", _("Starting level")), ("points", _("Points to spend"))):
+                group[key] = self._note(f"{at}.{key}", row[key], name.value, label).number()
+            self._note(f"{at}.levels", row["highest"], name.value, _("Levels"))
+            group["levels"] = _pair(row["lowest"], _("Lowest level"), row["highest"], _("Highest level"))
+            self._read(Unread(group, [COSTS], row, before, at, name.value))
+            group["skills"] = self._skills(row, before, at)
             groups.append(group)
-        for group in groups:
-            group["offers"] = [dict(skill) for skill in group.get("offers", ())]
         taken = {skill["key"] for group in groups for skill in group["skills"]}
         for group in groups:
-            group["offers"] = [skill for skill in group["offers"] if skill["key"] not in taken]
+            group["offers"] = [
+                dict(skill) | {"base": BASE.kept(skill.base, self.naming)}
+                for skill in group.get("offers", ())
+                if skill.key not in taken
+            ]
             for skill in (*group["skills"], *group["offers"]):
                 skill["opposed_by"] = self._surviving(skill.get("opposed_by", ()))
         return groups
 
-    def _skill(self, row: Row, before: Skill | None) -> Table:
-        name = row.text(before.name if before else None)
-        if before and (self.in_play or row.translating or name is before.name):
-            key = before.key
-        else:
-            key = fold_name(row.value[:200])
-        if before:
-            self.skill_keys[before.key] = key
-        return dict(before or ()) | {"name": name, "key": key}
+    def _skills(self, group_row: Row, group: Group | None, at: str) -> list[Table]:
+        skills, rows = [], group_row["skills"].beside(group.skills if group else ())
+        for n, (row, before) in enumerate((pair for pair in rows if pair[0].value), 1):
+            self._note(key := f"{at}.skills.{n}", row, row.value)
+            skill = self.naming.named("skills", row, before) | {"base": None}
+            if group_row["rests"].value:
+                self.unread.append(Unread(skill, [BASE], row, before, key, row.value))
+            skills.append(skill)
+        return skills
 
-    def _surviving(self, keys: tuple[str, ...]) -> list[str]:
-        return [self.skill_keys[key] for key in keys if key in self.skill_keys]
-
-    def _rekeyed(self, source: str) -> str:
-        renamed = {old: new for old, new in self.skill_keys.items() if old != new}
-        return showing.with_names(source, self.base.formula(source), renamed)
+    def _surviving(self, keys: Iterable[str | None]) -> list[str]:
+        return self.naming.surviving(["skills"], keys)
 
     def _sheet(self) -> Table:
         row, before = self.form["sheet"], self.base.sheet
@@ -143,9 +200,6 @@ class Reader:
             "start": _("Starting level"),
             "points": _("Points to spend"),
             "award": _("Points a mission"),
-            "costs": _("Price of each level"),
-            "hit_points": _("Hit points"),
-            "initiative": _("Initiative"),
         }
         for key, label in labels.items():
             self._note(f"sheet.{key}", row[key], label)
@@ -157,21 +211,16 @@ class Reader:
             "start": row["start"].number(),
             "points": row["points"].number(),
             "award": row["award"].number() or 0,
-            "costs": row["costs"].numbers(),
-            "noticing": self.skill_keys.get(before.noticing or ""),
+            "noticing": next(iter(self._surviving([before.noticing])), None),
         }
         if not before.stated_npc_levels and not low <= before.npc_level <= high:
             sheet["npc_level"] = None
-        for key in ("hit_points", "initiative"):
-            source, typed = getattr(before, key), row[key].value
-            is_same = typed == showing.sheet_formula_of(self.base, source, row.language)
-            sheet[key] = self._rekeyed(source) if source and is_same else showing.dice_from(typed)
-            sheet[key] = sheet[key] or None
+        self._read(Unread(sheet, [COSTS, *OF_THE_SHEET], row, before, "sheet", ""))
         return sheet
 
     def _builds(self) -> list[Table]:
         row = self._note("builds", self.form["keep_builds"], _("Keep the starting builds"))
-        keys = self.skill_keys
+        keys = self.naming.new_keys["skills"]
         return [
             {"name": build.name, "levels": levels}
             for build in (self.base.builds if row.value else ())
@@ -183,8 +232,8 @@ class Reader:
         return [
             dict(item)
             | {
-                "skills": [self.skill_keys.get(key, key) for key in item.skills],
-                "damage": item.damage and self._rekeyed(item.damage),
+                "skills": [self.naming.new_keys["skills"].get(key, key) for key in item.skills],
+                "damage": self.naming.formulas.of_the_sheet(item.damage),
             }
             for item in (self.base.armoury if row.value else ())
         ]
@@ -203,28 +252,81 @@ class Reader:
         self._note(at, row["name"], name or _("Name of the test"))
         self._note(f"{at}.difficulties", row["hardest"], name, _("Difficulty"))
         self._note(f"{at}.criticals", row["best"], name, _("Best sum"))
+        self._note(f"{at}.modifiers", row["most"], name, _("Highest modifier"))
         test: Table = dict(before or ()) | {
             "key": key,
             "name": row["name"].text(before.name if before else None) or "",
             "difficulties": None,
-            "criticals": None,
+            "modifiers": _pair(row["least"], _("Lowest modifier"), row["most"], _("Highest modifier")),
+            "options": self._switches(row, before, at),
+            "criticals": self._criticals(row),
             "outcomes": self._outcomes(row, before, at),
         }
         for side, label in (("own", _("The character rolls")), ("other", _("The target is"))):
-            test[side] = showing.dice_from(self._note(f"{at}.{side}", row[side], name, label).value)
+            field = self._note(f"{at}.{side}", row[side], name, label)
+            test[side] = self._side(field, getattr(before, side, None), before)
         offered = range(0)
         if row["against"].value != "character":
             low = row["easiest"].required_number(_("Lowest difficulty"))
             high = row["hardest"].required_number(_("Highest difficulty"))
             test["difficulties"], offered = (low, high), range(low, high + 1)
-        if row["best"].value or row["worst"].value:
-            test["criticals"] = {
-                "best": row["best"].required_number(_("Best sum")),
-                "worst": row["worst"].required_number(_("Worst sum")),
-            }
         if before:
             test |= self._what_still_fits(before, offered, test["outcomes"])
         return test
+
+    def _side(self, row: Row, source: str | None, test: Test | None) -> str:
+        """An untouched formula stays as it was written, and follows what was renamed."""
+        if test and source and row.value == self.spelling.of_a_side(source, test):
+            return self.naming.formulas.of_a_side(source, test)
+        return row.value
+
+    def _switches(self, test_row: Row, test: Test | None, at: str) -> Table:
+        """Options with one name share a key in every test, so that a condition can force them."""
+        switches: Table = {}
+        test_name, keys = test_row["name"].value, self.naming.written["switches"]
+        known = self.spelling.names["switches"]
+        rows = self._note(f"{at}.options", test_row["options"], test_name, _("Options"))
+        for row, before in rows.beside(list(test.options.items()) if test else []):
+            old_key, switch = before or (None, None)
+            name = row["name"]
+            alike = {fold_name(each): key for key, each in known.items()} | keys
+            key = old_key or alike.get(fold_name(name.value[:200]))
+            key = key or _unused(name.value, {*known, *keys.values()})
+            if key in switches:
+                raise Invalid(_("“%s” is there twice.") % name.value[:40], name.path)
+            self.naming.note("switches", name.value, key, old_key)
+            self._note(f"{at}.options.{key}", name, test_name, name.value or _("Name of the option"))
+            own = self._note(f"{at}.options.{key}.own", row["own"], test_name, name.value)
+            switches[key] = {
+                "name": name.text(switch.name if switch else None) or "",
+                "own": self._side(own, switch.own if switch else None, test),
+            }
+        return switches
+
+    def _criticals(self, row: Row) -> Table | None:
+        noticed = row["noticed"]
+        if noticed.value in ENDS:
+            least, most = self._ends(row, noticed)
+            best, worst = (most, least) if noticed.value == "most" else (least, most)
+            return {"best": best, "worst": worst}
+        if not noticed.value:
+            return None
+        return {
+            "best": row["best"].required_number(_("Best sum")),
+            "worst": row["worst"].required_number(_("Worst sum")),
+        }
+
+    def _ends(self, test_row: Row, asking: Row) -> tuple[int, int]:
+        """The least and the most that a test's dice show, as it is typed now."""
+        known = self.base.sheet_names | self.naming.sheet_names | names.OF_A_SIDE
+        try:
+            ends = ends_of(formulas.parse(test_row["own"].value, known))
+        except FormulaError:  # The game's check will name the fault.
+            return 0, 0
+        if not ends:
+            message = _("%s: these dice have no fixed least and most. Choose something else here.")
+            raise Invalid(message % test_row["name"].value[:40], asking.path)
+        return ends
 
     def _what_still_fits(self, test: Test, offered: range, lines: list[Table]) -> Table:
         usual, middling = test.usual_difficulties or (), test.middling_difficulty
@@ -247,11 +349,11 @@ class Reader:
     def _outcomes(self, test_row: Row, test: Test | None, at: str) -> list[Table]:
         """Lines with one name are one outcome, and so share a key."""
         rows = list(test_row["outcomes"].beside(test.outcomes if test else ()))
-        names = test.outcome_names if test else {}
+        titles = test.outcome_names if test else {}
         kept = {
             row.path: line
             for row, line in rows
-            if line and row["name"].is_as_it_was(names[line.key])
+            if line and row["name"].is_as_it_was(titles[line.key])
         }
         keys = {row["name"].value: kept[row.path].key for row, _line in rows if row.path in kept}
         named = {line.key for line in kept.values() if line.name}
@@ -265,16 +367,33 @@ class Reader:
             self._note(f"{at}.outcomes.{n}.when", when, *labels)
             if name.value not in keys:
                 is_free = before and before.key not in keys.values()
-                taken = {*names, *keys.values()}
+                taken = {*titles, *keys.values()}
                 keys[name.value] = before.key if before and is_free else _unused(name.value, taken)
-            line = dict(before or ()) | _condition_and_effect(row, before)
+            line = dict(before or ()) | self._condition_and_effect(row, before, test_row, test)
             if row.path not in kept:
                 line |= {"key": keys[name.value], "name": None}
             if line["key"] not in named:
                 named.add(line["key"])
-                line["name"] = name.text(names[before.key] if before else None) or ""
+                line["name"] = name.text(titles[before.key] if before else None) or ""
             lines.append(line)
         return lines
+
+    def _condition_and_effect(
+        self, row: Row, before: Line | None, test_row: Row, test: Test | None
+    ) -> Table:
+        when, then, picked = row["when"].value, row["then"].value, row["choice"].value
+        is_same = bool(test and before and when == self.spelling.of_an_outcome(before.when, test))
+        if choice := CHOICES.get(picked):
+            label = f"{row['name'].value[:40]} › {choice.label}"
+            number = row["number"].required_number(label) if choice.takes_a_number else None
+            if choice.follows_the_dice:
+                number = self._ends(test_row, row["choice"])[ENDS.index(picked)]
+            was = test and before and showing.choice_of(self.base, test, before)
+            when, is_same = choice.written(number), was == (picked, number)
+        if test and before and is_same:
+            when = self.naming.formulas.of_an_outcome(before.when, test)
+        mark = before.mark if before and before.then == then else _MARKS.get(then)
+        return {"when": when, "then": then, "mark": mark}
 
     def _rules(self) -> list[Table]:
         sections = []
@@ -291,15 +410,25 @@ class Reader:
         return sections
 
 
-def _condition_and_effect(row: Row, before: Line | None) -> Table:
-    when, then = row["when"].value, row["then"].value
-    if choice := CHOICES.get(row["choice"].value):
-        label = f"{row['name'].value[:40]} › {choice.label}"
-        number = row["number"].required_number(label) if choice.takes_a_number else None
-        is_same = before and choice_for(before.when) == (row["choice"].value, number)
-        when = before.when if before and is_same else choice.written(number)
-    mark = before.mark if before and before.then == then else _MARKS.get(then)
-    return {"when": when, "then": then, "mark": mark}
+def _checked(table: Table) -> Game:
+    """A game of format 1 stays in it until it needs format 2."""
+    try:
+        return checked_game(table)
+    except GameError as first:
+        if table["format"] != 1:
+            raise
+        try:
+            return checked_game(table | {"format": 2})
+        except GameError as second:
+            is_beside_the_point = second.cause == Cause.RESERVED_NAME
+            raise (first if is_beside_the_point and first.cause != Cause.NEEDS_FORMAT_2 else second) from None
+
+
+def _pair(low: Row, low_label: str, high: Row, high_label: str) -> tuple[int, int] | None:
+    """Two numbers that are given together or not at all."""
+    if not (low.value or high.value):
+        return None
+    return low.required_number(low_label), high.required_number(high_label)
 
 
 def _unused(name: str, taken: Container[str]) -> str:

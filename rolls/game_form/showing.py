@@ -4,50 +4,30 @@ Each row has a `path`, which starts the names of its fields and ends in the row'
 that the form was opened on. That is how `reading` keeps what the form does not show.
 """
 
-import re
-from collections.abc import Mapping
+from collections.abc import Iterable
 from typing import Any
 
-from campaigns.games.formulas import Formula
-from campaigns.games.formulas.tree import Name
-from campaigns.games.game import PLAIN_WORDS, Game, Test
-from campaigns.games.texts import Text, Word
+from campaigns.games import names
+from campaigns.games.deciding import side_formula
+from campaigns.games.game import PLAIN_WORDS, Game, Line, Test
+from campaigns.games.skills import Group
+from campaigns.games.texts import Keyed, Text, Word
 from rolls.game_form.conditions import FORMULA, choice_for
+from rolls.game_form.parts import BASE, COSTS, KINDS, OF_THE_SHEET, OPTIONS, Kind
+from rolls.game_form.slots import Slot
+from rolls.game_form.spelling import Formulas, Spelling, built_in
+from rolls.game_form.sums import Ends, ends_of
 
 Shown = dict[str, Any]
 
-_IN_PORTUGUESE = {"level": "nível", "difficulty": "dificuldade"}
+_USUAL_DICE = (
+    *("1d20 + {level}", "2d6 + {level}", "3d6 + {level}", "2d20kh1 + {level}", "4dF + {level}"),
+    *("1d100", "({level})d6>=4", "({level})d10>=8", "({level})d6kh1"),
+)
 
 
 def text_of(text: Text | None, language: str) -> str:
     return text.in_language(language) if text else ""
-
-
-def dice_of(source: str, language: str) -> str:
-    """A formula with `level` and `difficulty` in the reader's language."""
-    if not language.startswith("pt"):
-        return source
-    return re.sub(r"\b(level|difficulty)\b", lambda found: _IN_PORTUGUESE[found[0]], source)
-
-
-def dice_from(typed: str) -> str:
-    typed = re.sub(r"(?i)\bn[íi]vel\b", "level", typed)
-    return re.sub(r"(?i)\bdificuldade\b", "difficulty", typed)
-
-
-def with_names(source: str, formula: Formula, names: Mapping[str, str]) -> str:
-    """`source`, with each skill that has a key in `names` written that way."""
-    found = [node for node in formula.nodes if isinstance(node, Name) and node.key in names]
-    for node in sorted(found, key=lambda node: -node.index):
-        source = source[: node.index] + names[node.key] + source[node.index + len(node.typed) :]
-    return source
-
-
-def sheet_formula_of(game: Game, source: str | None, language: str) -> str:
-    if not source:
-        return ""
-    names = {key: skill.name.in_language(language) for key, skill in game.skills.items()}
-    return with_names(source, game.formula(source), names | {"level": dice_of("level", language)})
 
 
 def gender_of(word: Word | None) -> str:
@@ -58,7 +38,7 @@ def gender_of(word: Word | None) -> str:
 
 
 def shown(game: Game, language: str) -> Shown:
-    sheet = game.sheet
+    spelling = Spelling(game, language)
     return {
         "name": text_of(game.name, language),
         "summary": text_of(game.summary, language),
@@ -72,23 +52,12 @@ def shown(game: Game, language: str) -> Shown:
             }
             for key, plain in PLAIN_WORDS.items()
         ],
-        "sheet": sheet,
-        "costs": " ".join(map(str, sheet.costs)),
-        "hit_points": sheet_formula_of(game, sheet.hit_points, language),
-        "initiative": sheet_formula_of(game, sheet.initiative, language),
-        "groups": [
-            {
-                "path": f"groups.{n}",
-                "name": text_of(group.name, language),
-                "players_add": group.players_add,
-                "skills": [
-                    {"path": f"groups.{n}.skills.{m}", "name": text_of(skill.name, language)}
-                    for m, skill in enumerate(group.skills)
-                ],
-            }
-            for n, group in enumerate(game.groups)
-        ],
-        "tests": [_test(f"tests.{n}", test, language) for n, test in enumerate(game.tests)],
+        "sheet": game.sheet,
+        "costs": _slot(COSTS, game.sheet, spelling),
+        "formulas": _slots(OF_THE_SHEET, game.sheet, spelling),
+        "groups": [_group(f"groups.{n}", group, spelling) for n, group in enumerate(game.groups)],
+        "lists": [_list(kind, kind.key, getattr(game, kind.key), spelling) for kind in KINDS],
+        "tests": [_test(f"tests.{n}", test, spelling) for n, test in enumerate(game.tests)],
         "rules": [
             {
                 "path": f"rules.{n}",
@@ -109,17 +78,71 @@ def shown(game: Game, language: str) -> Shown:
     }
 
 
-def _test(path: str, test: Test, language: str) -> Shown:
-    outcomes = []
+def _slot(slot: Slot, part: Any, spelling: Spelling) -> Shown:
+    return {"slot": slot, "value": slot.shown(getattr(part, slot.key, None), spelling)}
+
+
+def _slots(slots: Iterable[Slot], part: Any, spelling: Spelling) -> list[Shown]:
+    return [_slot(slot, part, spelling) for slot in slots]
+
+
+def _group(path: str, group: Group, spelling: Spelling) -> Shown:
+    return {
+        "path": path,
+        "name": text_of(group.name, spelling.language),
+        "group": group,
+        "costs": _slot(COSTS, group, spelling),
+        "rests": any(skill.base for skill in group.skills),
+        "skills": [
+            {
+                "path": f"{path}.skills.{n}",
+                "name": text_of(skill.name, spelling.language),
+                "base": BASE.shown(skill.base, spelling),
+            }
+            for n, skill in enumerate(group.skills)
+        ],
+    }
+
+
+def _list(kind: Kind, path: str, parts: Iterable[Keyed], spelling: Spelling) -> Shown:
+    rows = [_part(kind, f"{path}.{n}", part, spelling) for n, part in enumerate(parts)]
+    return {"kind": kind, "path": path, "rows": rows}
+
+
+def _part(kind: Kind, path: str, part: Keyed | None, spelling: Spelling) -> Shown:
+    """With no `part`, the row is an empty one."""
+    row = {
+        "path": path,
+        "kind": kind,
+        "name": text_of(part.name if part else None, spelling.language),
+        "slots": _slots(kind.slots, part, spelling),
+    }
+    if held := kind.holds:
+        row["list"] = _list(held, f"{path}.{held.key}", getattr(part, held.key, ()), spelling)
+    return row
+
+
+def ends_in(test: Test) -> Ends | None:
+    return ends_of(side_formula(test.own, test.sheet_names))
+
+
+def choice_of(game: Game, test: Test, line: Line) -> tuple[str, int | None]:
+    """The line's entry in the list of conditions, in whichever language it was written."""
+    keys = Formulas(game, {key: key for key in names.SPELLINGS})
+    return choice_for(keys.of_an_outcome(line.when, test), ends_in(test))
+
+
+def _test(path: str, test: Test, spelling: Spelling) -> Shown:
+    language, outcomes = spelling.language, []
     for n, line in enumerate(test.outcomes):
-        choice, number = choice_for(line.when)
+        choice, number = choice_of(spelling.game, test, line)
         outcomes.append(
             {
                 "path": f"{path}.outcomes.{n}",
                 "name": text_of(test.outcome_names[line.key], language),
                 "choice": choice,
                 "number": number,
-                "when": line.when if choice == FORMULA else "",
+                "when": spelling.of_an_outcome(line.when, test) if choice == FORMULA else "",
                 "then": line.then,
             }
         )
@@ -127,25 +150,59 @@ def _test(path: str, test: Test, language: str) -> Shown:
         "path": path,
         "name": text_of(test.name, language),
         "is_opposed": test.is_opposed,
-        "own": dice_of(test.own, language),
-        "other": dice_of(test.other, language),
+        "own": spelling.of_a_side(test.own, test),
+        "other": spelling.of_a_side(test.other, test),
         "difficulties": test.difficulties,
+        "modifiers": test.modifiers,
         "criticals": test.criticals,
+        "noticed": _noticed(test),
         "outcomes": outcomes,
+        "switches": [
+            {
+                "path": f"{path}.options.{n}",
+                "name": text_of(switch.name, language),
+                "own": spelling.of_a_side(switch.own, test),
+            }
+            for n, switch in enumerate(test.options.values())
+        ],
     }
 
 
-def new_rows(language: str) -> Shown:
+def _noticed(test: Test) -> str:
+    """Which end of the dice is best, or `stated` if its criticals are other sums."""
+    if not test.criticals:
+        return ""
+    sums, ends = (test.criticals.best, test.criticals.worst), ends_in(test)
+    return "least" if sums == ends else "most" if sums[::-1] == ends else "stated"
+
+
+def new_rows(game: Game, language: str) -> Shown:
     """What the page's script copies. It replaces `ROW` with a path of its own."""
-    row = {"path": "ROW", "number": None}
+    row, spelling = {"path": "ROW", "number": None}, Spelling(game, language)
     outcomes = [
         {"path": "ROW.outcomes.a", "choice": "reaches", "then": "past"},
         {"path": "ROW.outcomes.b", "choice": "otherwise", "then": "trying"},
     ]
-    sides = {"own": dice_of("2d6 + level", language), "other": dice_of("difficulty", language)}
+    sides = {"own": f"2d6 + {built_in('level', language)}", "other": built_in("difficulty", language)}
     return {
         "row": row | {"choice": "beats_by", "number": 3, "then": "past"},
-        "group": row | {"skills": [{"path": "ROW.skills.a"}]},
+        "group": row | {"skills": [{"path": "ROW.skills.a"}], "costs": _slot(COSTS, None, spelling)},
         "test": row | sides | {"difficulties": (5, 12), "outcomes": outcomes},
         "section": row | {"paragraphs": [{"path": "ROW.paragraphs.a"}]},
+        "parts": [_part(kind, "ROW", None, spelling) for kind in (*KINDS, OPTIONS)],
+    }
+
+
+def offers(language: str) -> dict[str, list[str]]:
+    """What the page's script offers in a formula, besides the names that are in the form."""
+
+    def written(*keys: str) -> list[str]:
+        return [built_in(key, language) for key in keys]
+
+    return {
+        "level": written("level"),
+        "pools": written(names.HIT_POINTS),
+        "side": written("level", "difficulty", "base"),
+        "outcome": written(*dict.fromkeys(names.OF_AN_OUTCOME.values()), "passive"),
+        "dice": [dice.format(level=built_in("level", language)) for dice in _USUAL_DICE],
     }

@@ -1,6 +1,7 @@
-// The game's form: rows that come, go and move, odds that follow the typing, and the download.
+// The game's form: rows that come, go and move, and the odds and sample that follow the typing.
 
 import { download, problemIn } from "../site/downloads.js";
+import { takeFirstOffer } from "./game_names.js";
 
 const PAUSE_MS = 400;
 const currentForm = () => document.getElementById("game-form");
@@ -11,7 +12,24 @@ let isUnsaved = false;
 
 const parsed = (html) => new DOMParser().parseFromString(html, "text/html");
 const send = (url, form) =>
-  fetch(url, { method: "POST", body: new FormData(form), headers: { "HX-Request": "true" } });
+  fetch(url, { method: "POST", body: packed(new FormData(form)), headers: { "HX-Request": "true" } });
+
+// A large game has more fields than a request may carry, so its rows go as one.
+function packed(fields) {
+  const rows = [...fields].filter(([name]) => name.includes("."));
+  for (const [name] of rows) fields.delete(name);
+  fields.set("rows", JSON.stringify(Object.fromEntries(rows)));
+  return fields;
+}
+
+// While the GM is in the sample, its fields stay and only its results are replaced.
+function showSample(fresh) {
+  const sheet = document.getElementById("sample-sheet");
+  const [old, now] = [sheet, fresh].map((each) => each.querySelectorAll("[data-follows]"));
+  if (!sheet.contains(document.activeElement) || old.length !== now.length)
+    return sheet.replaceWith(fresh);
+  for (const [place, result] of old.entries()) result.replaceWith(now[place]);
+}
 
 async function showOdds() {
   const form = currentForm();
@@ -21,6 +39,8 @@ async function showOdds() {
   const worked = response?.ok && !response.redirected;
   const answer = worked ? parsed(await response.text()) : await problemIn(response);
   if (turn !== latest) return;
+  if (worked) showSample(answer.getElementById("sample-sheet"));
+  document.getElementById("sample").classList.toggle("stale", !worked);
   for (const box of form.querySelectorAll("[data-odds-of]")) {
     const fresh = worked && answer.querySelector(`[data-odds-of="${box.dataset.oddsOf}"]`);
     if (fresh) {
@@ -80,16 +100,24 @@ document.addEventListener("click", ({ target }) => {
   changed();
 });
 
-document.addEventListener("input", ({ target }) => target.closest("#game-form") && changed());
+document.addEventListener("input", ({ target }) => {
+  if (!target.closest("#game-form")) return;
+  if (target.matches(".part-row [data-gives]"))
+    target.closest("details").querySelector("[data-title]").textContent = target.value;
+  changed();
+});
 
-// Enter must not save half a game. After a skill, it starts the next.
+// Enter must not save half a game. It takes a name on offer or, after a skill, starts the next.
 document.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || !event.target.matches("#game-form input:not([name=campaign])"))
     return;
   event.preventDefault();
-  event.target.closest(".skill-rows")?.nextElementSibling.click();
+  if (!takeFirstOffer()) event.target.closest(".skill-rows")?.nextElementSibling.click();
 });
 
+document.body.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (detail.elt === currentForm()) packed(detail.formData);
+});
 document.body.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
   if (detail.elt === currentForm() && detail.xhr.status === 204) isUnsaved = false;
 });

@@ -1,0 +1,25 @@
+"""The dice of a test, which its criticals and the game's texts follow."""
+
+from campaigns.games.deciding import side_formula
+from campaigns.games.game import Test
+from campaigns.games.formulas import Formula
+from campaigns.games.formulas.tree import Dice, Number
+
+Ends = tuple[int, int]
+
+
+def ends_of(formula: Formula) -> Ends | None:
+    """The lowest and highest sum of the kept faces. None if there are no such fixed sums."""
+    least = most = 0
+    for dice in (node for node in formula.nodes if isinstance(node, Dice)):
+        if dice.explodes or not isinstance(dice.count, Number):
+            return None
+        kept = dice.selection.kept(dice.count.value) if dice.selection else dice.count.value
+        least, most = least + kept * dice.faces[0], most + kept * dice.faces[-1]
+    return (least, most) if least < most else None
+
+
+def dice_in(test: Test) -> str:
+    """What the character throws, such as `3d6`."""
+    nodes = side_formula(test.own, test.sheet_names).nodes
+    return " + ".join(str(node) for node in nodes if isinstance(node, Dice))
