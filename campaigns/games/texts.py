@@ -115,6 +115,18 @@ _PLURALS = {
     "en": (("(?<![aeiou])y$", "ies"), ("(?:(?<=[xz])|(?<=[cs]h)|(?<=ss))$", "es")),
 }
 
+_FEMININE_ENDINGS = ("a", "ção", "ções", "são", "sões", "dade", "gem", "gens", "tude", "ez", "ice")
+# Nouns that a game is likely to use, whose ending misleads.
+_FEMININE = frozenset(
+    "equipe trupe gangue hoste falange tribo legião união reunião patente classe ordem arte "
+    "virtude saúde sorte base sede nave torre corte cidade noite fase série crise raiz voz "
+    "luz fé cor dor lei mãe matriz estirpe aptidão".split()
+)
+_MASCULINE = frozenset(
+    "dia mapa planeta sistema problema tema drama dilema enigma esquema programa clima carisma "
+    "trauma fantasma karma carma coração índice vértice personagem".split()
+)
+
 
 class Word(Name):
     """A noun of the screens. Where `gender` or `plural` is left out, its ending decides."""
@@ -126,7 +138,10 @@ class Word(Name):
     def is_feminine(self) -> bool:
         if self.gender:
             return self.gender == "f"
-        return self.pt.split()[0].lower().endswith(("a", "as", "ção", "são", "dade", "gem"))
+        noun = self.pt.split()[0].lower()
+        forms = {noun, noun.removesuffix("s")}
+        is_by_ending = any(form.endswith(_FEMININE_ENDINGS) for form in forms)
+        return bool(forms & _FEMININE) or (is_by_ending and not forms & _MASCULINE)
 
     def plural_in(self, language: str) -> str:
         if self.plural:

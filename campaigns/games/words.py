@@ -59,6 +59,7 @@ class Swap:
     said: str
     becomes: str = ""  # m or f, where the gender changes
     is_title: bool = False  # it keeps its capital in mid-sentence
+    alone: str = ""  # what is said instead where the word is the whole message
 
 
 Words = tuple[Swap, ...]
@@ -74,15 +75,18 @@ def words_of(game: Game) -> Words:
             one = said.in_language(language)
             if one == written.in_language(language):
                 continue
-            # Hit points are plural as written, and so is whatever a game calls them.
-            many = said.plural_in(language)
-            one = many if key == "hit_points" and language == "pt" else one
+            many, alone, becomes = said.plural_in(language), "", gender * (language == "pt")
+            if key == "hit_points" and language == "pt":
+                # Sentences count hit points, so a word such as Saúde is counted in points.
+                if many != one and not said.plural:
+                    many, alone, becomes = f"Pontos de {one[0].lower()}{one[1:]}", one, ""
+                one = many
             forms = [(written.in_language(language), one), (written.plural_in(language), many)]
             if also := _ALSO_WRITTEN.get((key, language)):
                 forms.append((also, one))
             for old, new in forms:
-                becomes, new = gender * (language == "pt"), new.translate(_HARMLESS)
-                swap = Swap(language, old, new, becomes, is_title=key == "gm")
+                new, alone = new.translate(_HARMLESS), alone.translate(_HARMLESS)
+                swap = Swap(language, old, new, becomes, is_title=key == "gm", alone=alone)
                 swaps.setdefault((language, old), swap)
     return tuple(swaps.values())
 
@@ -101,8 +105,10 @@ def reword(words: Words, language: str, message: str) -> str:
         swap = swaps[noun.lower()]
         starts = not before and re.search(r"(^|[.!?]\s+)$", message[: found.start()])
         is_capital = bool(starts) if noun.isupper() else noun[0].isupper()
-        keeps_case = is_capital or swap.is_title or swap.said[1:2].isupper()
-        said = swap.said if keeps_case else swap.said[0].lower() + swap.said[1:]
+        is_a_label = re.fullmatch(r"[\s:.]*(%\(\w+\)\w[\s:./]*)*", message.replace(noun, "", 1))
+        said = swap.alone if swap.alone and is_a_label else swap.said
+        if not (is_capital or swap.is_title or said[1:2].isupper()):
+            said = said[0].lower() + said[1:]
         if swap.language == "en" and before:
             before = before[0] + ("n " if said[0].lower() in "aeiou" else " ")
         if swap.becomes:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from rolls.game_form.sums import Ends
+from campaigns.games.sums import Ends
 
 FORMULA = "formula"
 ENDS = ("least", "most")  # the choices whose number is that end of what the dice can show

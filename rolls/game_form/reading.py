@@ -24,7 +24,7 @@ from rolls.game_form.naming import Naming
 from rolls.game_form.parts import BASE, COSTS, KINDS, OF_THE_SHEET, Kind
 from rolls.game_form.slots import Slot
 from rolls.game_form.spelling import Spelling
-from rolls.game_form.sums import dice_in, ends_of
+from campaigns.games.sums import dice_in, ends_of
 
 Table = dict[str, Any]
 

@@ -16,7 +16,7 @@ from rolls.game_form.conditions import FORMULA, choice_for
 from rolls.game_form.parts import BASE, COSTS, KINDS, OF_THE_SHEET, OPTIONS, Kind
 from rolls.game_form.slots import Slot
 from rolls.game_form.spelling import Formulas, Spelling, built_in
-from rolls.game_form.sums import Ends, ends_of
+from campaigns.games.sums import Ends, ends_of
 
 Shown = dict[str, Any]
 

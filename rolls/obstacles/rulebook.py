@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 from itertools import groupby
 
 from django.utils.translation import get_language
@@ -11,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from campaigns.games.game import Paragraph
 from campaigns.games.playing import Rule
+from campaigns.games.sums import dice_in
 from campaigns.group.founding import numbers_of
 from campaigns.models import Campaign
 from characters.sheets.vitality import formula_in_words, hit_points_in_words
@@ -74,10 +76,9 @@ def chapters(campaign: Campaign) -> list[Chapter]:
 
 def _passage(campaign: Campaign, paragraph: Paragraph) -> Passage:
     language, own = get_language(), numbers_of(campaign.game)
-    text = paragraph.text.filled(
-        language, points=campaign.budget, cap=campaign.cap, award=campaign.award
-    )
-    is_changed = text != paragraph.text.filled(language, points=own["budget"], **own)
+    filled = partial(paragraph.text.filled, language, dice=dice_in(campaign.game.tests[0]))
+    text = filled(points=campaign.budget, cap=campaign.cap, award=campaign.award)
+    is_changed = text != filled(points=own["budget"], **own)
     case = paragraph.case.in_language(language) if paragraph.case else ""
     return Passage(text, "house" if is_changed else paragraph.standing, case)
 
@@ -151,14 +152,18 @@ def _sheet(campaign: Campaign) -> Iterator[Passage]:
 Row = tuple[int, list[Fraction | None]]
 
 
+def _spread(levels: range) -> tuple[int, ...]:
+    """Few enough for a table, from one end to the other: of 1 to 99, those are 1, 5, 10… 99."""
+    ways = ({levels[0], *levels[-levels.start % n :: n], levels[-1]} for n in (1, 2, 5, 10, 20))
+    return tuple(sorted(next(way for way in ways if len(way) <= MOST_ROWS)))
+
+
 def odds_tables(campaign: Campaign) -> list[tuple[Rule, str, list[int], list[Row]]]:
     """For each test: its name, its columns and its rows, which are by level."""
     sheet = campaign.rules.sheet
     levels = sheet.levels_up_to(campaign.cap)
     middle = levels[len(levels) // 2]
-    if len(levels) > MOST_ROWS and sheet.start > levels[0]:
-        levels = range(max(sheet.start - 2, levels[0]), min(sheet.start + 7, levels.stop))
-    shown = levels[:: -(-len(levels) // MOST_ROWS)]
+    shown = _spread(levels)
     tables = []
     for rule in campaign.rules.tests.values():
         if rule.is_opposed:
@@ -167,7 +172,7 @@ def odds_tables(campaign: Campaign) -> list[tuple[Rule, str, list[int], list[Row
             rows = [(middle, [chance for (chance,) in table.values()])]
         else:
             columns = list(rule.usual_difficulties)
-            table = chance_table(rule, tuple(shown), tuple(columns))
+            table = chance_table(rule, shown, tuple(columns))
             rows = [(level, list(chances)) for level, chances in table.items()]
         tables.append((rule, name_of_test(rule), columns, rows))
     return tables
