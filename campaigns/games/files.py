@@ -19,7 +19,7 @@ from campaigns.games.parts import Power
 MAX_FILE_LENGTH = 300_000
 MAX_KEY_PARTS = 20
 BUILT_IN = ("vingador", "mhanan")
-STARTERS = ("twenty", "under", "partial", "pool")
+STARTERS = ("embers", "tide", "dust", "twenty", "under", "partial", "pool")
 SHIPPED = (*BUILT_IN, *STARTERS)
 
 _CAUSES = {

@@ -84,6 +84,12 @@ class Rule:
         return tuple(map(plain_d6, self.formulas))
 
     @cached_property
+    def has_a_target(self) -> bool:
+        """Whether any outcome looks at the other side's total."""
+        whens = (read_when(line.when, self.test.sheet_names) for line in self.test.outcomes)
+        return any("other.total" in when.names for when in whens)
+
+    @cached_property
     def may_throw_again(self) -> bool:
         return any(line.then == "again" for line in self.test.outcomes)
 

@@ -1,9 +1,9 @@
 """The dice of a test, which its criticals and the game's texts follow."""
 
 from campaigns.games.deciding import side_formula
-from campaigns.games.game import Test
 from campaigns.games.formulas import Formula
 from campaigns.games.formulas.tree import Dice, Number
+from campaigns.games.game import Test
 
 Ends = tuple[int, int]
 

@@ -117,15 +117,17 @@ _PLURALS = {
 
 _FEMININE_ENDINGS = ("a", "ção", "ções", "são", "sões", "dade", "gem", "gens", "tude", "ez", "ice")
 # Nouns that a game is likely to use, whose ending misleads.
-_FEMININE = frozenset(
-    "equipe trupe gangue hoste falange tribo legião união reunião patente classe ordem arte "
-    "virtude saúde sorte base sede nave torre corte cidade noite fase série crise raiz voz "
-    "luz fé cor dor lei mãe matriz estirpe aptidão".split()
-)
-_MASCULINE = frozenset(
-    "dia mapa planeta sistema problema tema drama dilema enigma esquema programa clima carisma "
-    "trauma fantasma karma carma coração índice vértice personagem".split()
-)
+_FEMININE = frozenset({
+    "equipe", "trupe", "gangue", "hoste", "falange", "tribo", "legião", "união", "reunião",
+    "patente", "classe", "ordem", "arte", "virtude", "saúde", "sorte", "base", "sede", "nave",
+    "torre", "corte", "cidade", "noite", "fase", "série", "crise", "raiz", "voz", "luz", "fé",
+    "cor", "dor", "lei", "mãe", "matriz", "estirpe", "aptidão",
+})  # fmt: skip
+_MASCULINE = frozenset({
+    "dia", "mapa", "planeta", "sistema", "problema", "tema", "drama", "dilema", "enigma",
+    "esquema", "programa", "clima", "carisma", "trauma", "fantasma", "karma", "carma", "coração",
+    "índice", "vértice", "personagem",
+})  # fmt: skip
 
 
 class Word(Name):

@@ -30,7 +30,9 @@ def odds_table(sample: Figure, test: Test, against: int | None, language: str) -
     least, most = test.difficulties or game.any_levels
     against = min(max(against, least), most)
     other = (against, 0) if test.is_opposed else (0, against)
-    columns = [deciding.odds(test, Stakes(level, *other, False, numbers, numbers)) for level in levels]
+    columns = [
+        deciding.odds(test, Stakes(level, *other, False, numbers, numbers)) for level in levels
+    ]
     outcomes = [
         (test.outcome_names[key].in_language(language), [column[key] for column in columns])
         for key in deciding.outcomes(test)

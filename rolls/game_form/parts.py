@@ -38,6 +38,7 @@ _ROLLED = ("skills", "values", "pools", "settings", "level")
 _TEXT = Prose("text", _("What players read"))
 
 COSTS = Prices("costs", _("Price of each level"), _("1 1 2 3, or level * 2"), ("level",))
+OWN_COSTS = Prices("costs", _("Its own prices"), kinds=("level",))
 BASE = Reference("base", _("Rests on"), _("Rests on"), ("skills",))
 OF_THE_SHEET = (
     SheetFormula("hit_points", _("Hit points")),

@@ -14,6 +14,7 @@ from campaigns.games.files import checked_game
 from campaigns.games.formulas import FormulaError, fold_name
 from campaigns.games.game import PLAIN_WORDS, Game, Line, Test
 from campaigns.games.skills import Group
+from campaigns.games.sums import dice_in, ends_of
 from campaigns.games.texts import Keyed, Text
 from campaigns.lib.refusals import Invalid
 from campaigns.web.faults import cause_in_words
@@ -21,10 +22,9 @@ from rolls.game_form import showing
 from rolls.game_form.conditions import CHOICES, ENDS
 from rolls.game_form.fields import Row
 from rolls.game_form.naming import Naming
-from rolls.game_form.parts import BASE, COSTS, KINDS, OF_THE_SHEET, Kind
+from rolls.game_form.parts import BASE, COSTS, KINDS, OF_THE_SHEET, OWN_COSTS, Kind
 from rolls.game_form.slots import Slot
 from rolls.game_form.spelling import Spelling
-from campaigns.games.sums import dice_in, ends_of
 
 Table = dict[str, Any]
 
@@ -61,18 +61,22 @@ class Reader:
         form, base = self.form, self.base
         groups = self._groups()
         lists = {kind.key: self._list(kind, kind.key, form, base) for kind in KINDS}
-        table = dict(base) | lists | {
-            "name": self._text("name", form["name"], _("Name of the game"), base.name) or "",
-            "summary": self._text("summary", form["summary"], _("In one line"), base.summary),
-            "credit": self._text("credit", form["credit"], _("Credits"), base.credit),
-            "words": self._words(),
-            "groups": groups,
-            "sheet": self._sheet(),
-            "tests": self._tests(),
-            "rules": self._rules(),
-            "builds": self._builds(),
-            "armoury": self._armoury(),
-        }
+        table = (
+            dict(base)
+            | lists
+            | {
+                "name": self._text("name", form["name"], _("Name of the game"), base.name) or "",
+                "summary": self._text("summary", form["summary"], _("In one line"), base.summary),
+                "credit": self._text("credit", form["credit"], _("Credits"), base.credit),
+                "words": self._words(),
+                "groups": groups,
+                "sheet": self._sheet(),
+                "tests": self._tests(),
+                "rules": self._rules(),
+                "builds": self._builds(),
+                "armoury": self._armoury(),
+            }
+        )
         for unread in self.unread:
             self._read(unread)
         try:
@@ -102,16 +106,22 @@ class Reader:
         listed: tuple[Keyed, ...] = getattr(owner, kind.key, ())
         for n, (row, before) in enumerate(rows.beside(listed), 1):
             at, name = f"{key}.{n}", row["name"]
-            self._note(at, name, name.value or f"{kind.title} › {_('Name')}")
+            if not self._note(at, name, name.value).value:
+                label = f"{kind.title} › {_('Name')}"
+                raise Invalid(_("%(label)s: fill this in.") % {"label": label}, name.path)
             part = self.naming.named(kind.key, name, before)
             if held := kind.holds:
                 part[held.key] = self._list(held, f"{at}.{held.key}", row, before)
                 self._note(f"{at}.{held.key}", name, name.value, str(held.title))
             # What an option sets is a name that other fields may use, so it is read at once.
-            self._read(Unread(part, [s for s in kind.slots if not s.kinds], row, before, at, name.value))
+            self._read(
+                Unread(part, [s for s in kind.slots if not s.kinds], row, before, at, name.value)
+            )
             for setting in map(fold_name, part.get("sets", ())):
                 self.naming.note("settings", setting, setting, setting)
-            self.unread.append(Unread(part, [s for s in kind.slots if s.kinds], row, before, at, name.value))
+            self.unread.append(
+                Unread(part, [s for s in kind.slots if s.kinds], row, before, at, name.value)
+            )
             parts.append(part)
         return parts
 
@@ -166,8 +176,10 @@ class Reader:
             for key, label in (("start", _("Starting level")), ("points", _("Points to spend"))):
                 group[key] = self._note(f"{at}.{key}", row[key], name.value, label).number()
             self._note(f"{at}.levels", row["highest"], name.value, _("Levels"))
-            group["levels"] = _pair(row["lowest"], _("Lowest level"), row["highest"], _("Highest level"))
-            self._read(Unread(group, [COSTS], row, before, at, name.value))
+            group["levels"] = _pair(
+                row["lowest"], _("Lowest level"), row["highest"], _("Highest level")
+            )
+            self._read(Unread(group, [OWN_COSTS], row, before, at, name.value))
             group["skills"] = self._skills(row, before, at)
             groups.append(group)
         taken = {skill["key"] for group in groups for skill in group["skills"]}
@@ -257,7 +269,9 @@ class Reader:
             "key": key,
             "name": row["name"].text(before.name if before else None) or "",
             "difficulties": None,
-            "modifiers": _pair(row["least"], _("Lowest modifier"), row["most"], _("Highest modifier")),
+            "modifiers": _pair(
+                row["least"], _("Lowest modifier"), row["most"], _("Highest modifier")
+            ),
             "options": self._switches(row, before, at),
             "criticals": self._criticals(row),
             "outcomes": self._outcomes(row, before, at),
@@ -295,7 +309,9 @@ class Reader:
             if key in switches:
                 raise Invalid(_("“%s” is there twice.") % name.value[:40], name.path)
             self.naming.note("switches", name.value, key, old_key)
-            self._note(f"{at}.options.{key}", name, test_name, name.value or _("Name of the option"))
+            self._note(
+                f"{at}.options.{key}", name, test_name, name.value or _("Name of the option")
+            )
             own = self._note(f"{at}.options.{key}.own", row["own"], test_name, name.value)
             switches[key] = {
                 "name": name.text(switch.name if switch else None) or "",
@@ -421,7 +437,9 @@ def _checked(table: Table) -> Game:
             return checked_game(table | {"format": 2})
         except GameError as second:
             is_beside_the_point = second.cause == Cause.RESERVED_NAME
-            raise (first if is_beside_the_point and first.cause != Cause.NEEDS_FORMAT_2 else second) from None
+            raise (
+                first if is_beside_the_point and first.cause != Cause.NEEDS_FORMAT_2 else second
+            ) from None
 
 
 def _pair(low: Row, low_label: str, high: Row, high_label: str) -> tuple[int, int] | None:

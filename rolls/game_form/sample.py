@@ -47,7 +47,9 @@ def figure_for(game: Game, row: Row) -> Figure:
             if (typed := row["levels"][_step(key)].number()) is not None:
                 levels[key] = min(max(typed, scale.lowest), scale.highest)
     choices = {
-        choice.key: (choice.option(row["choices"][_step(choice.key)].value) or choice.options[0]).key
+        choice.key: (
+            choice.option(row["choices"][_step(choice.key)].value) or choice.options[0]
+        ).key
         for choice in game.choices
     }
     return Figure(rules, levels, choices)

@@ -11,12 +11,12 @@ from campaigns.games import names
 from campaigns.games.deciding import side_formula
 from campaigns.games.game import PLAIN_WORDS, Game, Line, Test
 from campaigns.games.skills import Group
+from campaigns.games.sums import Ends, ends_of
 from campaigns.games.texts import Keyed, Text, Word
 from rolls.game_form.conditions import FORMULA, choice_for
-from rolls.game_form.parts import BASE, COSTS, KINDS, OF_THE_SHEET, OPTIONS, Kind
+from rolls.game_form.parts import BASE, COSTS, KINDS, OF_THE_SHEET, OPTIONS, OWN_COSTS, Kind
 from rolls.game_form.slots import Slot
 from rolls.game_form.spelling import Formulas, Spelling, built_in
-from campaigns.games.sums import Ends, ends_of
 
 Shown = dict[str, Any]
 
@@ -91,7 +91,7 @@ def _group(path: str, group: Group, spelling: Spelling) -> Shown:
         "path": path,
         "name": text_of(group.name, spelling.language),
         "group": group,
-        "costs": _slot(COSTS, group, spelling),
+        "costs": _slot(OWN_COSTS, group, spelling),
         "rests": any(skill.base for skill in group.skills),
         "skills": [
             {
@@ -183,10 +183,14 @@ def new_rows(game: Game, language: str) -> Shown:
         {"path": "ROW.outcomes.a", "choice": "reaches", "then": "past"},
         {"path": "ROW.outcomes.b", "choice": "otherwise", "then": "trying"},
     ]
-    sides = {"own": f"2d6 + {built_in('level', language)}", "other": built_in("difficulty", language)}
+    sides = {
+        "own": f"2d6 + {built_in('level', language)}",
+        "other": built_in("difficulty", language),
+    }
     return {
         "row": row | {"choice": "beats_by", "number": 3, "then": "past"},
-        "group": row | {"skills": [{"path": "ROW.skills.a"}], "costs": _slot(COSTS, None, spelling)},
+        "group": row
+        | {"skills": [{"path": "ROW.skills.a"}], "costs": _slot(OWN_COSTS, None, spelling)},
         "test": row | sides | {"difficulties": (5, 12), "outcomes": outcomes},
         "section": row | {"paragraphs": [{"path": "ROW.paragraphs.a"}]},
         "parts": [_part(kind, "ROW", None, spelling) for kind in (*KINDS, OPTIONS)],

@@ -29,13 +29,10 @@ from rolls.game_form.effects import unseen_effects
 from rolls.game_form.fields import Row
 from rolls.game_form.odds import odds_table
 from rolls.game_form.reading import Reader
+from rolls.game_form.sample import figure_for, sample_of
 from rolls.obstacles.changing_game import change_game
 
 GAMES_CHECKED = Throttle("games checked for an account", 1000, QUARTER_HOUR)
-_USUAL_DICE = (
-    *("1d20 + level", "2d6 + level", "3d6 + level", "2d20kh1 + level", "4dF + level", "1d100"),
-    *("(level)d6>=4", "(level)d10>=8", "(level)d6kh1", "difficulty"),
-)
 
 
 @account_form
@@ -90,13 +87,16 @@ def _change(request: HttpRequest, member: Member, game: Game, opened: Game) -> H
 @account_post
 def odds(request: HttpRequest, user: User) -> HttpResponse:
     reader = _reader(request, in_play="opened" in request.POST)
-    game, tables = reader.game(), []
+    game, tables, sample_row = reader.game(), {}, reader.form["sample"]
+    figure = figure_for(game, sample_row)
     for row, test in zip(reader.test_rows, game.tests, strict=True):
         try:
-            tables.append((row.path, odds_table(game, test, row["at"].number(), row.language)))
+            tables[test.key] = row.path, odds_table(figure, test, row["at"].number(), row.language)
         except GameError as error:
             raise Invalid(f"{row['name'].value}: {cause_in_words(error)}") from error
-    return render(request, "rolls/game_form/odds.html", {"tables": tables})
+    sample = sample_of(figure, sample_row, tables[figure.rules.main.key][1].against)
+    context = {"tables": tables.values(), "sample": sample}
+    return render(request, "rolls/game_form/odds.html", context)
 
 
 @account_post
@@ -136,10 +136,16 @@ def _editor(request: HttpRequest, game: Game | None) -> dict[str, Any]:
     return context | {
         "game": showing.shown(game, language),
         "base": write_game(game),
-        "new": showing.new_rows(language),
+        "new": showing.new_rows(game, language),
         "field": "rolls/game_form/field.html",
         "choices": CHOICES,
-        "own_dice": [showing.dice_of(dice, language) for dice in _USUAL_DICE],
+        "on_offer": showing.offers(language),
+        "noticing": {
+            "": _("No sum in particular"),
+            "most": _("The highest is best, and the lowest worst"),
+            "least": _("The lowest is best, and the highest worst"),
+            "stated": _("Sums of my own…"),
+        },
         "effects": {
             "past": _("The character gets past"),
             "trying": _("The character may try again"),

@@ -12,7 +12,11 @@ let isUnsaved = false;
 
 const parsed = (html) => new DOMParser().parseFromString(html, "text/html");
 const send = (url, form) =>
-  fetch(url, { method: "POST", body: packed(new FormData(form)), headers: { "HX-Request": "true" } });
+  fetch(url, {
+    method: "POST",
+    body: packed(new FormData(form)),
+    headers: { "HX-Request": "true" },
+  });
 
 // A large game has more fields than a request may carry, so its rows go as one.
 function packed(fields) {
@@ -40,7 +44,7 @@ async function showOdds() {
   const answer = worked ? parsed(await response.text()) : await problemIn(response);
   if (turn !== latest) return;
   if (worked) showSample(answer.getElementById("sample-sheet"));
-  document.getElementById("sample").classList.toggle("stale", !worked);
+  document.getElementById("sample-problem").textContent = worked ? "" : answer;
   for (const box of form.querySelectorAll("[data-odds-of]")) {
     const fresh = worked && answer.querySelector(`[data-odds-of="${box.dataset.oddsOf}"]`);
     if (fresh) {

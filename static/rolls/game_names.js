@@ -3,11 +3,7 @@
 const MOST_OFFERED = 12;
 const list = Object.assign(document.createElement("div"), { className: "offers" });
 
-const folded = (text) =>
-  text
-    .normalize("NFD")
-    .replace(/\p{M}/gu, "")
-    .toLowerCase();
+const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
 // These are read from the form, so that a name is on offer as soon as it is typed there.
 function namesOf(kind, form) {

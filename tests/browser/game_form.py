@@ -14,11 +14,11 @@ def make_the_d20_game(page, campaign):
     page.goto("/games/new/")
     page.get_by_role("link", name="A Estrada das Brasas").click()
 
-    condition = add_part(page, "Condições", "Adicionar uma condição", "Chamuscado")
+    condition = add_part(page, "Condições", "Nova condição", "Chamuscado")
     condition.get_by_label("Soma nos testes").fill("-1")
     condition.get_by_label("Rodadas que dura").fill("2")
 
-    spell = add_part(page, "Poderes", "Adicionar um poder", "Labareda")
+    spell = add_part(page, "Poderes", "Novo poder", "Labareda")
     spell.get_by_label("O que os jogadores leem").fill("O fogo corre pelo chão.")
     spell.get_by_label("O que gasta").fill("Mana 3")
     spell.get_by_label("Habilidade que testa").fill("mist")

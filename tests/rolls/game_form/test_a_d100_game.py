@@ -113,7 +113,9 @@ def test_a_team_is_feminine(gm):
     assert not any(Word.model_validate(word).is_feminine for word in masculine.split())
 
 
-@pytest.mark.parametrize(("game", "reads"), [("under", "13 Sucesso"), ("tide", "13 contra 40 Sucesso")])
+@pytest.mark.parametrize(
+    ("game", "reads"), [("under", "13 Sucesso"), ("tide", "13 contra 40 Sucesso")]
+)
 def test_a_d100_roll_is_read_against_what_it_had_to_beat(gm, game, reads):
     file = write_game(d100(gm, {"tests.0.other": "dificuldade"})) if game == "under" else game
     cast = playing(file)

@@ -67,7 +67,7 @@ def test_outcomes_are_made_from_choices_and_those_with_one_name_are_one(gm):
         "tests.0.outcomes.1.name": "Failure",
     }
     test = made(gm, changes=changes).tests[0]
-    assert test.own == "2d10 + level"
+    assert test.own == "2d10 + nível"
     assert [(line.when, line.key) for line in test.outcomes[:2]] == [
         ("own.total >= other.total + 5", "triumph"),
         ("own.highest == own.lowest", "failure"),
@@ -77,6 +77,7 @@ def test_outcomes_are_made_from_choices_and_those_with_one_name_are_one(gm):
 
 def test_the_odds_follow_the_form(gm):
     changes = {"tests.0.own": "1d4 + level", "tests.0.at": "4", "tests.0.outcomes.2.name": "<b>Yes"}
+    changes |= {"tests.0.outcomes.0.choice": "natural"}  # a 20, which this die never shows
     table = gm.post("/games/odds/", opened(gm).posted(changes)).text
     success = table.split("&lt;b&gt;Yes")[1].split("</tr>")[0]
     assert [success.count(chance) for chance in ("25.0%", "50.0%", "75.0%")] == [1, 1, 3]
@@ -99,7 +100,8 @@ def test_the_odds_follow_the_form(gm):
     ],
 )
 def test_a_refusal_names_the_field_and_the_cause(gm, field, typed, words):
-    response = gm.post("/games/new/", opened(gm).posted({"campaign": "Seas", field: typed}))
+    changes = {"campaign": "Seas", "tests.0.outcomes.0.choice": "natural", field: typed}
+    response = gm.post("/games/new/", opened(gm).posted(changes))
     assert response.status_code == 422
     assert f'data-field="{field}">{words}' in unescape(response.text)
 

@@ -66,7 +66,11 @@ def test_a_plain_game_gains_a_class_mana_a_spell_and_a_condition(gm):
     assert (spell.skill, spell.gives, spell.damage) == ("saber", "tonto", "2d6 + nível")
     assert (dizzy.modifier, dizzy.skills, dizzy.option) == (-2, ("luta", "mana"), "com-azar")
     assert [list(test.options) for test in game.tests] == [["com-azar"]] * 2
-    assert (game.pools[0].refills, game.pools[0].rolled, game.fields[0].long) == ("rest", True, True)
+    assert (game.pools[0].refills, game.pools[0].rolled, game.fields[0].long) == (
+        "rest",
+        True,
+        True,
+    )
     assert (game.scale(game.groups[1]).price(2), game.tests[0].modifiers) == (5, (-5, 5))
 
 
