@@ -63,9 +63,9 @@ def pushed_to(screens, heard=None):
 
 def patched(html, frame):
     """As static/site/live.js does it."""
-    if not frame:
+    if not (update := frame.partition(b"event: regions\ndata: ")[2]):
         return html
-    _, pieces = json.loads(frame.partition(b"data: ")[2])
+    _, pieces = json.loads(update)
     return joined(html, pieces)
 
 

@@ -4,7 +4,6 @@
 import { toast } from "../site/forms.js";
 import { morph } from "../site/live.js";
 import { isCatchingUp, isInSight, markAllAsRead, noteWhatIsRead } from "./read_marks.js";
-import "./writers.js";
 
 const KEPT = 150; // while following the end, so that a long evening never slows the page
 const NEAR_PX = 40;
@@ -334,6 +333,12 @@ document.addEventListener("visibilitychange", () => keepingPlace(() => {}));
 document.addEventListener("close", () => keepingPlace(() => {}), true);
 document.addEventListener("refreshed", () => keepingPlace(() => {}));
 addEventListener("hashchange", goToLinked);
+// Fetched once somebody writes.
+const writers = () => import("./writers.js");
+document.addEventListener("writing", async ({ detail }) => (await writers()).showWriter(detail));
+document.addEventListener("input", async ({ target }) => {
+  if (target.id === "write-text") (await writers()).tellOfTyping(target.value);
+});
 
 // After an absence, a link opens at the first post that was missed, unless it leads to a whisper
 // or to something earlier.

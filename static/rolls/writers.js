@@ -23,24 +23,26 @@ function forget(id) {
   show();
 }
 
-document.addEventListener("writing", ({ detail: writer }) => {
+export function showWriter(writer) {
   if (writer.seat === seat || (scene && writer.scene !== scene)) return;
   clearTimeout(writers.get(writer.seat)?.timer);
   writers.set(writer.seat, { name: writer.name, timer: setTimeout(forget, SHOWN_MS, writer.seat) });
   show();
-});
+}
+
 document.addEventListener("entry", ({ detail }) => {
   for (const id of writers.keys()) if (detail.includes(`data-author="${id}"`)) forget(id);
 });
 
 // A text that starts with a slash may turn out to be "/w gm", so nobody hears of it.
-document.addEventListener("input", ({ target }) => {
-  if (target.id !== "write-text" || !/^\s*[^\s/]/.test(target.value)) return;
+export function tellOfTyping(text) {
+  if (!/^\s*[^\s/]/.test(text)) return;
   if (Date.now() - toldAt < TELL_EVERY_MS) return;
   toldAt = Date.now();
   const body = new URLSearchParams(new FormData(form));
   body.delete("text");
   const headers = { "X-CSRFToken": csrfToken() };
   fetch(line.dataset.tell, { method: "POST", headers, body }).catch(() => null);
-});
+}
+
 document.addEventListener("posted", () => (toldAt = 0));

@@ -76,6 +76,8 @@ def test_a_reload_does_not_say_that_she_stopped_before_what_she_saw(ana, cast):
 def test_putting_the_page_away_sends_the_mark(ana, cast, leave):
     watches(ana, cast, "One.")
     ana.evaluate(leave)
+    if leave != HIDE:
+        ana.wait_for_url("about:blank")
     wait_until(lambda: not total_unread(cast.ana).count)
 
 

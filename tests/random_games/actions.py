@@ -30,6 +30,8 @@ LEFT_OUT = {
 WEIGHTS = {
     "story:write": 4,
     "story:read": 2,
+    "story:read_ahead": 1,
+    "story:writing": 1,
     "story:share_scene": 8,
     "story:cast": 1.5,
     "talk:react": 1,
@@ -133,6 +135,8 @@ FAIR_REFUSALS = (
 TAKEN_UNOFFERED = {
     ("the GM", "story:read"),  # any entry can be read, not only the last
     ("a player", "story:read"),
+    ("the GM", "story:read_ahead"),
+    ("a player", "story:read_ahead"),
     ("the GM", "talk:react"),  # so can any post take a reaction
     ("a player", "talk:react"),
 }

@@ -11,6 +11,8 @@ def writing_box(seat):
         box = parse(seat.loaded_box).css_first("#write")
         html = box.html.replace(box.css_first("#write-choices").html, seat.live["write-choices"])
         yield Offer(box.attributes["hx-post"], "", "post", html)
+        writing = reverse("story:writing", args=[seat.member.campaign_id])
+        yield Offer(writing, "", "post", html.replace(box.attributes["hx-post"], writing))
         for id in _last(seat, "data-answers="):
             answer = html.replace('name="answers"', f'name="answers" value="{id}"')
             yield Offer(box.attributes["hx-post"], "", "post", answer)
@@ -21,6 +23,9 @@ def read_mark(seat):
         scope = "" if seat.only_scene else ' name="every_scene" value="true"'
         address = f"{seat.story_address}{id}/read/"
         yield Offer(address, "", "post", f'<button hx-post="{address}"{scope}>reads</button>')
+        address = f"{seat.story_address}read-ahead/"
+        button = f'<button hx-post="{address}" name="entries" value="{id}">reads ahead</button>'
+        yield Offer(address, "", "post", button)
 
 
 def reaction(seat):

@@ -30,7 +30,7 @@ PREPARATIONS = {
     "table:prepare": lambda move: not move.value("reveal"),
 }
 # What lands in the scene on screen, and so is known only to its cast.
-IN_THE_SCENE = {"story:write", "table:ask", "table:roll", "table:roll_free"}
+IN_THE_SCENE = {"story:write", "story:writing", "table:ask", "table:roll", "table:roll_free"}
 # What moves the play of the scene on screen, even where it writes no entry.
 ON_ITS_STAGE = {
     "combat:condition",
@@ -87,7 +87,7 @@ class SecretsLeaveNoTrace(Invariant):
         if move.route in PREPARATIONS and PREPARATIONS[move.route](move):
             return self.game.players
         is_secret = move.value("visibility") == "secret" and move.route in IN_THE_SCENE
-        if is_secret or move.route == "story:read":
+        if is_secret or move.route in ("story:read", "story:read_ahead"):
             return self._all_but({move.seat.member.id})
         if answered := move.value("answers"):
             (post,) = (each for each in self.game.log if str(each.id) == answered)
