@@ -93,6 +93,8 @@ class SecretsLeaveNoTrace(Invariant):
             (post,) = (each for each in self.game.log if str(each.id) == answered)
             if post.kind == "whisper":
                 return self._all_but({*post.seats, *self._named_in(move)})
+            if not move.value("whisper"):  # It goes to its post's readers, and not to this scene.
+                return []
         if move.value("whisper") or move.value("visibility") in ("private", "secret"):
             return self._all_but(self._named_in(move))
         scene = move.value("scene") if move.route in IN_THE_SCENE | ON_ITS_STAGE else ""
