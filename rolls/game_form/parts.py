@@ -118,7 +118,7 @@ KINDS = (
     Kind(
         "powers",
         _("Powers"),
-        _("Add a power"),
+        pgettext_lazy("game form", "Add a power"),
         _("Spells, moves and feats. Fill in only what each one needs."),
         (
             _TEXT,
