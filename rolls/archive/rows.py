@@ -1,7 +1,7 @@
 """A row of an untrusted file as an unsaved model, or a refusal that names the column."""
 
 from base64 import b64decode
-from datetime import datetime
+from datetime import date, datetime
 from functools import cache
 from typing import Annotated, Any, NotRequired
 from uuid import UUID
@@ -19,6 +19,8 @@ from rolls.archive.tables import ExportedTable
 
 # Below the engines' own limits, to leave room for play to go on adding.
 _SMALL = 30_000
+# The columns whose times may still be to come.
+_DEADLINES = ("due_at", "ends_at")
 
 
 def wrong(table: str, column: object) -> Invalid:
@@ -59,7 +61,9 @@ def shape_of(field: "models.Field[Any, Any]") -> Shape:
         case models.BooleanField():
             return shapes.is_flag
         case models.DateTimeField():
-            return shapes.is_moment
+            return shapes.is_deadline if field.name in _DEADLINES else shapes.is_moment
+        case models.DateField():
+            return shapes.written(r"2[0-9]{3}-[0-9]{2}-[0-9]{2}")
         case models.BinaryField():
             return shapes.Typed(str)
         case models.IntegerField():
@@ -81,6 +85,8 @@ def _as_stored(field: "models.Field[Any, Any]", shape: Shape) -> Any:
             return Annotated[written, AfterValidator(lambda text: UUID(text))]
         case models.DateTimeField():
             return Annotated[written, AfterValidator(lambda text: datetime.fromisoformat(text))]
+        case models.DateField():
+            return Annotated[written, AfterValidator(lambda text: date.fromisoformat(text))]
         case models.BinaryField():
             decoded = AfterValidator(lambda text: b64decode(text, validate=True))
             return Annotated[written, decoded, Field(max_length=field.max_length or BINARY_LIMIT)]

@@ -70,9 +70,16 @@ def with_keys(may_lack: str = "", **shapes: Shape) -> Shape:
     return Typed(record({k: NotRequired[t] if k == may_lack else t for k, t in types.items()}))
 
 
-def is_moment(value: Any) -> bool:
+def is_deadline(value: Any) -> bool:
+    """A moment that may lie a little over a year ahead."""
+    return is_moment(value, days_ahead=370)
+
+
+def is_moment(value: Any, days_ahead: int = 2) -> bool:
     try:
-        return _EARLIEST < datetime.fromisoformat(value) < timezone.now() + timedelta(days=2)
+        return (
+            _EARLIEST < datetime.fromisoformat(value) < timezone.now() + timedelta(days=days_ahead)
+        )
     except (TypeError, ValueError, OverflowError):
         return False
 

@@ -1,12 +1,15 @@
 import io
 import json
 from contextlib import suppress
+from datetime import timedelta
 
 import pytest
 from django.apps import apps
 from django.db import transaction
 from django.urls import reverse
+from django.utils import timezone
 
+from campaigns.group.front_page import write_front_page
 from campaigns.group.invitations import invite
 from campaigns.lib.refusals import Refusal
 from campaigns.models import Campaign, Member
@@ -19,11 +22,14 @@ from rolls.archive.verifying import verify
 from rolls.checks.free import roll_free
 from rolls.history.index.indexing import campaigns_behind
 from rolls.models import Entry
+from rolls.notify import absences
 from rolls.notify.discord.hooks import save_hook
+from rolls.story import prepared_posts, scenes, sharing, unread
 from tests.cast import signed_in
 from tests.characters.story import rewrite, url
 from tests.rolls.combat.skirmish import attack
 from tests.rolls.history.saga import as_file, exported, forged, found, taken_away
+from tests.rolls.story.telling import say, scene_for
 
 
 def upload(member, file):
@@ -44,9 +50,25 @@ def test_every_model_of_a_campaign_is_exported_or_listed_as_left_out():
         assert all(table.narrowed.get(field.name) or shape_of(field) for field in table.fields)
 
 
+def _play_by_post(cast):
+    first = say(cast.gm, "@Tião?")
+    second = say(cast.gm, calls=[cast.scout], due_at=timezone.now() + timedelta(days=300))
+    unread.mark_read(by=cast.ana, entry_id=first.id)
+    unread.mark_read_ahead(by=cast.bia, entry_ids=[second.id])
+    absences.go_away(by=cast.bia, until=timezone.localdate() + timedelta(days=365))
+    loft, calling = scene_for(cast, cast.driver), prepared_posts.Calling([cast.driver.id], days=2)
+    prepared_posts.prepare_post(by=cast.gm, scene_id=loft.id, text="Well?", calling=calling)
+    say(cast.gm, scene=loft)
+    scenes.close_scene(by=cast.gm, scene_id=loft.id)
+    sharing.share_scene(by=cast.gm, scene_id=loft.id)
+    pictures = list(cast.campaign.pictures.values_list("id", flat=True)[:1])
+    write_front_page(by=cast.gm, premise="Italy, 1944.", pace="daily", picture_ids=pictures)
+
+
 def test_a_campaign_comes_back_the_same_and_play_goes_on(cast, saga):
     rewrite(cast.driver, rank="Cabo")
     attack(cast, cast.scout, cast.sentry)
+    _play_by_post(cast)
     document = taken_away(cast)
     assert {table.name for table in TABLES if not document[table.name]} <= {"scenes"}
 
