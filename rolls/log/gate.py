@@ -35,8 +35,8 @@ from rolls.models import (
 
 VOID, RULING, REVEAL, SHARING = "void", "ruling", "reveal", "sharing"
 # An entry about another is shared with that one, unless it is secret.
-_IS_SHARED = ~Q(visibility=Visibility.SECRET) & Exists(
-    SharedEntry.objects.filter(entry=Coalesce(OuterRef("subject"), OuterRef("pk")))
+_IS_SHARED = ~Q(visibility=Visibility.SECRET) & Q(
+    Exists(SharedEntry.objects.filter(entry=Coalesce(OuterRef("subject"), OuterRef("pk"))))
 )
 
 

@@ -71,8 +71,7 @@ class SecretsLeaveNoTrace(Invariant):
             if sent := step.sent[seat]:
                 details = f"{seat.name} was sent: {' '.join(sent.decode().split())[:900]}"
                 raise Fault(f"A secret {step.move.route} reaches another player", details)
-        # A known fault: a secret attack uses up a shot, which the character's sheet shows to all.
-        if self._watched and self._watched[0] in outsiders and step.move.route != "combat:act":
+        if self._watched and self._watched[0] in outsiders:
             seat, address, page = self._watched
             if lines := difference(page, self._fetch(seat, address)):
                 raise Fault(f"A secret step changes {address}", f"For {seat.name}:\n{lines}")
