@@ -31,9 +31,9 @@ def test_a_player_mends_a_pasted_sheet_imports_it_and_copies_it_for_the_forum(sc
     expect(page.get_by_role("alert")).to_contain_text("Line 2")
     expect(pasted).to_have_value("nome - Luz\nfrieza 2,5")
 
-    pasted.fill("nome - Luz\nidade 27\nfrieza 2 (naufragou)")
+    pasted.fill("nome - Luz\naltura 180\nfrieza 2 (naufragou)")
     page.get_by_role("button", name="Read and preview").click()
-    expect(page.get_by_text("“idade: 27” was left out")).to_be_visible()
+    expect(page.get_by_text("“altura: 180” was left out")).to_be_visible()
     expect(page.get_by_role("alert")).to_have_count(0)
     page.get_by_label("Composure").fill("3")
     expect(page.get_by_text("2 of 32 points")).to_be_hidden()

@@ -21,6 +21,7 @@ from characters.sheets.state import roster_of
 from characters.sheets.waiting import sheets_wait_for
 from characters.transfer.files import read_text
 from characters.transfer.vocabulary import Vocabulary
+from config.demo.any_game import troupe_for
 from rolls.archive.importing import import_campaign
 from rolls.obstacles.changing_game import change_game
 from tests.campaigns.games.test_figures import SHEETS
@@ -254,3 +255,10 @@ def test_a_spell_of_mhanan_can_be_written_out_as_a_house_rule():
     powers.add_power(by=cast.gm, character_id=cast.driver.id, own=spell)
     page = read(cast.ana, "characters:powers", cast.driver)
     assert "test of Fagulha · 1d6 + level of damage" in page and "house rule" in page
+
+
+@pytest.mark.parametrize("name", ["coroa", "porao"])
+def test_a_demos_sheets_keep_to_each_budget_and_make_each_choice(name):
+    cast = playing(name)
+    for sheet in troupe_for(cast.gm.campaign.rules).sheets:
+        assert sheet.skills and enlist(cast, sheet).status == "approved"

@@ -11,6 +11,7 @@ PAGES = {
     "characters:list",
     "characters:sheet",
     "characters:record",
+    "characters:powers",
     "characters:missions",
     "characters:armoury",
     "debrief:latest",
@@ -99,6 +100,7 @@ TEXTS = {
     "expression": ("1d6", "2d6+3", "4d6kh3 pressa", "1d20>=12"),
     "amount": ("1", "3", "1d6", "2d6+1", "12", "25"),
     "damage": ("1d6", "2d6+1", "9"),
+    "heals": ("1d4", "2"),
 }
 NUMBERS = {"count": (1, 2, 3), "quantity": (1, 2, 3), "dno": (3, 8, 20), "maximum": (4, 12, 30)}
 
@@ -115,6 +117,7 @@ FAIR_REFUSALS = (
     r"^combat:strike (Choose the other object|Players would see this collision)",
     r"^story:new_scene Start .* first",
     r"^story:write Choose a character",
+    r"^characters:powers .* is already on the list",
     r"^(story:write|table:roll_free) .* is down and cannot act",
     # These dialogs leave such a character unticked, and say why.
     r"^table:ask(_at)? .*(is down|already past|try again|is over for|is locked for)",
