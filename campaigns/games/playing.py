@@ -156,12 +156,14 @@ def _round_numbers(numbers: range) -> range:
     return next(offered for offered in ways if len(offered) <= MOST_OFFERED)
 
 
-def plain_d6(formula: Formula) -> int | None:
-    """How many, if the formula is some d6, a name, or the two added."""
+def plain_d6(formula: Formula, skill: str = "") -> int | None:
+    """How many, if the formula is some d6, a level, or the two added. `skill` counts as a level."""
+    if not set(formula.names) <= {"level", "difficulty", skill}:
+        return None
     match formula.root:
-        case Name(key="level" | "difficulty"):
+        case Name():
             return 0
-        case (Dice() as dice) | Operation("+", Dice() as dice, Name(key="level" | "difficulty")):
+        case (Dice() as dice) | Operation("+", Dice() as dice, Name()):
             is_fancy = dice.selection or dice.reroll or dice.explodes or dice.counts
             if isinstance(dice.count, Number) and dice.faces == range(1, 7) and not is_fancy:
                 return dice.count.value

@@ -15,10 +15,12 @@ from characters.sheets.catalogue import skills_of
 
 
 def read_formula(text: str, campaign: Campaign | None, field: str = "expression") -> Formula:
-    """It may name the campaign's skills, in either language."""
+    """It may name the campaign's skills and all else that its sheets have, in either language."""
     clean_text(text, field=field, label=_("Dice"), limit=faults.MAX_LENGTH, required=True)
     skills = skills_of(campaign).values() if campaign else ()
     names = {name: skill.key for skill in skills for name in (skill.name.en, skill.name.pt)}
+    if campaign:
+        names = campaign.game.sheet_names | names
     with refusing_faults(text, field):
         return formulas.parse_typed(text, {skill.key: skill.key for skill in skills} | names)
 

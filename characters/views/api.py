@@ -19,10 +19,10 @@ from campaigns.web.rest import CAMPAIGN, REFUSALS, Body, SeatAuth, json_once, se
 from characters.models import Character, Purchase, Status
 from characters.points import evolution, missions
 from characters.sheets import building, review
+from characters.sheets.in_play import as_json, figure_known_to
 from characters.sheets.ledger import with_banks
 from characters.sheets.partings import as_last_seen, hide_unknown_deaths
 from characters.sheets.roster import sheets_known_to
-from characters.sheets.vitality import figure_of
 
 router = Router(auth=SeatAuth(), tags=["characters"])
 
@@ -51,6 +51,8 @@ class SheetIn(Body):
     id: UUID | None = Field(None, exclude=True, description="Ignored.")
     status: Status | None = Field(None, exclude=True, description="Ignored.")
     values: dict[str, Any] | None = Field(None, exclude=True, description="Ignored.")
+    pools: dict[str, Any] | None = Field(None, exclude=True, description="Ignored.")
+    conditions: list[str] | None = Field(None, exclude=True, description="Ignored.")
 
 
 class CharacterOut(Schema):
@@ -72,6 +74,8 @@ class CharacterOut(Schema):
     choices: dict[str, str]
     fields: dict[str, str]
     values: dict[str, int]
+    pools: dict[str, dict[str, int]] = Field(description="The `now` and the `max` of each.")
+    conditions: list[str]
     powers: list[str] = Field(description="All that it has, with its choices' and its own.")
     own_powers: list[dict[str, Any]]
 
@@ -124,9 +128,9 @@ def _character(character: Character, viewer: Member) -> dict[str, Any]:
     as_last_seen(viewer, [character])
     known = {"id": character.id, "status": character.status}
     sheet = building.sheet_of(character, viewer)
-    sheet, figure = building.with_every_start(viewer.campaign, sheet), figure_of(character)
-    worked_out = {"values": figure.values, "powers": list(figure.powers)}
-    return known | asdict(sheet) | worked_out | {"hit_points": figure.maximum(HIT_POINTS)}
+    sheet = building.with_every_start(viewer.campaign, sheet)
+    figure = figure_known_to(viewer, character)
+    return known | asdict(sheet) | as_json(figure) | {"hit_points": figure.maximum(HIT_POINTS)}
 
 
 def _purchase(purchase: Purchase) -> dict[str, Any]:

@@ -12,8 +12,8 @@ from campaigns.models import Member
 from campaigns.web.rest import CAMPAIGN, REFUSALS, Body, SeatAuth, json_once, seat
 from characters.models import Character
 from characters.sheets.catalogue import skills_of
+from characters.sheets.in_play import as_json, figure_known_to
 from characters.sheets.npcs import create_npc, npcs_known_to
-from characters.sheets.vitality import figure_of
 
 router = Router(auth=SeatAuth(), tags=["characters"])
 
@@ -35,6 +35,8 @@ class NpcOut(Schema):
     notes: str | None = Field(None, description="For a GM only.")
     choices: dict[str, str] | None = Field(None, description="For a GM only.")
     values: dict[str, int] | None = Field(None, description="For a GM only.")
+    pools: dict[str, dict[str, int]] | None = Field(None, description="For a GM only.")
+    conditions: list[str] | None = Field(None, description="For a GM only.")
     powers: list[str] | None = Field(None, description="For a GM only.")
 
 
@@ -47,8 +49,8 @@ def _npc(npc: Character, viewer: Member) -> dict[str, Any]:
     known: dict[str, Any] = {"id": npc.id, "name": npc.name}
     if not viewer.is_gm:
         return known
-    figure = figure_of(npc)
-    known |= {"choices": npc.choices, "values": figure.values, "powers": list(figure.powers)}
+    figure = figure_known_to(viewer, npc)
+    known |= {"choices": npc.choices} | as_json(figure)
     levels = {key: figure.level(key) for key in skills_of(viewer.campaign)}
     return known | {"hidden": npc.is_hidden_in(None), "skills": levels, "notes": npc.notes}
 

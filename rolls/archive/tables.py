@@ -68,7 +68,7 @@ from rolls.obstacles.models import Attack, AttackTarget, Attempt, Call, Obstacle
 from rolls.obstacles.requests import ROUNDS_AHEAD
 from rolls.rules.dying import Fate
 from rolls.rules.scenery import Blow
-from rolls.rules.visibility import Condition
+from rolls.rules.visibility import BLIND, Condition
 from rolls.story.models import (
     Mention,
     Placement,
@@ -125,6 +125,11 @@ class ExportedTable:
         return rows.order_by(*self.order, "pk")
 
 
+def _blindness_as_a_condition(vitals: dict[str, Any]) -> dict[str, Any]:
+    others = {column: value for column, value in vitals.items() if column != "blind"}
+    return others | ({"conditions": {BLIND: None}} if vitals.get("blind") else {})
+
+
 def _all(member: Member) -> Q:
     return Q()
 
@@ -158,10 +163,13 @@ _OWN_SKILL = shapes.with_keys(
 )
 _NAMED_ROLL = shapes.with_keys(name=text(ROLL_NAME_LIMIT, 1), dice=text(MAX_LENGTH, 1))
 _COUNT = number(range(30_000))
+_POOLS = shapes.dict_of(text(80, 1), number(range(-999, 1000)))
+_CONDITIONS = shapes.dict_of(text(80, 1), shapes.optional(number(range(-999, 30_000))))
 _VITALS = shapes.with_keys(
     lost=number(range(shapes.LARGEST)),
     shown=shapes.is_flag,
-    blind=shapes.is_flag,
+    pools=_POOLS,
+    conditions=_CONDITIONS,
     fate=_FATE,
     wakes_in=_COUNT,
 )
@@ -493,7 +501,12 @@ TABLES = (
         "scenes", Surroundings, "campaign", (), narrowed={"condition": one_of(*Condition)}
     ),
     ExportedTable(
-        "vitals", Vitals, "character__campaign", (_BY_CHARACTER,), narrowed={"fate": _FATE}
+        "vitals",
+        Vitals,
+        "character__campaign",
+        (_BY_CHARACTER,),
+        narrowed={"fate": _FATE, "pools": _POOLS, "conditions": _CONDITIONS},
+        upgrades={3: _blindness_as_a_condition},
     ),
     # Back cannot go past an import.
     ExportedTable("fights", Fight, "campaign", (), left_out=("steps", "countdowns")),
@@ -513,7 +526,11 @@ TABLES = (
         limit=10_000,
     ),
     ExportedTable(
-        "harms", Harm, "entry__campaign", ("entry__position",), narrowed={"fate_before": _FATE}
+        "harms",
+        Harm,
+        "entry__campaign",
+        ("entry__position",),
+        narrowed={"fate_before": _FATE, "condition_before": _CONDITIONS},
     ),
     ExportedTable(
         "notebook",

@@ -23,10 +23,10 @@ from campaigns.games.formulas.tree import (
 )
 from campaigns.lib.text import signed
 from characters.models import Character
-from characters.sheets.catalogue import skill_names
+from characters.sheets.catalogue import in_viewer_language
 from characters.sheets.notation import refusing_faults
 from rolls.checks.kinds.expression import MatchFacts, TermFacts
-from rolls.checks.typed_dice import levels_for, rule_facts
+from rolls.checks.typed_dice import levels_for, names_of, rule_facts
 
 CHART_WORK = 20_000  # steps: it is worked out at every pause in typing
 MOST_BARS = 60
@@ -62,7 +62,7 @@ def preview(formula: Formula, roller: Character | None) -> Preview:
         described = formulas.describe(formula, levels)
     lines = _steps(formula.root, iter(described.pools), levels)
     if roller and levels:
-        names = skill_names(roller.campaign)
+        names = {key: in_viewer_language(*names_of(roller.campaign, key)) for key in levels}
         lines += [f"{names[key]}: {signed(level)}." for key, level in levels.items()]
     target = MatchFacts.of(described.target) if described.target else None
     if target:

@@ -8,9 +8,11 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from campaigns.games.dice import Standing, Verdict
+from campaigns.games.figures import Footing
 from campaigns.games.formulas import Result
 from campaigns.lib.refusals import Invalid
 from rolls.checks import throwing
+from rolls.checks.kinds.expression import SkillLevel
 from rolls.checks.kinds.game_test import FROZEN_TEST, Decision, GameTest
 from rolls.checks.kinds.roll import SideFacts
 from rolls.checks.terms import Matchup
@@ -66,6 +68,8 @@ def decide(match: Matchup, hands: Sequence[Hand | None], **facts: Any) -> tuple[
         facts.update(passive=terms.passive)
     if not rule.is_built_in:
         facts.update(frozen=rule.frozen)
+    if rule.option:
+        facts.update(option=rule.option)
     facts.update({name: getattr(decision, name) for name in decision.model_fields_set})
     test = GameTest(**facts, sides=sides, physical=any(hand.physical for hand in pair))
     key = rule.key if rule.is_built_in else FROZEN_TEST
@@ -102,9 +106,26 @@ def _side(match: Matchup, place: int, hands: list[Hand], result: Result) -> Side
         skill_names=list(contender.skill.name.pair),
         level=contender.level,
         bonus=contender.bonus,
+        **_sources(contender.footing),
         **facts,
     )
     # Its total, or even the number of its dice, would tell the difficulty.
     if match.concealed and "difficulty" in rule.formulas[place].names:
         return side.model_copy(update={"is_concealed": True})
     return side
+
+
+def _sources(footing: Footing) -> dict[str, Any]:
+    """The facts that say where a side's other numbers came from."""
+
+    def of_kind(*kinds: str) -> list[SkillLevel]:
+        found = (each for each in footing.contributions if each.kind in kinds)
+        return [SkillLevel(names=list(each.names), level=each.amount) for each in found]
+
+    if_any = {
+        "adjustment": sum(each.amount for each in footing.contributions if each.kind == "modifier"),
+        "conditions": of_kind("condition"),
+        "levels": of_kind("base", "named"),
+        "numbers": dict(footing.numbers),
+    }
+    return {name: value for name, value in if_any.items() if value}

@@ -10,10 +10,9 @@ from campaigns.access import require_player
 from campaigns.actions import action
 from campaigns.lib.refusals import Forbidden, Invalid
 from campaigns.models import Member
-from characters.sheets.state import roster_of
 from rolls import log
 from rolls.checks import recording, throwing
-from rolls.checks.terms import Matchup, Terms, checked, matchup, own_in_play
+from rolls.checks.terms import Matchup, Terms, checked, matchup_now, own_in_play
 from rolls.checks.throwing import Entered, Hand
 from rolls.log.places import beside
 from rolls.models import Entry, Visibility
@@ -34,7 +33,7 @@ def roll(
     require_player(by)
     agent = own_in_play(by, character_id)
     terms = checked(by, terms)
-    match = matchup(roster_of(by.campaign_id), terms, agent.id)
+    match = matchup_now(by.campaign_id, terms, agent.id)
     note = log.clean_note(note)
     hands = hands_for(by, match, dice)
     on_a_tie = {} if terms.marginal is None else {"tie_passes": terms.marginal}

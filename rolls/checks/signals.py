@@ -19,3 +19,6 @@ attempt_voided = Signal()
 request_withdrawn = Signal()
 # `campaign` has another game, and is about to close the obstacles that are `unplayable` in it.
 game_changed = Signal()
+# The GM `by` has voided `entry`, or ruled on it, and `seen` is how it stood before. `passes` is
+# None for a void.
+entry_judged = Signal()

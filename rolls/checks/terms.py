@@ -1,23 +1,27 @@
 """All that is settled before the dice fall, and the checks on who may settle it."""
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
 from uuid import UUID
 
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 
-from campaigns.games.playing import Rule
+from campaigns.games.figures import Figure, Footing, rule_for
+from campaigns.games.playing import Rule, Rules
 from campaigns.games.skills import Skill
 from campaigns.lib.refusals import Forbidden, Invalid
 from campaigns.lib.text import clean_line, clean_number, fold
 from campaigns.models import Campaign, Member
 from campaigns.slices import state_of
 from characters.models import Character, Status
-from characters.sheets.catalogue import skill_or_refuse, skills_of
+from characters.sheets.catalogue import name_of, skill_or_refuse
 from characters.sheets.partings import memories_of
-from characters.sheets.state import CharacterState, Face, Roster, roster_of
-from rolls.checks.state import those_down
+from characters.sheets.state import CharacterState, Face, Roster, roster_of, roster_slice
+from rolls.checks.state import as_they_stand, health_slice, those_out
 from rolls.models import Visibility
+from rolls.rules.odds import chance_table
 
 SPECIALTY_LIMIT = 60
 
@@ -37,6 +41,8 @@ class Terms:
     marginal: bool | None = None  # None: the GM decides after a tie
     specialty: str = ""
     needs_specialty: bool = False  # whoever lacks it rolls at level 0
+    option: str = ""  # a key of the test's options, such as advantage
+    modifier: int = 0  # added to the agent's level
 
 
 def rule_in(campaign: Campaign | Roster, key: str) -> Rule:
@@ -53,10 +59,7 @@ class Contender:
     skill: Skill
     level: int
     bonus: int
-
-    @property
-    def modifier(self) -> int:
-        return self.level + self.bonus
+    footing: Footing
 
 
 @dataclass(frozen=True)
@@ -68,14 +71,16 @@ class Matchup:
     reactor: Contender | None
     roster: Roster
 
-    @property
+    @cached_property
     def rule(self) -> Rule:
-        return rule_in(self.roster, self.terms.test)
+        """The test with the option and the numbers of those who roll it."""
+        rule, other = rule_in(self.roster, self.terms.test), self.reactor
+        return rule_for(rule, self.agent.footing, other.footing if other else None)
 
     @property
     def modifiers(self) -> tuple[int, int]:
-        other = self.reactor.modifier if self.reactor else self.terms.difficulty
-        return self.agent.modifier, other or 0
+        other = self.reactor.footing.level if self.reactor else self.terms.difficulty
+        return self.agent.footing.level, other or 0
 
     @property
     def characters(self) -> list[CharacterState]:
@@ -161,8 +166,13 @@ def require_able(character: Face) -> None:
 
 def why_unable(character: Face) -> str:
     """Says why a character's player cannot roll for it now, or nothing if they can."""
-    if character.id not in those_down(state_of(character.campaign_id)):
+    state = state_of(character.campaign_id)
+    if character.id not in those_out(state):
         return ""
+    health, who = state[health_slice], state[roster_slice][character.id]
+    if not health.is_down(who) and (condition := health.figure(who).stopped_by):
+        message = _("%(name)s cannot act (%(condition)s). Only the GM can roll for them.")
+        return message % {"name": character.name, "condition": name_of(condition)}
     message = _("%(name)s is down and cannot act. Only the GM can roll for them.")
     return message % {"name": character.name}
 
@@ -173,13 +183,40 @@ def checked(by: Member, terms: Terms) -> Terms:
     check_visibility(by, terms.visibility)
     if not by.is_gm:
         _refuse_the_gms_numbers(terms)
-    skill_or_refuse(campaign, terms.skill)
+    tested_or_refuse(campaign, terms.skill)
+    check_option_and_modifier(rule, terms.option, terms.modifier)
     specialty = clean_line(
         terms.specialty, field="specialty", label=_("Specialty"), limit=SPECIALTY_LIMIT
     )
     terms = _opposed(by, rule, terms) if rule.is_opposed else _solo(rule, terms)
     marginal = terms.marginal if rule.allows_marginal else None
     return replace(terms, specialty=specialty, marginal=marginal)
+
+
+def rolled_pools(rules: Rules) -> dict[str, Skill]:
+    """The pools that are tested as a skill is."""
+    pools = (pool for pool in rules.game.pools if pool.rolled)
+    return {pool.key: Skill.named(pool.key, *pool.name.pair) for pool in pools}
+
+
+def tested_or_refuse(campaign: Campaign, key: str, field: str = "skill") -> Skill:
+    return rolled_pools(campaign.rules).get(key) or skill_or_refuse(campaign, key, field)
+
+
+def tested_in(roster: Roster, key: str) -> Skill:
+    return rolled_pools(roster.rules).get(key) or roster.skill(key)
+
+
+def check_option_and_modifier(rule: Rule, option: str, modifier: int) -> None:
+    if option and not rule.test.options:
+        raise Invalid(_("This test has no options."), "option")
+    if option and option not in rule.test.options:
+        keys = get_text_list([f"“{each}”" for each in rule.test.options], _("and"))
+        raise Invalid(_("This test's options are: %(keys)s.") % {"keys": keys}, "option")
+    if modifier and not rule.test.modifiers:
+        raise Invalid(_("This test takes no modifier."), "modifier")
+    if modifier:
+        clean_number(modifier, field="modifier", label=_("Modifier"), allowed=rule.modifiers)
 
 
 def check_visibility(by: Member, visibility: str) -> None:
@@ -224,28 +261,48 @@ def _opposed(by: Member, rule: Rule, terms: Terms) -> Terms:
         message = _("Everyone hears of a blind roll, and so would the unaware player.")
         raise Invalid(message, "visibility")
     key = terms.reactor_skill or _opposing_skill(by, terms.skill, reactor)
-    skill_or_refuse(by.campaign, key, "reactor_skill")
+    tested_or_refuse(by.campaign, key, "reactor_skill")
     return replace(terms, reactor_skill=key)
 
 
 def _opposing_skill(by: Member, key: str, reactor: CharacterState) -> str:
     """The reactor's best natural defence, or the same skill where there is none."""
-    natural = skills_of(by.campaign)[key].opposed_by or (key,)
+    natural = tested_or_refuse(by.campaign, key).opposed_by or (key,)
     # Told to a player, an NPC's better defence would say something of its levels.
     return max(natural, key=reactor.level) if by.is_gm or not reactor.is_npc else natural[0]
 
 
+def matchup_now(campaign_id: UUID, terms: Terms, agent_id: UUID) -> Matchup:
+    return matchup(as_they_stand(state_of(campaign_id)), terms, agent_id)
+
+
 def matchup(roster: Roster, terms: Terms, agent_id: UUID) -> Matchup:
-    agent, reactor = roster[agent_id], None
+    """`roster` comes from `as_they_stand`, or pools and conditions will not count."""
+    rule, agent, reactor = rule_in(roster, terms.test), roster[agent_id], None
     if terms.reactor_id == agent_id:
         raise Invalid(_("%(name)s cannot be on both sides.") % {"name": agent.name}, "reactor")
+    figure, key = agent.figure, terms.skill
+    if terms.needs_specialty and not _has_specialty(agent, terms):
+        figure = replace(figure, levels={**figure.levels, key: 0})
+    # An obstacle outlives an option that the game has since lost.
+    option = terms.option if terms.option in rule.test.options else ""
+    own = figure.footing(rule, key, option=option, modifier=terms.modifier, bonus=terms.bonus)
+    first = Contender(agent, tested_in(roster, key), figure.number(key), terms.bonus, own)
     if terms.reactor_id:
-        other, key = roster[terms.reactor_id], terms.reactor_skill
-        reactor = Contender(other, roster.skill(key), other.level(key), terms.reactor_bonus)
-    lacks_it = terms.needs_specialty and not _has_specialty(agent, terms)
-    level = 0 if lacks_it else agent.level(terms.skill)
-    first = Contender(agent, roster.skill(terms.skill), level, terms.bonus)
+        other, key, bonus = roster[terms.reactor_id], terms.reactor_skill, terms.reactor_bonus
+        footing = other.figure.footing(rule, key, bonus=bonus)
+        reactor = Contender(other, tested_in(roster, key), other.figure.number(key), bonus, footing)
     return Matchup(terms, first, reactor, roster)
+
+
+def chances_for(
+    figure: Figure, rule: Rule, skill: str, option: str = "", modifier: int = 0
+) -> list[tuple[int, Fraction | None]]:
+    """Each usual difficulty, with the chance that this character passes it."""
+    own = figure.footing(rule, skill, option=option, modifier=modifier)
+    usual = tuple(rule.usual_difficulties)
+    chances = chance_table(rule_for(rule, own), (own.level,), usual)[own.level]
+    return list(zip(usual, chances, strict=True))
 
 
 def _has_specialty(character: CharacterState, terms: Terms) -> bool:

@@ -19,7 +19,9 @@ from campaigns.games.formulas.tree import (
     Operation,
     walk,
 )
+from campaigns.games.names import SPELLINGS
 from campaigns.lib.refusals import Invalid
+from campaigns.models import Campaign
 from characters.models import Character
 from characters.sheets.catalogue import skills_of
 from characters.sheets.notation import read_formula as read_formula
@@ -27,6 +29,7 @@ from characters.sheets.notation import refusing_faults
 from rolls.checks import throwing
 from rolls.checks.kinds.expression import MatchFacts, SkillLevel, TermFacts
 from rolls.checks.kinds.roll import SideFacts
+from rolls.checks.state import figure_now
 from rolls.checks.throwing import Entered
 
 _SYMBOLS = re.compile(r"(?P<label>\[.*?\])|(?P<between>(?<=[0-9)\]])[-+*/])|-")
@@ -38,16 +41,16 @@ def roll_formula(
     roller: Character | None = None,
     dice: Entered | None = None,
     field: str = "expression",
+    level: int = 0,
 ) -> list[SideFacts]:
     """`side` once it has rolled, for each repeat. Skills are the roller's; an NPC's are sealed."""
     written: dict[str, Any] = {}
-    levels = levels_for(formula, roller, field)
+    levels = levels_for(formula, roller, field, level)
     if roller and levels:
-        skills = skills_of(roller.campaign)
         written["is_concealed"] = roller.is_npc
         written["levels"] = [
-            SkillLevel(names=list(skills[key].name.pair), level=level)
-            for key, level in levels.items()
+            SkillLevel(names=list(names_of(roller.campaign, key)), level=number)
+            for key, number in levels.items()
         ]
     with refusing_faults(str(formula), field):
         target = formulas.describe(formula, levels).target
@@ -60,11 +63,17 @@ def roll_formula(
 
 
 def levels_for(
-    formula: Formula, roller: Character | None, field: str = "expression"
+    formula: Formula, roller: Character | None, field: str = "expression", level: int = 0
 ) -> dict[str, int]:
     if formula.names and not roller:
         raise Invalid(_("This names a skill, but no character rolls. Type its level."), field)
-    return {key: roller.level(key) for key in formula.names if roller}
+    return figure_now(roller).numbers_in(formula, level) if roller and formula.names else {}
+
+
+def names_of(campaign: Campaign, key: str) -> tuple[str, str]:
+    """The Portuguese and English names of anything that a formula names."""
+    skill = skills_of(campaign).get(key)
+    return skill.name.pair if skill else SPELLINGS.get(key) or campaign.rules.label(key)
 
 
 def _results(formula: Formula, levels: Values, dice: Entered | None) -> tuple[Result, ...]:

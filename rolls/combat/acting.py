@@ -1,11 +1,11 @@
-"""An attack with a weapon, by a player or the GM. Its difficulty is always the GM's.
+"""An attack with a weapon, by a player or the GM. A player never chooses its difficulty.
 
-A player's first attack of their turn rolls at once against the fight's standing difficulty. Any
-other waits for the GM, and has no tests until then.
+A player's first attack of their turn rolls at once, against its target's defence or the fight's
+standing difficulty. Any other waits for the GM, and has no tests until then.
 """
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -20,7 +20,6 @@ from campaigns.models import Campaign, Member
 from characters.gear.items import carried_by, spend_on_an_attack
 from characters.models import Character, Item, Status
 from characters.sheets.catalogue import skill_or_refuse, skills_of
-from characters.sheets.state import roster_of
 from rolls import log
 from rolls.checks.rolling import AGENT, hands_for
 from rolls.checks.terms import (
@@ -29,7 +28,7 @@ from rolls.checks.terms import (
     check_visibility,
     checked,
     in_play,
-    matchup,
+    matchup_now,
     own_character,
     why_unable,
 )
@@ -37,6 +36,7 @@ from rolls.checks.throwing import Entered
 from rolls.combat.attacks import Shot, allow_shot, usual_skill, visibility_for
 from rolls.combat.borrowing import in_force
 from rolls.combat.calling_off import call_off, has_a_target
+from rolls.combat.defence import against_defence, has_defence
 from rolls.combat.meeting import meet
 from rolls.combat.models import (
     Prop,
@@ -70,7 +70,7 @@ class Aim:
 class Ruling:
     """What only the GM says of an attack."""
 
-    difficulty: int | None = None  # None: the standing one, or else the last
+    difficulty: int | None = None  # None: the targets' defence, the standing one, or else the last
     opposed: bool = False  # each target rolls a defence instead
     defence: str = ""
     visibility: str = ""
@@ -122,7 +122,8 @@ def _attack(
         shot = Shot(distance=aim.distance, weapon_range=reach, overruled=ruling.overruled)
         allow_shot(by, attacker, shot, secret=attacker.hidden or visibility != Visibility.PUBLIC)
     turn_round = _round_of_turn(by, attacker)
-    standing = None if by.is_gm else _standing_difficulty(attacker, turn_round)
+    is_at_once = not by.is_gm and _is_first_of_its_turn(attacker, turn_round)
+    is_at_once = is_at_once and _has_a_difficulty(attacker, is_at_people=bool(characters))
     attack = campaign.attacks.create(
         attacker=attacker,
         scene_id=place.scene_id,
@@ -136,7 +137,7 @@ def _attack(
         note=log.clean_note(aim.note),
         needs_sight=is_ranged and not ruling.overruled,
         distance=aim.distance,
-        waits=not by.is_gm and standing is None,
+        waits=not (by.is_gm or is_at_once),
     )
     for character in characters:
         attack.targets.create(character=character)
@@ -147,7 +148,7 @@ def _attack(
     if by.is_gm:
         return Attacked(attack, _go_ahead(by, attack, ruling, dice))
     if not attack.waits:
-        return Attacked(attack, _roll(by, _solo_test(by, attack, standing), dice))
+        return Attacked(attack, _roll(by, _solo_test(by, attack, None), dice))
     if dice is not None:
         raise Invalid(_("The GM has yet to set the difficulty. Send it without dice."), "dice")
     if waiting_attacks(campaign).filter(attacker=attacker).count() > MAX_WAITING:
@@ -219,33 +220,40 @@ def _round_of_turn(by: Member, attacker: Character) -> int | None:
     return order.current_round if str(attacker.id) in order.acting else None
 
 
-def _standing_difficulty(attacker: Character, turn_round: int | None) -> int | None:
-    campaign = attacker.campaign
-    if turn_round is None or campaign.attacks.filter(attacker=attacker, round=turn_round).exists():
-        return None
-    return fight_of(campaign, attacker.apart_in).difficulty
+def _is_first_of_its_turn(attacker: Character, turn_round: int | None) -> bool:
+    made = attacker.campaign.attacks.filter(attacker=attacker, round=turn_round)
+    return turn_round is not None and not made.exists()
+
+
+def _has_a_difficulty(attacker: Character, *, is_at_people: bool) -> bool:
+    if is_at_people and has_defence(attacker.campaign.rules):
+        return True
+    return fight_of(attacker.campaign, attacker.apart_in).difficulty is not None
 
 
 def rolls_at_once(attacker: Character, by: Member) -> bool:
-    return by.is_gm or _standing_difficulty(attacker, _round_of_turn(by, attacker)) is not None
+    return by.is_gm or (
+        _is_first_of_its_turn(attacker, _round_of_turn(by, attacker))
+        and _has_a_difficulty(attacker, is_at_people=True)
+    )
 
 
 def likely_difficulty(campaign: Campaign, stage_id: UUID | None) -> int:
-    """For an attack that the GM sends without naming one."""
-    known = fight_of(campaign, stage_id).difficulty, surroundings_of(campaign).attack_difficulty
-    return next((each for each in known if each is not None), campaign.rules.middling_difficulty)
+    """For an attack that is sent without one."""
+    if (standing := fight_of(campaign, stage_id).difficulty) is not None:
+        return standing
+    last = surroundings_of(campaign).attack_difficulty
+    return campaign.rules.middling_difficulty if last is None else last
 
 
 def _go_ahead(by: Member, attack: Attack, ruling: Ruling, dice: Entered | None) -> list[Entry]:
     if ruling.opposed or not by.campaign.rules.solo:
         return _ask_for_defences(by, attack, ruling, dice)
-    difficulty = ruling.difficulty
-    if difficulty is None:
-        difficulty = likely_difficulty(by.campaign, attack.attacker.apart_in)
-    test = _solo_test(by, attack, difficulty)
-    scene = surroundings_of(by.campaign)
-    scene.attack_difficulty = test.difficulty
-    scene.save()
+    test = _solo_test(by, attack, ruling.difficulty)
+    if ruling.difficulty is not None or not has_defence(by.campaign.rules):
+        scene = surroundings_of(by.campaign)
+        scene.attack_difficulty = test.difficulty
+        scene.save()
     player = attack.attacker.player
     if not (attack.waits and player and dice is None) or why_unable(
         in_play(by, attack.attacker_id).face
@@ -259,15 +267,25 @@ def _go_ahead(by: Member, attack: Attack, ruling: Ruling, dice: Entered | None) 
 
 
 def _solo_test(by: Member, attack: Attack, difficulty: int | None) -> Obstacle:
-    rule = by.campaign.rules.main
+    """With no difficulty it is against the targets' defence, where they have one."""
+    campaign = by.campaign
     terms = Terms(
-        test=rule.key, skill=attack.skill, difficulty=difficulty, visibility=attack.visibility
+        test=campaign.rules.main.key,
+        skill=attack.skill,
+        difficulty=difficulty,
+        visibility=attack.visibility,
     )
+    if difficulty is None and has_defence(campaign.rules):
+        ids = attack.targets.values_list("character", flat=True)
+        terms = against_defence(campaign.id, terms, ids)
+    if terms.difficulty is None:
+        terms = replace(terms, difficulty=likely_difficulty(campaign, attack.attacker.apart_in))
     return _test(by, attack, terms)
 
 
 def _test(by: Member, attack: Attack, terms: Terms) -> Obstacle:
-    fields = asdict(checked(by, terms))
+    """The server decides what is concealed, so that is no part of what the seat asks for."""
+    fields = asdict(checked(by, replace(terms, concealed=None))) | {"concealed": terms.concealed}
     return by.campaign.obstacles.create(
         attack=attack, mission_id=by.campaign.mission_id, scene_id=attack.scene_id, **fields
     )
@@ -275,7 +293,7 @@ def _test(by: Member, attack: Attack, terms: Terms) -> Obstacle:
 
 def _roll(by: Member, test: Obstacle, dice: Entered | None) -> list[Entry]:
     assert test.attack
-    match = matchup(roster_of(by.campaign_id), test.terms, test.attack.attacker_id)
+    match = matchup_now(by.campaign_id, test.terms, test.attack.attacker_id)
     hands = hands_for(by, match, dice, None if by.is_gm else [AGENT])
     return [
         attempts.record(by, test.state, match, hands, note=test.attack.note, attack=test.attack)[0]

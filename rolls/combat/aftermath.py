@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from characters.models import Character, Status
 from characters.sheets.vitality import max_hit_points
 from rolls.combat.kinds.death import Death
-from rolls.combat.models import Harm, vitals_of
+from rolls.combat.models import Harm, harms_to, vitals_of
 from rolls.combat.settling import HITS
 from rolls.log.gate import VOID
 from rolls.models import Entry
@@ -33,7 +33,7 @@ def aftermath_of(test: Obstacle, attack: Attack) -> Aftermath:
 
 def _fall_caused_by(wound: Harm, character: Character) -> list[Entry]:
     """Returns the dying roll and the death of someone who would be standing but for this wound."""
-    harms = list(character.harms.select_related("entry").order_by("entry__position"))
+    harms = list(harms_to(character).select_related("entry"))
     last = harms[-1].entry
     is_confirmed = last.kind == Death.key and not last.rulings.filter(kind=VOID).exists()
     death = harms.pop() if is_confirmed and character.status == Status.DEAD else None

@@ -13,7 +13,7 @@ from campaigns.models import Member
 from campaigns.slices import slice_of
 from campaigns.web.rest import CAMPAIGN, REFUSALS, Body, SeatAuth, json_once, seat
 from characters.sheets.state import roster_of
-from rolls.combat import acting, attack_api, turns
+from rolls.combat import acting, attack_api, sheet_api, turns
 from rolls.combat.battle import Battle, Fighter, battle_of
 from rolls.combat.choosing import require_there, scene_of_the_fight, scene_of_the_round
 from rolls.combat.models import fight_of
@@ -24,6 +24,7 @@ from rolls.obstacles.schemas import Faces, Number, RoundOut
 
 router = Router(auth=SeatAuth(), tags=["fights"])
 router.add_router("", attack_api.router)
+router.add_router("", sheet_api.router)
 Ids = Annotated[list[UUID], Field(max_length=1000)]
 
 

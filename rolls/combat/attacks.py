@@ -12,8 +12,7 @@ from campaigns.lib.refusals import Invalid
 from campaigns.models import Campaign, Member
 from characters.models import Character
 from characters.sheets.catalogue import skills_of
-from characters.sheets.state import roster_of
-from rolls.checks.terms import Terms, character_in_play, matchup
+from rolls.checks.terms import Terms, character_in_play, matchup_now
 from rolls.combat.borrowing import require_rule
 from rolls.combat.kinds.fight import FightEvent
 from rolls.combat.meeting import meet
@@ -70,9 +69,7 @@ def _attack(
     test.attack.targets.create(character=target)
     test.save()
     if shot:
-        is_public = (
-            matchup(roster_of(by.campaign_id), test.terms, attacker.id).visibility == "public"
-        )
+        is_public = matchup_now(by.campaign_id, test.terms, attacker.id).visibility == "public"
         require_rule(by.campaign, "visibility")
         allow_shot(by, attacker, shot, secret=attacker.hidden or not is_public)
         test.attack.needs_sight, test.attack.distance = not shot.overruled, shot.distance

@@ -12,6 +12,7 @@ from campaigns.models import Member, Seat
 from campaigns.slices import State, state_of
 from campaigns.state import campaign_slice
 from characters.models import Status
+from characters.sheets.catalogue import in_viewer_language, name_of
 from characters.sheets.likeness import likeness
 from characters.sheets.state import CharacterState, Face, Roster, roster_slice
 from rolls.checks.state import Health, health_as_in, health_slice
@@ -30,12 +31,28 @@ from rolls.combat.state import (
 from rolls.log.clocks import ClockState, clocks_slice
 from rolls.log.state import scenes_slice
 from rolls.rules.dying import Fate, dying_odds
+from rolls.rules.pools import lasting
 from rolls.rules.turn_order import Order
-from rolls.rules.visibility import Condition
+from rolls.rules.visibility import BLIND, Condition
+
+
+class PoolState(NamedTuple):
+    key: str
+    name: str
+    now: int
+    max: int
+
+
+class Tag(NamedTuple):
+    """A condition that a character is under."""
+
+    key: str
+    name: str
+    rounds: int | None  # left; None is until it is removed
 
 
 class Fighter(NamedTuple):
-    """A character's wounds. None stands for a number that the viewer may not know."""
+    """A character's pools and conditions. None stands for a number that the viewer may not know."""
 
     character: Face
     hit_points: int | None
@@ -43,6 +60,10 @@ class Fighter(NamedTuple):
     state: str  # "", "down", "dying", "doomed", "unconscious" or "fallen"
     wakes: str
     blind: bool
+    pools: tuple[PoolState, ...]  # besides hit points; only a GM gets an NPC's
+    conditions: tuple[Tag, ...]
+    can_act: bool
+    has_powers: bool
 
     @property
     def state_name(self) -> str:
@@ -113,14 +134,29 @@ class Wounds:
     def _fighter(self, character: CharacterState) -> Fighter:
         vitals, state = self._health.of(character), self._state(character)
         is_open = state != "fallen" and (self.is_for_gm or vitals.shown or not character.is_npc)
+        knows_its_sheet, game = self.is_for_gm or not character.is_npc, self._roster.rules
+        conditions = lasting(vitals.conditions)
         return Fighter(
             character.face,
             hit_points=self._health.hit_points(character) if is_open else None,
             maximum=character.max_hit_points if is_open else None,
             state=state,
             wakes=wording.wakes(vitals.fate, vitals.wakes_in) if state == "unconscious" else "",
-            blind=vitals.blind and self.rules.visibility,
+            blind=BLIND in conditions and self.rules.visibility,
+            pools=self._pools(character) if is_open and knows_its_sheet else (),
+            conditions=tuple(
+                Tag(key, in_viewer_language(*wording.condition_names(game, key)), rounds)
+                for key, rounds in conditions.items()
+            ),
+            has_powers=knows_its_sheet and bool(character.figure.powers),
+            can_act=not (state or self._health.is_out(character)),
         )
+
+    def _pools(self, character: CharacterState) -> tuple[PoolState, ...]:
+        """A pool that this character has none of, such as a soldier's mana, is left out."""
+        figure, pools = self._health.figure(character), self._roster.rules.game.pools
+        states = (PoolState(each.key, name_of(each), *figure.pool(each.key)) for each in pools)
+        return tuple(each for each in states if each.max)
 
     def _state(self, character: CharacterState) -> str:
         if character.status == Status.DEAD:

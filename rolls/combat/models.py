@@ -6,6 +6,7 @@ from uuid import UUID
 from django.db import models
 from django.db.models import Q
 
+from campaigns.games.names import HIT_POINTS
 from campaigns.lib.clock import MomentField
 from campaigns.lib.records import Record
 from campaigns.models import NAME_LIMIT, Campaign
@@ -13,9 +14,11 @@ from characters.models import Character
 from characters.sheets.vitality import max_hit_points
 from rolls.models import Entry, Scene
 from rolls.obstacles.models import Attack, Obstacle
+from rolls.rules.dying import Change
 from rolls.rules.initiative import Initiative
+from rolls.rules.pools import lasting
 from rolls.rules.scenery import Build, as_made
-from rolls.rules.visibility import Condition
+from rolls.rules.visibility import BLIND, Condition
 
 
 class Surroundings(Record):
@@ -46,12 +49,13 @@ class Surroundings(Record):
 
 
 class Vitals(Record):
-    """A character with no row is unhurt."""
+    """A character's pools and conditions. One with no row is as its sheet has it."""
 
     character = models.OneToOneField(Character, models.CASCADE, related_name="vitals")
     lost = models.PositiveIntegerField(default=0, help_text="Hit points below the maximum.")
     shown = models.BooleanField(default=False, help_text="Players see this NPC's hit points.")
-    blind = models.BooleanField(default=False)
+    pools = models.JSONField(default=dict, help_text="How far each other pool is from its start.")
+    conditions = models.JSONField(default=dict, help_text="The rounds left of each, or null.")
     fate = models.CharField(max_length=10, blank=True, help_text="What the dying roll gave.")
     fate_entry = models.ForeignKey(Entry, models.SET_NULL, null=True, related_name="+")
     wakes_in = models.PositiveSmallIntegerField(default=0, help_text="Rounds, or else hours.")
@@ -74,6 +78,10 @@ class Vitals(Record):
     @property
     def is_open_to_players(self) -> bool:
         return self.shown or not self.character.is_npc
+
+    @property
+    def blind(self) -> bool:
+        return BLIND in lasting(self.conditions)
 
     def forget_fate(self) -> None:
         self.fate, self.fate_entry, self.wakes_in = "", None, 0
@@ -178,7 +186,9 @@ class Harm(Record):
     prop = models.ForeignKey(Prop, models.CASCADE, null=True, related_name="harms")
     # The attack's test that it answered, which offers its damage again after Undo.
     hit = models.ForeignKey(Obstacle, models.SET_NULL, null=True, default=None, related_name="+")
+    key = models.CharField(max_length=80, default=HIT_POINTS, help_text="A pool, or a condition.")
     change = models.CharField(max_length=10)
+    condition_before = models.JSONField(default=dict, help_text="Its part of `Vitals.conditions`.")
     amount = models.PositiveIntegerField(default=0)
     fate_before = models.CharField(max_length=10, blank=True)
     fate_entry_before = models.ForeignKey(
@@ -228,3 +238,9 @@ def combatants_on(campaign: Campaign, stage_id: UUID | None) -> "models.QuerySet
 def vitals_of(character: Character) -> Vitals:
     """Gives the stored row, or a new one. Use `select_related("vitals")` for many characters."""
     return getattr(character, "vitals", None) or Vitals(character=character)
+
+
+def harms_to(character: Character, pool: str = HIT_POINTS) -> "models.QuerySet[Harm]":
+    """What can still be undone of one pool, oldest first."""
+    harms = character.harms.filter(key=pool).exclude(change=Change.CONDITION)
+    return harms.order_by("entry__position", "change")  # One entry's damage precedes its healing.

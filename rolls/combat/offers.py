@@ -11,6 +11,7 @@ from characters.sheets.item_designs import ItemDesign, numbers_in_words
 from characters.sheets.state import Face
 from rolls.combat import acting
 from rolls.combat.battle import Battle, Fighter
+from rolls.combat.defence import has_defence
 from rolls.combat.sight import why_not_in_reach
 from rolls.combat.state import PropState
 from rolls.obstacles.models import AttackTarget
@@ -40,7 +41,7 @@ class AttackOffer:
     weapons: list[WeaponOffer]
     targets: list[TargetOffer]  # the likeliest first, and objects last
     rolls_at_once: bool  # or else it will wait for the GM
-    difficulty: int | None  # that it will have, unless the GM names another
+    difficulty: int | None  # unless the GM names another; None if it waits or is a defence
 
     @property
     def ready(self) -> WeaponOffer | None:
@@ -80,7 +81,7 @@ def offer_for(member: Member, battle: Battle, attacker: Character) -> AttackOffe
         ],
         targets_for(battle, attacker),
         rolls_at_once=at_once,
-        difficulty=difficulty if at_once else None,
+        difficulty=difficulty if at_once and not has_defence(campaign.rules) else None,
     )
 
 

@@ -29,7 +29,7 @@ def places_of(rows: Iterable[CombatantState], roster: Roster, health: Health) ->
         Place(
             str(row.character_id),
             hidden=who.hidden,
-            standing=who.status == Status.APPROVED and not health.is_down(who),
+            standing=who.status == Status.APPROVED and not health.is_out(who),
             group=row.group,
             owed=row.owed,
             missed=row.missed,

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
+from campaigns.games.figures import Figure
 from campaigns.lib.refusals import Conflict, Invalid
 from campaigns.missions import mission_closing
 from campaigns.models import Campaign, Member, Mission
@@ -14,18 +15,22 @@ from campaigns.slices import state_of
 from characters.gear.items import Change, gear_changed
 from characters.models import Character
 from characters.sheets.catalogue import skills_of
+from characters.sheets.in_play import figure_wanted
 from characters.sheets.npcs import npc_hidden, npc_retired, npc_revealed
+from characters.sheets.state import roster_slice
 from rolls import log
 from rolls.checks import signals
-from rolls.combat import dying, turns
+from rolls.checks.state import health_as_in, health_slice
+from rolls.combat import conditions, dying, pools, powers, turns
 from rolls.combat.aftermath import aftermath_of
 from rolls.combat.battle import wounds_in
 from rolls.combat.calling_off import call_off, has_a_target, unrolled_attacks
 from rolls.combat.kinds.gear import Gear
-from rolls.combat.models import Combatant, Fight, Harm, Surroundings, Vitals, vitals_of
+from rolls.combat.models import Combatant, Fight, Surroundings, vitals_of
 from rolls.combat.state import order_slice
+from rolls.log.kind import Seen
 from rolls.log.places import on_stage
-from rolls.models import Visibility
+from rolls.models import Entry, Visibility
 from rolls.obstacles.models import Attempt, Obstacle
 from rolls.obstacles.rulings import Aftermath
 from rolls.rules.visibility import Condition
@@ -34,6 +39,7 @@ from rolls.rules.visibility import Condition
 @receiver(signals.round_began)
 def count_the_round(by: Member, stage_id: UUID | None, **signal: Any) -> None:
     dying.count_a_round(by, stage_id)
+    conditions.count_rounds(by.campaign, stage_id, 1)
     turns.begin_round(by.campaign, stage_id)
 
 
@@ -41,6 +47,22 @@ def count_the_round(by: Member, stage_id: UUID | None, **signal: Any) -> None:
 def find_the_damage(attempt: Attempt, **signal: Any) -> Aftermath | None:
     test = attempt.obstacle
     return aftermath_of(test, test.attack) if test.attack else None
+
+
+@receiver(figure_wanted)
+def add_what_has_happened(
+    viewer: Member, character: Character, figure: Figure, **signal: Any
+) -> Figure:
+    state = state_of(character.campaign_id)
+    health = health_as_in(state[roster_slice].seen_by(viewer.seat), state[health_slice])
+    return health.applied_to(figure, character.id)
+
+
+@receiver(signals.entry_judged)
+def keep_a_power_whole(
+    by: Member, entry: Entry, seen: Seen, passes: bool | None, **signal: Any
+) -> None:
+    powers.follow_the_ruling(by, entry, seen, passes)
 
 
 @receiver(signals.attempt_voided)
@@ -120,9 +142,7 @@ def stand_down(mission: Mission, **signal: Any) -> None:
         call_off(attack)
     Surroundings.objects.filter(campaign=campaign).update(condition=Condition.NORMAL)
     campaign.props.filter(hidden=False).delete()
-    squad = campaign.characters.exclude(player=None)
-    Harm.objects.filter(character__in=squad).delete()
-    Vitals.objects.filter(character__in=squad).update(lost=0, fate="", fate_entry=None, wakes_in=0)
+    pools.recover_after_a_mission(campaign)
 
 
 def _refuse_an_open_fate(campaign: Campaign, mission: Mission) -> None:

@@ -14,14 +14,15 @@ from characters.models import Character
 from rolls.checks.terms import character_in_play
 from rolls.combat.borrowing import in_force, require_rule
 from rolls.combat.calling_off import call_off, unrolled_attacks
-from rolls.combat.kinds.fight import FightEvent, fighter
+from rolls.combat.effects import Effects
+from rolls.combat.kinds.fight import FightEvent
 from rolls.combat.models import Surroundings, surroundings_of, vitals_of
 from rolls.combat.state import surroundings_slice
 from rolls.combat.wording import CONDITION_NAMES
 from rolls.log.places import current_stage, scene_on
 from rolls.log.state import scenes_slice
 from rolls.models import Scene
-from rolls.rules.visibility import Condition, Hindrance, hindrance
+from rolls.rules.visibility import BLIND, Condition, Hindrance, hindrance
 
 DISTANCES = range(10_000)
 
@@ -39,7 +40,7 @@ def set_condition(*, by: Member, condition: str) -> None:
         surroundings.condition = str(condition)
         surroundings.save()
         FightEvent(event="condition", condition=surroundings.condition).write(by)
-        _call_off_blind_shots(campaign)
+        call_off_blind_shots(campaign)
 
 
 def _scene_with_its_light(campaign: Campaign, stage_id: UUID | None) -> UUID | None:
@@ -56,16 +57,15 @@ def keep_own_light(scene: Scene) -> None:
 def set_blind(*, by: Member, character_id: UUID, blind: bool) -> None:
     require_gm(by)
     require_rule(by.campaign, "visibility")
-    vitals = vitals_of(character_in_play(by, character_id))
-    if vitals.blind != blind:
-        vitals.blind = blind
-        vitals.save()
-        sides = [fighter(vitals.character)]
-        FightEvent(event="blinded" if blind else "sees", sides=sides).write(by)
-        _call_off_blind_shots(by.campaign)
+    character = character_in_play(by, character_id)
+    if vitals_of(character).blind != blind:
+        effects = Effects()
+        effects.set_condition(character, BLIND, on=blind)
+        effects.write(by, character, house=in_force(by.campaign).are_house_rules)
+        call_off_blind_shots(by.campaign)
 
 
-def _call_off_blind_shots(campaign: Campaign) -> None:
+def call_off_blind_shots(campaign: Campaign) -> None:
     for attack in unrolled_attacks(campaign).filter(needs_sight=True):
         if why_not_in_reach(attack.attacker, attack.distance, None):
             call_off(attack)

@@ -25,8 +25,8 @@ from characters.sheets.state import roster_of
 from rolls.checks import signals, throwing
 from rolls.checks.kinds.roll import SideFacts
 from rolls.checks.terms import character_in_play
-from rolls.checks.typed_dice import result_facts
-from rolls.combat import dying
+from rolls.checks.typed_dice import levels_for, result_facts
+from rolls.combat import conditions, dying
 from rolls.combat.battle import stages_fought_on
 from rolls.combat.calling_off import call_off, unrolled_attacks
 from rolls.combat.kinds.fight import FightEvent, Initiative, fighter
@@ -121,8 +121,8 @@ def _initiative_of(
 ) -> dict[str, Any]:
     """The facts of its side. Anything but some d6 and a level also keeps its working."""
     formula, level = character.campaign.rules.initiative, character.level(skill.key) if skill else 0
-    values = {key: level if key == "level" else character.level(key) for key in formula.names}
-    if count := plain_d6(formula):
+    values = levels_for(formula, character, level=level)
+    if count := plain_d6(formula, skill.key if skill else ""):
         throw = Throw(throwing.hand(count, typed).faces, level)
         return {"dice": list(throw.faces), "level": level, "total": throw.total}
     result = throwing.throw_formula(formula, values, typed)
@@ -199,7 +199,8 @@ def previous_turn(*, by: Member, seen: str | None = None) -> None:
     _require_as_seen(order, seen)
     if not order.steps:
         raise Conflict(_("There is no earlier turn to go back to."))
-    order = order.back()
+    round_before, order = order.round, order.back()
+    conditions.count_rounds(by.campaign, stage_id, order.round - round_before)
     set_round(by.campaign_id, stage_id, order.round)
     store_order(by.campaign, stage_id, order)
     dying.take_back_rounds(by, stage_id)

@@ -1,11 +1,12 @@
 """What the states, fates, conditions and blows of a fight are called."""
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext, pgettext_lazy
+from django.utils.translation import gettext_lazy, gettext_noop, ngettext, override, pgettext_lazy
 
+from campaigns.games.playing import Rules
 from rolls.rules.dying import HOURS_A_DAY, Fate
 from rolls.rules.scenery import Blow
-from rolls.rules.visibility import Condition, sight
+from rolls.rules.visibility import BLIND, Condition, sight
 
 STATE_NAMES = {
     "": "",
@@ -69,3 +70,20 @@ def sight_line(condition: Condition, movement: int, *, blind: bool) -> str:
 def unconscious_for(fate: str, duration: int) -> str:
     message = _("Unconscious for %(time)s, then wakes with 1 hit point.")
     return message % {"time": span(fate, duration)}
+
+
+# The conditions that every game has. Any other text can be a plain tag too.
+TAGS = {"in cover": gettext_noop("In cover"), "prone": gettext_noop("Prone")}
+_BUILT_IN = TAGS | {BLIND: gettext_noop("Cannot see")}
+
+
+def in_both_languages(message: str) -> tuple[str, str]:
+    with override("pt-br"):
+        return _(message), message
+
+
+def condition_names(rules: Rules, key: str) -> tuple[str, str]:
+    """The Portuguese and English names of a condition. A typed tag is its own name."""
+    if condition := rules.conditions.get(key):
+        return condition.name.pair
+    return in_both_languages(_BUILT_IN[key]) if key in _BUILT_IN else (key, key)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from campaigns.access import require_gm
 from campaigns.actions import action
-from campaigns.lib.refusals import Conflict, Invalid
+from campaigns.lib.refusals import Invalid
 from campaigns.lib.text import clean_number
 from campaigns.models import Campaign, Member
 from characters.gear.items import armour_of
@@ -21,14 +21,14 @@ from rolls.checks.terms import character_in_play
 from rolls.checks.throwing import Entered
 from rolls.checks.typed_dice import read_formula, roll_formula
 from rolls.combat import settling
-from rolls.combat.borrowing import in_force
+from rolls.combat.effects import change_hit_points
 from rolls.combat.kinds.fight import fighter
 from rolls.combat.kinds.harm import Damage, Healing, HitPoints
-from rolls.combat.models import Harm, Vitals, vitals_of
+from rolls.combat.models import Vitals, vitals_of
 from rolls.log.places import at_scene
 from rolls.models import Entry
 from rolls.obstacles.models import Obstacle
-from rolls.rules.dying import Change, Fate, lost_after
+from rolls.rules.dying import Change
 
 MAX_AMOUNT = 9999
 
@@ -80,9 +80,6 @@ def heal(*, by: Member, character_id: UUID, amount: str, note: str = "") -> Entr
     """Above 0, the unconscious come to."""
     require_gm(by)
     vitals = vitals_of(character_in_play(by, character_id))
-    if in_force(by.campaign).dying and vitals.is_down and vitals.fate == Fate.DEAD:
-        message = _("The dice say that %(name)s is dead. Confirm it, or spare them first.")
-        raise Conflict(message % {"name": vitals.character.name})
     return _change(by, vitals, Change.HEALING, amount, note)
 
 
@@ -115,14 +112,9 @@ def _change(
     rolled, side = roll_amount(text, fighter(character), by.campaign, attacker)
     armour = armour_of(character) if test else 0
     amount = max(rolled - armour, 0)
-    harm = Harm.upon(vitals, change, amount=amount, hit=test)
     before, maximum = vitals.hit_points, max_hit_points(character)
-    vitals.lost = lost_after(vitals.lost, change, amount, maximum)
-    # A fresh wound at 0 or below calls for a fresh dying roll.
-    is_fresh = change == Change.DAMAGE and amount and (before > 0 or vitals.fate != Fate.DEAD)
-    if is_fresh or not vitals.is_down:
-        vitals.forget_fate()
-    vitals.save()
+    harm = change_hit_points(vitals, change, amount)
+    harm.hit = test
     if_any: dict[str, Any] = {"armour": armour} if armour else {}
     harm.entry = (Damage if change == Change.DAMAGE else Healing)(
         sides=[side],

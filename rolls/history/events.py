@@ -15,6 +15,7 @@ from campaigns.models import Member
 from characters.sheets.roster import characters_known_to
 from rolls.checks.kinds.game_test import GameTest
 from rolls.combat.kinds.death import Death
+from rolls.combat.kinds.effect import Effect
 from rolls.combat.kinds.fight import FightEvent, Initiative
 from rolls.combat.kinds.harm import Damage
 from rolls.display.prose import bare_words
@@ -168,6 +169,11 @@ class _Fight:
                     self.causes.setdefault(victim.shown_name, {})[victim.label] = None
                 if content.down:
                     self.fates[victim.shown_name] = _("%(name)s went down.")
+            case Effect():
+                for wound in (each for each in content.shifts if each.is_a_wound):
+                    self.damage[wound.shown_name] -= wound.change
+                    if wound.down:
+                        self.fates[wound.shown_name] = _("%(name)s went down.")
             case Death(sides=[victim, *_others]):
                 self.fates[victim.shown_name] = _("%(name)s died.")
             case FightEvent(event="ended"):

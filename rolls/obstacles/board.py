@@ -14,10 +14,10 @@ from campaigns.models import Member, Seat
 from campaigns.slices import State, state_of
 from characters.models import Status
 from characters.sheets.catalogue import name_of
-from characters.sheets.state import CharacterState, Face, Roster, roster_slice
+from characters.sheets.state import CharacterState, Face, Roster
 from rolls.checks.rolling import AGENT, REACTOR
-from rolls.checks.state import those_down
-from rolls.checks.terms import Matchup, matchup
+from rolls.checks.state import as_they_stand, those_out
+from rolls.checks.terms import Matchup, matchup, tested_in
 from rolls.checks.wording import name_of_test
 from rolls.log.clocks import Clocks, clocks_slice
 from rolls.log.state import Scenes, scenes_slice
@@ -100,7 +100,7 @@ class Board:
     _roster: Roster
     _scenes: Scenes
     _obstacles: Obstacles
-    _down: frozenset[UUID]
+    _out: frozenset[UUID]
     seat: Seat
 
     @property
@@ -122,7 +122,7 @@ class Board:
     def rolls_for(self, character: Face) -> bool:
         """Whether the character is this seat's own, and the seat can roll for it now."""
         is_own = character.player_id == self.seat.id and self.seat.plays
-        return is_own and (self.seat.is_gm or character.id not in self._down)
+        return is_own and (self.seat.is_gm or character.id not in self._out)
 
     def on_stage(self, stage_id: UUID | None) -> "Present":
         """Whom a picker offers. The GM can also call in an NPC who is at the table."""
@@ -191,7 +191,7 @@ class Board:
             title=title,
             has_own_title=bool(obstacle.name or obstacle.attack_id),
             skill_key=key,
-            skill=name_of(self._roster.skill(key)),
+            skill=name_of(tested_in(self._roster, key)),
             brief=brief,
             note=call.note,
             rounds_left=call.rounds_left,
@@ -282,7 +282,9 @@ class Board:
         return self.chance_at(card.id, max(trying, key=lambda who: self._level(who, skill)))
 
     def _level(self, who: Face, skill: str) -> int:
-        return self._roster[who.id].level(skill)
+        figure = self._roster[who.id].figure
+        footing = figure.footing(self._roster.rules.main, skill)
+        return footing.level + dict(footing.numbers).get("base", 0)
 
     def _open_matchup(self, obstacle_id: UUID, agent_id: UUID) -> Matchup | None:
         """Returns None where odds would give a concealed level or difficulty away."""
@@ -300,7 +302,7 @@ class Board:
                 tie.id,
                 tie.entry_id,
                 who.face,
-                obstacle.name or name_of(self._roster.skill(obstacle.terms.skill)),
+                obstacle.name or name_of(tested_in(self._roster, obstacle.terms.skill)),
                 _in_words(obstacle.terms.visibility),
                 is_contest=bool(obstacle.terms.reactor_id),
             )
@@ -315,9 +317,9 @@ def _in_words(visibility: str) -> str:
 
 
 def board_in(state: State, seat: Seat) -> Board:
-    roster = state[roster_slice].seen_by(seat)
+    roster = as_they_stand(state, seat)
     slices = state[clocks_slice], roster, state[scenes_slice], state[obstacles_slice]
-    return state.once(Board, *slices, those_down(state), seat)
+    return state.once(Board, *slices, those_out(state), seat)
 
 
 def board_of(member: Member) -> Board:

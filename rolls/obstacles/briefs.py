@@ -7,11 +7,11 @@ from typing import NamedTuple
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from campaigns.lib.text import signed
+from campaigns.lib.text import as_bonus, signed
 from campaigns.models import Seat
 from characters.sheets.catalogue import name_of
 from characters.sheets.state import CharacterState, Face, Roster
-from rolls.checks.terms import Matchup
+from rolls.checks.terms import Matchup, tested_in
 from rolls.obstacles.values import ObstacleState
 from rolls.rules import odds
 
@@ -63,18 +63,23 @@ def brief(roster: Roster, seat: Seat, obstacle: ObstacleState, named: Naming) ->
     """Says the test in one line. Only a GM reads the reactor's level, and whether it is passive."""
     terms = obstacle.terms
     reactor = roster[terms.reactor_id] if terms.reactor_id else None
-    skill = name_of(roster.skill(terms.skill))
+    skill = name_of(tested_in(roster, terms.skill))
     parts = [f"{skill} ({terms.specialty})" if terms.specialty else skill]
     if terms.bonus:
         parts[0] += f" +{terms.bonus}"
+    if terms.modifier:
+        parts[0] += f" {as_bonus(terms.modifier)}"
+    rule = roster.rules.tests.get(terms.test)
+    if rule and (option := rule.test.options.get(terms.option)):
+        parts.append(option.name.in_language(get_language()))
     if reactor:
         parts.append(_("against %(name)s") % {"name": named(reactor)})
     elif seat.is_gm or not (terms.concealed or obstacle.is_blind):
         parts.append(_("difficulty %(number)d") % {"number": terms.difficulty})
     if reactor and seat.is_gm and not obstacle.has_lost_its_reactor:
-        level = signed(reactor.level(terms.reactor_skill))
+        level = signed(reactor.figure.number(terms.reactor_skill))
         bonus = f" +{terms.reactor_bonus}" if terms.reactor_bonus else ""
-        parts.append(f"{name_of(roster.skill(terms.reactor_skill))} {level}{bonus}")
+        parts.append(f"{name_of(tested_in(roster, terms.reactor_skill))} {level}{bonus}")
         parts.append(_("passive") if terms.passive else _("active"))
     if terms.marginal is not None:
         parts.append(_("a tie passes") if terms.marginal else _("no marginal success"))

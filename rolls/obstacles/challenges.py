@@ -10,11 +10,10 @@ from campaigns.actions import action
 from campaigns.lib.refusals import Conflict
 from campaigns.models import Member
 from campaigns.slices import slice_of
-from characters.sheets.state import roster_of
 from rolls import log
 from rolls.checks import rolling
 from rolls.checks.rolling import AGENT, hands_for
-from rolls.checks.terms import Terms, checked, in_play, matchup, own_in_play
+from rolls.checks.terms import Terms, checked, in_play, matchup_now, own_in_play
 from rolls.checks.throwing import Entered
 from rolls.log.places import beside, current_place
 from rolls.models import Entry
@@ -48,7 +47,7 @@ def challenge(
     if reactor.id in yet_to_react(by, agent.id):
         message = _("%(name)s has yet to answer your last contest.") % {"name": reactor.name}
         raise Conflict(message, "reactor")
-    match = matchup(roster_of(by.campaign_id), terms, agent.id)
+    match = matchup_now(by.campaign_id, terms, agent.id)
     hands = hands_for(by, match, dice, [AGENT])
     with beside(by, [agent.id, reactor.id]):
         test = by.campaign.obstacles.create(

@@ -42,6 +42,8 @@ class TermsForm(forms.Form):
     marginal = forms.NullBooleanField()
     specialty = text(_("Specialty"))
     needs_specialty = forms.BooleanField(required=False)
+    option = text(_("Option"))
+    modifier = number(_("Modifier"))
     name = text(_("Name"))
     gm_notes = text(_("GM's notes"))
 
@@ -55,6 +57,7 @@ def terms_in(data: Data, campaign: Campaign | None = None) -> Terms:
     """The dialog holds both kinds of test, and only the chosen one counts."""
     shared = ("test", "skill", "visibility", "concealed", "specialty", "needs_specialty")
     terms = {name: data[name] for name in shared}
+    terms |= {"option": data["option"], "modifier": data["modifier"] or 0}
     rule = (campaign.rules.tests if campaign else built_in_rules()).get(data["test"])
     if not (rule and rule.is_opposed):
         return Terms(**terms, difficulty=difficulty_in(data), marginal=data["marginal"])

@@ -96,6 +96,8 @@ class Obstacle(Record):
     marginal = models.BooleanField(null=True)
     specialty = models.CharField(max_length=SPECIALTY_LIMIT, blank=True)
     needs_specialty = models.BooleanField(default=False)
+    option = models.CharField(max_length=40, blank=True, default="")
+    modifier = models.SmallIntegerField(default=0)
 
     class Meta:
         ordering = ("created_at",)

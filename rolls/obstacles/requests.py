@@ -21,7 +21,7 @@ from characters.sheets.state import Roster, roster_of
 from rolls import log
 from rolls.checks import signals
 from rolls.checks.rolling import AGENT, REACTOR, hands_for
-from rolls.checks.terms import Matchup, Terms, in_play, matchup, own_in_play, require_able
+from rolls.checks.terms import Matchup, Terms, in_play, matchup_now, own_in_play, require_able
 from rolls.checks.throwing import Entered, Hand
 from rolls.log.places import beside
 from rolls.models import Entry, Visibility
@@ -350,6 +350,6 @@ def ask_again(voided: Attempt) -> None:
 def _matchup(by: Member, obstacle: ObstacleState, character_id: UUID) -> Matchup:
     if obstacle.has_lost_its_reactor:
         raise Invalid(_("The other side of this contest is dead."))
-    match = matchup(roster_of(by.campaign_id), obstacle.terms, character_id)
+    match = matchup_now(by.campaign_id, obstacle.terms, character_id)
     attempts.require_fits_its_place(by.campaign, obstacle, match)
     return match

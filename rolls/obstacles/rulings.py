@@ -87,8 +87,11 @@ def decide_marginal(*, by: Member, entry_id: UUID, granted: bool, note: str = ""
 
 
 @action
-def void(*, by: Member, entry_id: UUID, note: str = "") -> Entry:
-    """A voided attempt never happened: its round is free again, and its lock is gone."""
+def void(*, by: Member, entry_id: UUID, note: str = "", alone: bool = False) -> Entry:
+    """A voided attempt never happened: its round is free again, and its lock is gone.
+
+    The rest of a power's deed goes with the entry, unless it is voided `alone`.
+    """
     entry, seen = _standing(by, entry_id)
     seen.content.undo(by, entry)
     made = log.append(
@@ -99,6 +102,8 @@ def void(*, by: Member, entry_id: UUID, note: str = "") -> Entry:
     if attempt := _attempt_of(entry):
         requests.ask_again(attempt)
         signals.attempt_voided.send(None, attempt=attempt)
+    if not alone:
+        signals.entry_judged.send(None, by=by, entry=entry, seen=seen, passes=None)
     return made
 
 
@@ -176,6 +181,8 @@ def _rule(
     is_a_tie = decision.outcome == GameTest.rule(seen).marginal_outcome
     is_undecided = is_a_tie and decision.marginal is None
     _move_attempt(by, entry, standing=standing, awaits_ruling=is_undecided)
+    passes = standing == Standing.PAST
+    signals.entry_judged.send(None, by=by, entry=entry, seen=seen, passes=passes)
     return made
 
 

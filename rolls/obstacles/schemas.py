@@ -34,6 +34,8 @@ class TermsIn(Body):
     marginal: StrictBool | None = None
     specialty: str = ""
     needs_specialty: StrictBool = False
+    option: str = Field("", description="A key of the test's options, such as advantage.")
+    modifier: Number = 0
 
     def terms(self, test: str) -> Terms:
         reactor = self.reactor
@@ -51,6 +53,8 @@ class TermsIn(Body):
             marginal=self.marginal,
             specialty=self.specialty,
             needs_specialty=self.needs_specialty,
+            option=self.option,
+            modifier=self.modifier,
         )
 
 

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from rolls.combat.views import acting, fighters, fights, scene
+from rolls.combat.views import acting, fighters, fights, playing, scene
 
 app_name = "combat"
 
@@ -14,6 +14,11 @@ _fighter = [
     path("wake/", fighters.wake, name="wake"),
     path("death/", fighters.confirm_death, name="confirm_death"),
     path("act/", acting.act, name="act"),
+    path("play/", playing.play, name="play"),
+    path("pool/", playing.change_pool, name="change_pool"),
+    path("condition/", playing.set_condition, name="set_condition"),
+    path("power/", playing.use_power, name="use_power"),
+    path("treat/", playing.treat, name="treat"),
     path("up/", fights.move_up, name="move_up"),
     path("down/", fights.move_down, name="move_down"),
     path("leave/", fights.leave, name="leave"),
@@ -42,6 +47,7 @@ _campaign: list[URLPattern | URLResolver] = [
     path("fight/hits/<uuid:hit_id>/dismiss/", fights.dismiss_hit, name="dismiss_hit"),
     path("fighters/<uuid:character_id>/", include(_fighter)),
     path("scene/visibility/", scene.condition, name="condition"),
+    path("scene/rest/", playing.rest, name="rest"),
     path("scene/time/", scene.time, name="time"),
     path("scene/objects/new/", scene.new_prop, name="new_prop"),
     path("scene/objects/<uuid:prop_id>/", include(_prop)),

@@ -6,13 +6,20 @@ from typing import Annotated, Any
 from uuid import UUID
 
 from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from ninja import Query, Router, Schema
 
+from campaigns.access import require_gm
+from campaigns.games.figures import Figure, Footing, rule_for
 from campaigns.games.playing import built_in_rules
 from campaigns.lib.refusals import Invalid
 from campaigns.lib.text import clean_number
+from campaigns.models import Member
 from campaigns.web.rest import CAMPAIGN, REFUSALS, SeatAuth, seat
+from characters.sheets.in_play import figure_known_to
+from characters.sheets.roster import characters_known_to
+from rolls.checks.terms import check_option_and_modifier, tested_or_refuse
 from rolls.rules.dying import dying_odds
 from rolls.rules.odds import has_odds, odds
 
@@ -72,24 +79,48 @@ def campaign_odds(
     difficulty: int | None = None,
     agent: int | None = None,
     reactor: int | None = None,
+    character: UUID | None = None,
+    skill: str = "",
+    option: str = "",
+    modifier: int = 0,
 ) -> dict[str, Any]:
-    """Takes `level` and `difficulty` or, against a character, `agent` and `reactor`."""
-    campaign = seat(request).campaign
+    """Takes `level` and `difficulty` or, against a character, `agent` and `reactor`.
+
+    `character` and `skill`, in place of `level` or `agent`, give its odds as it stands.
+    """
+    member = seat(request)
+    campaign = member.campaign
     if not (rule := campaign.rules.tests.get(test)):
         raise Http404
     low, high = campaign.game.any_levels
     levels = range(low, max(high, campaign.rules.sheet.levels_up_to(campaign.cap)[-1]) + 1)
     if rule.is_opposed:
         levels = range(low, levels.stop + rule.bonuses[-1])
-        numbers = _given("agent", agent, levels), _given("reactor", reactor, levels)
+    check_option_and_modifier(rule, option, modifier)
+    name, stated = ("agent", agent) if rule.is_opposed else ("level", level)
+    if character and stated is not None:
+        message = _("Give “character” or “%(name)s”, and not both.") % {"name": name}
+        raise Invalid(message, name)
+    if character:
+        figure, key = _readable(member, character), tested_or_refuse(campaign, skill).key
+        own = figure.footing(rule, key, option=option, modifier=modifier)
     else:
-        numbers = (
-            _given("level", level, levels),
-            _given("difficulty", difficulty, rule.difficulties),
-        )
+        own = Footing(_given(name, stated, levels) + modifier, option=option)
+    if rule.is_opposed:
+        numbers = own.level, _given("reactor", reactor, levels)
+    else:
+        numbers = own.level, _given("difficulty", difficulty, rule.difficulties)
+    rule = rule_for(rule, own)
     if not has_odds(rule, *numbers):
         raise Invalid(_("This test has no odds that can be worked out at these levels."))
     return as_fractions(odds(rule, *numbers))
+
+
+def _readable(member: Member, character_id: UUID) -> Figure:
+    character = get_object_or_404(characters_known_to(member), id=character_id)
+    if character.is_npc:
+        require_gm(member)
+    return figure_known_to(member, character)
 
 
 def _given(name: str, number: int | None, allowed: range) -> int:

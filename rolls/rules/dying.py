@@ -46,6 +46,8 @@ class Change(StrEnum):
     DAMAGE = "damage"
     HEALING = "healing"
     WAKING = "waking"
+    REFILL = "refill"  # of another pool than hit points, which goes back to how it started
+    CONDITION = "condition"
 
 
 def lost_after(lost: int, change: Change, amount: int, maximum: int) -> int:

@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+BLIND = "blind"  # the key of the condition that leaves a character no sight
+
 
 class Condition(StrEnum):
     NORMAL = "normal"

@@ -23,6 +23,7 @@ from rolls.combat import sight, turns
 from rolls.combat.calling_off import call_off, unrolled_attacks
 from rolls.combat.damage import require_no_open_hit
 from rolls.combat.models import Combatant
+from rolls.combat.pools import refill_after_a_scene
 from rolls.log.places import at_scene, place_of
 from rolls.models import Scene
 from rolls.obstacles.models import Call
@@ -138,6 +139,8 @@ def close_scene(*, by: Member, scene_id: UUID, end_fight: bool = False) -> Scene
             elif scene.has_cast:
                 message = _("A fight is under way in “%(name)s”. End it first.")
                 raise Conflict(message % {"name": scene.name}, "end_fight")
+        with at_scene(by.campaign_id, scene.id):
+            refill_after_a_scene(by, scene.id if scene.has_cast else None)
         close(scene)
     return scene
 

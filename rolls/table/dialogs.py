@@ -9,14 +9,16 @@ from campaigns.access import require_player
 from campaigns.models import Member
 from campaigns.web.pages import campaign_form, campaign_page, done, id_in, link, page
 from characters.sheets import npcs
+from characters.sheets.catalogue import name_of
 from characters.sheets.levels import levels_in_words, ranked_skills
 from characters.sheets.roster import own_sheet
 from characters.sheets.short_names import set_short_name
 from characters.sheets.state import roster_of
 from rolls.checks import shortcuts
+from rolls.checks.state import figure_now
+from rolls.checks.terms import chances_for, rolled_pools
 from rolls.obstacles import attempts, obstacles
 from rolls.obstacles.board import board_of
-from rolls.rules.odds import chance_table
 
 
 @campaign_page
@@ -66,13 +68,12 @@ def skills(request: HttpRequest, member: Member) -> HttpResponse:
     able = list(member.campaign.characters.filter(id__in=able_ids))
     chosen = id_in(request.GET, "character")
     character = next((who for who in able if who.id == chosen), next(iter(able), None))
-    own = ranked_skills(roster_of(member.campaign_id), character.id) if character else ()
-    difficulties = tuple(test.usual_difficulties) if test else ()
-    table = chance_table(test, tuple(level for *_skill, level in own), difficulties) if test else {}
-    rows = [
-        (key, name, level, list(zip(difficulties, table.get(level, ()), strict=True)))
-        for key, name, level in own
-    ]
+    rows = []
+    if character:
+        figure, pools = figure_now(character), rolled_pools(member.campaign.rules)
+        tested = ranked_skills(roster_of(member.campaign_id), character.id)
+        tested += tuple((key, name_of(pool), figure.number(key)) for key, pool in pools.items())
+        rows = [(*each, chances_for(figure, test, each[0]) if test else []) for each in tested]
     return page(
         request,
         member,

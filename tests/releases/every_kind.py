@@ -18,6 +18,7 @@ from rolls.checks.free import roll_free
 from rolls.checks.rolling import roll
 from rolls.checks.terms import Terms
 from rolls.combat import attacks, dying, props, sight, turns, wounds
+from rolls.combat.kinds.fight import FightEvent, fighter
 from rolls.log import gate
 from rolls.obstacles import obstacles, requests, rulings
 from tests.releases.narration import narrate
@@ -79,7 +80,7 @@ def _play(game, solo, opposed, skill):
         attacks.attack(by=gm, target_id=target.id, terms=terms, asking=now, shot=shot)
     for character in (hero, guard, spy):
         about = {"by": gm, "character_id": character.id}
-        sight.set_blind(**about, blind=True)
+        FightEvent(event="blinded", sides=[fighter(character)]).write(gm)
         wounds.heal(**about, amount="1d6 bandage")
         wounds.hurt(**about, amount="19", note="Ouch.")
         dying.roll_dying(**about)

@@ -54,6 +54,7 @@ MODELS = {
     "secret": [],
     "code": [],
     "test": [],
+    "key": [],
 }
 # Tried on the routes that search or filter. The scripts hide things under these names.
 PROBES = ["q=sniper", "q=ambush", "q=atencao", "q=catastrophe", "skill=atencao", "skill=medicina",

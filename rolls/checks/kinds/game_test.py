@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Literal, Self
 from uuid import UUID
 
 from django.db.models import Q
-from django.utils.translation import get_language
+from django.utils.translation import get_language, pgettext
 from django.utils.translation import gettext as _
 from pydantic import Field
 
@@ -28,6 +28,7 @@ from rolls.log.summary import Side, Summary, addend
 FROZEN_TEST = "test"
 # Odds are worked out for each pair of these, so there must be few of them.
 _MODIFIERS = range(-200, 201)
+_FROZEN_MODIFIERS = range(-3000, 3001)  # A rolled pool and its conditions go further.
 _MARKS = {Standing.PAST: "check", Standing.LOCKED: "burst"}
 
 
@@ -127,14 +128,18 @@ class GameTest(TableRoll, Decision):
     hidden_targets: list[Name] = Field(default_factory=list, max_length=100)
     attack: Annotated[Id | None, PUBLIC] = None  # whose damage the API can then be asked for
     weapon: Annotated[Name, Unless.HIDDEN, SEARCHED] = ""
+    power: Annotated[SkillNames | None, Unless.CONCEALED, SEARCHED] = None  # that it is rolled for
+    option: Annotated[Key, PUBLIC] = ""
     tie_passes: bool | None = None  # of a roll whose terms no obstacle keeps
     frozen: Annotated[str, PUBLIC, Field(max_length=MAX_TEST_LENGTH)] = ""
 
     @staticmethod
     def rule(seen: Seen) -> Rule:
         """As it stood when the dice fell."""
-        frozen = seen.facts.get("frozen")
-        return thawed(frozen) if frozen else built_in_rules()[seen.kind]
+        if not (frozen := seen.facts.get("frozen")):
+            return built_in_rules()[seen.kind]
+        numbers = (tuple(side.get("numbers", {}).items()) for side in seen.facts["sides"])
+        return thawed(frozen).given(seen.facts.get("option", ""), *numbers)
 
     def test_key(self, seen: Seen) -> str:
         return self.rule(seen).key if self.frozen else seen.kind
@@ -203,7 +208,8 @@ class GameTest(TableRoll, Decision):
     def check(self, seen: Seen) -> None:
         super().check(seen)
         added = (side.modifier if seen.kind == FROZEN_TEST else side.added for side in self.sides)
-        is_sound = all(n in _MODIFIERS for n in (*added, *(side.modifier for side in self.sides)))
+        allowed = _FROZEN_MODIFIERS if self.frozen else _MODIFIERS
+        is_sound = all(n in allowed for n in (*added, *(side.modifier for side in self.sides)))
         is_sound &= seen.kind == FROZEN_TEST or (seen.kind in built_in_rules() and not self.frozen)
         if seen.for_gm or seen.revealed:
             rule = self.rule(seen)
@@ -226,7 +232,7 @@ class GameTest(TableRoll, Decision):
             _side(side, ruled.outcome == won) for side, won in zip(self.sides, winner, strict=True)
         )
         verdict, tone, icon = ruled.in_words(self.sides)
-        lines = [*self._ties(), *ruled._meaning(rule), *self._dice_rules()]
+        lines = [*self._ties(), *ruled._meaning(rule), *self._dice_rules(), *self._sources(rule)]
         if self.is_read_by_its_target:
             verdict, tone, icon = ruled.as_the_target_reads_it(verdict, tone, icon)
             lines = [line for line in lines if line not in (_("A hit."), _("A miss."))]
@@ -249,12 +255,18 @@ class GameTest(TableRoll, Decision):
         )
 
     def _title(self, rule: Rule) -> str:
+        means = in_viewer_language(*self.power) if self.power else self.weapon
         if self.targets:
-            message = (
-                _("%(weapon)s: attack on %(name)s") if self.weapon else _("Attack on %(name)s")
-            )
-            return message % {"weapon": self.weapon, "name": ", ".join(self.targets)}
-        return self.obstacle or wording.name_of_test(rule)
+            message = _("%(weapon)s: attack on %(name)s") if means else _("Attack on %(name)s")
+            return message % {"weapon": means, "name": ", ".join(self.targets)}
+        return means or self.obstacle or wording.name_of_test(rule)
+
+    def _sources(self, rule: Rule) -> Iterator[str]:
+        if self.option:
+            yield in_viewer_language(*rule.test.options[self.option].name.pair)
+        for side in self.sides:
+            if line := side.sources_in_words():
+                yield f"{side.shown_name}: {line}" if rule.is_opposed else line
 
     def _ties(self) -> Iterator[str]:
         typed = max(side.physical_ties for side in self.sides)
@@ -321,6 +333,9 @@ def _side(side: SideFacts, won: bool) -> Side:
     if side.skill:
         numbers = [side.level, side.bonus] if side.bonus else [side.level]
         return side.thrown(side.shown_name, side.skill_name, *numbers, won=won)
+    if side.dice == [] and side.difficulty not in (None, side.total):
+        skill = _("difficulty %(number)d") % {"number": side.difficulty}
+        return Side(pgettext("of a roll", "Target"), skill, total=side.total)
     if not side.dice or side.difficulty is None:
         return Side(_("Difficulty"), total=side.total)
     skill = _("difficulty %(number)d") % {"number": side.difficulty}

@@ -8,6 +8,7 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 from pydantic import Field
 
+from campaigns.lib.text import as_bonus, signed
 from characters.models import Character
 from characters.sheets.catalogue import in_viewer_language
 from characters.sheets.state import Face
@@ -57,6 +58,10 @@ class SideFacts(Who):
     specialty: Annotated[str, PUBLIC, SEARCHED] = ""
     level: Annotated[Number, Unless.CONCEALED] = 0
     bonus: Annotated[Number, Unless.CONCEALED] = 0
+    adjustment: Annotated[Number, Unless.CONCEALED] = 0  # the modifier that was chosen at the roll
+    conditions: Annotated[list[SkillLevel], Unless.CONCEALED] = Field(default_factory=list)
+    # What the test's formulas read from its sheet, by key.
+    numbers: Annotated[dict[str, Number], Unless.CONCEALED] = Field(default_factory=dict)
     difficulty: Annotated[Number | None, Unless.CONCEALED] = None
 
     dice: Annotated[AnyFaces | None, Unless.CONCEALED] = None
@@ -88,8 +93,21 @@ class SideFacts(Who):
 
     @property
     def modifier(self) -> int:
-        """What a test was thrown with: the level and the bonus, or the difficulty."""
-        return self.level + self.bonus if self.difficulty is None else self.difficulty
+        """What a test was thrown with: the level and all that adds to it, or the difficulty."""
+        if self.difficulty is not None:
+            return self.difficulty
+        return self.level + self.bonus + self.adjustment + sum(c.level for c in self.conditions)
+
+    def sources_in_words(self) -> str:
+        """Says where a test's numbers came from, if it had more than a level and a bonus."""
+        if not (self.adjustment or self.conditions or self.levels):
+            return ""
+        added = [(_("Bonus"), self.bonus), (_("Modifier"), self.adjustment)]
+        added += [(in_viewer_language(*each.names), each.level) for each in self.conditions]
+        parts = [f"{self.skill_name} {signed(self.level)}"]
+        parts += [f"{name} {as_bonus(amount)}" for name, amount in added if amount]
+        parts += [f"{in_viewer_language(*e.names)} {signed(e.level)}" for e in self.levels]
+        return " · ".join(parts)
 
     @property
     def critical_mark(self) -> int | None:

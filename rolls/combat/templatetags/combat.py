@@ -1,9 +1,10 @@
 from django import template
 
 from campaigns.models import Campaign, Member
+from campaigns.slices import state_of
 from characters.models import Character
 from characters.sheets.partings import memory_of
-from rolls.combat.battle import Battle, Fighter, battle_of
+from rolls.combat.battle import Battle, Fighter, PoolState, battle_of, wounds_in
 from rolls.combat.models import Prop, Vitals, vitals_of
 from rolls.combat.state import PropState
 
@@ -16,6 +17,12 @@ def vitals(character: Character, member: Member) -> Vitals:
     if memory := memory_of(member, character):
         return Vitals(character=character, **memory.vitals)
     return vitals_of(character)
+
+
+@register.filter
+def pools(character: Character, member: Member) -> tuple[PoolState, ...]:
+    """A character's pools as this seat knows them."""
+    return wounds_in(state_of(member.campaign_id), member.seat)[character.id].pools
 
 
 @register.filter

@@ -13,6 +13,7 @@ from rolls.combat import dying, sight, wounds
 from rolls.combat.battle import battle_of
 from rolls.combat.forms import FateForm, FiguresForm, faces_in
 from rolls.combat.models import vitals_of
+from rolls.combat.views.playing import offers_for
 from rolls.obstacles.views.landing import lands_in_scene
 
 
@@ -43,6 +44,7 @@ def fighter(request: HttpRequest, member: Member, character_id: UUID) -> HttpRes
         character=character,
         vitals=vitals_of(character),
         hit_id=id_in(request.GET, "hit"),
+        **offers_for(member, character, battle.wounds[character.id]),
     )
 
 

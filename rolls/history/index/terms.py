@@ -12,6 +12,7 @@ from campaigns.lib.text import fold
 from rolls.checks.kinds.game_test import GameTest
 from rolls.checks.kinds.roll import Roll, SideFacts, Who
 from rolls.combat.kinds.death import Death
+from rolls.combat.kinds.effect import Effect
 from rolls.combat.kinds.fight import FightEvent, Initiative
 from rolls.combat.kinds.harm import Damage
 from rolls.display.storytelling import summary_of
@@ -126,7 +127,8 @@ def _in_the_story(seen: Seen) -> Iterator[str]:
         yield TOLD
         is_attack = isinstance(content, GameTest) and content.target
         is_end = isinstance(content, FightEvent) and content.event == "ended"
-        if is_attack or is_end or isinstance(content, Initiative | Damage | Death):
+        is_wound = isinstance(content, Effect) and any(s.is_a_wound for s in content.shifts)
+        if is_attack or is_end or is_wound or isinstance(content, Initiative | Damage | Death):
             yield FIGHTING
 
 

@@ -1,5 +1,6 @@
 """The GM's dialogs that set a test: asking for one, and preparing an obstacle."""
 
+from collections.abc import Collection
 from typing import Any
 from uuid import UUID
 
@@ -8,6 +9,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from campaigns.access import require_gm
+from campaigns.games.playing import Rule
 from campaigns.lib.refusals import Invalid, Refusal
 from campaigns.models import Member
 from campaigns.web.pages import (
@@ -20,10 +22,10 @@ from campaigns.web.pages import (
     link,
     page,
 )
-from characters.sheets.catalogue import name_of, skills_of
+from characters.sheets.catalogue import in_viewer_language, name_of, skills_of
 from characters.sheets.roster import characters_known_to
 from characters.sheets.state import Face, roster_of
-from rolls.checks.terms import checked, matchup, why_unable
+from rolls.checks.terms import checked, matchup_now, rolled_pools, why_unable
 from rolls.checks.wording import offered_tests
 from rolls.log.places import in_scene, place_of, stages_of
 from rolls.models import Scene, Visibility
@@ -39,6 +41,16 @@ def visibilities(member: Member) -> list[tuple[str, Any]]:
     """Public is sent as nothing, so that a hidden NPC's roll stays secret by default."""
     allowed = [each for each in Visibility if member.is_gm or each != Visibility.SECRET]
     return [("" if each == Visibility.PUBLIC else each.value, each.label) for each in allowed]
+
+
+def options_of(tests: Collection[Rule]) -> dict[str, Any]:
+    """The options and the range of modifiers that a dialog offers for these tests."""
+    options = {key: each.name for rule in tests for key, each in rule.test.options.items()}
+    limits = [limit for rule in tests for limit in rule.test.modifiers or ()]
+    return {
+        "options": [(key, in_viewer_language(*name.pair)) for key, name in options.items()],
+        "modifiers": (min(limits), max(limits)) if limits else None,
+    }
 
 
 @campaign_form
@@ -94,6 +106,7 @@ def _terms_dialog(
     actor = next((npc for npc in board.npcs if npc.id == chosen), None)
     apart = scene_apart(request, member, chosen)
     wanted = _wanted(board, chosen, apart)
+    tested = skills_of(member.campaign) | rolled_pools(game)
     return page(
         request,
         member,
@@ -105,7 +118,8 @@ def _terms_dialog(
         board=board if preparing else _offered(board, wanted, apart),
         game=game,
         tests=offered_tests(game),
-        skills=[(key, name_of(skill)) for key, skill in skills_of(member.campaign).items()],
+        skills=[(key, name_of(skill)) for key, skill in tested.items()],
+        **options_of(game.tests.values()),
         **_who_rolls({who: "" if is_secret else _why_not_asked(who) for who in wanted}),
         actor=actor,
         lists_npcs=is_secret,
@@ -131,8 +145,8 @@ def preview(request: HttpRequest, member: Member) -> HttpResponse:
         return page(request, member, "rolls/obstacles/preview.html", missing=str(refusal))
     everyone = (*board.squad, *board.absent, *board.npcs)
     agents = [who for who in everyone if who.id in chosen] or board.squad
-    roster = roster_of(member.campaign_id)
-    matches = [matchup(roster, terms, who.id) for who in agents if who.id != terms.reactor_id]
+    ids = (who.id for who in agents if who.id != terms.reactor_id)
+    matches = [matchup_now(member.campaign_id, terms, who) for who in ids]
     return page(
         request,
         member,

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from campaigns.access import require_player
-from campaigns.lib.text import signed
+from campaigns.lib.text import as_bonus, signed
 from campaigns.models import Member
 from campaigns.web.pages import (
     campaign_form,
@@ -19,17 +19,17 @@ from campaigns.web.pages import (
     link,
     page,
 )
-from characters.sheets.catalogue import name_of, skill_or_refuse
-from rolls.checks.terms import own_character
+from characters.sheets.catalogue import in_viewer_language, name_of
+from rolls.checks.state import figure_now
+from rolls.checks.terms import chances_for, own_character, tested_or_refuse
 from rolls.checks.wording import offered_tests
 from rolls.log.gate import seen_by_author
 from rolls.models import Entry
 from rolls.obstacles import challenges, requests
 from rolls.obstacles.board import board_of
 from rolls.obstacles.forms import TermsForm, ThrowForm, terms_in, throw_in
-from rolls.obstacles.views.asking import visibilities
+from rolls.obstacles.views.asking import options_of, visibilities
 from rolls.obstacles.views.landing import lands_in_scene
-from rolls.rules.odds import chance_table
 
 
 @campaign_post
@@ -62,28 +62,33 @@ def roll(request: HttpRequest, member: Member) -> HttpResponse:
         notice = _("Your dice are in. Waiting for the other side.")
         return done(request, home=link("table:table", member), notice=notice)
     character = own_character(member, id_in(request.GET, "character"))
-    skill = skill_or_refuse(member.campaign, request.GET.get("skill", ""))
-    game, level, board = (
-        member.campaign.rules,
-        character.level(skill.key),
-        board_of(member),
-    )
+    skill = tested_or_refuse(member.campaign, request.GET.get("skill", ""))
+    game, figure, board = member.campaign.rules, figure_now(character), board_of(member)
     present = board.on_stage(character.apart_in)
     left_out = {character.id, *challenges.yet_to_react(member, character.id)}
     rule = game.tests.get(request.GET.get("test", ""), game.main)
     rows = character.skills.filter(key=skill.key)
-    usual = tuple(rule.usual_difficulties)
+    chosen = cleaned(TermsForm(request.GET))
+    option = chosen["option"] if chosen["option"] in rule.test.options else ""
+    modifier = min(max(chosen["modifier"] or 0, rule.modifiers[0]), rule.modifiers[-1])
+    bearing = figure.footing(rule, skill.key).contributions
     return page(
         request,
         member,
         "rolls/obstacles/roll.html",
-        title=f"{name_of(skill)} {signed(level)} · {character.name}",
+        title=f"{name_of(skill)} {signed(figure.number(skill.key))} · {character.name}",
         character=character,
         skill=skill,
         game=game,
         rule=rule,
         tests=offered_tests(game),
-        chances=list(zip(usual, chance_table(rule, (level,), usual)[level], strict=True)),
+        chances=chances_for(figure, rule, skill.key, option, modifier),
+        conditions=[
+            f"{in_viewer_language(*each.names)} {as_bonus(each.amount)}"
+            for each in bearing
+            if each.kind == "condition"
+        ],
+        **options_of([rule]),
         opponents=[other for other in (*present.npcs, *present.squad) if other.id not in left_out],
         specialties=[name for row in rows for name in row.specialties],
         visibilities=visibilities(member),

@@ -11,6 +11,7 @@ from characters.sheets.catalogue import name_of
 from characters.sheets.levels import levels_in_words, ranked_skills
 from characters.sheets.state import Face, Roster
 from characters.sheets.waiting import sheets_slice, sheets_wait_for
+from rolls.combat.battle import Fighter, PoolState
 from rolls.story.storyline import calls_on
 from rolls.table.panels.outlook import Outlook
 from rolls.table.panels.story import npcs_on_stage
@@ -30,10 +31,15 @@ def grid(look: Outlook) -> Panel:
     squad, roster = look.board.squad, look.roster
     parts = {str(n // COLUMNS + 1): squad[n : n + COLUMNS] for n in range(0, len(squad), COLUMNS)}
     shown = parts.get(look.place.squad, squad[:COLUMNS])
+    fighters = tuple(look.battle.wounds[each.id] for each in shown)
     noticing = roster.skill(roster.rules.noticing_skill)
     return panel(
         "grid",
-        squad=tuple(look.battle.wounds[each.id] for each in shown),
+        squad=fighters,
+        pools=tuple(
+            (name_of(pool), tuple(_pool_of(each, pool.key) for each in fighters))
+            for pool in roster.rules.game.pools
+        ),
         absent=tuple((each, roster[each.id].player_left) for each in look.board.absent),
         eights=tuple(
             (look.place._replace(squad=number).address(), part[0].short_name, part == shown)
@@ -44,6 +50,10 @@ def grid(look: Outlook) -> Panel:
         advises=not look.campaign.mission,
         noticing=(noticing.key, name_of(noticing)),
     )
+
+
+def _pool_of(fighter: Fighter, key: str) -> PoolState | None:
+    return next((pool for pool in fighter.pools if pool.key == key), None)
 
 
 def skill_rows(

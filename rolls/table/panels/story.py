@@ -68,6 +68,8 @@ def is_due(look: Outlook, card: SceneCard) -> bool:
 def mission(look: Outlook) -> Panel:
     return panel(
         "mission",
+        calls_rests=look.seat.is_gm
+        and any(pool.refills_at("rest") for pool in look.campaign.game.pools),
         is_gm=look.seat.is_gm,
         mission=look.campaign.mission,
         session=look.campaign.session if look.seat.is_gm else None,

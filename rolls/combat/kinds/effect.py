@@ -1,0 +1,163 @@
+"""A change to pools and conditions: a point spent, a rest, a tag, or all that a power did."""
+
+from collections.abc import Iterator
+from typing import Annotated, ClassVar, Literal
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from pydantic import Field
+
+from campaigns.games.names import HIT_POINTS
+from campaigns.lib.text import as_bonus, signed
+from campaigns.models import Member
+from characters.sheets.catalogue import in_viewer_language
+from rolls.checks.kinds.roll import SkillNames, Who
+from rolls.combat.kinds.harm import Harming
+from rolls.log.facts import PUBLIC, SEARCHED, Id, Name, Number, Part, Unless
+from rolls.log.kind import Seen
+from rolls.log.summary import Summary
+from rolls.models import Entry
+
+Cause = Literal["", "power", "treatment", "rest", "scene"]
+BREAKS = ("rest", "scene")  # which nobody causes
+
+
+class Shift(Who):
+    """What happened to one pool or one condition of one character."""
+
+    names: Annotated[SkillNames, PUBLIC, SEARCHED]
+    pool: Annotated[Name, PUBLIC] = ""
+    change: Annotated[Number, PUBLIC] = 0  # as it was meant, before any maximum
+    before: Annotated[Number | None, Unless.CONCEALED] = None
+    now: Annotated[Number | None, Unless.CONCEALED] = None
+    max: Annotated[Number | None, Unless.CONCEALED] = None
+    is_cost: Annotated[bool, PUBLIC] = False
+    down: Annotated[bool | None, PUBLIC] = None  # if it went down or got up
+    condition: Annotated[Name, PUBLIC] = ""
+    on: Annotated[bool, PUBLIC] = False
+    rounds: Annotated[Number | None, PUBLIC] = None
+
+    @property
+    def subject(self) -> str:
+        return in_viewer_language(*self.names)
+
+    @property
+    def is_a_wound(self) -> bool:
+        return self.pool == HIT_POINTS and self.change < 0 and not self.is_cost
+
+    @property
+    def in_words(self) -> str:
+        names = {"name": self.shown_name, "subject": self.subject, "rounds": self.rounds}
+        if self.condition and not self.on:
+            return _("%(name)s: “%(subject)s” ends") % names
+        if self.condition and self.rounds:
+            message = ngettext(
+                "%(name)s: %(subject)s, for %(rounds)d round",
+                "%(name)s: %(subject)s, for %(rounds)d rounds",
+                self.rounds,
+            )
+            return message % names
+        told = f"{self.shown_name}: {self.subject}"
+        if self.condition:
+            return told
+        if self.now is None or self.before is None:
+            return f"{told} {as_bonus(self.change)}"
+        return f"{told} {as_bonus(self.now - self.before)} ({signed(self.now)}/{self.max})"
+
+    @property
+    def looks(self) -> tuple[str, str]:
+        """Its tone, which is the squad's, and its icon."""
+        if self.condition:
+            return "warn" if self.on and not self.npc else "info", "flag"
+        if self.is_a_wound:
+            return "info" if self.npc else "bad", "burst"
+        return "good" if self.change > 0 and not self.npc else "info", "heart"
+
+
+Shifts = Annotated[list[Shift], Field(max_length=5000)]
+
+
+class Effect(Harming):
+    """Its sides are whoever caused it, once for each amount that was rolled."""
+
+    key: ClassVar[str] = "effect"
+
+    cause: Annotated[Cause, PUBLIC] = ""
+    changes: Annotated[Shifts, PUBLIC] = Field(default_factory=list)
+    secret_changes: Shifts = Field(default_factory=list)  # of hidden NPCs, and any NPC's pools
+    power: Annotated[SkillNames | None, Unless.CONCEALED, SEARCHED] = None
+    # What a ruling on the power's test needs to play it again.
+    power_key: Name = ""
+    test_entry: Id | None = None
+    aimed_at: list[Id] = Field(default_factory=list, max_length=100)
+
+    @classmethod
+    def following(cls, test: Entry) -> Entry:
+        """The entry that now tells what came of a power's test."""
+        later = Entry.objects.filter(campaign=test.campaign_id, position__gt=test.position)
+        return later.filter(kind=cls.key, gm_only__test_entry=str(test.id)).latest("position")
+
+    @property
+    def shifts(self) -> list[Shift]:
+        return [*self.changes, *self.secret_changes]
+
+    def undo(self, by: Member, entry: Entry) -> None:
+        if self.shifts:
+            super().undo(by, entry)
+
+    def offers_undo(self, seen: Seen) -> bool:
+        """A death is undone before what led to it."""
+        dead = {str(id) for id in seen.the_dead()}
+        return super().offers_undo(seen) and not any(s.character in dead for s in self.shifts)
+
+    def as_json(self, seen: Seen) -> Part:
+        return {"changes": []} | super().as_json(seen)
+
+    def marks(self) -> Iterator[str]:
+        yield from super().marks()
+        if self.house:
+            yield _("House rule")
+
+    def summary(self, seen: Seen) -> Summary:
+        """The verdict is the one change, or the first that is no cost. The rest are lines."""
+        shifts = sorted(self.shifts, key=lambda each: each.is_cost)
+        lines = [*self._workings(), *(line for each in shifts for line in _fall_of(each))]
+        rolled = tuple(s.evaluated(s.shown_name, s.expression) for s in self.sides if s.dice)
+        if not shifts or self.cause in BREAKS:
+            return self.told(self._title(), lines=tuple(each.in_words for each in shifts))
+        first, *others = shifts
+        tone, icon = first.looks
+        return self.told(
+            self._title(),
+            sides=rolled,
+            verdict=first.in_words,
+            tone=tone,
+            icon=icon,
+            lines=(*(each.in_words for each in others), *lines),
+        )
+
+    def _workings(self) -> Iterator[str]:
+        return (line for side in self.sides for line in side.expression_in_words())
+
+    def _title(self) -> str:
+        names = {"name": self.who or _("Someone")}
+        match self.cause:
+            case "power" if self.power:
+                names["power"] = in_viewer_language(*self.power)
+                return _("%(name)s uses %(power)s") % names
+            case "power":
+                return _("%(name)s uses a power") % names
+            case "treatment":
+                return _("%(name)s treats wounds") % names
+            case "rest":
+                return _("A rest")
+            case "scene":
+                return _("The scene ends")
+        pools = (each.subject for each in self.shifts if each.pool)
+        return next(pools, _("Condition"))
+
+
+def _fall_of(shift: Shift) -> Iterator[str]:
+    if shift.down is not None:
+        message = _("%(name)s goes down.") if shift.down else _("%(name)s gets up.")
+        yield message % {"name": shift.shown_name}
