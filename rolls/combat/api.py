@@ -13,6 +13,7 @@ from campaigns.models import Member
 from campaigns.slices import slice_of
 from campaigns.web.rest import CAMPAIGN, REFUSALS, Body, SeatAuth, json_once, seat
 from characters.sheets.state import roster_of
+from rolls.checks.terms import own_in_play
 from rolls.combat import acting, attack_api, sheet_api, turns
 from rolls.combat.battle import Battle, Fighter, battle_of
 from rolls.combat.choosing import require_there, scene_of_the_fight, scene_of_the_round
@@ -36,6 +37,7 @@ class FightIn(InScene):
     characters: Ids
     reveal: Ids = Field([], description="Hidden NPCs among them, whom the table now sees.")
     group_alike: StrictBool = False
+    by_sides: StrictBool | None = Field(None, description="A whole side has the turn at once.")
     difficulty: Number | None = Field(None, description="The standing one, for attacks.")
     skill: str = Field("", description="For initiative, where the game names none.")
     dice: dict[UUID, Faces] = Field({}, description="Physical faces, by character.")
@@ -43,6 +45,10 @@ class FightIn(InScene):
 
 class TurnIn(InScene):
     seen: str | None = Field(default=None, description="The fight's `mark`. A stale one gets 409.")
+
+
+class NextIn(TurnIn):
+    character: UUID | None = Field(default=None, description="By sides, whose turn ends.")
 
 
 class FightTerms(InScene):
@@ -68,6 +74,7 @@ class FightOut(Schema):
     round: int
     turn: UUID | None
     acting: list[UUID]
+    by_sides: bool
     mark: str
     order: list[FighterOut]
 
@@ -80,6 +87,7 @@ def _fight_json(member: Member, scene_id: UUID | None) -> dict[str, Any]:
         "round": battle.round,
         "turn": battle.acting[0].character.id if battle.acting else None,
         "acting": [each.character.id for each in battle.acting],
+        "by_sides": battle.by_sides,
         "mark": battle.mark,
         "order": [_fighter_json(member, battle, each) for each in battle.order],
     }
@@ -100,12 +108,15 @@ def _fighter_json(member: Member, battle: Battle, fighter: Fighter) -> dict[str,
 
 
 def _in_the_fight(
-    request: HttpRequest, body: InScene, step: Callable[[Member], None]
+    request: HttpRequest, body: InScene, step: Callable[[Member], None], about: UUID | None = None
 ) -> HttpResponse:
     by = seat(request)
 
     def answer() -> dict[str, Any]:
-        scene_id = scene_of_the_fight(by, body.scene)
+        if about and not body.scene:
+            scene_id = own_in_play(by, about).face.apart_in
+        else:
+            scene_id = scene_of_the_fight(by, body.scene)
         with in_scene(by, scene_id):
             step(by)
         return _fight_json(by, scene_id)
@@ -140,6 +151,7 @@ def start_fight(request: HttpRequest, campaign_id: UUID, body: FightIn) -> HttpR
                 dice=body.dice,
                 reveal_ids=body.reveal,
                 group_alike=body.group_alike,
+                by_sides=body.by_sides,
             )
         if body.difficulty is not None:
             applies = fight_of(by.campaign, stage_id).applies_damage
@@ -151,8 +163,12 @@ def start_fight(request: HttpRequest, campaign_id: UUID, body: FightIn) -> HttpR
 
 
 @router.post(f"{CAMPAIGN}/fight/next", response={200: FightOut, **REFUSALS})
-def end_turn(request: HttpRequest, campaign_id: UUID, body: TurnIn = TurnIn()) -> HttpResponse:  # noqa: B008
-    return _in_the_fight(request, body, lambda by: turns.next_turn(by=by, seen=body.seen))
+def end_turn(request: HttpRequest, campaign_id: UUID, body: NextIn = NextIn()) -> HttpResponse:  # noqa: B008
+    def end(by: Member) -> None:
+        require_there(by, body.scene, [body.character] if body.character else [])
+        turns.next_turn(by=by, seen=body.seen, character_id=body.character)
+
+    return _in_the_fight(request, body, end, about=body.character)
 
 
 @router.post(f"{CAMPAIGN}/fight/back", response={200: FightOut, **REFUSALS})

@@ -44,15 +44,27 @@ class RulingIn(Body):
         )
 
 
-class AttackIn(RulingIn):
+class AimIn(RulingIn):
     scene: UUID | None = Field(None, description="By default, where the attacker is.")
-    character: UUID
     targets: list[UUID] = Field(max_length=1000, description="Characters and objects.")
     item: UUID | None = Field(None, description="By default, the attacker's usual weapon.")
     unarmed: StrictBool = False
     distance: Number | None = None
     overruled: StrictBool = Field(False, description="The GM allows the shot anyway.")
     note: str = ""
+
+    def aim(self) -> acting.Aim:
+        return acting.Aim(
+            target_ids=self.targets,
+            item_id=self.item,
+            unarmed=self.unarmed,
+            distance=self.distance,
+            note=self.note,
+        )
+
+
+class AttackIn(AimIn):
+    character: UUID
 
 
 class AllowIn(RulingIn):
@@ -122,18 +134,11 @@ def make_attack(request: HttpRequest, campaign_id: UUID, body: AttackIn) -> Http
     by = seat(request)
 
     def make() -> dict[str, Any]:
-        aim = acting.Aim(
-            target_ids=body.targets,
-            item_id=body.item,
-            unarmed=body.unarmed,
-            distance=body.distance,
-            note=body.note,
-        )
         ruling = body.ruling(overruled=body.overruled)
         with in_scene(by, body.scene):
             require_there(by, body.scene, [body.character])
             made = acting.attack_with(
-                by=by, character_id=body.character, aim=aim, ruling=ruling, dice=body.dice
+                by=by, character_id=body.character, aim=body.aim(), ruling=ruling, dice=body.dice
             )
         return _json(by, made.attack.id, made.entries)
 

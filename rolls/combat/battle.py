@@ -221,7 +221,7 @@ class Battle:
 
     @cached_property
     def acting(self) -> tuple[Fighter, ...]:
-        """Whose turn it is: one fighter, or a group."""
+        """Whose turn it is: one fighter, a group, or those of a side who have yet to act."""
         return tuple(self.wounds[UUID(who)] for who in self._turns.acting)
 
     @cached_property
@@ -235,8 +235,15 @@ class Battle:
     @cached_property
     def turn_began_at(self) -> datetime | None:
         """A hidden turn does not change it for a player."""
-        moments = (each.turned_at for each in self._combatants.values())
-        return max(filter(None, moments), default=None)
+        rows = self._combatants.values()
+        holders = [each for each in rows if self.by_sides and each.turn]
+        if holders:
+            return min(filter(None, (each.turned_at for each in holders)), default=None)
+        return max(filter(None, (each.turned_at for each in rows)), default=None)
+
+    @property
+    def by_sides(self) -> bool:
+        return self._turns.by_sides
 
     def fights(self, character_id: UUID) -> bool:
         return character_id in self._combatants

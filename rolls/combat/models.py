@@ -94,6 +94,7 @@ class Fight(Record):
     scene = models.OneToOneField(Scene, models.CASCADE, null=True, related_name="+")
     difficulty = models.SmallIntegerField(null=True, help_text="Of any attack that names none.")
     applies_damage = models.BooleanField(default=False, help_text="Without waiting for the GM.")
+    by_sides = models.BooleanField(default=False, help_text="A whole side has the turn at once.")
     steps = models.JSONField(default=list, help_text="The turns that Back can take back.")
     countdowns = models.JSONField(default=list, help_text="What their rounds did to sleepers.")
 

@@ -29,6 +29,7 @@ def places_of(rows: Iterable[CombatantState], roster: Roster, health: Health) ->
         Place(
             str(row.character_id),
             hidden=who.hidden,
+            is_npc=who.is_npc,
             standing=who.status == Status.APPROVED and not health.is_out(who),
             group=row.group,
             owed=row.owed,
@@ -44,11 +45,14 @@ def as_order(
 ) -> Order:
     """Builds an order with no steps. The rows that a player knows of give that player's order."""
     turn = next((str(row.character_id) for row in rows if row.turn == Turn.NOW), None)
-    return Order(round_number, places_of(rows, roster, health), turn).settled()
+    by_sides = any(row.by_sides for row in rows)
+    return Order(round_number, places_of(rows, roster, health), turn, by_sides=by_sides).settled()
 
 
 def turn_mark(order: Order) -> str:
     """Names the current turn. A screen sends it back, so that two taps pass the turn once."""
+    if order.by_sides and order.current:
+        return f"{order.current_round}/{'npcs' if order.current.is_npc else 'players'}"
     return f"{order.round}/{order.current.id if order.current else ''}"
 
 
@@ -80,19 +84,21 @@ def store_order(campaign: Campaign, stage_id: UUID | None, order: Order) -> None
         SET place = %(place)s, turn = %(turn)s, owed = %(owed)s, missed = %(missed)s,
             turned_at = %(turned_at)s
         WHERE character_id = %(character_id)s"""
+    holders = order.in_the_open.acting if order.by_sides else (order.turn,)
     for index, place in enumerate(order.places):
-        row, turn = stored[place.id], Turn.NOW if place.id == order.turn else Turn.WAITING
+        row, turn = stored[place.id], Turn.NOW if place.id in holders else Turn.WAITING
         moved = row._replace(place=index, turn=turn.value, owed=place.owed, missed=place.missed)
         if (moved.turn, moved.owed) != (row.turn, row.owed):
             moved = moved._replace(turned_at=distinct_now())
         if moved != row:
             sql.execute(update, **moved._asdict())
     steps = [vars(step) for step in order.steps]
-    update = f"UPDATE combat_fight SET steps = %(steps)s WHERE {_ITS_FIGHT}"
-    if not sql.execute(
-        update, steps=json.dumps(steps), id=campaign.id, stage=stage_id or campaign.id
-    ):
-        Fight.objects.create(campaign=campaign, scene_id=stage_id, steps=steps)
+    update = f"UPDATE combat_fight SET steps = %(steps)s, by_sides = %(sides)s WHERE {_ITS_FIGHT}"
+    fight = {"id": campaign.id, "stage": stage_id or campaign.id}
+    if not sql.execute(update, steps=json.dumps(steps), sides=order.by_sides, **fight):
+        Fight.objects.create(
+            campaign=campaign, scene_id=stage_id, steps=steps, by_sides=order.by_sides
+        )
 
 
 def give_turn_back(character: Character) -> None:

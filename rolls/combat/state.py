@@ -28,19 +28,23 @@ class CombatantState(NamedTuple):
     turned_at: sql.Time | None
     has_attacked: bool  # on the turn that it is owed next
     stage_id: UUID | None
+    by_sides: bool  # its fight is
 
 
-@state_slice("combat.Combatant table.Attack characters.Character rolls.Clock")
+@state_slice("combat.Combatant combat.Fight table.Attack characters.Character rolls.Clock")
 def order_slice(campaign_id: UUID) -> Mapping[UUID | None, tuple[CombatantState, ...]]:
     """The turn order of each stage that has a fight."""
     query = """
         SELECT who.id, place, total, turn, owed, missed, "group", turned_at, EXISTS (
             SELECT 1 FROM table_attack
-            WHERE attacker_id = who.id AND round = COALESCE(clock.round, 1) + 1 - owed), apart_in
+            WHERE attacker_id = who.id AND round = COALESCE(clock.round, 1) + 1 - owed), apart_in,
+            COALESCE(fight.by_sides, FALSE)
         FROM characters_character who
         JOIN combat_combatant ON character_id = who.id
         LEFT JOIN rolls_clock clock ON clock.campaign_id = who.campaign_id
             AND COALESCE(clock.scene_id, who.campaign_id) = COALESCE(apart_in, who.campaign_id)
+        LEFT JOIN combat_fight fight ON fight.campaign_id = who.campaign_id
+            AND COALESCE(fight.scene_id, who.campaign_id) = COALESCE(apart_in, who.campaign_id)
         WHERE who.campaign_id = %(campaign)s ORDER BY place"""
     orders: defaultdict[UUID | None, tuple[CombatantState, ...]] = defaultdict(tuple)
     for row in sql.select(CombatantState, query, campaign=campaign_id):

@@ -24,7 +24,7 @@ from characters.sheets.likeness import alike
 from characters.sheets.state import roster_of
 from rolls.checks import signals, throwing
 from rolls.checks.kinds.roll import SideFacts
-from rolls.checks.terms import character_in_play
+from rolls.checks.terms import character_in_play, own_in_play
 from rolls.checks.typed_dice import levels_for, result_facts
 from rolls.combat import conditions, dying
 from rolls.combat.battle import stages_fought_on
@@ -52,11 +52,13 @@ def roll_initiative(
     dice: Mapping[UUID, Sequence[int]] | None = None,
     reveal_ids: Collection[UUID] = (),
     group_alike: bool = False,
+    by_sides: bool | None = None,
 ) -> UUID | None:
     """Starts a fight, or brings latecomers into it. `dice` are physical faces, by character.
 
     With `group_alike`, NPCs that differ only in the number after their name roll once, and share
-    their turn. It returns the fight's stage, which is where its characters are.
+    their turn. It returns the fight's stage, which is where its characters are. Without
+    `by_sides`, the fight goes on as it was.
     """
     require_gm(by)
     if not set(reveal_ids) <= set(character_ids):
@@ -74,13 +76,14 @@ def roll_initiative(
         if batch := [each for each in newcomers if each.hidden == hidden]:
             groups = alike(batch) if group_alike else [[each] for each in batch]
             _enter(by, groups, rows, bonus, dice or {})
-    entered = current_order(by.campaign, stage_id)
+    entered, is_new = current_order(by.campaign, stage_id), not order.in_the_open.places
+    order = order if by_sides is None else replace(order, by_sides=by_sides)
     for index, row in enumerate(rows):
         if row.character in newcomers:
             has_acted = (vitals_of(row.character).left_after_round or 0) >= order.round
             place = entered.place(str(row.character_id))
             order = order.joined(replace(place, owed=0) if has_acted else place, index)
-    store_order(by.campaign, stage_id, order.settled())
+    store_order(by.campaign, stage_id, (order.opened() if is_new else order).settled())
     return stage_id
 
 
@@ -163,24 +166,36 @@ def _enter(
 
 
 @action
-def next_turn(*, by: Member, seen: str | None = None) -> None:
-    """The GM ends the current turn, or a player their own.
+def act_by_sides(*, by: Member, by_sides: bool) -> None:
+    """Changes how the fight under way goes on. Whoever has acted in this round still has."""
+    require_gm(by)
+    stage_id = current_stage(by.campaign_id)
+    store_order(by.campaign, stage_id, replace(_fight(by, stage_id), by_sides=by_sides))
+
+
+@action
+def next_turn(*, by: Member, seen: str | None = None, character_id: UUID | None = None) -> None:
+    """The GM ends the current turn, or a player their own. By sides, it may be one character's.
 
     `seen` is `turn_mark` as their screen had it, so that two taps pass the turn once.
     """
     require_player(by)
-    stage_id = _stage_at_hand(by)
+    character = own_in_play(by, character_id).face if character_id else None
+    stage_id = character.apart_in if character else _stage_at_hand(by)
     order = _fight(by, stage_id)
     known = order if by.is_gm else order.in_the_open
     _require_as_seen(known, seen)
-    own = (
-        str(each.id)
-        for each in roster_of(by.campaign_id).characters.values()
-        if each.player_id == by.id
-    )
-    if not by.is_gm and set(known.acting).isdisjoint(own):
+    if by.is_gm and not character:
+        _go_on_with(by, stage_id, order.after_turn())
+        return
+    ending = [character] if character else roster_of(by.campaign_id).played_by(by.id)
+    ids = {str(each.id) for each in ending}
+    at_the_table = not (character and character.hidden)
+    if ids.isdisjoint((order.in_the_open if at_the_table else order).acting):
+        if by.is_gm:
+            raise Conflict(_("That turn is already over."))
         raise Forbidden(_("It is not your turn."))
-    _go_on_with(by, stage_id, order.after_turn(at_the_table=not by.is_gm))
+    _go_on_with(by, stage_id, order.after_turn(at_the_table=at_the_table, only=ids))
 
 
 def _stage_at_hand(by: Member) -> UUID | None:

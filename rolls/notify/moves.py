@@ -186,6 +186,9 @@ def move_waiting_in(state: State, seat: Seat, scene_id: UUID | None) -> Waiting 
         "stalled": _("Nobody in the fight can act. Your move"),
         "absent": _("%(name)s cannot answer now. Your move") % names,
     }[move.gms_reason]
+    is_an_npcs_turn = move.gms_reason == "turn" and move.characters[0].is_npc
+    if is_an_npcs_turn and battle_in(state, seat, scene_id).by_sides:
+        text = _("Play the enemy's turn")
     if scene_id and len(story.open) > 1:
         text = f"{story.cards[scene_id].name}: {text}"
     begun = move.since if move.gms_reason == "turn" else situation.told_at

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from rolls.story.views import drafts, posts, preparing, reading, scenes, sharing
+from rolls.story.views import drafts, posts, preparing, reading, scenes, sharing, turns
 from rolls.table import table
 
 app_name = "story"
@@ -29,6 +29,8 @@ _campaign: list[URLPattern | URLResolver] = [
     path("posts/<uuid:post_id>/withdraw/", posts.withdraw, name="withdraw"),
     path("posts/<uuid:post_id>/stop-waiting/", posts.stop_waiting, name="stop_waiting"),
     path("calls/<uuid:character_id>/pass/", posts.pass_call, name="pass"),
+    path("turn/", turns.enemys_turn, name="enemys_turn"),
+    path("turn/<uuid:character_id>/", turns.own_turn, name="turn"),
     path("scenes/new/", scenes.create, name="new_scene"),
     path("scenes/<uuid:scene_id>/", include(_scene)),
     path("prepared/<uuid:prepared_id>/release/", preparing.release, name="release"),

@@ -3,10 +3,13 @@
 The table's turn never rests on a hidden combatant, and nothing that decides it reads one. A hidden
 combatant whom it has passed stays owed that turn, and the GM plays it first. So the table may be
 in the next round while the GM finishes this one.
+
+By sides, a round is the players' turn and then the NPCs'. All of a side may act, in any order.
 """
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import dropwhile
 from typing import Self
 
 STEPS_KEPT = 100
@@ -20,6 +23,7 @@ class Place:
     group: str = ""  # those who share it take one turn together
     owed: int = 1  # turns still to take, up to the end of the table's round
     missed: bool = False  # was down for their turn of the last round
+    is_npc: bool = False
 
     def goes_with(self, other: "Place") -> bool:
         return (self.group or self.id, self.hidden) == (other.group or other.id, other.hidden)
@@ -42,6 +46,7 @@ class Order:
     places: tuple[Place, ...] = ()
     turn: str | None = None  # the table's, which stays put until it ends
     steps: tuple[Step, ...] = ()
+    by_sides: bool = False
 
     def place(self, who: str) -> Place:
         return next(each for each in self.places if each.id == who)
@@ -58,10 +63,13 @@ class Order:
 
     @property
     def acting(self) -> tuple[str, ...]:
-        """The current combatant, with those of their group who share the turn."""
+        """The current combatant, with those of their group or side who share the turn."""
         lead = self.current
         if not lead:
             return ()
+        if self.by_sides:
+            side = (p for p in self.places if (p.is_npc, p.owed) == (lead.is_npc, lead.owed))
+            return tuple(p.id for p in side if p.standing) or (lead.id,)
         sharing = (p for p in self._waiting(lead.hidden) if p.owed == lead.owed)
         return (lead.id, *(p.id for p in sharing if p != lead and p.goes_with(lead)))
 
@@ -81,13 +89,26 @@ class Order:
         first = min(self._waiting(hidden=False), key=self._rank, default=None)
         return replace(self, turn=first.id if first else None)
 
-    def after_turn(self, *, at_the_table: bool = False) -> Self:
-        """Ends the current turn or, `at_the_table`, the one that players see."""
+    def opened(self) -> Self:
+        """By sides, only the players who beat every NPC in the open act in the first round."""
+        behind = dropwhile(lambda p: not (p.is_npc and p.standing), self.in_the_open.places)
+        slow = [p.id for p in behind if self.by_sides and not p.is_npc]
+        return self._changing(slow, lambda each: replace(each, owed=0))
+
+    def after_turn(self, *, at_the_table: bool = False, only: Collection[str] = ()) -> Self:
+        """Ends the current turn or, `at_the_table`, the one that players see.
+
+        By sides, it may end for `only` some of those who share it.
+        """
         view = self.in_the_open if at_the_table else self
-        actors, lead = view.acting, view.current
+        actors = tuple(who for who in view.acting if who in only or not (only and self.by_sides))
         ended = self._changing(actors, lambda each: replace(each, owed=each.owed - 1))
-        if lead and lead.hidden:
+        if actors and all(self.place(who).hidden for who in actors):
             return ended._remembering(Step(self.round, actors, hidden=True))
+        if self.by_sides and (lead := view.current) and lead.is_npc:
+            # A player who joined or rose during the NPCs' turn acts with the others, next round.
+            late = [p.id for p in self._waiting(False) if not p.is_npc and p.owed >= lead.owed]
+            ended = ended._changing(late, lambda each: replace(each, owed=lead.owed - 1))
         return ended._remembering(self._step(actors))._handed_on()
 
     def next_round(self) -> Self:
@@ -165,8 +186,8 @@ class Order:
         hiding = self._changing([who], lambda each: replace(each, hidden=True))
         return hiding._handed_on() if self.turn == who else hiding
 
-    def _rank(self, place: Place) -> tuple[int, int]:
-        return -place.owed, self.places.index(place)
+    def _rank(self, place: Place) -> tuple[int, bool, int]:
+        return -place.owed, self.by_sides and place.is_npc, self.places.index(place)
 
     def _waiting(self, hidden: bool) -> list[Place]:
         return [p for p in self.places if p.hidden == hidden and p.standing and p.owed]

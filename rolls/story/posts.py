@@ -26,7 +26,7 @@ from rolls.log.places import Place, in_scene, within
 from rolls.models import KINDS_WITH_TEXT, Entry, EntryText, Visibility
 from rolls.obstacles.kinds.post import Voice
 from rolls.obstacles.schemas import RollIn
-from rolls.story import calls, commands, mentions, post_rolls, whispers
+from rolls.story import calls, commands, mentions, post_rolls, post_turns, whispers
 from rolls.story.kinds.posts import Edit, Post, Speaker, Whisper, Withdrawal
 from rolls.story.queries import posts_known_to
 from rolls.story.replies import Destination, destination_of
@@ -53,6 +53,7 @@ class Draft:
     due_at: datetime | None = None
     rolls: Sequence[RollIn] = ()
     picture_ids: Sequence[UUID] = ()
+    turn: post_turns.Turn = post_turns.NO_TURN
 
 
 def clean_post(text: str, *, has_pictures: bool = False) -> str:
@@ -71,12 +72,13 @@ def ready_to_post(draft: Draft) -> Draft:
 
 @action
 def write_post(*, by: Member, draft: Draft) -> Entry:
-    """The post and then its rolls, or nothing at all."""
+    """The post, its rolls, its attacks and the end of its turn, or nothing at all."""
     require_player(by)
     draft = ready_to_post(draft)
     text, character = draft.text, speaker_of(by, draft)
     rolls = post_rolls.planned(text, draft.rolls, character)
     to, scene_id = destination_for(by, draft)
+    scene_id = post_turns.scene_for(by, draft.turn, scene_id, is_whisper=to is not None)
     with in_scene(by, scene_id) as scene:
         if character and character.player_id != by.id:
             scene.require_present([character.player_id])
@@ -92,6 +94,8 @@ def write_post(*, by: Member, draft: Draft) -> Entry:
                 attach(by, post.pictures, draft.picture_ids)
             with within(Place(post_id=post.id)):
                 post_rolls.throw(by, rolls)
+                post_turns.attack(by, draft.turn, scene_id)
+        post_turns.end(by, draft.turn)
     calls.settle_with(post, character)
     calls.make(post, called, draft.due_at)
     mentions.record(post, text)

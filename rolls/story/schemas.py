@@ -9,9 +9,11 @@ from pydantic import AwareDatetime, StrictBool, StrictInt
 
 from campaigns.pictures.api import PictureOut
 from campaigns.web.rest import Body
+from rolls.combat.attack_api import AimIn, AttackIn
 from rolls.display.payloads import EntryOut
 from rolls.obstacles.kinds.post import Voice
 from rolls.obstacles.schemas import RollIn
+from rolls.story.post_turns import PlannedAttack, Turn
 from rolls.story.posts import Draft
 from rolls.story.queries import MAX_NAMED
 
@@ -31,11 +33,24 @@ class DraftIn(Body):
     due: AwareDatetime | None = Field(None, description="With `calls`: when the answers are due.")
     pictures: Ids = Field(default_factory=list)
     rolls: Annotated[list[RollIn], Field(max_length=100)] = Field(default_factory=list)
+    attack: AimIn | None = Field(None, description="By `character`. A hit's damage is rolled too.")
+    attacks: list[AttackIn] = Field(
+        default_factory=list, max_length=1000, description="Each by a character of its own."
+    )
+    ends_turn: StrictBool = False
 
     def draft(self) -> Draft:
+        aims: list[tuple[UUID | None, AimIn]] = [(each.character, each) for each in self.attacks]
+        if self.attack:
+            aims.insert(0, (self.character, self.attack))
+        attacks = [
+            PlannedAttack(who, each.aim(), each.ruling(overruled=each.overruled), each.dice)
+            for who, each in aims
+        ]
         return Draft(
             text=self.text,
-            scene_id=self.scene,
+            scene_id=self.scene or next((each.scene for _who, each in aims if each.scene), None),
+            turn=Turn(attacks=attacks, ends=self.ends_turn, character_id=self.character),
             character_id=self.character,
             out_of_character=self.out_of_character,
             to=self.to,

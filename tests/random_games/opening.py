@@ -55,9 +55,12 @@ def set_the_table(ruleset, luck):
         change_settings(by=gm, name=campaign.name, players_enter_dice=True, open_permalinks=False)
         told.append("players may enter dice")
     mission = start_mission(by=gm, name="A ponte")
+    if by_sides := luck.random() < 0.5:
+        told.append("any fight that has begun is by sides")
     match luck.choice(("mission", "fight", "fight", "apart", "apart", "debrief")):
         case "fight":
-            roll_initiative(by=gm, character_ids=[each.id for each in (*squad, *npcs)])
+            ids = [each.id for each in (*squad, *npcs)]
+            roll_initiative(by=gm, character_ids=ids, by_sides=by_sides)
             told.append("everyone is in a fight")
         case "apart":
             for name, going, enemies in (
@@ -66,7 +69,8 @@ def set_the_table(ruleset, luck):
             ):
                 ids = [each.id for each in going]
                 split(by=gm, name=name, character_ids=ids)
-                roll_initiative(by=gm, character_ids=[*ids, *(each.id for each in enemies)])
+                ids += [each.id for each in enemies]
+                roll_initiative(by=gm, character_ids=ids, by_sides=by_sides)
             told.append("the first two fight at the mill, and the third on the road")
         case "debrief":
             close_mission(by=gm, mission_id=mission.id)

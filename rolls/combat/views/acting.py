@@ -1,5 +1,6 @@
 """The dialog and the buttons of an attack with a weapon."""
 
+from dataclasses import replace
 from uuid import UUID
 
 from django import forms
@@ -11,11 +12,12 @@ from campaigns.access import require_gm, require_player
 from campaigns.models import Member
 from campaigns.web.pages import campaign_form, campaign_post, cleaned, done, id_in, link, page
 from characters.gear.items import reload_item
+from characters.models import Character
 from characters.sheets.catalogue import skill_names
 from characters.sheets.notation import read_formula
 from rolls.checks.terms import own_character
 from rolls.checks.throwing import typed_faces, typed_faces_of
-from rolls.combat import acting, damage
+from rolls.combat import acting, damage, turns
 from rolls.combat.offers import offer_for
 from rolls.combat.views.landing import battle_around, battle_on_screen, ids_in
 from rolls.models import Visibility
@@ -47,6 +49,17 @@ def ruling_in(request: HttpRequest) -> acting.Ruling:
     return acting.Ruling(**data)
 
 
+def aim_in(request: HttpRequest, target_ids: list[UUID], weapon_field: str = "item") -> acting.Aim:
+    is_unarmed = request.POST.get(weapon_field) == UNARMED
+    item_id = None if is_unarmed else id_in(request.POST, weapon_field)
+    return acting.Aim(target_ids=target_ids, item_id=item_id, unarmed=is_unarmed)
+
+
+def bare_hands_of(member: Member, attacker: Character) -> dict[str, object]:
+    skill = acting.skill_with(member.campaign, attacker, None)
+    return {"skill": skill_names(member.campaign)[skill], "level": attacker.level(skill)}
+
+
 @campaign_form
 @lands_in_scene
 def act(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
@@ -56,13 +69,8 @@ def act(request: HttpRequest, member: Member, character_id: UUID) -> HttpRespons
     if item_id := id_in(request.POST, "reload"):
         reload_item(by=member, character_id=character_id, item_id=item_id)
         return _aiming_dialog(request, member, character_id)
-    is_unarmed = request.POST.get("item") == UNARMED
-    aim = acting.Aim(
-        target_ids=ids_in(request, "target") or ids_in(request, "targets"),
-        item_id=None if is_unarmed else id_in(request.POST, "item"),
-        unarmed=is_unarmed,
-        **cleaned(AimForm(request.POST)),
-    )
+    target_ids = ids_in(request, "target") or ids_in(request, "targets")
+    aim = replace(aim_in(request, target_ids), **cleaned(AimForm(request.POST)))
     dice = typed_faces(request.POST.get("dice", ""), d6_only=member.campaign.rules.d6_only)
     acting.attack_with(
         by=member, character_id=character_id, aim=aim, ruling=ruling_in(request), dice=dice
@@ -75,14 +83,13 @@ def _aiming_dialog(request: HttpRequest, member: Member, character_id: UUID) -> 
     require_player(member)
     battle, skills = battle_around(request, member, attacker), skill_names(campaign)
     offer = offer_for(member, battle, attacker)
-    bare_hands = acting.skill_with(campaign, attacker, None)
     return page(
         request,
         member,
         "rolls/combat/aim.html",
         title=_("%(name)s attacks") % {"name": attacker.name_in_short},
         offer=offer,
-        bare_hands={"skill": skills[bare_hands], "level": attacker.level(bare_hands)},
+        bare_hands=bare_hands_of(member, attacker),
         sight=battle.sight_of(battle.wounds[attacker.id]),
         apart=scene_apart(request, member, attacker.id),
         game=campaign.rules,
@@ -127,16 +134,18 @@ def terms(request: HttpRequest, member: Member) -> HttpResponse:
     require_gm(member)
     if request.method == "POST":
         set_terms_from(request, member)
+        turns.act_by_sides(by=member, by_sides="by_sides" in request.POST)
         return done(request, home=link("table:table", member))
-    fight = battle_on_screen(request, member).fight
+    battle = battle_on_screen(request, member)
     return page(
         request,
         member,
         "rolls/combat/terms.html",
         title=_("Attacks in this fight"),
         game=member.campaign.rules,
-        difficulty=fight.difficulty,
-        applies_damage=fight.applies_damage,
+        difficulty=battle.fight.difficulty,
+        applies_damage=battle.fight.applies_damage,
+        by_sides=battle.by_sides,
     )
 
 

@@ -45,6 +45,7 @@ def initiative(request: HttpRequest, member: Member) -> HttpResponse:
         dice={each: faces for each, faces in typed.items() if faces is not None},
         reveal_ids=[each for each in ids_in(request, "reveal") if each in chosen],
         group_alike="group_alike" in request.POST,
+        by_sides="by_sides" in request.POST if "terms" in request.POST else None,
     )
     if "terms" in request.POST:
         with on_stage(member.campaign_id, stage_id):
@@ -74,6 +75,8 @@ def _initiative_dialog(request: HttpRequest, member: Member) -> HttpResponse:
         hiding=[(likeness(group[0]), group) for group in hiding],
         some_are_alike=len(alike(npcs)) < len(npcs),
         apart=apart,
+        by_sides=campaign.plays_by_post,
+        applies_damage=campaign.plays_by_post,
         game=game,
         difficulty=acting.likely_difficulty(campaign, battle.stage_id),
         skills=skill_names(campaign),
@@ -84,7 +87,8 @@ def _initiative_dialog(request: HttpRequest, member: Member) -> HttpResponse:
 @campaign_post
 @lands_in_scene
 def next_turn(request: HttpRequest, member: Member) -> HttpResponse:
-    turns.next_turn(by=member, seen=request.POST.get("seen"))
+    character_id = id_in(request.POST, "character")
+    turns.next_turn(by=member, seen=request.POST.get("seen"), character_id=character_id)
     return done(request)
 
 

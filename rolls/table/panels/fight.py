@@ -31,6 +31,8 @@ def gms_bar(look: Outlook) -> Panel:
         mark=battle.mark if battle.order else "",
         can_go_back=battle.can_go_back,
         has_turn=bool(battle.current),
+        by_sides=battle.by_sides,
+        skips_players=battle.by_sides and any(not each.character.is_npc for each in battle.acting),
         has_squad=bool(look.board.squad),
         next_scene=next(((card.id, card.name) for card in ready), None),
     )
@@ -42,7 +44,7 @@ def players_bar(look: Outlook) -> Panel:
         "bar",
         **_where(look),
         own=look.battle.played_by(look.seat),
-        turn=current.name if current else "",
+        turn=current.name if current and not look.battle.by_sides else "",
         round=look.battle.clock.mission_round if look.campaign.mission and not current else None,
         is_watching=not look.seat.plays,
     )
@@ -74,7 +76,9 @@ def gms_steps(look: Outlook) -> Panel:
         difficulties=tuple(solo.usual_difficulties) if solo else (),
         turn=current,
         acting=_acting(look),
-        can_nudge=bool(current and current.first.character.player_id in nudgeable(look)),
+        can_nudge=frozenset(each.character.player_id for each in look.battle.acting)
+        & nudgeable(look),
+        side_mark=look.battle.mark if look.battle.by_sides else "",
     )
 
 
@@ -88,6 +92,7 @@ def players_steps(look: Outlook) -> Panel:
         owes_damage=any(each.awaits == "damage" and each.damage for each in attacks),
         acting=acting,
         mark=look.battle.mark if acting else "",
+        by_sides=bool(acting) and look.battle.by_sides,
         enters_dice=look.campaign.players_enter_dice,
     )
 
@@ -126,14 +131,15 @@ def sight(look: Outlook) -> Panel:
 
 
 def attack_links(look: Outlook) -> Panel:
-    """Offers an attack to those of a player's characters whose turn it is not."""
+    """Offers an attack to those of a player's characters whose turn has no button for one."""
     battle, own = look.battle, _own_here(look)
     has_target = look.can_post and bool(battle.order or battle.onlookers or battle.props)
-    idle = (each.character for each in own if not each.state and each not in battle.acting)
+    offered = () if battle.by_sides else battle.acting
+    idle = (each.character for each in own if not each.state and each not in offered)
     return panel(
         "attack",
         attackers=tuple(idle) if has_target else (),
-        is_in_a_fight=bool(battle.order),
+        is_in_a_fight=bool(battle.order) and not (battle.by_sides and set(own) & {*battle.acting}),
         has_one_character=len(own) == 1,
     )
 

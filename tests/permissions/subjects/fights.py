@@ -16,6 +16,11 @@ def on_anas_turn(world):
     turns.next_turn(by=world.gm)
 
 
+def on_the_enemys_turn(world):
+    turns.act_by_sides(by=world.gm, by_sides=True)
+    turns.next_turn(by=world.gm)
+
+
 # fmt: off
 DESIGN = {"name": TEXT, "dno": "12", "weakness": TEXT, "vulnerable_to": "magical"}
 CRASH = {"amount": "5", "blow": "collision", "other": "{truck}", "replaces": "{strike}"}
@@ -24,6 +29,8 @@ COMBAT = [
     *post("combat:next_turn", ("another player", "gm"), body={"seen": "{turn}"}),
     *post("combat:next_turn", OWNER_AND_GM, given=on_anas_turn),
     *post("combat:previous_turn", GM, given=on_anas_turn),
+    *form("story:turn", OWNER_AND_GM, "driver", {"text": TEXT}, given=on_anas_turn),
+    *form("story:enemys_turn", GM, body={"text": TEXT}, given=on_the_enemys_turn),
     *form("combat:end", GM),
     *get("combat:attack", GM, query={"character": "{driver}"}),
     *post("combat:attack", GM, body=CONTEST | ASKING | {"distance": "5"}),

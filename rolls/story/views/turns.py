@@ -1,0 +1,136 @@
+"""The dialogs in which a whole turn is played and told: one character's, or the enemy's."""
+
+from collections.abc import Sequence
+from itertools import cycle
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from campaigns.access import require_gm, require_player
+from campaigns.lib.refusals import Conflict
+from campaigns.models import Member
+from campaigns.slices import slice_of
+from campaigns.web.pages import campaign_form, done, id_in, link, page
+from characters.gear.items import reload_item
+from characters.models import Item
+from rolls.checks.terms import own_character
+from rolls.combat import acting
+from rolls.combat.battle import Battle, battle_of
+from rolls.combat.defence import has_defence
+from rolls.combat.offers import AttackOffer, offer_for
+from rolls.combat.views.acting import aim_in, bare_hands_of, ruling_in
+from rolls.combat.views.landing import ids_in
+from rolls.log.places import open_place
+from rolls.log.state import scenes_slice
+from rolls.story import posts
+from rolls.story.post_turns import PlannedAttack, Turn, play_in_silence
+
+
+@campaign_form
+def own_turn(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
+    """A GM plays here for whoever is late."""
+    require_player(member)
+    character = own_character(member, character_id)
+    scene_id = _scene_on_screen(request, member)
+    scenes = slice_of(member.campaign_id, scenes_slice)
+    if not scene_id or scenes.stage_of(scene_id) != character.apart_in:
+        scene_id = scenes.scene_of(character.apart_in)
+    if _is_sent(request, member, [character_id]):
+        aims = {character_id: aim_in(request, ids_in(request, "targets"))}
+        return _play(request, member, aims, scene_id, character_id)
+    battle = battle_of(member, scene_id)
+    return _dialog(
+        request,
+        member,
+        battle,
+        scene_id,
+        title=_("The turn of %(name)s") % {"name": character.name_in_short},
+        offer=offer_for(member, battle, character),
+        bare_hands=bare_hands_of(member, character),
+        sight=battle.sight_of(battle.wounds[character_id]),
+    )
+
+
+@campaign_form
+def enemys_turn(request: HttpRequest, member: Member) -> HttpResponse:
+    require_gm(member)
+    scene_id = _scene_on_screen(request, member)
+    battle = battle_of(member, scene_id)
+    ids = [each.character.id for each in battle.acting if each.character.is_npc and each.can_act]
+    if not ids:
+        raise Conflict(_("That turn is already over."))
+    scene_id = scene_id or slice_of(member.campaign_id, scenes_slice).scene_of(None)
+    if _is_sent(request, member, ids):
+        aims = {
+            who: aim_in(request, ids_in(request, f"target-{who}"), f"item-{who}") for who in ids
+        }
+        return _play(request, member, aims, scene_id)
+    npcs = member.campaign.characters.in_bulk(ids)
+    offers = [offer_for(member, battle, npcs[who]) for who in ids]
+    rows = _with_targets(request, battle, offers)
+    return _dialog(request, member, battle, scene_id, title=_("The enemy's turn"), rows=rows)
+
+
+def _scene_on_screen(request: HttpRequest, member: Member) -> UUID | None:
+    scene_id = id_in(request.POST or request.GET, "scene")
+    return open_place(member, scene_id).scene_id if scene_id else None
+
+
+def _is_sent(request: HttpRequest, member: Member, character_ids: Sequence[UUID]) -> bool:
+    """Reload posts the form too. It reloads the weapon, and the dialog is drawn again."""
+    if item_id := id_in(request.POST, "reload"):
+        item = get_object_or_404(Item, id=item_id, character__in=character_ids)
+        reload_item(by=member, character_id=item.character_id, item_id=item_id)
+    return request.method == "POST" and not item_id
+
+
+def _with_targets(
+    request: HttpRequest, battle: Battle, offers: Sequence[AttackOffer]
+) -> list[tuple[AttackOffer, str]]:
+    """Each NPC keeps its last target, or takes the next in turn. The hidden hold their fire."""
+    standing = (each.character for each in battle.order if not each.state)
+    players = cycle([each.id for each in standing if not each.is_npc])
+
+    def suggested(offer: AttackOffer) -> str:
+        last = next((each.target.id for each in offer.targets if each.is_usual), None)
+        return "" if offer.attacker.hidden else str(last or next(players, ""))
+
+    chosen = request.POST.get
+    return [(each, chosen(f"target-{each.attacker.id}", suggested(each))) for each in offers]
+
+
+def _dialog(
+    request: HttpRequest, member: Member, battle: Battle, scene_id: UUID | None, **context: object
+) -> HttpResponse:
+    return page(
+        request,
+        member,
+        "rolls/story/turn.html",
+        scene_id=scene_id,
+        mark=request.POST.get("seen", battle.mark),
+        game=member.campaign.rules,
+        has_defence=has_defence(member.campaign.rules),
+        difficulty=acting.likely_difficulty(member.campaign, battle.stage_id),
+        **context,
+    )
+
+
+def _play(
+    request: HttpRequest,
+    member: Member,
+    aims: dict[UUID, acting.Aim],
+    scene_id: UUID | None,
+    character_id: UUID | None = None,
+) -> HttpResponse:
+    ruling = ruling_in(request)
+    attacks = [PlannedAttack(who, aim, ruling) for who, aim in aims.items() if aim.target_ids]
+    seen = request.POST.get("seen")
+    turn = Turn(attacks=attacks, ends=True, character_id=character_id, seen=seen)
+    if text := request.POST.get("text", "").strip():
+        draft = posts.Draft(text=text, scene_id=scene_id, character_id=character_id, turn=turn)
+        posts.write_post(by=member, draft=draft)
+    else:
+        play_in_silence(by=member, turn=turn, scene_id=scene_id)
+    return done(request, home=link("table:table", member))

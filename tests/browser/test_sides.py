@@ -1,0 +1,74 @@
+"""A round by post, in which each person comes only when Quartel waits for them."""
+
+from playwright.sync_api import expect
+
+from campaigns.group.front_page import write_front_page
+from characters.sheets.item_designs import ItemDesign
+from rolls.combat import acting
+from rolls.notify.waiting import waits_for
+from tests.browser.table import button, sit_down, story, within
+from tests.cast import make_character
+from tests.rolls.combat.skirmish import battle, fight, seen
+from tests.rolls.combat.test_acting import arm
+from tests.rolls.play import BEST, HIGH, LOW, WORST, dice
+from tests.rolls.story.telling import recruit
+
+CARBINE = ItemDesign(name="Carbine", skill="atletismo", damage="1d6", range=100, capacity=5)
+PISTOL = ItemDesign(name="Pistol", skill="atletismo", damage="1d6", range=20, capacity=7)
+HIT = (HIGH, LOW, (3,))
+
+
+def is_awaited(member):
+    return any(item.kind != "news" for item in waits_for(member))
+
+
+def play_a_turn(page, words, target):
+    dialog = page.get_by_role("dialog")
+    with dice(*HIT):
+        within(
+            5,
+            page.get_by_role("link", name="Play my turn"),
+            lambda: dialog.get_by_label("Your post").fill(words),
+            dialog.get_by_role("radio", name="Pistol"),
+            dialog.get_by_role("checkbox", name=target.name),
+            button(page, "Send and end the turn"),
+        )
+        expect(story(page)).to_contain_text(words)
+
+
+def play_the_enemy(page):
+    with dice(*HIT * 6):
+        page.get_by_role("link", name="Play the enemy's turn").click()
+        page.get_by_role("dialog").get_by_label("Your post").fill("The whole line opens fire.")
+        button(page, "Send and end the turn").click()
+        expect(story(page)).to_contain_text("The whole line opens fire.")
+
+
+def test_a_round_of_four_players_against_six_enemies_takes_five_visits(screen, cast):
+    write_front_page(by=cast.gm, premise="", pace="daily", picture_ids=[])
+    squad = {cast.ana: cast.driver, cast.bia: cast.scout}
+    squad |= dict(recruit(cast, name) for name in ("caio", "dora"))
+    enemies = [make_character(cast.campaign, f"Soldado {n}", {}) for n in range(1, 7)]
+    for each in (*squad.values(), *enemies):
+        arm(cast, each, CARBINE)
+        arm(cast, each, PISTOL)
+    throws = [(each, BEST) for each in squad.values()] + [(each, WORST) for each in enemies]
+    fight(cast, *throws, by_sides=True, group_alike=True)
+    acting.set_terms(by=cast.gm, difficulty=2, applies_damage=True)
+
+    visits = []
+    while battle(cast.gm).round == 1:
+        # The GM comes whenever anything waits for them, and the players in no set order.
+        member = next(filter(is_awaited, (cast.gm, *reversed(squad))))
+        page = sit_down(screen(member, phone=True), cast)
+        if member.is_gm:
+            play_the_enemy(page)
+        else:
+            play_a_turn(page, f"{member.name} fires.", enemies[len(visits)])
+        visits.append(member.name)
+
+    assert visits == ["dora", "caio", "bia", "ana", "gm"]
+    wounds = [seen(cast.gm, each) for each in (*enemies, *squad.values())]
+    lost = [each.maximum - each.hit_points for each in wounds]
+    assert (lost[:6], sorted(lost[6:])) == ([3, 3, 3, 3, 0, 0], [3, 3, 6, 6])
+    assert list(filter(is_awaited, (cast.gm, *squad))) == list(squad)
