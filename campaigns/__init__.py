@@ -1,1 +1,1 @@
-"""Who plays, and in what."""
+"""Accounts, campaigns, seats and games: who plays, and what they play."""

@@ -1,4 +1,4 @@
-"""The one write path. A campaign's actions run one at a time, each whole or not at all."""
+"""Runs every change to a campaign: one action at a time, each whole or not at all."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -43,13 +43,13 @@ def locked(campaign: Campaign) -> Iterator[None]:
 def _take(campaign: Campaign) -> None:
     if not (rows := Campaign.objects.select_for_update(no_key=True).filter(id=campaign.id)):
         raise Campaign.DoesNotExist
-    # The fresh row's state comes too, and so the mission and the session are loaded anew.
+    # This copies Django's `_state` too, so the mission and the session are loaded anew.
     vars(campaign).update(vars(rows[0]))
 
 
 @contextmanager
 def seated(member: Member) -> Iterator[None]:
-    """As `locked`, and brings the seat up to date too, in the same query.
+    """Locks the campaign as `locked` does, and brings the seat up to date in the same query.
 
     Whoever lost the seat while waiting for the lock is an outsider by now, and gets a 404.
     """
@@ -63,7 +63,7 @@ def seated(member: Member) -> Iterator[None]:
 
 @contextmanager
 def locked_seat_or_404(user: User, campaign_id: UUID) -> Iterator[Member]:
-    """`seat_or_404` and `seated`, in one query."""
+    """Does the work of `seat_or_404` and `seated` in one query."""
     with transaction.atomic(), noticing_writes(campaign_id) as writes:
         if not (seats := _locking_seat_of(user.id, campaign_id)):
             raise Http404
@@ -83,8 +83,11 @@ def _holding(member: Member) -> Iterator[None]:
 
 
 def _with_lock(seats: QuerySet[Member]) -> QuerySet[Member]:
-    """After a wait, PostgreSQL reads again only the rows that it locks, and it locks them in the
-    order named. The campaign must come first, since its holder may be changing the seat."""
+    """Makes a query of seats lock their campaign's row, and then their own.
+
+    After a wait, PostgreSQL reads again only the rows that it locks, and it locks them in the order
+    named. The campaign must come first, since its holder may be changing the seat.
+    """
     seats = seats.select_related("campaign").order_by()
     return seats.select_for_update(no_key=True, of=("campaign", "self"))
 

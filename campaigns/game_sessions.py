@@ -56,7 +56,7 @@ def notes_version(session: GameSession) -> str:
 
 @action
 def write_notes(*, by: Member, session_id: UUID, notes: str, version: str) -> None:
-    """`version` is of the notes that the writer started from."""
+    """Saves the GM's notes, unless they have changed since `version`."""
     session = gms_session(by, session_id)
     if version != notes_version(session):
         message = _("Someone else saved these notes meanwhile. Copy your text and open them again.")
@@ -66,7 +66,7 @@ def write_notes(*, by: Member, session_id: UUID, notes: str, version: str) -> No
 
 
 def earlier_notes(session: GameSession) -> list[GameSession]:
-    """The latest first, from this mission and those before it."""
+    """Returns the earlier sessions with notes, latest first, from this mission and those before."""
     sessions = (
         GameSession.objects.filter(mission__campaign=session.mission.campaign_id)
         .exclude(mission__in=session.mission.later_missions())

@@ -1,4 +1,4 @@
-"""A mission's own life. Who takes part and the award belong to `characters`."""
+"""Prepares, starts and closes missions. The `characters` app handles their squads and awards."""
 
 from uuid import UUID
 
@@ -31,12 +31,12 @@ def missions_known_to(member: Member) -> QuerySet[Mission]:
 
 
 def started_missions(campaign: Campaign) -> QuerySet[Mission]:
-    """In the order of play."""
+    """Returns the missions that have started, in the order of play."""
     return campaign.missions.exclude(started_at=None).order_by("number", "started_at")
 
 
 def latest_mission(campaign: Campaign) -> Mission | None:
-    """The running mission or, between missions, the last one."""
+    """Returns the running mission or, between missions, the last one."""
     return started_missions(campaign).last()
 
 
@@ -115,7 +115,7 @@ def end(*, by: Member, mission_id: UUID) -> Mission:
 
 @action
 def write_epilogue(*, by: Member, mission_id: UUID, epilogue: str, base: str = "") -> None:
-    """`base` is the epilogue that the writer started from."""
+    """Saves a closed mission's epilogue. `base` is the text that the writer started from."""
     require_gm(by)
     mission = get_object_or_404(by.campaign.missions, id=mission_id)
     if not mission.closed_at:

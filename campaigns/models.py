@@ -1,4 +1,4 @@
-"""Who plays, and in what."""
+"""The rows of campaigns, their seats, invitations and missions."""
 
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -75,7 +75,7 @@ class Campaign(Record):
 
     @property
     def rules(self) -> Rules:
-        """Its game, ready to play. Each process reads a file once."""
+        """The campaign's game, ready to play. Each process reads a game's file once."""
         return rules_of(self.ruleset, self.game_file)
 
     @property
@@ -138,7 +138,7 @@ class Member(Record):
     joined_at = MomentField()
     # With neither this nor a user, the seat came with an import and waits for its person.
     left_at = models.DateTimeField(null=True, blank=True)
-    # Who left it, and gets it back on joining again.
+    # This is the person who left the seat. They get it back on joining again.
     former_user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="former_seats"
     )
@@ -190,20 +190,20 @@ class Invitation(Record):
 
     @property
     def works_once(self) -> bool:
-        """A link that gives away the GM's secrets, or a person's seat, must not be passed on."""
+        """Whether the link expires on use, since it gives a GM's role or a person's seat."""
         return self.role == Role.GM or self.seat_id is not None
 
 
 class Mission(Record):
-    """Prepared, and seen only by GMs, until it has `started_at`."""
+    """A mission. Until it has `started_at` it is only prepared, and only GMs see it."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="missions")
     name = models.CharField(max_length=NAME_LIMIT)
     briefing = models.TextField(blank=True)
     epilogue = models.TextField(blank=True, default="", help_text="Empty until it is closed.")
     created_at = MomentField()
-    # The order of play, which a clock that is set back would upset. A prepared mission has 0, and
-    # so has one from release 0.1.0, for which `started_at` must do.
+    # This gives the order of play, even if the clock is set back. It is 0 for a prepared mission,
+    # and for one from release 0.1.0, which is ordered by `started_at`.
     number = models.PositiveIntegerField(default=0)
     started_at = models.DateTimeField(null=True, blank=True)
     closed_at = models.DateTimeField(null=True, blank=True)
@@ -222,7 +222,7 @@ class Mission(Record):
         return self.name
 
     def later_missions(self) -> "models.QuerySet[Mission]":
-        """Those that started after this one."""
+        """Returns the missions that started after this one."""
         is_later = Q(number__gt=self.number) | Q(number=self.number, started_at__gt=self.started_at)
         return Mission.objects.filter(is_later, campaign=self.campaign_id)
 

@@ -41,7 +41,7 @@ class Notice:
         return cls(**json.loads(payload))
 
 
-# Those in this process who hear notices. On SQLite it is the only serving process.
+# These receive this process's notices. On SQLite, no other process serves.
 local_listeners: list[Callable[[Notice], None]] = []
 
 
@@ -61,7 +61,7 @@ def noticing_writes(campaign_id: UUID) -> Iterator[Writes]:
 
 
 def concerns_only(member: Member, *models: type[Model]) -> None:
-    """Spares the others' screens a redrawing, if the action writes no table but these."""
+    """Says that these tables' changes matter to one seat, so other screens need no redrawing."""
     writes = writes_to(member.campaign_id)
     assert writes, "The caller holds the campaign's lock."
     for model in models:
@@ -89,7 +89,7 @@ def changed(campaign_id: UUID, *models: type[Model]) -> None:
 
 
 def dismiss(campaign_id: UUID, seat_id: UUID | None = None) -> None:
-    """Ends a seat's streams, or everyone's. Those who still may, connect again."""
+    """Ends a seat's streams, or everyone's. Those who still have access connect again."""
     _publish(Notice("dismiss", str(campaign_id), [str(seat_id)] if seat_id else None))
 
 

@@ -129,7 +129,7 @@ class State:
 def state_of(
     campaign_id: UUID, seats: Collection[UUID] = (), previous: State | None = None
 ) -> State:
-    """The campaign as it stands, with how far these `seats` have read.
+    """Returns the campaign's present state, with how far these `seats` have read.
 
     Under the campaign's lock nobody else can write, so there a slice is read only when it is asked
     for, and it shows what the action has written so far.

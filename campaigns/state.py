@@ -76,5 +76,5 @@ def group_slice(campaign_id: UUID) -> Group:
 
 
 def state_for(member: Member) -> State:
-    """The state of this member's campaign, with how far they have read."""
+    """Returns the state of this member's campaign, with how far they have read."""
     return state_of(member.campaign_id, [member.id])

@@ -42,7 +42,7 @@ class Writes:
 
     def __init__(self, campaign_id: UUID) -> None:
         self.campaign_id = campaign_id
-        self.tables: dict[str, str] = {}  # each with its new version
+        self.tables: dict[str, str] = {}  # each table written, with its new version
         # The tables whose new rows matter to only one person, with the ids of their seat and user.
         self.private: dict[str, list[str]] = {}
         self._before: Versions | None = None
@@ -61,7 +61,7 @@ class Writes:
         return {**self._before, **self.tables}
 
     def watch(self, execute: Callable[..., Any], statement: str, *rest: Any) -> Any:
-        """Django calls this round each query."""
+        """Runs a query and notes the table that it wrote. Django calls it as an execute wrapper."""
         result = execute(statement, *rest)
         if write := _WRITE.match(statement):
             # SQLite counts the rows of an INSERT … RETURNING only once they are fetched.
@@ -94,7 +94,7 @@ def recording_writes(campaign_id: UUID) -> Iterator[Writes]:
 
 
 def writes_to(campaign_id: UUID) -> Writes | None:
-    """What has been written under this campaign's lock, or None if the lock is not held."""
+    """Returns what was written under this campaign's lock, or None if the lock is not held."""
     writes = _writes.get()
     return writes if writes and writes.campaign_id == campaign_id else None
 
