@@ -37,7 +37,7 @@ class Device:
 
 
 def devices_of(request: HttpRequest, user: User) -> list[Device]:
-    """This one, then the newest."""
+    """Returns the account's devices: this one first, and then the newest."""
     # A session is saved when it signs in, and lasts a fixed time from then.
     lifetime = timedelta(seconds=settings.SESSION_COOKIE_AGE)
     devices = []
@@ -58,7 +58,7 @@ def sign_others_out(request: HttpRequest, user: User) -> None:
 
 
 def _sessions_of(user: User) -> Iterator[tuple[Session, dict[str, Any]]]:
-    """Those opened under an earlier password are still stored, but let nobody in."""
+    """Yields the account's sessions, less those from an earlier password, which let nobody in."""
     signed_in = (str(user.id), user.get_session_auth_hash())
     for session in Session.objects.filter(expire_date__gt=timezone.now()).iterator():
         contents = session.get_decoded()

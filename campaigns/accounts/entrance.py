@@ -22,7 +22,7 @@ from campaigns.web.pages import View, refusals_on
 
 
 def door(view: View) -> View:
-    """A page that may hold a secret link or a password, and so is never cached."""
+    """Decorates a page that may hold a secret link or a password, so that it is never cached."""
 
     @never_cache
     @require_http_methods(["GET", "HEAD", "POST"])
@@ -31,7 +31,8 @@ def door(view: View) -> View:
         try:
             return view(request, **secrets)
         except links.DeadLink as dead:
-            # Only dead links count or wait: a good one opens whatever the neighbours did.
+            # Only dead links are throttled, so a good one opens whatever others at this address
+            # did.
             links.DEAD_LINKS.spend(address_of(request))
             return render(request, "accounts/dead_link.html", {"reason": dead}, status=dead.status)
 
@@ -133,7 +134,7 @@ def recover(request: HttpRequest) -> HttpResponse:
 
 
 def enter_with_new_password(request: HttpRequest, user: User) -> HttpResponse:
-    """Leads to My account, since the new password has no recovery code yet."""
+    """Signs the user in, and leads to My account, since the password has no recovery code yet."""
     sessions.enter(request, user)
     messages.success(request, _("Password changed. Your other devices were signed out."))
     return redirect("accounts:account")

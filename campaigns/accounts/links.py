@@ -28,7 +28,7 @@ class DeadLink(Refusal):
 
 
 def owner_link() -> str | None:
-    """The path that makes the owner's account, until there is one."""
+    """Returns a path that makes the owner's account, or None once there is an owner."""
     if has_owner():
         return None
     return reverse("accounts:set_up", args=[_issue(None, PRINTED_LINK_LIFETIME)])
@@ -72,7 +72,7 @@ def create_owner(*, secret: str, username: str, password: str) -> User:
 
 
 def end_links(user: User) -> None:
-    """Those into the account, and those that a stolen device may have made into others."""
+    """Deletes the links into this account, and those that a thief may have made from it."""
     user.links.all().delete()
     user.password_links.all().delete()
     user.password_links_made.all().delete()
@@ -96,6 +96,6 @@ def _live(secret: str) -> QuerySet[OneTimeLink]:
 
 
 def _use_up(links: QuerySet[OneTimeLink]) -> None:
-    """Of two who come at once, only one deletes a row."""
+    """Deletes the links, or refuses if another request has just used them."""
     if not links.delete()[0]:
         raise DeadLink

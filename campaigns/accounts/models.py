@@ -16,7 +16,7 @@ TOKEN_NAME_LIMIT = 60
 
 
 def handle_of(username: str) -> str:
-    """What makes two names the same: accents, case, spacing and invisible marks do not count."""
+    """Folds a name for comparison: accents, case, spacing and invisible marks do not count."""
     visible = "".join(char for char in fold(username) if unicodedata.category(char) != "Cf")
     return " ".join(visible.split())
 
@@ -50,7 +50,7 @@ class User(AbstractBaseUser):
 
 
 def digest_of(secret: str) -> str:
-    """Secrets are long and random, so a fast hash protects them as well as a slow one."""
+    """Hashes a secret. It is long and random, so a fast hash protects it as well as a slow one."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 

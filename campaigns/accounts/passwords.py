@@ -85,7 +85,7 @@ def _replace_password(user: User, password: str) -> None:
 
 
 def _store_password(user: User, helped_by: str = "") -> None:
-    """Django signs out every session that was opened under the old one.
+    """Saves the password, which makes Django sign out every session opened under the old one.
 
     The recovery code ends too, since anyone who knew the old password could have made it.
     """

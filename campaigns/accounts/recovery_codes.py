@@ -16,7 +16,7 @@ class WrongCode(Invalid):
 
 
 def make_code(*, user: User, password: str) -> str:
-    """Takes the password, so that whoever finds a signed-in phone cannot take the account."""
+    """Makes a recovery code. It needs the password, so a found phone cannot take the account."""
     confirm_password(user, password)
     code = legible_secret(groups=5)
     user.recovery_digest = _digest(code)
@@ -38,5 +38,5 @@ def recover(*, username: str, code: str, password: str, address: str) -> User:
 
 
 def _digest(code: str) -> str:
-    """Capitals, spaces and dashes do not count, since it may be copied from paper."""
+    """Hashes a code, ignoring case, spaces and dashes, since it may be copied from paper."""
     return digest_of("".join(filter(str.isalnum, code.lower())))

@@ -32,7 +32,7 @@ def clean_username(username: str) -> str:
 
 
 def clean_password(password: str, field: str = "password") -> str:
-    """Phones differ in how they send an accent, and some add a space after a word."""
+    """Normalises a password, since phones differ in how they send accents and may add a space."""
     return clean_text(
         password, field=field, label=_("Password"), limit=PASSWORD_LIMIT, required=True
     )
@@ -48,7 +48,7 @@ def choose_password(user: User, password: str) -> None:
 
 
 def draft_account(*, username: str, password: str) -> User:
-    """Checked, and not saved yet: hashing is slow, and must not hold the database's lock."""
+    """Builds an unsaved account, since hashing is slow and must not hold the database's lock."""
     user = User(username=clean_username(username))
     if not any(char.isalnum() for char in user.username):
         raise Invalid(_("A name needs at least one letter or digit."), "username")

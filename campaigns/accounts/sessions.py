@@ -24,7 +24,7 @@ def enter(request: HttpRequest, user: User) -> None:
 
 
 def stay_signed_in(request: HttpRequest, user: User) -> None:
-    """After a change of password, which signs every other device out."""
+    """Keeps this device signed in after a change of password, which signs all others out."""
     old_key = request.session.session_key
     auth.update_session_auth_hash(request, user)
     session_key_changed.send(User, old_key=old_key, new_key=request.session.session_key)
@@ -42,7 +42,7 @@ def leave(request: HttpRequest) -> None:
 
 
 def end_streams(user: User) -> None:
-    """A device or a bot that is still entitled connects again, and misses nothing."""
+    """Ends a user's streams. A device that still has access connects again, and misses nothing."""
     for campaign_id, seat_id in seats_of(user).values_list("campaign_id", "id"):
         dismiss(campaign_id, seat_id)
     dismiss_home(user.id)
@@ -50,7 +50,7 @@ def end_streams(user: User) -> None:
 
 @contextmanager
 def holding(user: User) -> Iterator[None]:
-    """A transaction in which nothing else changes this account. Take it before a campaign's."""
+    """Locks an account in a transaction. Take this lock before a campaign's."""
     with transaction.atomic():
         get_object_or_404(User.objects.select_for_update(no_key=True), id=user.id)
         yield

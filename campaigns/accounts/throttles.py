@@ -63,7 +63,7 @@ class Throttle:
             self._report(key)
 
     def time_left(self, subject: object) -> timedelta:
-        """How long the subject must wait before another try, which is zero if it need not."""
+        """Returns how long the subject must wait before another try, which may be zero."""
         key, is_exact = self._key(subject), self.counted is Counted.IN_DATABASE
         tally = ThrottleCount.objects.filter(key=key).first() if is_exact else _in_memory.get(key)
         if tally and tally.count >= self.limit and self._is_running(tally):
@@ -119,7 +119,10 @@ class Throttle:
             yield tally
 
     def _is_running(self, tally: ThrottleCount | _Tally) -> bool:
-        """An end that is far off was set before the clock was put back, and does not count."""
+        """Whether a count's window is open.
+
+        A far-off end, from a clock set back, does not count.
+        """
         return timedelta() < tally.ends_at - timezone.now() < 2 * self.window
 
     def _key(self, subject: object) -> str:
@@ -138,7 +141,7 @@ def _wait(time: timedelta) -> Throttled:
 
 
 def address_of(request: HttpRequest) -> str:
-    """One IPv6 subscriber has a whole /64, so that counts as one address."""
+    """Returns the client's address. An IPv6 subscriber has a whole /64, which counts as one."""
     address: str = request.META.get("REMOTE_ADDR", "")
     try:
         parsed = ip_address(address)
