@@ -34,5 +34,5 @@ def reasons_to_stay(user: User) -> list[Problem]:
 
 
 def campaigns_lost_with(user: User) -> list[Campaign]:
-    """The deleted campaigns that nobody else can restore."""
+    """Returns the deleted campaigns that nobody but this user can restore."""
     return [seat.campaign for seat in restorable_seats(user) if is_last_gm(seat)]

@@ -1,4 +1,4 @@
-"""A campaign's own life: founded, adjusted, deleted and restored."""
+"""The pages that found, adjust, delete and restore a campaign."""
 
 from uuid import UUID
 

@@ -62,7 +62,7 @@ def purge_deleted_campaigns() -> None:
 
 
 def erase_campaign(campaign: Campaign) -> None:
-    """The log goes first, in steps. If a row keeps an entry, the rest goes with the campaign."""
+    """Erases the log in steps, and then the campaign, with any entries that a row still needs."""
     newest = campaign.entries.order_by("-position").values_list("id", flat=True)
     with suppress(RestrictedError):
         while ids := list(newest[:ERASED_AT_A_TIME]):
@@ -74,7 +74,7 @@ def erase_campaign(campaign: Campaign) -> None:
 
 @contextmanager
 def step_in_deleted(campaign: Campaign) -> Iterator[None]:
-    """One short transaction of long work on a campaign, if its `deleted_at` is still the same.
+    """Opens one short transaction on a deleted campaign, if its `deleted_at` is unchanged.
 
     SQLite keeps no queue of writers, so a pause follows in which others can take the lock.
     """

@@ -40,7 +40,7 @@ class CampaignForm(forms.Form):
         ]
 
     def clean(self) -> dict[str, Any]:
-        """Another game hides the boxes, which may have been ticked before it was chosen."""
+        """Drops the skills that were ticked for another game, whose boxes are now hidden."""
         key, ticked = self.cleaned_data.get("ruleset"), self.cleaned_data.get("own_skills", [])
         offers = shipped_game(key).offers if key else {}
         self.cleaned_data["own_skills"] = [skill for skill in ticked if skill in offers]
@@ -48,7 +48,7 @@ class CampaignForm(forms.Form):
 
 
 class SharedForm(forms.Form):
-    """For what someone else may change meanwhile. Its fields also send back what they showed."""
+    """A form for values that others may change meanwhile. Fields send back what they showed."""
 
     def is_untouched(self, name: str) -> bool:
         return self[name].html_initial_name in self.data and name not in self.changed_data

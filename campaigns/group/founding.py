@@ -23,7 +23,7 @@ FOUNDINGS = Throttle("campaigns founded by an account", 30, HOUR)
 
 
 def chosen_game(ruleset: str, game_file: str = "") -> tuple[str, str]:
-    """A campaign's `ruleset` and `game_file`. A starting game is copied, like any other file."""
+    """Returns a campaign's `ruleset` and `game_file`. A starter game is copied, like any file."""
     if game_file:
         return Ruleset.FILE, write_game(game_or_refuse(game_file))
     if ruleset in STARTERS:
@@ -34,10 +34,10 @@ def chosen_game(ruleset: str, game_file: str = "") -> tuple[str, str]:
 
 
 def numbers_of(game: Game) -> dict[str, int]:
-    """What a campaign starts with, and its house rules may change."""
+    """Returns the budget, cap and award that a campaign starts with."""
     sheet = game.sheet
     if sheet.points is None:
-        return {"budget": 32, "cap": 10, "award": 4}  # unused, and what such campaigns always held
+        return {"budget": 32, "cap": 10, "award": 4}  # Such a game uses none of these.
     return {"budget": sheet.points, "cap": max(sheet.levels[1], 0), "award": sheet.award}
 
 

@@ -24,7 +24,7 @@ def read(request: HttpRequest, member: Member) -> HttpResponse:
 
 @campaign_form
 def edit(request: HttpRequest, member: Member) -> HttpResponse:
-    """What a GM left untouched keeps its stored value, which another GM may have changed."""
+    """Edits the front page. Untouched fields are not saved, as another GM may have changed them."""
     require_gm(member)
     campaign = member.campaign
     stored = {"premise": campaign.premise, "pace": campaign.pace}

@@ -1,4 +1,4 @@
-"""What has outlived its use. `serve` runs this daily."""
+"""Deletes what has expired. `serve` runs this daily."""
 
 from django.contrib.sessions.backends.db import SessionStore
 

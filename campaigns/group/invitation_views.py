@@ -35,7 +35,7 @@ def offer_seat(request: HttpRequest, member: Member, seat_id: UUID) -> HttpRespo
 
 @campaign_page
 def invitation(request: HttpRequest, member: Member, invitation_id: UUID) -> HttpResponse:
-    """Stays up while people arrive, so it must also show an invitation that has just ended."""
+    """Shows an invitation. The page stays up while people arrive, even if the invitation ends."""
     require_gm(member)
     ours = invitations.open_invitations().filter(campaign=member.campaign)
     invitation = ours.filter(id=invitation_id).first()

@@ -80,7 +80,7 @@ def invite(*, by: Member, role: str = Role.PLAYER, days: int = DEFAULT_DAYS) -> 
 
 @action
 def offer_seat(*, by: Member, seat_id: UUID) -> Invitation:
-    """Whoever sits there keeps the seat until the link is used. An earlier link for it ends."""
+    """Makes a link to a seat, replacing any earlier one. Its holder stays until it is used."""
     require_gm(by)
     seat = get_object_or_404(by.campaign.members, id=seat_id)
     if seat == by:
@@ -122,7 +122,7 @@ def accept(*, code: str, user: User, keep_seat: bool = False) -> Member:
 def accept_by_name(
     *, code: str, username: str, password: str, address: str, keep_seat: bool = False
 ) -> tuple[User, Member]:
-    """One form serves a newcomer, someone who has an account, and a second tap on the button."""
+    """Accepts an invitation by name and password, making the account if it is new."""
     if not account_named(username):
         ARRIVALS.require_unspent(invitation_behind(code).id)  # Before the password is hashed.
     try:

@@ -35,7 +35,7 @@ _SECRET = re.compile(r"[0-9a-f]{40}")
 
 @action
 def make_link(*, by: Member, seat_id: UUID) -> str:
-    """Returns its path. This GM's earlier link for the account ends."""
+    """Makes a password link and returns its path. This GM's earlier link for the account ends."""
     require_gm(by)
     user = get_object_or_404(by.campaign.members, id=seat_id).user
     if not (user and by.user) or user == by.user:
@@ -61,7 +61,7 @@ def account_behind(secret: str) -> User:
 
 
 def campaigns_lacking(user: User, shown: list[str]) -> int:
-    """How many of the account's campaigns have no link among these. A deleted one may return.
+    """Counts the account's campaigns, deleted ones too, that have no link among these.
 
     Refuses an account that has a campaign for which nobody can give a link.
     """
@@ -79,7 +79,7 @@ def campaigns_lacking(user: User, shown: list[str]) -> int:
 
 
 def use_links(*, secret: str, password: str, other_links: str = "") -> User:
-    """`other_links` is any text with the other GMs' links in it."""
+    """Sets a new password. `other_links` is any text with the other GMs' links in it."""
     user, shown = account_behind(secret), [secret, *_SECRET.findall(other_links)]
     _require_every_campaign(user, shown)
     choose_password(user, password)
@@ -87,7 +87,7 @@ def use_links(*, secret: str, password: str, other_links: str = "") -> User:
         # While the password was hashed, the link may have been used or another campaign joined.
         account_behind(secret)
         _require_every_campaign(user, shown)
-        # Or a later invitation would lead to a seat for which no GM gave a link.
+        # Otherwise a later invitation would lead to a seat for which no GM gave a link.
         vouched_for = _campaigns_run_by_makers(shown, user)
         user.former_seats.exclude(campaign__in=vouched_for).update(former_user=None)
         makers = _live(shown).filter(user=user).values_list("made_by__username", flat=True)

@@ -77,6 +77,6 @@ def leave(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 def _back_to_group(request: HttpRequest, member: Member, notice: str) -> HttpResponse:
-    """A dialog only closes. Without JavaScript it was a page of its own."""
+    """Closes the dialog or, without JavaScript, goes back to the Group tab."""
     to = "" if is_htmx(request) else link("campaigns:people", member)
     return done(request, to=to, notice=notice)

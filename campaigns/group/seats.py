@@ -44,7 +44,7 @@ def require_room_for_a_campaign(user: User) -> None:
 
 
 def seat_user(*, campaign: Campaign, user: User, role: str = Role.PLAYER) -> Member:
-    """Asks nobody's leave: callers do. Someone already seated keeps their seat and role.
+    """Seats a user; the caller checks who may. Someone already seated keeps their seat and role.
 
     Someone who left gets that seat back, in the role that is offered now.
     """
@@ -126,14 +126,14 @@ def leave_campaign(*, by: Member) -> None:
 
 
 def vacate(seat: Member) -> None:
-    """The caller holds the campaign."""
+    """Empties a seat. The caller holds the campaign's lock."""
     _step_down(seat)
     seat.former_user, seat.user, seat.left_at = seat.user, None, timezone.now()
     seat.save(update_fields=["former_user", "user", "left_at"])
 
 
 def hand_over(seat: Member, user: User) -> None:
-    """The caller holds the account and the campaign. The old account is otherwise untouched."""
+    """Gives a seat to another account. The caller locks that account and the campaign."""
     current = seat.campaign.members.filter(user=user).first()
     if current == seat:
         return
@@ -155,7 +155,7 @@ def _displaces(seat: Member, user: User) -> bool:
 
 
 def _revoke_open_invitations(campaign: Campaign) -> None:
-    """Or whoever just lost a seat would walk back in by the link in the group's chat."""
+    """Revokes the open invitations, or whoever just lost a seat could rejoin by an old link."""
     campaign.invitations.filter(seat=None).delete()
 
 
