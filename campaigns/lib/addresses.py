@@ -17,7 +17,7 @@ def absolute(request: HttpRequest, path: str) -> str:
 
 @dataclass(frozen=True)
 class SharedLink:
-    """What `campaigns/shared_link.html` shows."""
+    """A link with its QR code, as `campaigns/shared_link.html` shows it."""
 
     url: str
 
@@ -28,7 +28,7 @@ class SharedLink:
 
     @property
     def is_local(self) -> bool:
-        """No other device can open it."""
+        """Whether the link leads to this machine itself, so that no other device can open it."""
         host = urlsplit(self.url).hostname or ""
         try:
             address = ip_address(host)

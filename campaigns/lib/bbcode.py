@@ -10,7 +10,7 @@ JOINER = "\u2060"
 
 
 def escape(text: str, also: str = "") -> str:
-    """No tag can open or close in the result, nor HTML where a forum allows it.
+    """Marks text so that no BBCode or HTML tag can open or close in it.
 
     For the text between tags, not for a tag's attribute. `also` names more characters to mark.
     """

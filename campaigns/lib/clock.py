@@ -8,7 +8,7 @@ from django.db import models
 from django.utils import timezone
 
 _STEP = timedelta(microseconds=1)
-# A clock that is further behind than this was put back, and is believed.
+# A clock that is further behind than this was set back on purpose, so its time is used.
 _LONGEST_TICK = timedelta(seconds=1)
 
 

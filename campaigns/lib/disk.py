@@ -12,7 +12,7 @@ KEPT_FREE = 100 * 1024 * 1024
 
 
 def require_disk_room(*, stored: int = 0, temporary: int = 0) -> None:
-    """Takes the bytes that are about to go into the database, and into temporary files.
+    """Refuses input that would fill the disk, given its bytes in the database and in temp files.
 
     The temporary ones count against the data's disk too, which is often the same one.
     """

@@ -14,7 +14,7 @@ Limit = Annotated[int, Query(ge=1, le=PAGE_LIMIT)]
 
 
 def oldest_first(rows: QuerySet[Any], cursor: str, limit: int) -> tuple[list[Any], str | None]:
-    """A page and the next one's cursor. A cursor is the id of the last row seen."""
+    """Returns a page and the cursor of the next, which is the id of this page's last row."""
     if cursor:
         try:
             last = rows.get(id=UUID(cursor))

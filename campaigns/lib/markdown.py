@@ -34,7 +34,7 @@ def as_html(text: str) -> SafeString:
 
 
 def bracketed_in(text: str) -> list[str]:
-    """What stands between `[[` and `]]`, outside code."""
+    """Returns each text that stands between `[[` and `]]`, outside code."""
     lines = (line for block in blocks_of(text) for line in block.lines) if "[[" in text else ()
     runs = (run for line in lines for cell in line.cells for run in cell)
     return [run.text[2:-2] for run in runs if "dice" in run.styles]

@@ -9,7 +9,7 @@ from campaigns.lib.text import fold
 
 SHORT_NAME_LIMIT = 10
 _NICKNAME = re.compile(r"""["“«(]([^"”»)]+)["”»)]""")
-# Folded. Ranks, titles and the small words between names, in both languages.
+# These ranks, titles and small words are not names. They have no accents or capitals.
 _NOT_NAMES = re.compile(
     r"soldado|sd|cabo|cb|sargento|sgto?|(sub)?tenente|ten|aspirante|capita|capitao|cap|major"
     r"|coronel|cel|general|primeir[oa]|segund[oa]|terceir[oa]|enfermeir[oa]|doutora?|dra?|dona?"

@@ -8,7 +8,7 @@ from django.db import connections, models
 
 
 class Record(models.Model):
-    """Ids are random, so they tell nobody how much else exists."""
+    """A row with a random id, which tells nobody how much else exists."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
 
@@ -37,7 +37,10 @@ BEGIN SELECT RAISE(ABORT, 'this table is append-only'); END
 
 
 def guard_append_only_tables(app_config: AppConfig, using: str, **signal: Any) -> None:
-    """Runs after every migration, because SQLite drops a table's triggers when it rebuilds it."""
+    """Creates the triggers that refuse updates.
+
+    It runs after every migration, because SQLite drops a table's triggers when it rebuilds it.
+    """
     connection = connections[using]
     guard = _POSTGRES_GUARD if connection.vendor == "postgresql" else _SQLITE_GUARD
     tables = [m._meta.db_table for m in app_config.get_models() if issubclass(m, AppendOnly)]

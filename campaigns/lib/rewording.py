@@ -7,7 +7,7 @@ from typing import Any
 
 from django.utils.translation.trans_real import CONTEXT_SEPARATOR, DjangoTranslation
 
-Rewording = Callable[[str, str], str]  # of a language and a message
+Rewording = Callable[[str, str], str]  # takes a language and a message
 
 _current: ContextVar[Rewording | None] = ContextVar("rewording", default=None)
 

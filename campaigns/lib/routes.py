@@ -1,4 +1,4 @@
-"""A route's path from its name. A page asks for hundreds, and Django works each out afresh."""
+"""Finds a route's path by its name faster than Django does, since a page asks for hundreds."""
 
 from functools import lru_cache
 from uuid import UUID

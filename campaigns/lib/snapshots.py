@@ -10,7 +10,7 @@ _BEGIN = {"sqlite": "DEFERRED", "postgresql": "ISOLATION LEVEL REPEATABLE READ R
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """Not `atomic`, which on SQLite would take the write lock and stop the game."""
+    """Opens a transaction for reading. On SQLite, `atomic` would take the write lock instead."""
     if connection.in_atomic_block:
         yield
         return

@@ -23,7 +23,7 @@ _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
 def composed(text: str) -> str:
-    """Unicode's NFC, in linear time. Use it in place of `unicodedata.normalize`.
+    """Returns Unicode's NFC in linear time. Use it in place of `unicodedata.normalize`.
 
     That sorts each run of combining marks in quadratic time, so a run that is longer than any
     writing has is given to it in pieces. No mark is lost.
@@ -74,7 +74,7 @@ def _without_accents(character: str) -> str:
 
 
 def signed(number: int) -> str:
-    """With a true minus sign, which a hyphen is too short to stand for."""
+    """Writes a number with a true minus sign, in place of a hyphen."""
     return str(number).replace("-", "−")
 
 

@@ -25,7 +25,7 @@ _UNDER_A_HEADER = re.compile(r":?-+:?")
 
 
 class Line(NamedTuple):
-    """Only a table's row has more than one cell."""
+    """One line of a block. Only a table's row has more than one cell."""
 
     cells: list[list[Run]]
     is_indented: bool
@@ -79,7 +79,7 @@ def _pair_marks(groups: list[list[_Typed]]) -> None:
 
 
 def _lines(text: str) -> Iterator[tuple[bool, str]]:
-    """Each line less its mark of quotation, and whether it is quoted."""
+    """Yields whether each line is quoted, and the line without its mark of quotation."""
     for is_in_tags, passage in _passages(text):
         follows_a_quote = False
         for line in passage.splitlines():
@@ -111,7 +111,7 @@ def _passages(text: str) -> Iterator[tuple[bool, str]]:
 
 
 def _shaped(lines: list[str], is_quoted: bool) -> Iterator[_Typed]:
-    rows = 0  # of the table so far, with the line under its header
+    rows = 0  # the table's rows so far, counting the line under its header
     for typed, following in pairwise([*lines, ""]):
         line = typed.strip()
         is_row = _BAR.search(line) and (rows or _is_under_a_header(following))

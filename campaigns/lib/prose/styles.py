@@ -92,7 +92,7 @@ def _special(match: re.Match[str]) -> Iterable[Piece]:
 
 
 def _marks(match: re.Match[str]) -> Iterator[Piece]:
-    """Marks open only before a word and close only after one. In `-_-` they do neither."""
+    """Reads marks, which open only before a word and close only after one (never in `-_-`)."""
     before = match.string[max(match.start() - 1, 0) : match.start()].strip()
     after = match.string[match.end() : match.end() + 1].strip()
     counts = before not in (after, "\\")
@@ -128,7 +128,7 @@ def _is_of_a_word(char: str) -> bool:
 
 
 def runs_of(pieces: Iterable[Piece], depths: Counter[str]) -> list[Run]:
-    """`depths` counts the open marks of each style, and is carried from line to line."""
+    """Turns pieces into styled runs. `depths` counts each style's open marks across lines."""
     runs, opener, inside = [], None, 0
     for piece in pieces:
         text = piece.title if piece.step else piece.text
@@ -158,7 +158,7 @@ def _joined(runs: Iterable[Run]) -> Iterator[Run]:
 def written(
     runs: Sequence[Run], plain: Callable[[str, bool], str], styled: Callable[[str, str], str]
 ) -> str:
-    """Runs as nested markup.
+    """Writes runs as nested markup.
 
     `plain` takes a text and whether it is a pasted address. `styled` takes a style and the markup
     inside it.
