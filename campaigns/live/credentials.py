@@ -1,5 +1,7 @@
-"""Whether streams may stay open. A dismissal says so sooner, but one can be missed: it may come
-between a view's check and the hub's taking the stream, or from another process beside SQLite.
+"""Checks whether open streams may stay open.
+
+A dismissal says so sooner, but one can be missed: it may come between a view's check and the hub's
+taking the stream, or from another process beside SQLite.
 """
 
 from collections.abc import Collection
@@ -13,7 +15,7 @@ from campaigns.live.tickets import StreamTicket
 
 
 def still_valid(tickets: Collection[StreamTicket]) -> set[StreamTicket]:
-    """Those whose seat, role and way of signing in all stand, in at most four queries."""
+    """Returns the tickets whose seat, role and sign-in still hold, in at most four queries."""
     seats = live_seats().filter(id__in={ticket.holder_id for ticket in tickets}).order_by()
     holders = {
         (seat_id, role, str(user_id)): digest_of(password)

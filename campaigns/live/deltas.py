@@ -30,7 +30,7 @@ def delta(old: Sequence[str], new: Sequence[str]) -> list[Piece]:
 
 
 def _changes(old: str, new: str, old_start: int, new_start: int) -> list[Piece]:
-    """The block's old lines are numbered from `old_start`, and its new ones from `new_start`."""
+    """Compares one block, whose lines are numbered from `old_start` and from `new_start`."""
     lines = dict(enumerate(old.split("\n"), old_start))
     places = {line: place for place, line in lines.items()}
     pieces: list[Piece] = []

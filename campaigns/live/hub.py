@@ -96,7 +96,7 @@ class Hub:
         self._heart: asyncio.Task[None] | None = None
         # It keeps its connection, since taking one from the pool costs as much as the read.
         self._reader = ThreadPoolExecutor(1, "log-reader")
-        # Apart from the reader, so that people coming and going never delay a roll.
+        # This is a separate thread, so that people coming and going never delay a roll.
         self._seat_checker = ThreadPoolExecutor(1, "seat-checker")
 
     def is_full_for(self, ticket: StreamTicket) -> bool:
@@ -165,7 +165,7 @@ class Hub:
         task.add_done_callback(self._tasks.discard)
 
     def work_in_hand(self) -> set[asyncio.Task[None]]:
-        """Empty once every stream has been given all that it is due."""
+        """Returns the unfinished tasks. There are none once every stream is up to date."""
         return {task for task in self._tasks if task is not self._heart and not task.done()}
 
     async def beat(self) -> None:

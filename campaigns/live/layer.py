@@ -50,7 +50,7 @@ class LiveLayer:
                 await self._hold(ticket, receive, send)
 
     def stop_streams(self) -> None:
-        """Safe from any thread, and from a signal handler."""
+        """Ends all streams. It is safe to call from any thread, or from a signal handler."""
         self._loop.call_soon_threadsafe(self.hub.refuse_streams)
 
     async def _answer(self, scope: Message, receive: Receive, send: Send) -> StreamTicket | None:
@@ -118,7 +118,7 @@ async def _refuse(ticket: StreamTicket, send: Send) -> None:
 
 
 async def _write(send: Send, body: bytes, *, more: bool = True) -> None:
-    """It waits while the viewer is not reading. The server hangs up on one that never does."""
+    """Sends bytes, waiting while the viewer is not reading. One that never reads is cut off."""
     await send({"type": "http.response.body", "body": body, "more_body": more})
 
 
@@ -129,7 +129,7 @@ async def _close_on_disconnect(stream: Stream, receive: Receive) -> None:
 
 
 def _before_exit_signals(stop_streams: Callable[[], None]) -> None:
-    """uvicorn waits for open responses before it stops, and a stream never ends by itself."""
+    """Ends the streams on an exit signal, since uvicorn would wait for them for ever."""
     if threading.current_thread() is not threading.main_thread():
         return
     handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}

@@ -24,7 +24,7 @@ _while_heard = ExitStack()
 
 
 def notices_arrive() -> bool:
-    """Sends one and waits for it. A pooler in transaction mode takes LISTEN and passes none on."""
+    """Tests that a notice arrives. A pooler in transaction mode accepts LISTEN but drops them."""
     if connection.vendor != "postgresql":
         return True
     channel = f"probe_{uuid4().hex}"
@@ -49,7 +49,7 @@ def listening(hub: Hub) -> Iterator[None]:
 
 @contextmanager
 def hearing(deliver: Callable[[Notice], None], catch_up: Callable[[], object]) -> Iterator[None]:
-    """Both are called on other threads: `catch_up` whenever notices may have been missed."""
+    """Listens for notices. Both callbacks run on other threads, `catch_up` after any gap."""
     with _joining:
         local_listeners.append(deliver)
         _catch_ups.append(catch_up)
@@ -66,7 +66,7 @@ def hearing(deliver: Callable[[Notice], None], catch_up: Callable[[], object]) -
 
 
 def _start_listener() -> None:
-    """A thread, because psycopg's async connection does not run on Windows' default loop."""
+    """Listens in a thread, since psycopg's async connection fails on Windows' default loop."""
     stopping, ready = threading.Event(), threading.Event()
     thread = threading.Thread(target=_listen, args=(ready, stopping), name="listener", daemon=True)
     thread.start()
@@ -94,6 +94,6 @@ def _listen(ready: threading.Event, stopping: threading.Event) -> None:
 
 
 def _connect() -> Any:
-    """With Django's own psycopg: importing it here would fail where SQLite runs with no libpq."""
+    """Connects through Django's psycopg, since importing it here would fail with no libpq."""
     parameters = connection.get_connection_params() | {"keepalives_idle": 20, "connect_timeout": 5}
     return connection.Database.connect(**parameters, autocommit=True)  # type: ignore[attr-defined]

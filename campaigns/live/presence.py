@@ -18,7 +18,7 @@ STALE_AFTER = timedelta(seconds=65)
 
 @state_slice("campaigns.Presence campaigns.Member")
 def presence_slice(campaign_id: UUID) -> frozenset[UUID]:
-    """The seats that are connected. A heartbeat clears away those of a process that died."""
+    """Reads the seats that are connected. A heartbeat clears away those of a dead process."""
     rows = Presence.objects.filter(member__campaign=campaign_id)
     fresh = rows.filter(seen_at__gte=timezone.now() - STALE_AFTER)
     return frozenset(fresh.values_list("member_id", flat=True))
@@ -35,7 +35,7 @@ def leave(worker: UUID, ticket: StreamTicket) -> None:
 
 
 def stay(worker: UUID, seats: Set[UUID]) -> None:
-    """Only these, so that a coming or a going that the database missed is put right in time."""
+    """Renews the presence of these seats, and adds any whose arrival the database missed."""
     here = Presence.objects.filter(worker=worker, member_id__in=seats)
     if here.update(seen_at=timezone.now()) < len(seats):
         _enter(worker, seats)

@@ -16,7 +16,7 @@ from campaigns.live.tickets import StreamTicket
 from campaigns.notices import Notice
 
 THREADS = 2
-# A campaign rests for as long as its redrawing cost beyond this, and its changes gather meanwhile.
+# If redrawing a campaign takes longer than this, it pauses for the excess while changes gather.
 FREE_SECONDS = 0.05
 LONGEST_REST_SECONDS = 2
 

@@ -53,7 +53,10 @@ class Screen:
         return self.ticket.recipient.language, self.ticket.recipient.zone
 
     def is_outdated_by(self, notice: Notice) -> bool:
-        """Any write may change a plain page, but panels only one to the state's tables."""
+        """Whether a notice calls for a redraw.
+
+        Panels need one only if the state's tables changed.
+        """
         if not notice.is_for(self.ticket.holder_id, self.ticket.recipient.viewer.seat_id):
             return False
         return not (self.has_panels and versioned_tables().isdisjoint(notice.tables or ()))

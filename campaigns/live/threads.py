@@ -13,7 +13,7 @@ logger = logging.getLogger(__name__)
 
 
 async def run_on(thread: ThreadPoolExecutor, work: Callable[..., T], *args: object) -> T | None:
-    """Returns what the work gives, or None if it failed."""
+    """Runs the work on that thread, and returns its result, or None if it failed."""
 
     def guarded() -> T | None:
         try:

@@ -27,7 +27,7 @@ _KEPT = ("HTTP_HOST", "HTTP_COOKIE", "HTTP_X_FORWARDED_", "REMOTE_ADDR", "SERVER
 
 @dataclass(frozen=True)
 class Recipient:
-    """Streams with equal recipients are sent the log as equal bytes."""
+    """Whom a stream is drawn for. Streams with equal recipients are sent the same bytes."""
 
     viewer: Viewer
     format: Format
@@ -54,7 +54,7 @@ class OpenPage(NamedTuple):
 
 @dataclass(frozen=True)
 class StreamTicket:
-    """Home belongs to no campaign and has no seat: both ids are its user's, and it has no role."""
+    """A view's permission to open a stream. For Home, both ids are the user's, with no role."""
 
     campaign_id: UUID
     holder_id: UUID  # differs from the recipient's viewer when a GM looks as a player
@@ -88,7 +88,7 @@ class StreamTicket:
 def stream_response(
     request: HttpRequest, holder: Member, viewer: Viewer, position: int, format: Format
 ) -> HttpResponse:
-    """A browser's stream also keeps up the page that `?page=` names, if it is this campaign's."""
+    """Answers with a ticket for a stream, which also updates the page that `?page=` names."""
     who = [holder.campaign_id, holder.id, holder.role, _credential(request, holder.user_id)]
     page = _page_of(request, holder.campaign_id) if format == "html" else None
     return _response([*who, position, viewer.seat_id, viewer.is_gm], format, page)
@@ -103,7 +103,7 @@ def home_stream_response(
 
 
 def _response(fields: list[object], format: Format, page: OpenPage | None) -> HttpResponse:
-    """The ticket travels in a header that never leaves the server."""
+    """Puts the ticket in a response's header, which never leaves the server."""
     display = [format, translation.get_language(), timezone.get_current_timezone_name()]
     ticket = json.dumps([*fields, *display, page], default=str)
     return HttpResponse(content_type="text/event-stream", headers={HEADER: ticket})
