@@ -17,7 +17,7 @@ def game_or_refuse(text: str, field: str = "file") -> Game:
 
 
 def game_refusal(error: GameError, field: str = "file") -> Refusal:
-    """It names the key or the line, and the cause."""
+    """Builds the refusal of a game's file, which names the key or the line, and the cause."""
     facts = {"key": _printable(error.key), "line": error.line, "cause": cause_in_words(error)}
     if error.key:
         message = _("In the game's file, at “%(key)s”: %(cause)s")

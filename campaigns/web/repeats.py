@@ -21,7 +21,7 @@ def answer_once(member: Member, key: str, respond: Callable[[], HttpResponse]) -
 def answer_once_in_lock(
     member: Member, key: str, respond: Callable[[], HttpResponse]
 ) -> HttpResponse:
-    """A refusal leaves no receipt, so its key can be used again."""
+    """Calls `respond` once for a key, and replays its answer. A refusal leaves the key unused."""
     if not key:
         return respond()
     digest = hashlib.sha256(f"{member.id} {key}".encode(errors="replace")).hexdigest()

@@ -19,14 +19,14 @@ CAMPAIGN = "/campaigns/{uuid:campaign_id}"
 
 
 class TokenAuth(HttpBearer):
-    """For routes outside a campaign."""
+    """Finds a token's user, for routes outside a campaign."""
 
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
         return User.objects.filter(tokens__digest=digest_of(token)).first()
 
 
 class SeatAuth(HttpBearer):
-    """For routes under `CAMPAIGN`. It runs before the body is read, so an outsider gets 404."""
+    """Finds a token's seat in a campaign before the body is read, so an outsider gets a 404."""
 
     def authenticate(self, request: HttpRequest, token: str) -> Member | None:
         assert request.resolver_match
@@ -59,7 +59,7 @@ def json_once(request: HttpRequest, status: int, perform: Callable[[], Any]) -> 
 
 
 class Body(Schema):
-    """A misspelt field is refused, never ignored."""
+    """A request's body, in which a misspelt field is refused, never ignored."""
 
     model_config = ConfigDict(extra="forbid")
 
