@@ -1,1 +1,1 @@
-"""Who they play."""
+"""Characters and NPCs: their sheets, points and gear."""

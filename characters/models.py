@@ -1,4 +1,4 @@
-"""Who they play."""
+"""The rows of characters, their skills, their items and their ledger of points."""
 
 from uuid import UUID
 
@@ -77,7 +77,7 @@ class Character(Record):
         return self.player_id is None
 
     def is_hidden_in(self, scene_id: UUID | None) -> bool:
-        """An NPC who is apart goes by its name only in its own scene."""
+        """Whether the character is nameless in a scene, as an NPC is outside its own scene."""
         return self.hidden or (self.is_npc and self.apart_in not in (None, scene_id))
 
     @property
@@ -86,11 +86,11 @@ class Character(Record):
 
     @property
     def is_enlisted(self) -> bool:
-        """Approved at some time, so its levels change only through the ledger."""
+        """Whether it was ever approved, after which its levels change only through the ledger."""
         return self.status in (Status.APPROVED, Status.DEAD)
 
     def level(self, key: str) -> int:
-        """Makes one query, unless `skills` is prefetched."""
+        """Returns the level in a skill. It makes one query, unless `skills` is prefetched."""
         scale = self.campaign.rules.scales_with(self.campaign.own_skills)[key]
         default = scale.unwritten_level(is_npc=self.is_npc)
         return next((skill.level for skill in self.skills.all() if skill.key == key), default)
