@@ -71,7 +71,7 @@ def _listed(keys: Iterable[str], names: dict[str, str]) -> dict[str, str]:
 
 
 def _squad_advice(campaign: Campaign, sheet: Sheet, names: dict[str, str]) -> list[Advice]:
-    """Counts only approved sheets, since the others are not the table's to know."""
+    """Advises on the squad. It counts only approved sheets, since the others are private."""
     # Those who are apart count until they are back, so that no death there shows here.
     is_counted = Q(status=Status.APPROVED, apart_in=None) | Q(
         last_seen__status=Status.APPROVED, last_seen__seat=None

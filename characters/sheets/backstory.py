@@ -26,7 +26,7 @@ def render_markdown(text: str, passages: Mapping[str, str] | None = None) -> Saf
 
 
 def _pieces(text: str) -> list[str]:
-    """Text and tags in turn."""
+    """Splits the rendered text into pieces that are text and tags in turn."""
     return _TAG.split(as_html(text))
 
 

@@ -38,7 +38,7 @@ class StaleSheet(Conflict):
 
 
 def sheet_of(character: Character, viewer: Member) -> Sheet:
-    """Reads `skills.all()`, so prefetch it for many characters."""
+    """Returns a character's sheet as a value. Prefetch `skills` for many characters."""
     order = {key: place for place, key in enumerate(skill_names(viewer.campaign))}
     rows = sorted(character.skills.all(), key=lambda row: order.get(row.key, len(order)))
     levels = scales_of(viewer.campaign).raised({row.key: row.level for row in rows})
@@ -66,7 +66,7 @@ def sheet_of(character: Character, viewer: Member) -> Sheet:
 
 
 def with_every_start(campaign: Campaign, sheet: Sheet) -> Sheet:
-    """Also gives the levels that were never raised, which another reader would take for 0."""
+    """Adds the levels that were never raised, which another reader would take for 0."""
     scales = scales_of(campaign)
     starts = {key: scales[key].start for key in skill_names(campaign)}
     if not any(starts.values()):
@@ -83,7 +83,7 @@ def start_draft(
     veteran: bool = False,
     character_id: UUID | None = None,
 ) -> Character:
-    """The builder picks the id before its first save, so that a retry cannot make a twin."""
+    """Starts a draft. The builder picks its id beforehand, so a retry cannot make a second."""
     player = player_for(by, player_id)
     if character_id and Character.objects.filter(id=character_id).exists():
         raise Http404
@@ -102,7 +102,7 @@ def start_draft(
 
 
 def player_for(by: Member, player_id: UUID | None) -> Member:
-    """The seat that is to have one more sheet."""
+    """Finds the seat that a new sheet is for, and checks that it may have one more."""
     require_player(by)
     player: Member | None = by
     if player_id not in (None, by.id):
@@ -124,7 +124,7 @@ def submit_sheet(*, by: Member, sheet: Sheet, player_id: UUID | None = None) -> 
 
 @action
 def save_sheet(*, by: Member, character_id: UUID, revision: int, sheet: Sheet) -> Character:
-    """Leaves its powers as they are.
+    """Saves a sheet, and leaves its powers as they are.
 
     After approval the levels are the ledger's, and hit points, movement and the choices that
     were made are the GM's.
@@ -162,7 +162,7 @@ def save_sheet(*, by: Member, character_id: UUID, revision: int, sheet: Sheet) -
 
 
 def _with_levels(sheet: Sheet, levels: Mapping[str, int]) -> Sheet:
-    """Without the reasons given for other skills, which an approved sheet does not show."""
+    """Returns the sheet with these levels, less the reasons given for other skills."""
     return replace(
         sheet,
         skills=levels,
@@ -203,7 +203,7 @@ def _store(character: Character, sheet: Sheet) -> None:
 
 
 def finished_sheet(by: Member, character: Character) -> Sheet:
-    """The sheet without what was written for skills never raised, or a refusal."""
+    """Drops what was written for skills never raised, and returns the sheet if it is finished."""
     raised = scales_of(by.campaign).raised(dict(character.skills.values_list("key", "level")))
     character.skills.exclude(key__in=raised).delete()
     sheet = sheet_of(character, by)

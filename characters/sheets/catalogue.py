@@ -12,7 +12,7 @@ from campaigns.models import Campaign
 
 
 def groups_of(campaign: Campaign) -> tuple[Group, ...]:
-    """The game's groups, with the skills that the campaign has moved or added to each."""
+    """Returns the game's groups, with the skills that the campaign has moved or added to each."""
     groups = campaign.game.groups
     if not (campaign.moved_skills or campaign.own_skills):
         return groups
@@ -28,7 +28,7 @@ def groups_of(campaign: Campaign) -> tuple[Group, ...]:
 
 
 def skills_of(campaign: Campaign) -> dict[str, Skill]:
-    """By key, in the order of their groups."""
+    """Returns the campaign's skills by key, in the order of their groups."""
     return {skill.key: skill for group in groups_of(campaign) for skill in group.skills}
 
 
@@ -63,7 +63,7 @@ def skill_names(campaign: Campaign) -> dict[str, str]:
 
 
 def recorded_skill_names(campaign: Campaign) -> dict[str, str]:
-    """For what happened in the past: with the skills that were removed since."""
+    """Returns the skills' names, with those removed since, for showing past events."""
     removed = {
         skill["key"]: in_viewer_language(skill["name"], skill.get("english", skill["name"]))
         for skill in campaign.removed_skills

@@ -100,7 +100,7 @@ def clean_reason(text: str, field: str = "reason", *, required: bool = False) ->
 
 
 def clean_specialties_of(skill: Skill, named: Sequence[str], field: str) -> list[str]:
-    """Without blanks and repeats."""
+    """Checks a skill's specialties, and drops blanks and repeats."""
     name = name_of(skill)
     if len(named) > ANY_LEVEL[-1]:
         raise Invalid(_("%(skill)s: name one specialty per level.") % {"skill": name}, field)
@@ -118,7 +118,7 @@ def without_repeats(specialties: Iterable[str]) -> list[str]:
 
 
 def highest_level(campaign: Campaign) -> int:
-    """What a veteran may have: the cap, or more if a sheet approved before it dropped has more."""
+    """Returns the highest level for a veteran: the cap, or more if an approved sheet has more."""
     scales = scales_of(campaign).by_skill
     rows = CharacterSkill.objects.filter(
         character__campaign=campaign,
@@ -134,7 +134,7 @@ def allowed_levels(campaign: Campaign, *, veteran: bool) -> dict[str, range]:
 
 
 def budget_problems(campaign: Campaign, sheet: Sheet) -> list[Problem]:
-    """One for the sheet's budget, and one for each group's own, where too much is spent."""
+    """Returns a problem for each budget that is overspent: the sheet's, or a group's own."""
     scales, problems = scales_of(campaign), []
     if (spent := scales.spent(sheet.skills)) > campaign.budget:
         message = _("This sheet spends %(spent)d points, and the budget is %(budget)d.")
@@ -149,7 +149,7 @@ def budget_problems(campaign: Campaign, sheet: Sheet) -> list[Problem]:
 
 
 def require_finished(campaign: Campaign, sheet: Sheet, *, veteran: bool) -> None:
-    """Refuses a clean sheet with every rule of creation that it breaks."""
+    """Refuses a sheet that breaks any rule of creation, and lists every one that it breaks."""
     rules, names = campaign.rules.sheet, skill_names(campaign)
     problems, allowed = name_problems(sheet), allowed_levels(campaign, veteran=veteran)
     problems += [

@@ -31,7 +31,7 @@ def _require_known(keys: Iterable[str], known: Container[str], field: str) -> No
 def clean_choices(
     campaign: Campaign, taken: Mapping[str, str], stored: Mapping[str, str]
 ) -> dict[str, str]:
-    """What is `stored` may stay, even if the game has since lost it."""
+    """Checks a sheet's choices. One that is `stored` may stay, even if the game has lost it."""
     choices = campaign.rules.choices
     changed = {key: option for key, option in taken.items() if stored.get(key) != option}
     _require_known(changed, choices, "choices")

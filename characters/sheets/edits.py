@@ -24,7 +24,7 @@ from characters.sheets.vitality import figure_for
 # The builder saves as one types. Saves closer together than this are one edit.
 TYPING_PAUSE = timedelta(minutes=2)
 EDITS_SHOWN = 100
-_LONGEST_KEY = 40  # of `SheetEdit.skill`
+_LONGEST_KEY = 40  # the length of the column `SheetEdit.skill`
 
 Part = SheetEdit.Part
 _BY_SKILL = (Part.SPECIALTIES, Part.JUSTIFICATIONS, Part.CITATIONS)
@@ -38,7 +38,7 @@ def record_edits(by: Member, character: Character, old: Sheet, new: Sheet) -> No
 
 
 def _texts(campaign: Campaign, sheet: Sheet) -> dict[tuple[str, str], str]:
-    """What the sheet says, by part and by skill, choice or field."""
+    """Returns the sheet's texts, by part and by skill, choice or field."""
     profile = profile_of(campaign, figure_for(campaign, sheet), sheet.fields)
     texts: dict[tuple[str, str], str] = {
         **{(Part.CHOICES, each.name[:_LONGEST_KEY]): each.terms for each in profile.choices},
@@ -76,7 +76,7 @@ def _is_being_typed(edit: SheetEdit, by: Member, old: str) -> bool:
 
 
 def _is_free(edit: SheetEdit) -> bool:
-    """Filling what was empty, and the kit, which changes in every mission."""
+    """Whether the GM need not hear of an edit: it fills a blank, or changes the equipment."""
     if edit.part == Part.SPECIALTIES:
         before, after = (set(map(fold, text.splitlines())) for text in (edit.before, edit.after))
         return before <= after

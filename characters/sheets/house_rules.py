@@ -55,7 +55,7 @@ def set_borrowing(*, by: Member, dying: bool, visibility: bool, scenery: bool) -
 
 @action
 def move_skills(*, by: Member, groups: Mapping[str, str]) -> None:
-    """Takes skill keys, each with the group that it is to be in."""
+    """Moves skills between groups. `groups` maps each skill's key to its new group."""
     require_gm(by)
     campaign = by.campaign
     for key, group in groups.items():
@@ -78,7 +78,7 @@ def move_skills(*, by: Member, groups: Mapping[str, str]) -> None:
 
 
 def may_move(campaign: Campaign, skill: str, to: str) -> bool:
-    """A skill keeps its scale, so that moving it changes no sheet."""
+    """Whether a skill can move to a group, which must have its scale so that no sheet changes."""
     scales = {group.id: campaign.game.scale(group) for group in campaign.game.groups}
     return scales.get(to) == scales_of(campaign)[skill]
 
@@ -98,7 +98,7 @@ def _clean_name(campaign: Campaign, name: str, own_key: str = "") -> str:
 
 @action
 def add_skill(*, by: Member, name: str, group: str) -> str:
-    """Returns its key, which never changes."""
+    """Adds a skill of the campaign's own, and returns its key, which never changes."""
     require_gm(by)
     return append_skill(by.campaign, name, group)
 

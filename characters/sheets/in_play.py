@@ -1,4 +1,4 @@
-"""A character as play has left it. Pools and conditions are kept a layer above, which answers."""
+"""Asks the `rolls` app, which keeps pools and conditions, how play has left a character."""
 
 from typing import Any
 
@@ -9,12 +9,12 @@ from campaigns.models import Member
 from characters.models import Character
 from characters.sheets.vitality import figure_of
 
-# What has happened to `figure`, of `character`, as far as `viewer` knows? The answer is a figure.
+# A receiver returns `figure` as play has left `character`, as far as `viewer` knows.
 figure_wanted = Signal()
 
 
 def figure_known_to(viewer: Member, character: Character) -> Figure:
-    """The caller makes sure that the viewer may read this character's sheet."""
+    """Returns a character with its pools and conditions. The caller checks who may read it."""
     asked = {"viewer": viewer, "character": character, "figure": figure_of(character)}
     ((_receiver, figure),) = figure_wanted.send(None, **asked)
     assert isinstance(figure, Figure)

@@ -15,12 +15,12 @@ from characters.sheets.notation import read_formula
 QUANTITIES, RANGES = range(1, 10_000), range(1, 10_000)
 CAPACITIES, ARMOURS = range(1, 1000), range(100)
 DAMAGE_LIMIT = 200
-ITEM_LIMIT = 100  # that one character carries
+ITEM_LIMIT = 100  # the most that one character may carry
 
 
 @dataclass(frozen=True, kw_only=True)
 class ItemDesign:
-    """All but the name and the quantity are its numbers, which only a GM sets."""
+    """An item's description. Only a GM sets the fields other than the name and the quantity."""
 
     name: str
     quantity: int = 1
@@ -74,7 +74,7 @@ def checked_design(campaign: Campaign, design: ItemDesign) -> ItemDesign:
 
 
 def numbers_in_words(campaign: Campaign, design: ItemDesign) -> str:
-    """`Shooting · damage 2d6+2 · range 300 m · 4/5 shots`"""
+    """Describes an item's numbers, as in `Shooting · damage 2d6+2 · range 300 m · 4/5 shots`."""
     figures = asdict(design) | {"ammunition": design.ammunition or 0}
     parts = (
         skill_names(campaign).get(design.skill) if design.skill else "",

@@ -34,7 +34,7 @@ def with_banks(characters: QuerySet[Character]) -> QuerySet[Character]:
 
 
 def write_entry(by: Member, character: Character, kind: str, **fields: Any) -> LedgerEntry:
-    """Belongs to the latest mission, unless it is given another."""
+    """Adds a line to the ledger, under the latest mission unless it is given another."""
     if "mission" not in fields:
         fields["mission"] = latest_mission(by.campaign)
     if mission := fields["mission"]:
@@ -54,7 +54,7 @@ def starting_line(
 
 
 def points_in_skills(character: Character, sheet: Sheet, lines: Iterable[LedgerEntry]) -> int:
-    """What its levels cost when they were got or, on a sheet with no record yet, cost today."""
+    """Returns what the levels cost when bought or, with no ledger yet, what they cost today."""
     worths = [line.worth for line in lines]
     return sum(worths) if worths else scales_of(character.campaign).spent(sheet.skills)
 

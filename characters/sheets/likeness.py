@@ -11,12 +11,12 @@ Named = TypeVar("Named", Character, Face)
 
 
 def likeness(npc: Character | Face) -> str:
-    """“Sentry”, of “Sentry 4”."""
+    """Returns an NPC's name without its number: “Sentry”, of “Sentry 4”."""
     return re.sub(r" \d+$", "", npc.name)
 
 
 def alike(characters: Sequence[Named]) -> list[list[Named]]:
-    """By name alone: players see the groups, and must learn nothing of levels from them."""
+    """Groups NPCs by name alone, since players see the groups and must learn nothing of levels."""
     groups: dict[object, list[Named]] = {}
     for each in characters:
         groups.setdefault(likeness(each) if each.is_npc else each.id, []).append(each)

@@ -21,7 +21,7 @@ from characters.sheets.ledger import starting_line
 from characters.sheets.profile import Profile, profile_of
 from characters.sheets.vitality import figure_for, sheet_numbers
 
-MOST_NAMED = 6  # skills in one line of the preview
+MOST_NAMED = 6  # the most skills in one line of the preview
 
 
 class Effect(NamedTuple):
@@ -36,7 +36,7 @@ def _sheets(campaign: Campaign) -> QuerySet[Character]:
 
 
 def _moved_starts(old: Campaign, new: Campaign, *, is_npc: bool) -> dict[str, tuple[int, int]]:
-    """For each skill where they differ: its level on a sheet that leaves it out, then and now."""
+    """Returns the old and the new default level of each skill whose default changes."""
     before, after, known = scales_of(old), scales_of(new), skill_names(old)
     levels = {
         key: (before[key].unwritten_level(is_npc=is_npc), after[key].unwritten_level(is_npc=is_npc))
@@ -47,7 +47,7 @@ def _moved_starts(old: Campaign, new: Campaign, *, is_npc: bool) -> dict[str, tu
 
 
 def _kept_powers(character: Character, old: Campaign, new: Campaign) -> None:
-    """A power that was learnt, and that the new game lacks, becomes the sheet's own."""
+    """Turns each learnt power that the new game lacks into one of the sheet's own."""
     known, lost = old.rules.powers, set(character.powers) - set(new.rules.powers)
     kept = [known[key].as_table() for key in character.powers if key in lost and key in known]
     character.own_powers = [*character.own_powers, *kept]
@@ -55,7 +55,7 @@ def _kept_powers(character: Character, old: Campaign, new: Campaign) -> None:
 
 
 def keep_sheets(by: Member, old: Campaign, new: Campaign) -> None:
-    """Writes down what approved sheets and NPCs had left to the old game."""
+    """Stores the levels and powers that approved sheets and NPCs took from the old game."""
     moved = {is_npc: _moved_starts(old, new, is_npc=is_npc) for is_npc in (False, True)}
     ledger = LedgerEntry.objects.filter(character__campaign=old)
     recorded = set(ledger.values_list("character", "skill")) if moved[False] else set()

@@ -1,4 +1,4 @@
-"""NPCs: a name and a level or two, with the rest at the common man's."""
+"""Makes and changes NPCs, which need only a name and a level or two."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -83,7 +83,7 @@ def create_npcs(
     notes: str = "",
     scene_id: UUID | None = None,
 ) -> list[Character]:
-    """Several alike are numbered. Only NPCs in view take up a number, so no gap betrays another."""
+    """Makes NPCs, numbered if several. Only visible ones use up a number, so no gap betrays one."""
     require_gm(by)
     clean_number(count, field="count", label=_("How many"), allowed=ALIKE)
     stem = _clean_name(name)
@@ -105,7 +105,7 @@ def edit_npc(
     notes: str | None = None,
     choices: Mapping[str, str] | None = None,
 ) -> None:
-    """Its `notes` are for GMs alone. None leaves them, or its `choices`, as they are."""
+    """Changes an NPC. None leaves its `notes`, which only GMs read, or its `choices` unchanged."""
     npc = gms_npc(by, npc_id)
     if choices is not None:
         npc.choices = clean_choices(by.campaign, choices, npc.choices)
@@ -143,7 +143,7 @@ def set_hidden(*, by: Member, npc_id: UUID, hidden: bool) -> None:
 
 @action
 def retire_npc(*, by: Member, npc_id: UUID) -> None:
-    """Takes it off the table. Its row stays, since the log refers to it."""
+    """Takes an NPC off the table. Its row stays, since the log refers to it."""
     npc = gms_npc(by, npc_id)
     npc.status = Status.DEAD
     npc.save()
@@ -151,7 +151,7 @@ def retire_npc(*, by: Member, npc_id: UUID) -> None:
 
 
 def _set_levels(npc: Character, levels: Mapping[str, int]) -> None:
-    """A level that it already has may stay, even if the game has since changed its range."""
+    """Sets an NPC's levels. One that it already has may stay, even if now out of range."""
     scales, had = scales_of(npc.campaign), dict(npc.skills.values_list("key", "level"))
     for key, level in levels.items():
         label = name_of(skill_or_refuse(npc.campaign, key))
@@ -167,14 +167,14 @@ def _write_levels(npc: Character, levels: Mapping[str, int]) -> None:
 
 
 def _next_name(by: Member, npc: Character) -> str:
-    """Counts only NPCs as hidden as this one, so "Sentry 3" never betrays a hidden "Sentry 2"."""
+    """Names a copy, counting only NPCs as hidden as this one, so its number betrays none."""
     stem = re.sub(r" \d+$", "", npc.name)[: NAME_LIMIT - 4]
     taken = _names_in_use(by, npc.apart_in, hidden=npc.hidden)
     return next(name for n in range(2, MAX_NPCS + 3) if (name := f"{stem} {n}") not in taken)
 
 
 def _names_in_use(by: Member, scene_id: UUID | None, *, hidden: bool) -> set[str]:
-    """The names at the table and in one scene. Those of other scenes apart are free."""
+    """Returns the NPCs' names at the table and in one scene. Other scenes may reuse them."""
     npcs = npcs_known_to(by).filter(Q(apart_in=None) | Q(apart_in=scene_id), hidden=hidden)
     return set(npcs.values_list("name", flat=True))
 

@@ -1,4 +1,4 @@
-"""Pages that read rows show those who are apart as the reader last saw them."""
+"""Shows characters in other scenes as the reader last saw them, on pages that read rows."""
 
 from collections.abc import Iterable, Mapping
 from uuid import UUID
@@ -12,7 +12,7 @@ from characters.sheets.state import Memory, roster_of
 
 
 def memories_of(member: Member) -> Mapping[UUID, Memory]:
-    """How this seat last saw each character who is now apart from it."""
+    """Returns how this seat last saw each character who is now apart from it."""
     return {} if member.is_gm else roster_of(member.campaign_id).seen_by(member.seat).remembered
 
 
@@ -21,7 +21,7 @@ def memory_of(member: Member, character: Character) -> Memory | None:
 
 
 def as_last_seen(member: Member, characters: Iterable[Character]) -> list[Character]:
-    """Changes the rows in place, so they are only to be shown, and never saved."""
+    """Sets the rows to how this seat last saw them. They must never be saved afterwards."""
     rows = list(characters)
     memories = memories_of(member) if any(each.apart_in for each in rows) else {}
     for row in rows:
@@ -31,12 +31,12 @@ def as_last_seen(member: Member, characters: Iterable[Character]) -> list[Charac
 
 
 def believed_alive(member: Member) -> set[UUID]:
-    """Those who were alive when they parted from this seat, whatever has happened since."""
+    """Returns those who were alive when they parted from this seat, whatever happened since."""
     return {who for who, memory in memories_of(member).items() if memory.status != Status.DEAD}
 
 
 def hide_unknown_deaths(member: Member, parts: Iterable[Participation]) -> None:
-    """Changes the rows in place, as `as_last_seen` does."""
+    """Clears, in unsaved rows, the deaths that this seat does not know of."""
     fallen = [part for part in parts if part.fell]
     alive = believed_alive(member) if fallen else set()
     for part in fallen:
@@ -52,7 +52,10 @@ def ledger_known_to(member: Member) -> Q:
 
 
 def items_known_to(member: Member, character: Character) -> list[tuple[UUID, ItemDesign]]:
-    """Of an NPC, a player knows only the names of its weapons and armour."""
+    """Returns the items that a seat knows of.
+
+    Of an NPC, players know weapons and armour by name.
+    """
     if memory := memory_of(member, character):
         items = [Item(**{**columns, "id": UUID(columns["id"])}) for columns in memory.items]
     else:

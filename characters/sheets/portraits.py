@@ -22,7 +22,7 @@ def portraits_known_to(member: Member) -> QuerySet[Character]:
 
 
 def portrayable(member: Member, character_id: UUID) -> Character:
-    """A player's own character or, for a GM, any character or NPC."""
+    """Finds a character whose portrait this seat may set: their own or, for a GM, any."""
     character = get_object_or_404(characters_known_to(member), id=character_id)
     if not character.is_npc:
         return own_sheet(member, character_id)
@@ -32,7 +32,7 @@ def portrayable(member: Member, character_id: UUID) -> Character:
 
 @action
 def set_portrait(*, by: Member, character_id: UUID, picture_ids: Sequence[UUID]) -> None:
-    """One picture, or none to go back to the initials."""
+    """Sets one picture as the portrait or, with none, goes back to the initials."""
     character = portrayable(by, character_id)
     before = character.portrait_id
     character.portrait = next(iter(attachable(by, picture_ids, most=1)), None)

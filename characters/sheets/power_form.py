@@ -19,7 +19,7 @@ TEXT_LIMIT = 2_000
 
 
 class PowerForm(forms.Form):
-    """Starts from the power that the GM `returned`, if there is one."""
+    """The form of a power. It starts from the one that the GM `returned`, if there is one."""
 
     def __init__(
         self, campaign: Campaign, data: QueryDict | None, returned: Power | None = None

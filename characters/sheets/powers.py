@@ -24,7 +24,7 @@ Table = Mapping[str, Any]
 
 
 def holder_for(by: Member, character_id: UUID) -> Character:
-    """A sheet whose powers this seat may change: their own or, for a GM, anyone's or an NPC's."""
+    """Finds a sheet whose powers this seat may change: their own or, for a GM, any."""
     if by.is_gm:
         return get_object_or_404(characters_known_to(by), id=character_id)
     return own_sheet(by, character_id)
@@ -63,7 +63,7 @@ def add_power(*, by: Member, character_id: UUID, key: str = "", own: Table | Non
 
 @action
 def answer_power(*, by: Member, character_id: UUID, key: str, approved: bool) -> None:
-    """A power that is returned stays where its player can read it."""
+    """Approves or returns a proposed power. A returned one stays for its player to read."""
     character = _changeable(by, character_id)
     require_gm(by)
     table = next((each for each in character.proposed_powers if each["key"] == key), None)
@@ -79,7 +79,7 @@ def answer_power(*, by: Member, character_id: UUID, key: str, approved: bool) ->
 
 @action
 def remove_power(*, by: Member, character_id: UUID, key: str) -> None:
-    """Takes it off the sheet, or withdraws its proposal."""
+    """Takes a power off the sheet, or withdraws its proposal."""
     character = _changeable(by, character_id)
     _drop_proposal(character, key)
     learnt = [each for each in character.powers if each != key]

@@ -56,7 +56,7 @@ class Profile:
 
 
 def profile_of(campaign: Campaign, figure: Figure, texts: Mapping[str, str]) -> Profile:
-    """`texts` are the sheet's fields."""
+    """Describes a character's choices, values, pools, powers and fields, which are in `texts`."""
     rules = campaign.rules
 
     def number(key: str, amount: int) -> Number:
@@ -73,7 +73,7 @@ def profile_of(campaign: Campaign, figure: Figure, texts: Mapping[str, str]) -> 
 
 
 def fields_of(campaign: Campaign, held: Iterable[str] = ()) -> dict[str, TextField]:
-    """The game's fields, and then any other that a sheet has `held` since before."""
+    """Returns the game's fields, and then any others that a sheet still holds."""
     usual, known = {each.key: each for each in USUAL_FIELDS}, campaign.rules.fields
     others = {
         key: usual.get(key) or TextField(key=key, name=_named_after(key), long=True)
@@ -93,7 +93,7 @@ def described_fields(campaign: Campaign, texts: Mapping[str, str]) -> list[Descr
 
 
 def described_choices(campaign: Campaign, taken: Mapping[str, str]) -> list[Described]:
-    """An option that the game has since lost is still named, by its key."""
+    """Describes the options taken. One that the game has since lost is named by its key."""
     described = []
     for key, choice in campaign.rules.choices.items():
         if option := choice.option(taken.get(key)):
@@ -112,7 +112,7 @@ def described_powers(campaign: Campaign, powers: Iterable[Power]) -> list[Descri
 
 
 def _terms_of(campaign: Campaign, power: Power, skills: Mapping[str, str]) -> str:
-    """Its cost, test and effects, such as `3 Mana · test of Lore · damage 2d6`."""
+    """Describes a power's cost, test and effects, as in `3 Mana · test of Lore · damage 2d6`."""
     rules = campaign.rules
     terms = [f"{cost} {name_of(rules.pools[key])}" for key, cost in power.cost.items()]
     if power.skill:

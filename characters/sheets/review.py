@@ -43,7 +43,7 @@ def approve(
     comment: str = "",
     by_skill: Mapping[str, str] | None = None,
 ) -> Character:
-    """With `revision`, only the version that the GM read is approved."""
+    """Approves a sheet. With `revision`, it refuses one that changed since the GM read it."""
     character = _under_review(by, character_id)
     if revision not in (None, character.revision):
         raise Conflict(_("This sheet changed while you were reading. Read it again."))
@@ -92,7 +92,7 @@ def _comment_on(character: Character, comment: str, by_skill: Mapping[str, str] 
 
 
 def changes_since_import(character: Character, sheet: Sheet) -> list[tuple[str, int, int]]:
-    """Each skill of a veteran that is not as it came, with its level then and now."""
+    """Returns each skill of a veteran that changed since its import, with both levels."""
     came, scales = character.imported_levels, scales_of(character.campaign)
     levels = (
         (name, came.get(key, scales[key].start), sheet.skills.get(key, scales[key].start))

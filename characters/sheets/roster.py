@@ -16,7 +16,7 @@ CHARACTER_LIMIT = 10_000
 
 
 def characters_known_to(member: Member) -> QuerySet[Character]:
-    """A sheet is between its player and the GM until it is approved; a hidden NPC is the GM's.
+    """Returns the characters that a seat knows of: not others' drafts, nor hidden NPCs.
 
     Whoever is apart from this seat is known as at the parting. So ask `living_known_to` who
     lives, and pass rows through `partings.as_last_seen` before showing them.
@@ -38,7 +38,7 @@ def characters_known_to(member: Member) -> QuerySet[Character]:
 
 
 def living_known_to(member: Member) -> QuerySet[Character]:
-    """Those whom this seat believes to be alive and in play, NPCs included."""
+    """Returns those whom this seat believes to be alive and in play, NPCs included."""
     return characters_known_to(member).filter(Q(known_status=Status.APPROVED))
 
 
@@ -47,12 +47,12 @@ def living_characters(campaign: Campaign) -> QuerySet[Character]:
 
 
 def played_characters(campaign: Campaign) -> QuerySet[Character]:
-    """The living, less those whose player has left."""
+    """Returns the living characters, less those whose player has left."""
     return living_characters(campaign).filter(player__left_at=None)
 
 
 def squad(campaign: Campaign) -> QuerySet[Character]:
-    """The played characters of the running mission, or all of them between missions."""
+    """Returns the played characters of the running mission, or all of them between missions."""
     living = played_characters(campaign)
     if campaign.mission_id:
         return living.filter(participations__mission=campaign.mission_id)
@@ -60,17 +60,17 @@ def squad(campaign: Campaign) -> QuerySet[Character]:
 
 
 def sheets_known_to(member: Member) -> QuerySet[Character]:
-    """The same, without the NPCs."""
+    """Returns the players' characters that this seat knows of."""
     return characters_known_to(member).exclude(player=None)
 
 
 def is_privy(member: Member, character: Character) -> bool:
-    """Whether they may read its notes and the GM's comments."""
+    """Whether the member may read the character's notes and the GM's comments."""
     return member.is_gm or character.player_id == member.id
 
 
 def own_sheet(member: Member, character_id: UUID) -> Character:
-    """A sheet that they may act for: their own, or any for a GM."""
+    """Finds a sheet that the member may act for: their own or, for a GM, any."""
     character = get_object_or_404(sheets_known_to(member), id=character_id)
     require_player(member)
     if not is_privy(member, character):

@@ -33,7 +33,7 @@ _BY_SKILL = ("skills", "justifications", "citations", "specialties")
 
 
 def text_field(label: str, *, rows: int = 0, help_text: str = "", **attrs: Any) -> forms.CharField:
-    """Optional and unbounded here: the action checks both, and says so in its own words."""
+    """Makes an optional text field with no limit, since the action checks both."""
     widget = forms.Textarea(attrs | {"rows": rows}) if rows else forms.TextInput(attrs)
     return forms.CharField(label=label, required=False, help_text=help_text, widget=widget)
 
@@ -46,13 +46,13 @@ def number_field(label: str, *, help_text: str = "", **attrs: Any) -> forms.Inte
 def choice_field(
     label: str, options: Sequence[tuple[str, str]], blank: str | None = "—"
 ) -> forms.CharField:
-    """A list to pick from. The action checks what was picked."""
+    """Makes a list to pick from. The action checks what was picked."""
     offered = [*([("", blank)] if blank else []), *options]
     return forms.CharField(label=label, required=False, widget=forms.Select(choices=offered))
 
 
 def option_field(choice: Choice, taken: str = "") -> forms.CharField:
-    """An option that was `taken`, and that the game has since lost, is still offered."""
+    """Makes a choice's field. It still offers an option that was `taken` and has since gone."""
     options = [(option.key, name_of(option)) for option in choice.options]
     lost = [(taken, taken.capitalize())] if taken and not choice.option(taken) else []
     return choice_field(name_of(choice), [*options, *lost])
@@ -69,7 +69,7 @@ class BuilderRow:
 
 @dataclass(frozen=True)
 class BuilderSection:
-    """One group. It has `points` only if its budget is its own."""
+    """One group of skills in the builder. It has `points` only if its budget is its own."""
 
     name: str
     scale: Scale
@@ -134,7 +134,7 @@ class SheetForm(forms.Form):
             self._add(f"fields.{key}", text_field(name_of(each), rows=3 * is_long), text)
 
     def choice_rows(self) -> list[tuple[forms.BoundField, list[tuple[str, str]]]]:
-        """Each choice's field, with the text of each option that has one."""
+        """Returns each choice's field, with the text of each option that has one."""
         return [
             (self[name], [(each.key, told(each.text)) for each in choice.options if each.text])
             for choice in self.game.choices

@@ -36,7 +36,7 @@ def give_short_name(character: Character) -> None:
 
 
 def follow_new_name(character: Character, old_name: str, old_rank: str) -> None:
-    """A short name that was taken from the full name changes when someone edits that name."""
+    """Renews the short name after a change of name, if it had been taken from the old one."""
     taken = _others_by_short_name(character)
     if character.short_name == free_short_name(old_name, old_rank, taken):
         character.short_name = ""

@@ -33,7 +33,7 @@ class SkillLine:
 
 
 def skill_lines(campaign: Campaign, sheet: Sheet) -> list[SkillLine]:
-    """Every skill of the campaign, bought or not, in the order of their groups."""
+    """Returns every skill of the campaign, bought or not, in the order of their groups."""
     lost, scales = lost_citations(sheet), scales_of(campaign)
     return [
         SkillLine(

@@ -40,7 +40,7 @@ class Face(NamedTuple):
         return self.player_id is None
 
     def is_hidden_in(self, scene_id: UUID | None) -> bool:
-        """An NPC who is apart goes by its name only in its own scene."""
+        """Whether the character is nameless in a scene, as an NPC is outside its own scene."""
         return self.hidden or (self.is_npc and self.apart_in not in (None, scene_id))
 
 
@@ -97,7 +97,10 @@ class CharacterState:
         return replace(self, face=face, status=memory.status)
 
     def is_known_to(self, seat: Seat) -> bool:
-        """Tells of one character what `roster.characters_known_to` asks the database."""
+        """Whether a seat knows of the character.
+
+        `roster.characters_known_to` is the same in SQL.
+        """
         is_public = self.status in (Status.APPROVED, Status.DEAD) and not self.hidden
         return is_public or seat.is_gm or self.player_id == seat.id
 
@@ -110,13 +113,14 @@ class Roster:
     skills: Mapping[str, Skill] = field(repr=False)
     groups: tuple[Group, ...] = field(repr=False)
     rules: Rules = field(repr=False)
-    # Of those who are apart, by character and then by seat. None stands for the rest of the table.
+    # These are the characters apart, as last seen, by character and then by seat (None is the
+    # table).
     memories: Mapping[UUID, Mapping[UUID | None, Memory]] = field(default_factory=dict)
     # In one seat's roster: those whom it knows only as they were at the parting.
     remembered: Mapping[UUID, Memory] = field(default_factory=dict)
 
     def seen_by(self, seat: Seat) -> "Roster":
-        """The roster as this seat knows it. Those apart from it seem never to have left."""
+        """Returns the roster as this seat knows it, with those apart as it last saw them."""
         if seat.is_gm or not self.memories:
             return self
         if seat.id not in self._as_seen:
@@ -142,7 +146,7 @@ class Roster:
         return self.characters[character_id]
 
     def skill(self, key: str) -> Skill:
-        """An obstacle outlives a skill that the house rules have since removed."""
+        """Returns a skill, or a stand-in for one that was removed, which an obstacle may name."""
         return self.skills.get(key) or Skill.named(key, key, key)
 
     @cached_property
@@ -232,7 +236,7 @@ def roster_of(campaign_id: UUID) -> Roster:
 def _skills_in_play(
     campaign_id: UUID,
 ) -> tuple[Mapping[UUID, dict[str, int]], Mapping[UUID, dict[str, tuple[str, ...]]]]:
-    """The levels and the specialties of the living and of those apart, by character and skill."""
+    """Reads the levels and specialties of the living and of those apart, by character and skill."""
     levels: defaultdict[UUID, dict[str, int]] = defaultdict(dict)
     specialties: defaultdict[UUID, dict[str, tuple[str, ...]]] = defaultdict(dict)
     is_needed = Q(character__status=Status.APPROVED) | Q(character__apart_in__isnull=False)

@@ -30,7 +30,7 @@ def figure_for(campaign: Campaign, sheet: Sheet, *, is_npc: bool = False) -> Fig
 
 
 def sheet_numbers(character: Character, levels: Mapping[str, int]) -> Sheet:
-    """The part of a character's sheet that the rules read, with these levels."""
+    """Returns the part of a character's sheet that the rules read, with these levels."""
     return Sheet(
         skills=levels,
         hit_points=character.max_hit_points,
@@ -41,7 +41,7 @@ def sheet_numbers(character: Character, levels: Mapping[str, int]) -> Sheet:
 
 
 def figure_of(character: Character, levels: Mapping[str, int] | None = None) -> Figure:
-    """Without `levels` it reads `skills.all()`, so prefetch that for many characters."""
+    """Returns a character as the rules see it. Without `levels`, prefetch `skills` for many."""
     if levels is None:
         levels = {row.key: row.level for row in character.skills.all()}
     sheet = sheet_numbers(character, levels)
@@ -55,7 +55,7 @@ def max_hit_points(character: Character) -> int:
 
 
 def hit_points_in_words(campaign: Campaign) -> str:
-    """The game's default, such as `10 + 2 × Endurance`."""
+    """Describes the game's default hit points, as in `10 + 2 × Endurance`."""
     return formula_in_words(campaign, campaign.game.hit_points.max)
 
 
