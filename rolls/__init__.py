@@ -1,1 +1,1 @@
-"""What happens at the table."""
+"""The log, and all that writes or reads it: rolls, posts, fights and the live table."""

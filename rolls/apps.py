@@ -8,7 +8,7 @@ class RollsConfig(AppConfig):
     name = "rolls"
 
     def ready(self) -> None:
-        """Importing a kind of entry registers it, and so does importing a slice of the state."""
+        """Imports the kinds of entry and the slices of the state, which registers them."""
         for file in sorted(Path(self.path).glob("*/kinds/[!_]*.py")):
             import_module(f"rolls.{file.parent.parent.name}.kinds.{file.stem}")
         import_module("rolls.table.panels")

@@ -32,7 +32,7 @@ Id = TypeVar("Id")
 
 
 class Background:
-    """Its threads are daemons: all that they have yet to do is in the database."""
+    """Runs the background work in daemon threads, since unfinished work is in the database."""
 
     def __init__(self) -> None:
         self._stopping = threading.Event()
@@ -70,7 +70,7 @@ class Background:
         connection.close()
 
     def _post(self) -> None:
-        """Each hook has a thread of its own, so one that hangs delays no other."""
+        """Delivers to Discord, in a thread for each hook, so one that hangs delays no other."""
         if not Hook.objects.exists():
             return
         outbox.collect()
@@ -84,7 +84,7 @@ class Background:
             _succeeds(partial(self._watcher.look_at, seat))
 
     def _call(self) -> None:
-        """Each notification has a thread of its own too."""
+        """Delivers the notifications that are due, each in a thread of its own."""
         self._callers = {row: each for row, each in self._callers.items() if each.is_alive()}
         due = notifications.due().exclude(id__in=self._callers).values_list("id", flat=True)
         for row_id in due[: CALLERS - len(self._callers)]:

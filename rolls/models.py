@@ -106,7 +106,7 @@ def _seat(*, null: bool) -> "models.ForeignKey[Any, Any]":
 
 class Entry(AppendOnly):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="entries", db_index=False)
-    # Never leaves the server, except to a GM: its gaps would betray secret entries.
+    # Only a GM is ever shown this, since its gaps would betray secret entries.
     position = models.PositiveIntegerField()
     # Entries that the whole table knows of form one chain, and the rest another.
     known = models.BooleanField()
@@ -126,7 +126,7 @@ class Entry(AppendOnly):
     )
     round = models.PositiveIntegerField(help_text="As the table counts it.")
     subject = models.ForeignKey("self", models.RESTRICT, null=True, related_name="rulings")
-    # These three repeat, for queries, what the parts below hold and so the chain covers.
+    # These three copy facts from the parts below, so that queries can filter by them.
     scene = models.ForeignKey(Scene, models.RESTRICT, null=True, related_name="+", db_index=False)
     post = models.ForeignKey("self", models.RESTRICT, null=True, related_name="+", db_index=False)
     # The ids of any number of seats that may see it. Null if `player` and `other_player` say it.
@@ -140,7 +140,7 @@ class Entry(AppendOnly):
     digest = models.CharField(max_length=64)
 
     shared_at: int | None = None  # the position of its scene's sharing, after `gate.load_shares`
-    versions: tuple[Version, ...] | None = None  # of a post, after `gate.load_texts`, as are:
+    versions: tuple[Version, ...] | None = None  # `gate.load_texts` sets this and the next ones.
     shown_pictures: tuple[Picture, ...] = ()
     speaker: Character | None = None
     quoted: "Entry | None" = None
@@ -150,7 +150,7 @@ class Entry(AppendOnly):
             models.UniqueConstraint(fields=["campaign", "position"], name="one_entry_per_position"),
             models.UniqueConstraint(fields=["campaign", "known", "link"], name="chains_never_fork"),
         )
-        # An ordinary roll is in only the first.
+        # An ordinary roll is in only the first of these indexes.
         indexes = (
             models.Index(fields=["by", "at"], name="entries_by_seat"),
             models.Index(fields=["post"], condition=Q(post__isnull=False), name="rolls_in_posts"),
@@ -179,13 +179,13 @@ class Entry(AppendOnly):
 
     @property
     def seats(self) -> tuple[UUID, ...]:
-        """Those beside the GMs who know of it, if the whole table does not."""
+        """The seats that know of the entry beside the GMs, if the whole table does not."""
         if self.readers:
             return tuple(map(UUID, self.readers.split()))
         return tuple(seat for seat in (self.player_id, self.other_player_id) if seat)
 
     def record(self) -> dict[str, Any]:
-        """What the chain covers in the clear. Changing its shape would break stored digests."""
+        """Returns the fields that the chain hashes. Changing their shape would break digests."""
         return {
             "id": self.id,
             "link": self.link,
@@ -216,7 +216,7 @@ class SharedEntry(Record):
 
 
 class PostPicture(Attachment):
-    """Outside the chain, so that a withdrawal can erase it."""
+    """A picture in a post. It is outside the chain, so that a withdrawal can erase it."""
 
     post = models.ForeignKey(Entry, models.CASCADE, related_name="pictures")
 
