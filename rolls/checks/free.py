@@ -86,6 +86,6 @@ def roller_of(by: Member, formula: Formula, character_id: UUID | None) -> Charac
 
 
 def _only_character(by: Member) -> UUID | None:
-    """Whose skills a player means, if there can be no doubt."""
+    """Returns the id of the player's character, if they have exactly one in play."""
     playing = by.characters.filter(status=Status.APPROVED).values_list("id", flat=True)[:2]
     return playing[0] if len(playing) == 1 else None

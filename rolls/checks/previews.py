@@ -28,7 +28,7 @@ from characters.sheets.notation import refusing_faults
 from rolls.checks.kinds.expression import MatchFacts, TermFacts
 from rolls.checks.typed_dice import levels_for, names_of, rule_facts
 
-CHART_WORK = 20_000  # steps: it is worked out at every pause in typing
+CHART_WORK = 20_000  # The chart is worked out at every pause in typing, so it gets few steps.
 MOST_BARS = 60
 _TOO_RARE = Fraction(1, 2000)
 
@@ -56,7 +56,7 @@ class Preview:
 
 
 def preview(formula: Formula, roller: Character | None) -> Preview:
-    """The caller makes sure that the reader may know the roller's levels."""
+    """Describes a formula and charts its odds. The caller checks who may see the levels."""
     levels = levels_for(formula, roller)
     with refusing_faults(str(formula), "expression"):
         described = formulas.describe(formula, levels)
@@ -135,7 +135,7 @@ def _selection_in_words(selection: Selection) -> str:
 
 
 def _chart(chances: dict[int, Fraction], target: MatchFacts | None) -> Chart:
-    """Where the totals are many, the rarest at each end are left out and the rest share bars."""
+    """Charts the odds. With many totals, the rarest are left out and the rest share bars."""
     totals = list(chances)
     if totals[-1] - totals[0] >= MOST_BARS:
         so_far = zip(totals, accumulate(chances.values()), strict=True)

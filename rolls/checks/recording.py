@@ -26,7 +26,7 @@ MAX_TIES = 500
 def hand_of(
     match: Matchup, place: int, entered: Sequence[int] | None = None, *, by_gm: bool = False
 ) -> Hand:
-    """The dice of the agent, at place 0, or of the other side."""
+    """Throws or checks the dice of one side: the agent at place 0, or the other at place 1."""
     rule = match.rule
     if (count := rule.dice[place]) is not None:
         return throwing.hand(count, entered, by_gm=by_gm)
@@ -36,7 +36,7 @@ def hand_of(
 
 
 def _thrown(match: Matchup, place: int, hand: Hand | None) -> tuple[Hand, Result]:
-    """Dice that were kept for days may no longer fit the level or the game, and are thrown anew."""
+    """Evaluates a hand. One that no longer fits the level or the game is thrown anew."""
     formula, values = match.rule.formulas[place], match.rule.values(place, *match.modifiers)
     if hand:
         with suppress(Invalid):
@@ -46,7 +46,7 @@ def _thrown(match: Matchup, place: int, hand: Hand | None) -> tuple[Hand, Result
 
 
 def decide(match: Matchup, hands: Sequence[Hand | None], **facts: Any) -> tuple[NewEntry, Verdict]:
-    """`hands` go agent, reactor, agent… The server throws those that are missing.
+    """Decides a test. `hands` go agent, reactor, agent… and the server throws any missing.
 
     `facts` are further fields of the `GameTest`.
     """
@@ -77,7 +77,7 @@ def decide(match: Matchup, hands: Sequence[Hand | None], **facts: Any) -> tuple[
 
 
 def _side(match: Matchup, place: int, hands: list[Hand], result: Result) -> SideFacts:
-    """The last of `hands` decided, and those before it tied."""
+    """Builds the facts of one side. The last of `hands` decided, and those before it tied."""
     terms, contender = match.terms, (match.agent, match.reactor)[place]
     *ties, last = hands
     if_any = {

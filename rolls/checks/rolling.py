@@ -47,7 +47,7 @@ def roll(
 def hands_for(
     by: Member, match: Matchup, dice: Entered | None, sides: Sequence[str] | None = None
 ) -> list[Hand | None]:
-    """The dice that one person throws: agent, reactor, then any for the throws after a tie.
+    """Returns one person's hands: the agent's, the reactor's, then any for throws after a tie.
 
     Someone who rolls only some `sides` leaves the other's hand None. Their physical dice go to
     those sides, and then to a difficulty's.

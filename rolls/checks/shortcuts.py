@@ -20,7 +20,7 @@ from rolls.log import gate
 from rolls.models import Entry, Visibility
 
 RECENT_SHOWN = 4
-_LOOKED_BACK = 200  # entries of the seat
+_LOOKED_BACK = 200  # how many of the seat's latest entries are searched
 
 
 @dataclass(frozen=True)
@@ -33,13 +33,13 @@ class Shortcut:
 
     @property
     def audience(self) -> str:
-        """Who sees it, unless everyone does."""
+        """The name of those who see the roll, or "" if everyone does."""
         is_public = self.visibility in ("", Visibility.PUBLIC)
         return "" if is_public else str(Visibility(self.visibility).label)
 
     @property
     def expression(self) -> str:
-        """With its name as the label, where there is room for it."""
+        """The dice, with the roll's name as their label if it fits."""
         labelled = f"{self.dice} # {self.name}"
         return labelled if self.name and len(labelled) <= MAX_LENGTH else self.dice
 
@@ -52,7 +52,7 @@ def named_rolls(character: Character) -> list[Shortcut]:
 
 
 def recent_rolls(member: Member, rollers: list[Character]) -> list[Shortcut]:
-    """Newest first, each as it was rolled: a secret one is secret again."""
+    """Returns the seat's recent free rolls, newest first, each with the visibility that it had."""
     latest = Entry.objects.filter(by=member).order_by("-at").values("id")[:_LOOKED_BACK]
     entries = Entry.objects.filter(id__in=latest, kind=FREE).order_by("-position")
     found: dict[Shortcut, None] = {}
@@ -68,7 +68,7 @@ def recent_rolls(member: Member, rollers: list[Character]) -> list[Shortcut]:
 
 @action
 def keep_roll(*, by: Member, character_id: UUID, name: str, expression: str) -> None:
-    """One that has the name of a kept roll takes its place."""
+    """Saves a named roll on a sheet, in place of any that has the same name."""
     character = _sheet_of(by, character_id)
     formula = read_free_roll(expression, by.campaign)
     character.named_rolls = with_kept_roll(character.named_rolls, name, formula)

@@ -72,7 +72,7 @@ def health_slice(campaign_id: UUID) -> Health:
 
 
 def health_as_in(roster: Roster, health: Health) -> Health:
-    """The wounds that go with one seat's roster: as they were, of those apart from it."""
+    """Returns the wounds as one seat knows them: for characters in other scenes, as last seen."""
     if not roster.remembered:
         return health
     vitals = dict(health.vitals)

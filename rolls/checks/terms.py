@@ -150,7 +150,7 @@ def own_in_play(by: Member, character_id: UUID | None) -> CharacterState:
 
 
 def character_in_play(by: Member, character_id: UUID | None, field: str = "character") -> Character:
-    """Gives the row of the character that `in_play` finds, for an action that changes it."""
+    """Returns the row of the character that `in_play` finds, for an action that changes it."""
     return by.campaign.characters.get(id=in_play(by, character_id, field).id)
 
 
@@ -266,7 +266,7 @@ def _opposed(by: Member, rule: Rule, terms: Terms) -> Terms:
 
 
 def _opposing_skill(by: Member, key: str, reactor: CharacterState) -> str:
-    """The reactor's best natural defence, or the same skill where there is none."""
+    """Returns the reactor's best natural defence, or the same skill where there is none."""
     natural = tested_or_refuse(by.campaign, key).opposed_by or (key,)
     # Told to a player, an NPC's better defence would say something of its levels.
     return max(natural, key=reactor.level) if by.is_gm or not reactor.is_npc else natural[0]

@@ -40,7 +40,7 @@ def hand(count: int, entered: Sequence[int] | None = None, *, by_gm: bool = Fals
 
 
 def throw_formula(formula: Formula, values: Values, entered: Sequence[int] | None = None) -> Result:
-    """With `entered`, from physical dice."""
+    """Rolls a formula, or evaluates it with the faces `entered` from physical dice."""
     try:
         if entered is None:
             return formulas.roll(formula, lambda faces: faces[die(len(faces)) - 1], values)[0]

@@ -43,7 +43,7 @@ def roll_formula(
     field: str = "expression",
     level: int = 0,
 ) -> list[SideFacts]:
-    """`side` once it has rolled, for each repeat. Skills are the roller's; an NPC's are sealed."""
+    """Rolls a formula for `side`, once for each repeat. An NPC roller's levels are sealed."""
     written: dict[str, Any] = {}
     levels = levels_for(formula, roller, field, level)
     if roller and levels:
@@ -87,7 +87,7 @@ def _results(formula: Formula, levels: Values, dice: Entered | None) -> tuple[Re
 
 
 def result_facts(root: Node, result: Result, levels: Values) -> dict[str, Any]:
-    """A plain sum is stored term by term. Anything else keeps its dice, and its working as text."""
+    """Returns the facts of a result: a plain sum term by term, or else its working as text."""
     written: dict[str, Any] = {"dice": list(result.faces), "total": result.total}
     addends, thrown = list(_addends(root, 1)), iter(result.thrown)
     has_labels = any(isinstance(node, Labelled) for node in walk(root))
@@ -115,7 +115,7 @@ def _addends(node: Node, sign: int) -> Iterator[tuple[int, Node]]:
 
 
 def _working(node: Node, thrown: Iterator[Thrown], levels: Values) -> str:
-    """`(2d6+4)*3` as `(7 + 4) × 3`."""
+    """Writes a formula with the values that its dice gave: `(2d6+4)*3` as `(7 + 4) × 3`."""
 
     def solved(node: Node) -> Node:
         match node:
@@ -140,7 +140,7 @@ def _typeset(found: re.Match[str]) -> str:
 
 
 def rule_facts(term: Dice) -> dict[str, Any]:
-    """Of the fields of `TermFacts`, those that are known before the throw."""
+    """Returns the fields of `TermFacts` that are known before the throw."""
     rules: dict[str, Any] = {"fudge": True} if term.faces == FUDGE_FACES else {}
     if term.reroll:
         rules |= {"rerolls": MatchFacts.of(term.reroll.match), "rerolls_once": term.reroll.once}

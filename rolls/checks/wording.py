@@ -10,12 +10,12 @@ def name_of_test(rule: Rule) -> str:
 
 
 def outcome_names(rule: Rule) -> dict[str, str]:
-    """Of those that can end it, best first."""
+    """Returns the names of the outcomes that can end a test, best first."""
     names = rule.test.outcome_names
     return {key: names[key].in_language(get_language()) for key in rule.outcomes}
 
 
 def offered_tests(rules: Rules) -> list[tuple[str, str, bool]]:
-    """Each one's key, its name and whether it is against a character, which come last."""
+    """Returns each test's key, its name and whether it is opposed. Opposed tests come last."""
     tests = sorted(rules.tests.values(), key=lambda rule: rule.is_opposed)
     return [(rule.key, name_of_test(rule), rule.is_opposed) for rule in tests]

@@ -17,7 +17,7 @@ AnyFaces = Annotated[list[Annotated[Number, Field(ge=-1, lt=100_000)]], Field(ma
 
 
 class MatchFacts(Facts):
-    """Which faces or totals are meant."""
+    """A comparison, such as `>= 5`, that picks out faces or totals."""
 
     comparison: Annotated[Literal["<", "<=", "=", ">=", ">"], PUBLIC]
     number: Annotated[Number, PUBLIC]

@@ -33,7 +33,7 @@ _MARKS = {Standing.PAST: "check", Standing.LOCKED: "burst"}
 
 
 class Ending(Facts):
-    """How an outcome is told."""
+    """How an outcome is shown: its name, its icon, and whether it passes."""
 
     names: Annotated[SkillNames, PUBLIC]
     passes: Annotated[bool, PUBLIC]
@@ -63,11 +63,11 @@ class Decision(Facts):
     retry: Annotated[bool, PUBLIC] = False
     meaning: Annotated[str, PUBLIC] = ""
     marginal: Annotated[bool | None, PUBLIC] = None
-    ending: Annotated[Ending | None, PUBLIC] = None  # unless the test is a built-in one
+    ending: Annotated[Ending | None, PUBLIC] = None  # None for a built-in test
 
     @classmethod
     def of(cls, verdict: Verdict, marginal: bool | None = None, rule: Rule | None = None) -> Self:
-        """`marginal` counts only after the outcome that the GM may let pass."""
+        """Builds a decision. `marginal` is kept only for the outcome that the GM may let pass."""
         if verdict.outcome != (rule.marginal_outcome if rule else Outcome.TIE):
             marginal = None
         decision = cls(
@@ -89,7 +89,7 @@ class Decision(Facts):
         return bool(self.marginal or (self.outcome and self.told_as.passes))
 
     def in_words(self, sides: Sequence[Who]) -> tuple[str, str, str]:
-        """The verdict, its tone and its icon."""
+        """Returns the verdict, its tone and its icon."""
         if self.marginal:
             return _("Marginal success"), "good", "check"
         if (ending := self.told_as).mark != "winner":
@@ -97,13 +97,13 @@ class Decision(Facts):
             return in_viewer_language(*ending.names), tone, ending.mark
         winner, loser = sides[:: 1 if self.outcome == Outcome.AGENT else -1]
         words = _("%(name)s wins") % {"name": winner.shown_name}
-        # The colour is the squad's, whichever side of the contest it is on.
+        # The colour says whether the result is good for the squad, whichever side it is on.
         if winner.npc == loser.npc:
             return words, "info", "flag"
         return (words, "bad", "cross") if winner.npc else (words, "good", "check")
 
     def as_the_target_reads_it(self, verdict: str, tone: str, icon: str) -> tuple[str, str, str]:
-        """The shooter's success is the squad's misfortune. A tie is still anyone's."""
+        """Rewords an NPC's attack for its targets, to whom a success is bad news."""
         if self.is_a_win:
             return _("The attack hits"), "bad", "burst"
         return (_("The attack misses"), "good", "check") if tone == "bad" else (verdict, tone, icon)
@@ -114,7 +114,7 @@ class Target(Who):
 
 
 class GameTest(TableRoll, Decision):
-    """A built-in test is stored under its key, such as `goal`. Any other is kept in `frozen`."""
+    """A roll of a test. A built-in test is stored under its key; any other, in `frozen`."""
 
     key: ClassVar[str] = ANY_OTHER
 
@@ -126,16 +126,16 @@ class GameTest(TableRoll, Decision):
         default_factory=list, max_length=100
     )
     hidden_targets: list[Name] = Field(default_factory=list, max_length=100)
-    attack: Annotated[Id | None, PUBLIC] = None  # whose damage the API can then be asked for
+    attack: Annotated[Id | None, PUBLIC] = None  # lets the API be asked for its damage
     weapon: Annotated[Name, Unless.HIDDEN, SEARCHED] = ""
     power: Annotated[SkillNames | None, Unless.CONCEALED, SEARCHED] = None  # that it is rolled for
     option: Annotated[Key, PUBLIC] = ""
-    tie_passes: bool | None = None  # of a roll whose terms no obstacle keeps
+    tie_passes: bool | None = None  # set only where no obstacle keeps the terms
     frozen: Annotated[str, PUBLIC, Field(max_length=MAX_TEST_LENGTH)] = ""
 
     @staticmethod
     def rule(seen: Seen) -> Rule:
-        """As it stood when the dice fell."""
+        """Returns the test's rule as it stood when the dice fell."""
         if not (frozen := seen.facts.get("frozen")):
             return built_in_rules()[seen.kind]
         numbers = (tuple(side.get("numbers", {}).items()) for side in seen.facts["sides"])
@@ -164,7 +164,7 @@ class GameTest(TableRoll, Decision):
         return agent | reactor
 
     def as_ruled(self, seen: Seen) -> Self:
-        """With the GM's latest ruling in place of what the dice decided."""
+        """Returns the test with the GM's latest ruling in place of what the dice decided."""
         return self.model_validate(seen.result) if seen.ruling else self
 
     @property
@@ -179,7 +179,7 @@ class GameTest(TableRoll, Decision):
 
     @property
     def targets(self) -> list[str]:
-        """Of an attack, by name."""
+        """The names of the attack's targets."""
         first = [self.target.shown_name] if self.target else []
         return [*first, *self.other_targets, *self.hidden_targets]
 
@@ -190,7 +190,7 @@ class GameTest(TableRoll, Decision):
 
     @property
     def is_read_by_its_target(self) -> bool:
-        """A contest names its winner instead."""
+        """Whether this is an NPC's attack on the squad with no opposing roll."""
         return self.strikes_at_the_squad and not self.sides[1].character
 
     @property
@@ -304,7 +304,7 @@ class GameTest(TableRoll, Decision):
             yield f"{meaning} {self._retry()}" if self.retry and not is_undecided else meaning
 
     def _retry(self) -> str:
-        """Only an obstacle, or a test that the player set, can be tried again unasked."""
+        """Says when a failed test may be tried again, and whether the GM must allow it."""
         if not (self.obstacle or self.self_set):
             return _("The GM may allow another try.")
         if self.passive:
@@ -313,10 +313,10 @@ class GameTest(TableRoll, Decision):
 
 
 def _tied_throw(side: SideFacts, faces: list[int] | None) -> str:
-    """`3+3 + 2 = 8`"""
+    """Writes a throw that tied, as in `3+3 + 2 = 8`."""
     if not faces:
         return "?"
-    if side.terms:  # Its dice need not be added up.
+    if side.terms:  # An expression need not add up its dice.
         return " ".join(map(str, faces))
     return f"{'+'.join(map(str, faces))} {addend(side.added)} = {signed(sum(faces) + side.added)}"
 

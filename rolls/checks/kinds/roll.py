@@ -37,7 +37,7 @@ class Who(Facts):
         scene_id: UUID | None = None,
         **facts: Any,
     ) -> Self:
-        """With `conceal`, an NPC's numbers are sealed. `scene_id` is where it is written."""
+        """Names a character in an entry of the scene `scene_id`. `conceal` seals NPCs' numbers."""
         return cls(
             character=str(character.id),
             name=character.name,
@@ -68,13 +68,14 @@ class SideFacts(Who):
     die_size: Annotated[Number, PUBLIC] = 6
     total: Annotated[Number | None, Unless.CONCEALED] = None
     critical: Annotated[Number | None, Unless.CONCEALED] = None
-    is_best: Annotated[bool | None, Unless.CONCEALED] = None  # of a critical in a frozen test
+    # whether a critical is the best throw or the worst
+    is_best: Annotated[bool | None, Unless.CONCEALED] = None
     tied: Annotated[list[AnyFaces], Unless.CONCEALED] = Field(default_factory=list, max_length=1000)
     physical: Annotated[bool, PUBLIC] = False
-    physical_ties: Annotated[Number, PUBLIC] = 0  # typed throws, before the server's that decided
+    physical_ties: Annotated[Number, PUBLIC] = 0  # how many ties were thrown with physical dice
     by_gm: Annotated[bool, PUBLIC] = False
 
-    # Of a side that rolls an expression.
+    # These are set only for a side that rolls an expression.
     terms: Annotated[list[TermFacts], Unless.CONCEALED] = Field(default_factory=list)
     working: Annotated[str, Unless.CONCEALED] = ""  # where the terms are not simply added
     levels: Annotated[list[SkillLevel], Unless.CONCEALED] = Field(default_factory=list)
@@ -117,7 +118,7 @@ class SideFacts(Who):
         return 18 if self.is_best else 3
 
     def thrown(self, name: str, skill: str, *numbers: int, won: bool = False) -> Side:
-        """In words, with the `numbers` that it adds to its dice."""
+        """Describes this side for a summary, with the `numbers` that it adds to its dice."""
         if self.dice is None:
             return Side(name, skill, won=won)
         dice = tuple(Die(face, self.die_size) for face in self.dice)
@@ -125,7 +126,7 @@ class SideFacts(Who):
         return Side(name, skill, dice, sum(self.dice), added, self.total, self.critical, won)
 
     def evaluated(self, name: str, expression: str) -> Side:
-        """In words, for a side that rolled an expression."""
+        """Describes a side that rolled an expression, for a summary."""
         if not self.terms:
             return Side(name, expression)
         dice = tuple(die for term in self.terms for die in term.dice())
@@ -140,7 +141,7 @@ class SideFacts(Who):
         return bool(self.target and self.target.fits(self.total or 0))
 
     def expression_in_words(self) -> tuple[str, ...]:
-        """What tools disagree on, and the skills that it named."""
+        """Returns lines that explain the expression's special rules, skills and target."""
         lines = [line for term in self.terms for line in term.rules_in_words()]
         if self.levels:
             lines.append(" · ".join(skill.in_words for skill in self.levels))
@@ -176,12 +177,12 @@ class Roll(Kind):
         return seen.visibility == Visibility.PUBLIC
 
     def tied_throws(self) -> list[list[list[int] | None]]:
-        """Each throw that tied, by side. A concealed side's is None."""
+        """Returns the faces of each throw that tied, by side. A concealed side has None."""
         count = max((len(side.tied) for side in self.sides), default=0)
         return [[side.tied[n] if side.tied else None for side in self.sides] for n in range(count)]
 
     def parts(self, visibility: str) -> list[Part]:
-        """The table knows who made a blind roll."""
+        """Returns the stored parts. In a blind roll, who made it stays public."""
         facts, sealed, gm_only = super().parts(visibility)
         if visibility == Visibility.BLIND:
             first = sealed["sides"][0]

@@ -19,7 +19,7 @@ class TableRoll(Roll):
         return Summary(name, verdict=_("Only the GM sees the result"), icon="hidden")
 
     def undo(self, by: Member, entry: Entry) -> None:
-        """The dice changed nothing themselves. An attempt that they settled is the table's."""
+        """Takes nothing back, since the roll itself changed nothing."""
 
     def awaits_marginal(self, seen: Seen) -> bool:
         return False
