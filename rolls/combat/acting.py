@@ -53,7 +53,7 @@ from rolls.obstacles import attempts, requests
 from rolls.obstacles.models import Attack, Attempt, Obstacle
 
 MAX_TARGETS = 20
-MAX_WAITING = 3  # of one character
+MAX_WAITING = 3  # the most attacks of one character that may wait
 UNARMED_SKILL = "briga"  # what bare hands roll, in any campaign that has it
 
 
@@ -68,7 +68,7 @@ class Aim:
 
 @dataclass(frozen=True, kw_only=True)
 class Ruling:
-    """What only the GM says of an attack."""
+    """The choices about an attack that only the GM makes."""
 
     difficulty: int | None = None  # None: the targets' defence, the standing one, or else the last
     opposed: bool = False  # each target rolls a defence instead
@@ -158,7 +158,7 @@ def _attack(
 
 
 def _require_no_trace(attacker: Character, weapon: Item, visibility: str) -> None:
-    """All who are with a player's character see its gear, so a spent shot would tell of it."""
+    """Refuses to hide an attack that uses up gear, since the others would see it spent."""
     is_withheld = visibility in (Visibility.PRIVATE, Visibility.SECRET)
     if is_withheld and not attacker.is_npc and (weapon.capacity or weapon.expendable):
         message = _("The others would see “%(item)s” used. To hide this attack, split the party.")
@@ -198,7 +198,7 @@ def weapons_of(character: Character) -> list[Item]:
 
 
 def usual_weapon(attacker: Character, weapons: Sequence[Item]) -> Item | None:
-    """The last that they used and still have. A grenade is nobody's habit."""
+    """Returns the weapon last used and still held. An expendable one, like a grenade, is last."""
     used = attacker.campaign.attacks.filter(attacker=attacker, item__in=weapons)
     last = used.filter(item__expendable=False).order_by("at").values_list("item", flat=True).last()
     return min(weapons, key=lambda item: (item.id != last, item.expendable), default=None)
@@ -214,7 +214,7 @@ def skill_with(campaign: Campaign, attacker: Character, weapon: Item | None) -> 
 
 
 def _round_of_turn(by: Member, attacker: Character) -> int | None:
-    """None if it is not their turn."""
+    """Returns the round of the attacker's turn, or None if it is not their turn."""
     order = current_order(by.campaign, attacker.apart_in)
     order = order if attacker.hidden else order.in_the_open
     return order.current_round if str(attacker.id) in order.acting else None
@@ -239,7 +239,7 @@ def rolls_at_once(attacker: Character, by: Member) -> bool:
 
 
 def likely_difficulty(campaign: Campaign, stage_id: UUID | None) -> int:
-    """For an attack that is sent without one."""
+    """Returns the difficulty for an attack that is sent without one."""
     if (standing := fight_of(campaign, stage_id).difficulty) is not None:
         return standing
     last = surroundings_of(campaign).attack_difficulty
@@ -267,7 +267,7 @@ def _go_ahead(by: Member, attack: Attack, ruling: Ruling, dice: Entered | None) 
 
 
 def _solo_test(by: Member, attack: Attack, difficulty: int | None) -> Obstacle:
-    """With no difficulty it is against the targets' defence, where they have one."""
+    """Makes an attack's test, against its difficulty or else its targets' defence."""
     campaign = by.campaign
     terms = Terms(
         test=campaign.rules.main.key,
@@ -284,7 +284,7 @@ def _solo_test(by: Member, attack: Attack, difficulty: int | None) -> Obstacle:
 
 
 def _test(by: Member, attack: Attack, terms: Terms) -> Obstacle:
-    """The server decides what is concealed, so that is no part of what the seat asks for."""
+    """Stores an attack's test. Its `concealed` is the server's choice, and so is not checked."""
     fields = asdict(checked(by, replace(terms, concealed=None))) | {"concealed": terms.concealed}
     return by.campaign.obstacles.create(
         attack=attack, mission_id=by.campaign.mission_id, scene_id=attack.scene_id, **fields
@@ -342,7 +342,7 @@ def waiting_attacks(campaign: Campaign) -> QuerySet[Attack]:
 
 
 def attack_known_to(by: Member, attack_id: UUID) -> Attack:
-    """For its GM or its attacker's player. Others are refused if they know of it."""
+    """Finds an attack for a GM or its attacker's player. Others get a 403 or a 404."""
     attacks = by.campaign.attacks.all()
     if not by.is_gm:
         public = Attempt.objects.filter(obstacle__attack=OuterRef("pk"), entry__known=True)
@@ -388,7 +388,7 @@ def allow_attack(
 
 @action
 def withdraw_attack(*, by: Member, attack_id: UUID) -> None:
-    """The GM turns a waiting attack down, or its player thinks better of it."""
+    """Cancels a waiting attack, for the GM or for its player."""
     attack = attack_known_to(by, attack_id)
     _require_waiting(attack)
     call_off(attack)
@@ -401,7 +401,7 @@ def _require_waiting(attack: Attack) -> None:
 
 @action
 def set_terms(*, by: Member, difficulty: int | None, applies_damage: bool) -> None:
-    """For the rest of this fight. With no difficulty, each player's attack waits for one."""
+    """Sets this fight's terms. With no difficulty, each player's attack waits for one."""
     require_gm(by)
     stage_id = current_stage(by.campaign_id)
     if not combatants_on(by.campaign, stage_id).exists():

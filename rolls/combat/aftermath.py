@@ -15,7 +15,7 @@ from rolls.rules.dying import Change, lost_in_all
 
 
 def aftermath_of(test: Obstacle, attack: Attack) -> Aftermath:
-    """The wound of someone who would be dead without it stays, and so does the damage roll."""
+    """Finds what undoing a hit takes back. A wound stays if its victim would be dead without it."""
     entries: set[Entry] = set()
     stays = []
     for harm in Harm.objects.filter(hit=test).select_related("entry", "character"):

@@ -135,7 +135,7 @@ def get_fight(request: HttpRequest, campaign_id: UUID, scene: UUID | None = None
 
 @router.post(f"{CAMPAIGN}/fight", response={201: FightOut, **REFUSALS})
 def start_fight(request: HttpRequest, campaign_id: UUID, body: FightIn) -> HttpResponse:
-    """During a fight, it brings latecomers in."""
+    """Starts a fight or, during one, brings latecomers in."""
     by = seat(request)
 
     def start() -> dict[str, Any]:

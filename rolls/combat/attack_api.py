@@ -26,7 +26,7 @@ Dice = Annotated[list[Faces], Field(max_length=40)]
 
 
 class RulingIn(Body):
-    """All but `dice` are the GM's."""
+    """Only a GM may send these fields, except `dice`."""
 
     difficulty: Number | None = None
     opposed: StrictBool = Field(False, description="Each target rolls a defence instead.")
@@ -111,7 +111,7 @@ def _json(member: Member, attack_id: UUID, entries: list[Entry]) -> dict[str, An
 def list_attacks(
     request: HttpRequest, campaign_id: UUID, scene: UUID | None = None
 ) -> HttpResponse:
-    """Those that are not over: the token's owner's or, for a GM, anyone's."""
+    """Lists the attacks that are not over: the token's owner's or, for a GM, anyone's."""
     state, member = state_of(campaign_id), seat(request)
     stage_id = scene and state[scenes_slice].stage_of(scene_of_the_fight(member, scene))
     items = [
@@ -130,7 +130,7 @@ def list_attacks(
 
 @router.post(f"{CAMPAIGN}/attacks", response={201: AttackOut, **REFUSALS})
 def make_attack(request: HttpRequest, campaign_id: UUID, body: AttackIn) -> HttpResponse:
-    """It has no entries while it waits for the GM's difficulty, or for a defender's dice."""
+    """Makes an attack. It has no entries while it waits for a difficulty or a defender's dice."""
     by = seat(request)
 
     def make() -> dict[str, Any]:

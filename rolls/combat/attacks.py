@@ -35,7 +35,7 @@ class Shot:
 def attack(
     *, by: Member, target_id: UUID | None, terms: Terms, asking: Asking, shot: Shot | None = None
 ) -> Asked:
-    """The attacker is the one character in `asking`. In an opposed test the target reacts."""
+    """Asks the one character in `asking` for an attack. In an opposed test the target reacts."""
     require_gm(by)
     if len(asking.character_ids) != 1:
         raise Invalid(_("Choose who attacks."), "characters")
@@ -81,7 +81,7 @@ def _attack(
 def visibility_for(
     attacker: Character, characters: Sequence[Character], props: Sequence[Prop]
 ) -> str:
-    """Unless the GM chooses. A hidden attacker is known only to the players whom it attacks."""
+    """Returns an attack's default visibility. Only its targets know of a hidden attacker."""
     if attacker.hidden:
         return Visibility.SECRET if all(each.is_npc for each in characters) else Visibility.PRIVATE
     is_unseen = all(each.hidden for each in characters) and all(each.hidden for each in props)
@@ -110,7 +110,7 @@ def _remember(attacker: Character, terms: Terms) -> None:
 
 
 def usual_skill(campaign: Campaign, scene: Surroundings, attacker: Character) -> str:
-    """What this attacker used last, or else the nearest to an attack."""
+    """Returns the skill that this attacker used last, or else the likeliest one for an attack."""
     own = vitals_of(attacker).attack_skill
     skills = skills_of(campaign)
     likely = (own, *campaign.game.offers, "atletismo")

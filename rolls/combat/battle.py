@@ -48,7 +48,7 @@ class Tag(NamedTuple):
 
     key: str
     name: str
-    rounds: int | None  # left; None is until it is removed
+    rounds: int | None  # the rounds left; None lasts until it is removed
 
 
 class Fighter(NamedTuple):
@@ -97,7 +97,7 @@ class Turn(NamedTuple):
         return all(fighter.state for fighter in self.members)
 
     def label(self, fighter: Fighter) -> str:
-        """What tells one member from the others, such as the 4 of “Sentry 4”."""
+        """Returns what tells one member from the others, such as the 4 of “Sentry 4”."""
         return fighter.character.name.removeprefix(f"{self.name} ")
 
 
@@ -127,7 +127,7 @@ class Wounds:
 
     @cached_property
     def at_deaths_door(self) -> tuple[Fighter, ...]:
-        """Those who wait for their dying roll, or for the GM to confirm it."""
+        """The fighters who wait for their dying roll, or for the GM to confirm it."""
         hurt = (self[each.id] for each in self.survivors if each.id in self._health.vitals)
         return tuple(each for each in hurt if each.state in ("dying", "doomed"))
 
@@ -153,7 +153,7 @@ class Wounds:
         )
 
     def _pools(self, character: CharacterState) -> tuple[PoolState, ...]:
-        """A pool that this character has none of, such as a soldier's mana, is left out."""
+        """Returns a character's pools, less any that it has none of, such as a soldier's mana."""
         figure, pools = self._health.figure(character), self._roster.rules.game.pools
         states = (PoolState(each.key, name_of(each), *figure.pool(each.key)) for each in pools)
         return tuple(each for each in states if each.max)
@@ -234,7 +234,7 @@ class Battle:
 
     @cached_property
     def turn_began_at(self) -> datetime | None:
-        """A hidden turn does not change it for a player."""
+        """When the current turn began. A hidden turn does not change it for a player."""
         rows = self._combatants.values()
         holders = [each for each in rows if self.by_sides and each.turn]
         if holders:
@@ -266,7 +266,7 @@ class Battle:
 
     @property
     def round(self) -> int:
-        """As `turn_round`, but counted from the start of the mission."""
+        """The round of the current turn, counted from the start of the mission."""
         return max(self.turn_round - self.clock.rounds_before_mission, 1)
 
     @property
@@ -276,13 +276,13 @@ class Battle:
 
     @property
     def can_go_back(self) -> bool:
-        """Back never leaves the mission."""
+        """Whether the GM can take back a turn, which never goes back past the mission's start."""
         has_step = self.fight.round_of_last_step > self.clock.rounds_before_mission
         return self.wounds.is_for_gm and bool(self.order) and has_step
 
     @property
     def fallen_npcs(self) -> list[Face]:
-        """Those whom ending the fight offers to clear away."""
+        """The NPCs who are down, whom ending the fight offers to clear away."""
         down = (each.character for each in self.order if each.state not in ("", "fallen"))
         return [each for each in down if each.is_npc]
 
@@ -329,7 +329,7 @@ class Battle:
 
 
 def wounds_in(state: State, seat: Seat | None) -> Wounds:
-    """With no seat, they are as a GM knows them."""
+    """Returns everyone's wounds as a seat knows them or, with no seat, as a GM does."""
     roster = state[roster_slice].seen_by(seat) if seat else state[roster_slice]
     health = state.once(health_as_in, roster, state[health_slice])
     rules = state.once(in_force, state[campaign_slice])
@@ -337,7 +337,7 @@ def wounds_in(state: State, seat: Seat | None) -> Wounds:
 
 
 def battle_in(state: State, seat: Seat, scene_id: UUID | None = None) -> Battle:
-    """The fight and the light of a scene that the seat is in. None is where the table is."""
+    """Returns the fight and the light of a scene that the seat is in. None means the table."""
     scenes, wounds = state[scenes_slice], wounds_in(state, seat)
     stage_id, surroundings = scenes.stage_of(scene_id), state[surroundings_slice]
     return state.once(
@@ -359,7 +359,7 @@ def battle_of(member: Member, scene_id: UUID | None = None) -> Battle:
 
 
 def stages_fought_on(state: State, seat: Seat) -> list[UUID | None]:
-    """Where this seat's own characters are in a fight."""
+    """Returns the stages on which this seat's own characters are in a fight."""
     roster = state[roster_slice]
     return [
         stage_id

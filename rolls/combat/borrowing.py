@@ -15,7 +15,7 @@ class InForce:
     dying: bool
     visibility: bool
     scenery: bool
-    are_house_rules: bool  # and so are hit points
+    are_house_rules: bool  # If true, hit points are a house rule too.
 
 
 def in_force(campaign: Campaign | CampaignState) -> InForce:

@@ -1,4 +1,4 @@
-"""Attacks that are overtaken before their dice fall."""
+"""Cancels attacks that can no longer be rolled."""
 
 from django.db.models import Q, QuerySet
 
@@ -9,7 +9,7 @@ from rolls.obstacles.models import Attack, Call
 
 
 def call_off(attack: Attack) -> None:
-    """An attack that was never rolled, or whose roll is void, costs neither a shot nor the turn."""
+    """Cancels an attack. If it was never rolled, or was voided, it costs no shot and no turn."""
     Call.objects.filter(request__obstacle__attack=attack).update(waiting=False)
     if not attack.tests.filter(attempts__void=False).exists():
         if attack.item:
@@ -26,7 +26,7 @@ def has_a_target(attack: Attack) -> bool:
 
 
 def unrolled_attacks(campaign: Campaign) -> QuerySet[Attack]:
-    """Those that wait for the GM, or for someone's dice."""
+    """Returns the attacks that wait for the GM, or for someone's dice."""
     asked = Call.objects.filter(character__campaign=campaign, waiting=True)
     return campaign.attacks.filter(
         Q(waits=True) | Q(id__in=asked.values("request__obstacle__attack"))

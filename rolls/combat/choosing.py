@@ -17,7 +17,7 @@ from rolls.log.state import scenes_slice
 
 
 def scene_of_the_fight(member: Member, scene_id: UUID | None) -> UUID | None:
-    """The scene named, or else that of the seat's own fight, or of the only one that it knows."""
+    """Returns the scene named, or else that of the seat's fight, or of the only one it knows."""
     state, seat = state_of(member.campaign_id), member.seat
     scenes = state[scenes_slice].by_id
     if scene_id:
@@ -31,13 +31,13 @@ def scene_of_the_fight(member: Member, scene_id: UUID | None) -> UUID | None:
 
 
 def scene_of_the_round(member: Member, scene_id: UUID | None) -> UUID | None:
-    """The scene named, or else the one where the whole squad is."""
+    """Returns the scene named, or else the one where the whole squad is."""
     state = state_of(member.campaign_id)
     return scene_id or _the_only(state, {each.apart_in for each in state[roster_slice].squad})
 
 
 def _the_only(state: State, stages: Collection[UUID | None]) -> UUID | None:
-    """A table that is in no scene cannot be named, so naming none means it."""
+    """Returns the only stage, or refuses if several fit. A table with no scene is the default."""
     if None in stages and not state[scenes_slice].scene_of(None):
         return None
     if len(stages) > 1:

@@ -33,7 +33,7 @@ TAG_LIMIT = 80
 def set_condition(
     *, by: Member, character_id: UUID, condition: str, on: bool = True, rounds: int | None = None
 ) -> Entry:
-    """`condition` is the key or the name of one of the game's, or else a plain tag."""
+    """Puts on or takes off a condition: one of the game's, by key or name, or else a plain tag."""
     require_gm(by)
     character, rules = character_in_play(by, character_id), by.campaign.rules
     label, held = _("Condition"), lasting(vitals_of(character).conditions)
@@ -62,7 +62,7 @@ def _key_of(rules: Rules, typed: str, held: Iterable[str]) -> str:
 
 
 def count_rounds(campaign: Campaign, stage_id: UUID | None, rounds: int) -> None:
-    """Rounds have passed on a stage or, if `rounds` is negative, were taken back."""
+    """Counts down the conditions on a stage by `rounds`, which is negative to take rounds back."""
     state = state_of(campaign.id)
     for who, vitals in state[health_slice].vitals.items():
         counted = after_rounds(vitals.conditions, rounds)

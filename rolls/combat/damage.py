@@ -34,7 +34,7 @@ class Struck:
 
 
 def open_tests(member: Member) -> QuerySet[Obstacle]:
-    """Attacks' tests that hit, as far as this seat may know. Pass each to `struck_by`."""
+    """Returns the attacks' tests that hit, as this seat knows them. Pass each to `struck_by`."""
     unsettled = {"attack": OuterRef("attack"), "settled": False}
     people, objects = (
         Exists(each.objects.filter(**unsettled)) for each in (AttackTarget, PropTarget)
@@ -68,7 +68,7 @@ def require_no_open_hit(by: Member, scene: Scene) -> None:
 def deal_damage(
     *, by: Member, attack_id: UUID, dice: Entered | None = None, amount: str = ""
 ) -> list[Entry]:
-    """Rolls it, unless the player has. The GM's is applied; a player's waits for the GM.
+    """Rolls an attack's damage if needed. A GM's is applied; a player's waits for the GM.
 
     `amount` is the GM's number or dice, in place of the weapon's.
     """
@@ -106,7 +106,7 @@ def _struck(by: Member, attack: Attack) -> list[Struck]:
 
 
 def _roll(by: Member, attack: Attack, test: Obstacle, text: str, dice: Entered | None) -> Entry:
-    """An NPC's is secret: its dice would tell the weapon's numbers."""
+    """Rolls the damage. An NPC's roll is secret, since its dice would tell the weapon's numbers."""
     attacker = attack.attacker
     if not text:
         raise Invalid(_("This attack has no damage of its own. The GM says how much."), "amount")

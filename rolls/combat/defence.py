@@ -15,7 +15,7 @@ def has_defence(rules: Rules) -> bool:
 
 
 def against_defence(campaign_id: UUID, terms: Terms, target_ids: Iterable[UUID]) -> Terms:
-    """One roll must beat the best of the targets' defences. An NPC's stays concealed."""
+    """Sets the difficulty to the best of the targets' defences. An NPC's stays concealed."""
     roster = as_they_stand(state_of(campaign_id))
     if not (targets := [roster[who] for who in target_ids]):
         return terms

@@ -35,7 +35,7 @@ DURATIONS = range(1, 100)
 
 @action
 def roll_dying(*, by: Member, character_id: UUID, faces: Sequence[int] | None = None) -> Entry:
-    """`faces` are physical dice: the 2d6, and perhaps the 1d6 of the duration."""
+    """Makes the dying roll. `faces` are physical dice: the 2d6, and perhaps the duration's 1d6."""
     require_player(by)
     character = character_in_play(by, character_id)
     if not by.is_gm and character.player_id != by.id:
@@ -106,7 +106,7 @@ def wake(*, by: Member, character_id: UUID) -> None:
 
 @action
 def confirm_death(*, by: Member, character_id: UUID) -> Entry:
-    """Voiding its entry undoes it. However it is undone, the character is back with 1 hit point."""
+    """Records a death. Undoing it, by a void or otherwise, leaves the character 1 hit point."""
     require_gm(by)
     vitals = _down(vitals_of(character_in_play(by, character_id)))
     record_death(by=by, character_id=character_id)
@@ -130,7 +130,7 @@ def _come_to(vitals: Vitals, entry: Entry) -> None:
 
 @action
 def pass_time(*, by: Member, hours: int) -> None:
-    """Game time in the current place. Whoever was counting turns has long since woken."""
+    """Lets hours of game time pass in the current place. Those out only for turns wake."""
     require_gm(by)
     require_rule(by.campaign, "dying")
     clean_number(hours, field="hours", label=_("Hours"), allowed=HOURS)
@@ -178,7 +178,7 @@ def _unconscious(campaign: Campaign, stage_id: UUID | None) -> QuerySet[Vitals]:
 
 
 def _count_down(by: Member, vitals: Vitals, passed: int) -> Entry | None:
-    """Gives the entry of their waking, if they wake."""
+    """Brings someone's waking nearer by `passed`, and returns its entry if they wake."""
     if not vitals.is_down:  # the GM has since raised the maximum
         vitals.forget_fate()
         vitals.save()

@@ -23,11 +23,11 @@ from rolls.models import Entry, Visibility
 from rolls.rules.dying import Change, Fate, lost_after
 from rolls.rules.pools import lasting, moved
 
-MAX_CONDITIONS = 20  # on one character
+MAX_CONDITIONS = 20  # the most that one character may have
 
 
 def change_hit_points(vitals: Vitals, change: Change, amount: int) -> Harm:
-    """Gives the unsaved record of it, which the caller ties to its entry."""
+    """Changes hit points, and returns the unsaved `Harm`, which the caller ties to its entry."""
     character, was_down = vitals.character, vitals.is_down
     is_doomed = was_down and vitals.fate == Fate.DEAD
     if change == Change.HEALING and is_doomed and in_force(character.campaign).dying:
@@ -43,7 +43,7 @@ def change_hit_points(vitals: Vitals, change: Change, amount: int) -> Harm:
 
 
 class Effects:
-    """Each change is made at once. Give it one row for each character, however often it changes."""
+    """Makes changes and gathers them for one entry. Pass the same row for a character each time."""
 
     def __init__(self) -> None:
         self._made: list[tuple[Harm, Shift]] = []
@@ -52,7 +52,7 @@ class Effects:
         return bool(self._made)
 
     def add(self, character: Character, pool: str, amount: int, *, is_cost: bool = False) -> None:
-        """A negative amount is taken away. Gains stop at the maximum."""
+        """Adds to a pool, up to its maximum. A negative amount is taken away."""
         change = Change.DAMAGE if amount < 0 else Change.HEALING
         self._move(character, pool, change, amount, **({"is_cost": True} if is_cost else {}))
 
@@ -81,7 +81,7 @@ class Effects:
     def set_condition(
         self, character: Character, key: str, *, on: bool, rounds: int | None = None
     ) -> None:
-        """With no `rounds` it lasts as the game says, or else until it is removed."""
+        """Sets a condition. With no `rounds` it lasts as the game says, or until it is removed."""
         vitals, rules = vitals_of(character), character.campaign.rules
         before = {key: vitals.conditions.pop(key)} if key in vitals.conditions else {}
         harm = Harm.upon(vitals, Change.CONDITION, key=key, condition_before=before)
@@ -109,7 +109,7 @@ class Effects:
         rolled: Sequence[SideFacts] = (),
         **facts: Any,
     ) -> Entry:
-        """It lands where the first of those `present` is, who is its cause unless it is a break.
+        """Logs the changes where the first of `present` is, who caused them unless it is a break.
 
         What only NPCs have a part in, and changes nothing that players may know, is secret.
         """
@@ -133,6 +133,6 @@ class Effects:
 
 
 def _is_the_gms(shift: Shift) -> bool:
-    """Of an NPC, the table learns only of wounds, cures and conditions."""
+    """Whether a change is for GMs only. Of an NPC, players see wounds, cures and conditions."""
     is_plain_to_see = shift.condition or (shift.pool == HIT_POINTS and not shift.is_cost)
     return shift.is_hidden or (shift.npc and not is_plain_to_see)

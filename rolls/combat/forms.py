@@ -1,4 +1,4 @@
-"""These only read types. The actions check the values."""
+"""The forms of a fight. They only read types, and the actions check the values."""
 
 from django import forms
 from django.utils.translation import gettext_lazy as _

@@ -17,7 +17,10 @@ from rolls.log.places import current_stage, stages_of
 def meet(
     by: Member, characters: Sequence[Character], props: Sequence[Prop] = (), *, field: str
 ) -> UUID | None:
-    """Gives their stage, or refuses. For a GM, the NPCs and objects at the table come to it."""
+    """Returns their shared stage, or refuses.
+
+    For a GM, NPCs and objects at the table move there.
+    """
     stages = stages_of(characters) | {each.apart_in for each in props if each.apart_in}
     if len(stages) > 1:
         raise Invalid(_("They are not all in the same scene."), field)

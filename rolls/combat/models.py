@@ -144,7 +144,7 @@ class Prop(Record):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="props")
     name = models.CharField(max_length=NAME_LIMIT)
     hidden = models.BooleanField(default=False)
-    apart_in = models.UUIDField(null=True)  # as a character's
+    apart_in = models.UUIDField(null=True)  # the scene with a cast where it is; None is the table
     dno = models.PositiveSmallIntegerField()
     ip = models.PositiveSmallIntegerField(default=0)
     maker = models.SmallIntegerField(default=0, help_text="Added to both DNO and IP.")
@@ -169,7 +169,7 @@ class Prop(Record):
 
 
 class PropTarget(Record):
-    """As `AttackTarget`, for an object."""
+    """An object that an attack is aimed at, as `AttackTarget` is a character."""
 
     attack = models.ForeignKey(Attack, models.CASCADE, related_name="prop_targets")
     prop = models.ForeignKey(Prop, models.CASCADE, related_name="+")
@@ -211,7 +211,7 @@ class Harm(Record):
 
     @classmethod
     def upon(cls, vitals: Vitals, change: str, **fields: Any) -> Self:
-        """Unsaved. Make it before the change, whose undo brings this fate back."""
+        """Builds an unsaved record. Call it before the change, as it keeps the fate for an undo."""
         return cls(
             character=vitals.character,
             change=change,
@@ -242,6 +242,6 @@ def vitals_of(character: Character) -> Vitals:
 
 
 def harms_to(character: Character, pool: str = HIT_POINTS) -> "models.QuerySet[Harm]":
-    """What can still be undone of one pool, oldest first."""
+    """Returns the changes to one pool that can still be undone, oldest first."""
     harms = character.harms.filter(key=pool).exclude(change=Change.CONDITION)
     return harms.order_by("entry__position", "change")  # One entry's damage precedes its healing.

@@ -32,7 +32,7 @@ class TargetOffer:
     target: Face | PropState
     state: str  # in words; empty for someone standing, or something whole
     is_usual: bool
-    is_likely: bool = True  # or else an ally, or someone who takes no part
+    is_likely: bool = True  # False for an ally, or someone who takes no part
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class AttackOffer:
     attacker: Character
     weapons: list[WeaponOffer]
     targets: list[TargetOffer]  # the likeliest first, and objects last
-    rolls_at_once: bool  # or else it will wait for the GM
+    rolls_at_once: bool  # False if it will wait for the GM
     difficulty: int | None  # unless the GM names another; None if it waits or is a defence
 
     @property
@@ -60,7 +60,7 @@ class AttackOffer:
 
 
 def offer_for(member: Member, battle: Battle, attacker: Character) -> AttackOffer:
-    """`attacker` is one of the battle's, and this seat's to act for."""
+    """Returns what the attack dialog offers. The caller checks that the seat plays `attacker`."""
     campaign, weapons = member.campaign, acting.weapons_of(attacker)
     usual, names = acting.usual_weapon(attacker, weapons), skill_names(campaign)
     skills = {item: acting.skill_with(campaign, attacker, item) for item in weapons}
@@ -92,7 +92,7 @@ def _why_not(attacker: Character, item: Item) -> str:
 
 
 def targets_for(battle: Battle, attacker: Character) -> list[TargetOffer]:
-    """The usual one is whom the attacker last aimed at, of those known and still standing."""
+    """Lists an attacker's targets. The usual one is the last aimed at, if known and standing."""
 
     def likelihood(each: Fighter) -> tuple[bool, ...]:
         is_ally = each.character.is_npc == attacker.is_npc

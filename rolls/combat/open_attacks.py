@@ -21,7 +21,7 @@ class Named(NamedTuple):
 
 
 class OpenAttack(NamedTuple):
-    """It waits for its `difficulty`, for its `damage` to be rolled, or for the GM to `apply` it."""
+    """An attack that waits for its `difficulty`, its `damage` roll, or the GM to `apply` it."""
 
     id: UUID
     attacker: Face
@@ -36,14 +36,14 @@ class OpenAttack(NamedTuple):
 
 
 def open_attacks(state: State, seat: Seat) -> tuple[OpenAttack, ...]:
-    """A player gets their own, and a GM everyone's. The oldest is first."""
+    """Returns a player's own open attacks, or everyone's for a GM, oldest first."""
     attacks = state[attacks_slice]
     roster = state[roster_slice].seen_by(seat)
     return state.once(_open_attacks, attacks, roster, seat) if attacks.by_id else ()
 
 
 def struck_by(hit: HitState, attacks: Attacks, roster: Roster) -> list[TargetState]:
-    """The characters and objects that a test hit, and whose damage is still to come."""
+    """Returns the characters and objects that a test hit, and whose damage is still to come."""
     return [
         each
         for each in attacks.targets.get(hit.attack_id, ())
@@ -54,7 +54,7 @@ def struck_by(hit: HitState, attacks: Attacks, roster: Roster) -> list[TargetSta
 
 
 def hits_known_to(seat: Seat, attack: AttackState, attacks: Attacks) -> list[HitState]:
-    """The hits of an attack, for a GM or for the attacker's player."""
+    """Returns the hits of an attack that a GM, or the attacker's player, may know of."""
     hits = [each for each in attacks.hits if each.attack_id == attack.id]
     unseen = (Visibility.BLIND, Visibility.SECRET)
     return [each for each in hits if seat.is_gm or (attack.skill and each.visibility not in unseen)]
@@ -103,7 +103,7 @@ def _those_aimed_at(
 
 
 def _those_hit(seat: Seat, roster: Roster, struck: list[TargetState]) -> list[Named]:
-    """A player who hit only someone whom they cannot see hit "Someone"."""
+    """Names those who were hit. If a player can see none of them, the name is "Someone"."""
     known = [each for each in struck if seat.is_gm or not each.hidden]
     unseen = [each for each in struck if not each.is_prop][:1]
     return [_named(seat, roster, each) for each in known or unseen]

@@ -57,14 +57,14 @@ def turn_mark(order: Order) -> str:
 
 
 def current_order(campaign: Campaign, stage_id: UUID | None) -> Order:
-    """The order as it stands, without the steps that Back would need."""
+    """Returns the order as it stands, without the steps that Back would need."""
     state = state_of(campaign.id)
     rows, clock = state[order_slice].get(stage_id, ()), state[clocks_slice].at(stage_id)
     return as_order(rows, state[roster_slice], state[health_slice], clock.round)
 
 
 def load_order(campaign: Campaign, stage_id: UUID | None) -> Order:
-    """The order with the steps that Back can take back, which never leave the mission."""
+    """Returns the order with the steps that Back can take back, within this mission."""
     order, clock = current_order(campaign, stage_id), clock_at(campaign.id, stage_id)
     query = f"SELECT steps FROM combat_fight WHERE {_ITS_FIGHT}"
     row: Any = tuple[Json[list[Any]]]

@@ -41,7 +41,7 @@ def played_by(by: Member, character_id: UUID) -> Character:
 
 @action
 def change_pool(*, by: Member, character_id: UUID, pool: str, change: int, note: str = "") -> Entry:
-    """A player whose character is down leaves its pools to the GM."""
+    """Spends or regains points of a pool. While a character is down, only the GM may."""
     character = played_by(by, character_id)
     if not by.is_gm and vitals_of(character).is_down:
         require_able(roster_of(by.campaign_id)[character.id].face)
@@ -66,7 +66,7 @@ def require_enough(character: Character, figure: Figure, pool: str, cost: int, f
 
 @action
 def rest(*, by: Member, character_ids: Sequence[UUID] | None = None) -> list[Entry]:
-    """With no characters the whole squad rests. Each stage gets an entry."""
+    """Rests these characters or, with None, the whole squad. Each stage gets an entry."""
     require_gm(by)
     if character_ids is None:
         character_ids = [each.id for each in roster_of(by.campaign_id).squad]
@@ -83,7 +83,7 @@ def rest(*, by: Member, character_ids: Sequence[UUID] | None = None) -> list[Ent
 
 
 def refill_after_a_scene(by: Member, stage_id: UUID | None) -> None:
-    """Call it while the scene is still open, so that its entry stays with those who were there."""
+    """Refills pools after a scene. Call it before closing, so the entry stays with the cast."""
     if not any(pool.refills_at("scene") for pool in by.campaign.game.pools):
         return
     living = (each for each in roster_of(by.campaign_id).living if each.face.apart_in == stage_id)
@@ -104,7 +104,7 @@ def _refilled(characters: Sequence[Character], moment: Literal["rest", "scene"])
 
 
 def recover_after_a_mission(campaign: Campaign) -> None:
-    """The squad keeps only the pools that never refill, and conditions with no end in rounds."""
+    """Resets the squad, except pools that never refill and conditions with no end in rounds."""
     kept = [pool.key for pool in campaign.game.pools if not pool.refills_at("mission")]
     squad = campaign.characters.exclude(player=None)
     stays = Q(key__in=kept) & ~Q(change=Change.CONDITION)

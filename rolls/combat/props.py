@@ -135,7 +135,7 @@ def remove_prop(*, by: Member, prop_id: UUID) -> None:
 def strike_prop(
     *, by: Member, prop_id: UUID, strike: Strike, replaces_id: UUID | None = None
 ) -> Entry:
-    """`replaces_id` is an earlier strike that this one corrects, and whose attack it answers."""
+    """Strikes an object. `replaces_id` is an earlier strike, which this one voids and corrects."""
     require_gm(by)
     test = None
     if replaces_id:
@@ -149,7 +149,7 @@ def strike_prop(
 
 
 def hit_prop(by: Member, prop: Prop, amount: int, test: Obstacle) -> Entry:
-    """The damage of an attack's test. The caller checks who may."""
+    """Applies the damage of an attack's test to an object. The caller checks who may."""
     hits = {prop: _hit(prop, Blow.PHYSICAL, amount, False, None)}
     side = SideFacts(character=None, skill=None, critical=None)
     return _break(by, hits, side, Blow.PHYSICAL, test)
@@ -183,7 +183,7 @@ def _break(
 def hits_of(
     by: Member, prop_id: UUID, strike: Strike, amount: int, replaces_id: UUID | None = None
 ) -> dict[Prop, Hit]:
-    """The arithmetic for each prop that the strike harms. It stores nothing."""
+    """Works out the damage to each object that the strike harms. It stores nothing."""
     prop = _without(gms_prop(by, prop_id), replaces_id)
     if strike.blow not in set(Blow):
         raise _unknown_blow("blow")

@@ -85,7 +85,7 @@ def call_off_the_withdrawn_attack(obstacle: Obstacle, **signal: Any) -> None:
 def fight_on_in_the_new_game(
     campaign: Campaign, unplayable: QuerySet[Obstacle], **signal: Any
 ) -> None:
-    """It forgets the difficulties that the game lacks, and the attacks that it cannot roll."""
+    """Drops the difficulties that the new game lacks, and the attacks that it cannot roll."""
     known = campaign.rules.solo.difficulties if campaign.rules.solo else ()
     for model, column in ((Fight, "difficulty"), (Surroundings, "attack_difficulty")):
         rows = model.objects.filter(campaign=campaign)
@@ -123,7 +123,7 @@ def refuse_the_unconscious_their_gear(by: Member, change: Change, **signal: Any)
 
 @receiver(gear_changed)
 def log_the_gear(by: Member, change: Change, **signal: Any) -> None:
-    """What passes among NPCs is secret. What passes to or from a hidden one names nobody."""
+    """Logs a change of gear. Among NPCs it is secret, and a hidden NPC is never named."""
     is_secret = all(character.is_npc for character in change.characters)
     visibility = Visibility.SECRET if is_secret else Visibility.PUBLIC
     with on_stage(by.campaign_id, change.characters[0].apart_in):
@@ -146,7 +146,7 @@ def stand_down(mission: Mission, **signal: Any) -> None:
 
 
 def _refuse_an_open_fate(campaign: Campaign, mission: Mission) -> None:
-    """Otherwise someone whom the dice had killed would be paid as a survivor."""
+    """Refuses to close a mission while someone is dying, or they would be paid as a survivor."""
     for fighter in wounds_in(state_of(campaign.id), None).at_deaths_door:
         if mission.participations.filter(character=fighter.character.id).exists():
             message = _(

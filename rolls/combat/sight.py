@@ -48,7 +48,7 @@ def _scene_with_its_light(campaign: Campaign, stage_id: UUID | None) -> UUID | N
 
 
 def keep_own_light(scene: Scene) -> None:
-    """A scene that goes apart no longer follows the light outside scenes."""
+    """Gives a scene with a cast its own light, so it stops following the light outside scenes."""
     outside = {"condition": surroundings_of(scene.campaign).condition}
     Surroundings.objects.get_or_create(campaign=scene.campaign, scene=scene, defaults=outside)
 
@@ -72,7 +72,7 @@ def call_off_blind_shots(campaign: Campaign) -> None:
 
 
 def why_not_in_reach(shooter: Character, distance: int | None, weapon_range: int | None) -> str:
-    """With no distance, only darkness and blindness stop a shot. Range counts in any campaign."""
+    """Says why a shot cannot be made, or nothing. With no distance, only lack of sight stops it."""
     distance = distance or 0
     clean_number(distance, field="distance", label=_("Distance"), allowed=DISTANCES)
     if weapon_range is not None:

@@ -33,7 +33,7 @@ class CombatantState(NamedTuple):
 
 @state_slice("combat.Combatant combat.Fight table.Attack characters.Character rolls.Clock")
 def order_slice(campaign_id: UUID) -> Mapping[UUID | None, tuple[CombatantState, ...]]:
-    """The turn order of each stage that has a fight."""
+    """Reads the turn order of each stage that has a fight."""
     query = """
         SELECT who.id, place, total, turn, owed, missed, "group", turned_at, EXISTS (
             SELECT 1 FROM table_attack

@@ -110,7 +110,7 @@ def _newcomers(by: Member, ids: Sequence[UUID]) -> list[Character]:
 
 
 def _initiative_skill(campaign: Campaign, chosen: str) -> Skill | None:
-    """The game's own or, where it has none, the one that the GM picks, if any."""
+    """Returns the game's initiative skill or, where it has none, any that the GM picked."""
     key = chosen if campaign.rules.gm_picks_initiative else campaign.rules.initiative_skill
     skill = skill_or_refuse(campaign, key) if key else None
     scene = surroundings_of(campaign)
@@ -122,7 +122,7 @@ def _initiative_skill(campaign: Campaign, chosen: str) -> Skill | None:
 def _initiative_of(
     character: Character, skill: Skill | None, typed: Sequence[int] | None
 ) -> dict[str, Any]:
-    """The facts of its side. Anything but some d6 and a level also keeps its working."""
+    """Rolls one initiative and returns its facts. An unusual formula also keeps its working."""
     formula, level = character.campaign.rules.initiative, character.level(skill.key) if skill else 0
     values = levels_for(formula, character, level=level)
     if count := plain_d6(formula, skill.key if skill else ""):
@@ -141,7 +141,7 @@ def _enter(
     skill: Skill | None,
     dice: Mapping[UUID, Sequence[int]],
 ) -> None:
-    """The first of each group rolls for it."""
+    """Adds groups to the fight. The first of each group rolls for it."""
     sides: dict[Character, SideFacts] = {}
     for group in groups:
         typed = next((dice[each.id] for each in group if each.id in dice), None)
@@ -199,7 +199,7 @@ def next_turn(*, by: Member, seen: str | None = None, character_id: UUID | None 
 
 
 def _stage_at_hand(by: Member) -> UUID | None:
-    """The current place's, unless this is a player who fights only elsewhere."""
+    """Returns the current stage, unless this is a player who fights only elsewhere."""
     here = current_stage(by.campaign_id)
     own = stages_fought_on(state_of(by.campaign_id), by.seat) if not by.is_gm else []
     return own[0] if own and here not in own else here
@@ -237,14 +237,14 @@ def _go_on_with(by: Member, stage_id: UUID | None, order: Order) -> None:
 
 
 def begin_round(campaign: Campaign, stage_id: UUID | None) -> None:
-    """The stage's round has just been advanced."""
+    """Starts the turn order again, after the stage's round has been advanced."""
     order = load_order(campaign, stage_id)
     if order.places:
         store_order(campaign, stage_id, replace(order, round=order.round - 1).next_round())
 
 
 def step_out_of_sight(character: Character, by: Member | None = None) -> None:
-    """An NPC that is hidden during its own turn hands the table's turn on, and keeps its own."""
+    """Hides a fighter. If it is its turn, it keeps that turn while the table moves on."""
     campaign, stage_id = by.campaign if by else character.campaign, character.apart_in
     if row := Combatant.objects.filter(character=character).first():
         order, who = load_order(campaign, stage_id), str(character.id)
@@ -264,7 +264,7 @@ def step_into_sight(character: Character) -> None:
 
 @action
 def move_up(*, by: Member, character_id: UUID) -> None:
-    """Settles a tie, or overrules the dice. Nobody gains or loses a turn by it."""
+    """Moves a fighter up the order. Nobody gains or loses a turn by it."""
     _move(by, character_id, up=True)
 
 
@@ -314,7 +314,7 @@ def leave_any_fight(by: Member, character_ids: Collection[UUID]) -> None:
 
 @action
 def end_fight(*, by: Member, clear_fallen: bool = False) -> None:
-    """Wounds stay. `clear_fallen` takes the NPCs who are down off the table."""
+    """Ends the fight, and keeps the wounds. `clear_fallen` removes the NPCs who are down."""
     require_gm(by)
     stage_id = current_stage(by.campaign_id)
     secret = not _fight(by, stage_id).in_the_open.places
@@ -336,7 +336,7 @@ def has_fight(campaign: Campaign, stage_id: UUID | None) -> bool:
 
 
 def bring_to_the_table(campaign: Campaign, stage_id: UUID) -> None:
-    """A scene apart is about to be the whole table's. Its fight goes on, and no round repeats."""
+    """Moves a scene's fight to the table as the scene opens to all. No round repeats."""
     own = clock_at(campaign.id, stage_id).round
     shared = max(own, clock_at(campaign.id).round)
     if has_fight(campaign, stage_id):
@@ -357,7 +357,7 @@ def forget_fight(campaign: Campaign, stage_id: UUID | None) -> None:
 
 
 def _forget_who_acted(campaign: Campaign, stage_id: UUID | None, but: Collection[str] = ()) -> None:
-    """The next fight may begin in the round in which this one ended."""
+    """Forgets who has acted, since the next fight may begin in this same round."""
     characters = campaign.characters.filter(apart_in=stage_id).exclude(id__in=but)
     campaign.attacks.filter(attacker__in=characters, round__isnull=False).update(round=None)
     Vitals.objects.filter(character__in=characters).update(left_after_round=None)

@@ -65,7 +65,7 @@ def _replay_without(harm: Harm, vitals: Vitals) -> None:
 
 
 def _undo_condition(harm: Harm, vitals: Vitals) -> None:
-    """A later change of the same condition stands, and takes over what came before this one."""
+    """Undoes a change of condition. If a later change followed, that one stands."""
     same = vitals.character.harms.filter(change=Change.CONDITION, key=harm.key)
     later = same.filter(entry__position__gt=harm.entry.position).order_by("entry__position")
     if following := later.first():

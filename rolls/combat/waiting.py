@@ -47,7 +47,7 @@ def fight_waits_for(state: State, seat: Seat) -> list[Waiting]:
 
 
 def _step_of(seat: Seat, attack: OpenAttack) -> str:
-    """A player's attack passes between them and the GM. This says the seat's step, if any."""
+    """Says what the seat must do next for a player's attack, if anything."""
     if seat.is_gm and attack.awaits == "difficulty":
         return _("Set the difficulty of the attack by %(name)s")
     if seat.is_gm and attack.awaits == "apply":

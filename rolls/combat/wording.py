@@ -83,7 +83,7 @@ def in_both_languages(message: str) -> tuple[str, str]:
 
 
 def condition_names(rules: Rules, key: str) -> tuple[str, str]:
-    """The Portuguese and English names of a condition. A typed tag is its own name."""
+    """Returns a condition's Portuguese and English names. A typed tag is its own name."""
     if condition := rules.conditions.get(key):
         return condition.name.pair
     return in_both_languages(_BUILT_IN[key]) if key in _BUILT_IN else (key, key)

@@ -40,7 +40,7 @@ def roll_amount(
     attacker: Character | None = None,
     dice: Entered | None = None,
 ) -> tuple[int, SideFacts]:
-    """A number, or dice that `side` rolls. Dice that come to less than 0 do nothing."""
+    """Evaluates a number, or dice that `side` rolls. A result below 0 counts as 0."""
     if not text.strip():
         raise Invalid(_("Type a number, or dice like 2d6+1."), "amount")
     expression = read_formula(text, campaign, "amount")
@@ -60,7 +60,10 @@ def roll_amount(
 def hurt(
     *, by: Member, character_id: UUID, amount: str, note: str = "", hit_id: UUID | None = None
 ) -> Entry:
-    """`hit_id` is the test that this damage answers. Skills in `amount` are the attacker's."""
+    """Deals damage.
+
+    With `hit_id` it answers that test, and skills in `amount` are the attacker's.
+    """
     require_gm(by)
     character = character_in_play(by, character_id)
     if hit_id:
@@ -69,7 +72,7 @@ def hurt(
 
 
 def hit(by: Member, target: Character, amount: str, test: Obstacle, note: str = "") -> Entry:
-    """The damage of an attack's test, less the target's armour. The caller checks who may."""
+    """Deals the damage of an attack's test, less the target's armour. The caller checks who may."""
     settling.mark(test, target, settled=True)
     with at_scene(by.campaign_id, test.scene_id):
         return _change(by, vitals_of(target), Change.DAMAGE, amount, note, test)
@@ -77,7 +80,7 @@ def hit(by: Member, target: Character, amount: str, test: Obstacle, note: str = 
 
 @action
 def heal(*, by: Member, character_id: UUID, amount: str, note: str = "") -> Entry:
-    """Above 0, the unconscious come to."""
+    """Heals a character, who wakes if that brings it above 0 hit points."""
     require_gm(by)
     vitals = vitals_of(character_in_play(by, character_id))
     return _change(by, vitals, Change.HEALING, amount, note)
@@ -85,7 +88,7 @@ def heal(*, by: Member, character_id: UUID, amount: str, note: str = "") -> Entr
 
 @action
 def settle_hit(*, by: Member, hit_id: UUID) -> None:
-    """The hit no longer offers damage."""
+    """Settles a hit with no damage."""
     require_gm(by)
     settling.mark(_open_test(by, hit_id), None, settled=True)
 
@@ -132,7 +135,7 @@ def _change(
 
 @action
 def set_figures(*, by: Member, npc_id: UUID, maximum: int | None, movement: int | None) -> None:
-    """An NPC's hit points when unhurt, and its movement. None is the default, or no change."""
+    """Sets an NPC's hit points (None is the default) and movement (None is no change)."""
     npc = gms_npc(by, npc_id)
     if maximum is not None:
         clean_number(maximum, field="maximum", label=_("Hit points"), allowed=HIT_POINTS)

@@ -32,7 +32,7 @@ class DamageRoll(Roll):
         )
 
     def undo(self, by: Member, entry: Entry) -> None:
-        """The damage can then be rolled again."""
+        """Clears the attack's damage so that it can be rolled again, unless it was applied."""
         attacks = Attack.objects.filter(damage_entry=entry)
         if Harm.objects.filter(hit__attack__in=attacks).exists():
             raise Conflict(_("This damage was applied. Undo that first."))

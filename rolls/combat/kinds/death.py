@@ -44,7 +44,7 @@ class DyingRoll(FightEntry):
 
     def undo(self, by: Member, entry: Entry) -> None:
         Vitals.objects.filter(fate_entry=entry).update(fate="", fate_entry=None, wakes_in=0)
-        # Nor may undoing a later wound bring it back.
+        # Undoing a later wound must not bring this fate back either.
         later = Harm.objects.filter(fate_entry_before=entry)
         later.update(fate_before="", fate_entry_before=None, wakes_in_before=0)
 

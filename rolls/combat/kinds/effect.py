@@ -19,7 +19,7 @@ from rolls.log.summary import Summary
 from rolls.models import Entry
 
 Cause = Literal["", "power", "treatment", "rest", "scene"]
-BREAKS = ("rest", "scene")  # which nobody causes
+BREAKS = ("rest", "scene")  # No character causes these.
 
 
 class Shift(Who):
@@ -66,7 +66,7 @@ class Shift(Who):
 
     @property
     def looks(self) -> tuple[str, str]:
-        """Its tone, which is the squad's, and its icon."""
+        """The change's tone, as good or bad news for the squad, and its icon."""
         if self.condition:
             return "warn" if self.on and not self.npc else "info", "flag"
         if self.is_a_wound:
@@ -78,7 +78,7 @@ Shifts = Annotated[list[Shift], Field(max_length=5000)]
 
 
 class Effect(Harming):
-    """Its sides are whoever caused it, once for each amount that was rolled."""
+    """The entry of changes to pools and conditions. It has a side for each rolled amount."""
 
     key: ClassVar[str] = "effect"
 
@@ -93,7 +93,7 @@ class Effect(Harming):
 
     @classmethod
     def following(cls, test: Entry) -> Entry:
-        """The entry that now tells what came of a power's test."""
+        """Returns the latest entry that tells what came of a power's test."""
         later = Entry.objects.filter(campaign=test.campaign_id, position__gt=test.position)
         return later.filter(kind=cls.key, gm_only__test_entry=str(test.id)).latest("position")
 
@@ -106,7 +106,7 @@ class Effect(Harming):
             super().undo(by, entry)
 
     def offers_undo(self, seen: Seen) -> bool:
-        """A death is undone before what led to it."""
+        """Withholds Undo while a character that it changed is dead. The death is undone first."""
         dead = {str(id) for id in seen.the_dead()}
         return super().offers_undo(seen) and not any(s.character in dead for s in self.shifts)
 
@@ -119,7 +119,7 @@ class Effect(Harming):
             yield _("House rule")
 
     def summary(self, seen: Seen) -> Summary:
-        """The verdict is the one change, or the first that is no cost. The rest are lines."""
+        """Uses the first change that is no cost as the verdict, and gives the rest as lines."""
         shifts = sorted(self.shifts, key=lambda each: each.is_cost)
         lines = [*self._workings(), *(line for each in shifts for line in _fall_of(each))]
         rolled = tuple(s.evaluated(s.shown_name, s.expression) for s in self.sides if s.dice)

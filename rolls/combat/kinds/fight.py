@@ -30,10 +30,10 @@ def fighter(character: Character, **facts: Any) -> SideFacts:
 
 
 class FightEntry(Roll):
-    house: Annotated[bool, PUBLIC] = False  # unless it is given: whether the campaign borrows it
+    house: Annotated[bool, PUBLIC] = False  # whether it follows a house rule; `write` fills it in
 
     def write(self, by: Member, *, secret: bool = False) -> Entry:
-        """It lands where its character is. Whatever concerns a hidden NPC is secret."""
+        """Logs the entry where its character is. Whatever concerns a hidden NPC is secret."""
         house = self.house or in_force(by.campaign).are_house_rules
         secret = secret or any(side.is_hidden for side in self.sides)
         visibility = Visibility.SECRET if secret else Visibility.PUBLIC
@@ -77,7 +77,7 @@ class FightEvent(FightEntry):
     condition: Annotated[str, PUBLIC] = ""
 
     def undo(self, by: Member, entry: Entry) -> None:
-        """Back undoes a waking, with the round that brought it."""
+        """Undoes a waking, as Back does with its round. No other event can be undone."""
         if self.event != "woke":
             super().undo(by, entry)
         undo_harms(by, entry)

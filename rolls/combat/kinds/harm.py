@@ -24,11 +24,11 @@ class Harming(FightEntry):
         undo_harms(by, entry)
 
     def offers_undo(self, seen: Seen) -> bool:
-        """Not once the mission's end has mended it."""
+        """Offers Undo until the mission ends, which heals everyone."""
         return not seen.mission_is_over
 
     def rolled_amount(self) -> tuple[Side, ...]:
-        """A plain number needs no line of its own."""
+        """Returns the dice of the amount, or nothing if it was a plain number."""
         side = self.sides[0]
         return (side.evaluated(side.label, side.expression),) if side.dice else ()
 
@@ -47,12 +47,12 @@ class Wound(Harming):
     was_down: Annotated[bool, PUBLIC]
 
     def offers_undo(self, seen: Seen) -> bool:
-        """A death is undone before the wounds that led to it."""
+        """Withholds Undo while the character is dead. The death is undone first."""
         is_offered = super().offers_undo(seen)
         return is_offered and self.sides[0].character not in {str(id) for id in seen.the_dead()}
 
     def told_as(self, title: str, verdict: str, amount: int, tone: str, icon: str) -> Summary:
-        """`tone` is for a player's character."""
+        """Builds the summary. `tone` applies only to a player's character."""
         side = self.sides[0]
         return self.told(
             f"{title}: {side.label}" if side.label and not side.dice else title,
@@ -108,7 +108,7 @@ class Hit(Facts):
 
     @property
     def arithmetic(self) -> str:
-        """`Door: 7 × 2 − IP 3 = 11. DNO 20 → 9.`"""
+        """The working, as in `Door: 7 × 2 − IP 3 = 11. DNO 20 → 9.`"""
         working = f"{self.amount}{' × 2' * self.vulnerable} − IP {self.ip} = {self.reckoned}"
         if self.damage != self.reckoned:
             figures = {"working": working, "damage": self.damage}

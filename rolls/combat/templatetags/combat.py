@@ -13,7 +13,7 @@ register = template.Library()
 
 @register.filter
 def vitals(character: Character, member: Member) -> Vitals:
-    """A character's wounds as this seat knows them."""
+    """Returns a character's wounds as this seat knows them."""
     if memory := memory_of(member, character):
         return Vitals(character=character, **memory.vitals)
     return vitals_of(character)
@@ -21,7 +21,7 @@ def vitals(character: Character, member: Member) -> Vitals:
 
 @register.filter
 def pools(character: Character, member: Member) -> tuple[PoolState, ...]:
-    """A character's pools as this seat knows them."""
+    """Returns a character's pools as this seat knows them."""
     return wounds_in(state_of(member.campaign_id), member.seat)[character.id].pools
 
 

@@ -42,7 +42,7 @@ class AimForm(forms.Form):
 
 
 def ruling_in(request: HttpRequest) -> acting.Ruling:
-    """The dialog still sends its difficulty when a defence hides it."""
+    """Reads the GM's choices, ignoring the difficulty that the dialog sends with a defence."""
     data = cleaned(RulingForm(request.POST))
     data["difficulty"] = None if data["opposed"] else difficulty_in(data)
     del data["other_difficulty"]
@@ -63,7 +63,7 @@ def bare_hands_of(member: Member, attacker: Character) -> dict[str, object]:
 @campaign_form
 @lands_in_scene
 def act(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
-    """A tapped `target` stands in place of any `targets` that were ticked before."""
+    """Shows the attack dialog, or attacks. A tapped `target` replaces any ticked `targets`."""
     if request.method != "POST":
         return _aiming_dialog(request, member, character_id)
     if item_id := id_in(request.POST, "reload"):

@@ -12,19 +12,19 @@ from rolls.log.places import scenes_known_to
 
 
 def ids_in(request: HttpRequest, name: str) -> list[UUID]:
-    """One value may hold several, with spaces between."""
+    """Reads the ids in a POST's field. One value may hold several, with spaces between."""
     words = (word for value in request.POST.getlist(name) for word in value.split())
     return list(filter(None, (id_in({name: word}, name) for word in words)))
 
 
 def battle_on_screen(request: HttpRequest, member: Member) -> Battle:
-    """The fight of the scene that a GM's dialog was opened from."""
+    """Returns the fight of the scene that a GM's dialog was opened from."""
     scenes = scenes_known_to(member).filter(id__in=[id_in(request.GET, "scene")])
     return battle_of(member, scenes.values_list("id", flat=True).first())
 
 
 def battle_around(request: HttpRequest, member: Member, attacker: Character) -> Battle:
-    """The fight where an attacker is. A hidden NPC at the table strikes wherever the GM reads."""
+    """Returns the attacker's fight. A hidden NPC at the table joins the one on the GM's screen."""
     if attacker.hidden and not (attacker.apart_in or hasattr(attacker, "combatant")):
         return battle_on_screen(request, member)
     return battle_of(member, attacker.apart_in)

@@ -64,7 +64,7 @@ class ConditionOffer(NamedTuple):
     name: str
     text: str
     is_on: bool
-    rounds: int | None  # left
+    rounds: int | None  # the rounds left
 
 
 def _known(member: Member, character_id: UUID) -> Character:
@@ -85,7 +85,7 @@ def _cost(figure: Figure, power: Power) -> str:
 
 
 def offers_for(member: Member, character: Character, fighter: Fighter) -> dict[str, Any]:
-    """What `playing.html` lists of a character whom this seat plays."""
+    """Returns what `playing.html` lists for a character whom this seat plays."""
     figure, rules = figure_now(character), member.campaign.rules
     held = {each.key: each.rounds for each in fighter.conditions}
     return {
@@ -117,7 +117,7 @@ def play(request: HttpRequest, member: Member, character_id: UUID) -> HttpRespon
 
 
 def _playing_dialog(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
-    """A player's pools, conditions and powers."""
+    """Shows the pools, conditions and powers of a player's character."""
     character = pools.played_by(member, _known(member, character_id).id)
     battle = battle_of(member, character.apart_in)
     fighter = battle.wounds[character.id]
@@ -153,7 +153,7 @@ def change_pool(request: HttpRequest, member: Member, character_id: UUID) -> Htt
 @campaign_post
 @lands_in_scene
 def set_condition(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
-    """A tapped condition stands in place of one that was typed."""
+    """Puts on or takes off a condition. A tapped one wins over one that was typed."""
     sent, rounds = request.POST, cleaned(RoundsForm(request.POST))["rounds"]
     conditions.set_condition(
         by=member,
@@ -231,7 +231,7 @@ def _power_dialog(request: HttpRequest, member: Member, character_id: UUID) -> H
 
 
 def _targets(battle: Battle, user: Character, power: Power) -> list[TargetOffer]:
-    """Whom a power is likely for: the other side if it is hostile, and else its user's own."""
+    """Lists a power's targets: the other side first if it is hostile, and else the user's own."""
     people = [each for each in targets_for(battle, user) if isinstance(each.target, Face)]
     is_resisted = power.skill and user.campaign.rules.main.is_opposed
     if powers.is_hostile(power) or is_resisted:

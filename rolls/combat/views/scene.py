@@ -145,7 +145,7 @@ def _earlier_strike(member: Member, entry_id: UUID | None) -> dict[str, Any]:
 
 
 def _as_typed(member: Member, hit: Hit, blow: str) -> dict[str, Any]:
-    """A prop that is vulnerable to the blow itself needed no tick."""
+    """Rebuilds the form's values from a stored hit, so that the GM can edit it."""
     prop = member.campaign.props.filter(id=hit.prop).first()
     return {
         "prop": hit.prop,
@@ -157,7 +157,7 @@ def _as_typed(member: Member, hit: Hit, blow: str) -> dict[str, Any]:
 
 @campaign_page
 def reckoning(request: HttpRequest, member: Member, prop_id: UUID) -> HttpResponse:
-    """The arithmetic of the strike as the dialog has it."""
+    """Shows the arithmetic of the strike that the dialog holds now."""
     props.gms_prop(member, prop_id)
     try:
         blow = strike_in(cleaned(StrikeForm(request.GET)))
