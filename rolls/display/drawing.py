@@ -15,7 +15,7 @@ from rolls.log.kind import Seen
 
 
 def draw(seen: Seen, *, is_visitor: bool = False, folded: bool = False) -> SafeString:
-    """Uses the current language and time zone. At the table, a roll is `folded` to one line."""
+    """Draws an entry in the current language and time zone. A `folded` roll takes one line."""
     options = is_visitor, folded, seen.for_gm and seen.content.offers_undo(seen)
     if seen.versions or seen.subject:  # No copy may outlive a post's withdrawal.
         return _drawn(seen, *options)
@@ -27,7 +27,7 @@ def draw(seen: Seen, *, is_visitor: bool = False, folded: bool = False) -> SafeS
 
 @kept_up_to(megabytes=6)
 def _kept(seen: Seen, options: tuple[bool, bool, bool], wording: Hashable) -> SafeString:
-    """A drawing is reused only for an equal `Seen`, so a ruling or a secret gives another."""
+    """Caches a drawing by its whole `Seen`, so that a ruling or a secret gives another."""
     return _drawn(seen, *options)
 
 

@@ -19,13 +19,13 @@ _SAFE_IN_AN_ADDRESS = "%/:?#@!$&'()+,;="
 
 
 def _escape_markdown(text: str) -> str:
-    """An @ is broken too, since forums turn it into a mention after they read the Markdown."""
+    """Escapes Markdown, and breaks each @, which forums would turn into a mention."""
     text = _MARKDOWN_ANYWHERE.sub(r"\\\g<0>", text).replace("@", f"@{bbcode.JOINER}")
     return _MARKDOWN_AT_THE_START.sub(r"\1\2\\\3", text)
 
 
 def _escape_for_discord(text: str) -> str:
-    """Discord takes an address as it stands, backslashes included, so it goes in <> instead."""
+    """Escapes text for Discord. An address goes in <>, since backslashes would spoil it."""
     pieces = _ADDRESS.split(text)
     pieces[::2] = map(_escape_markdown, pieces[::2])
     pieces[1::2] = (f"<{quote(each, safe=_SAFE_IN_AN_ADDRESS)}>" for each in pieces[1::2])
@@ -33,7 +33,7 @@ def _escape_for_discord(text: str) -> str:
 
 
 def _link_for_discord(*, text: str, url: str) -> str:
-    """Discord shows backslashes in a link's text, so a text that needs one goes before the link."""
+    """Writes a link. Escaped text goes before it, as Discord would show the backslashes."""
     return f"{text} (<{url}>)" if re.search(r"[\\<]", text) else f"[{text}]({url})"
 
 
@@ -43,7 +43,7 @@ def _quote_by_line(text: str) -> str:
 
 @dataclass(frozen=True)
 class Markup:
-    """`escape` takes raw text. The rest take what it gave."""
+    """One markup's formats. `escape` takes raw text, and the other fields take escaped text."""
 
     name: str | Promise
     escape: Callable[[str], str]

@@ -13,7 +13,7 @@ from rolls.log.kind import Seen
 
 
 class SideOut(Schema):
-    """What the viewer may not know is left out."""
+    """One side of a roll. What the viewer may not know is left out."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -46,7 +46,7 @@ class EntryOut(Schema):
 
 
 def entry_json(seen: Seen) -> Part:
-    """A reveal has the outcome, sides and rulings of its roll, as that now stands."""
+    """Returns an entry's JSON. A reveal has its roll's present outcome, sides and rulings."""
     shown, content = seen.shown, seen.content
     payload = content.as_json(seen) | {
         "id": str(seen.id),

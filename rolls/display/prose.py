@@ -28,12 +28,12 @@ def converted(text: str, markup: Markup) -> str:
 
 
 def bare_words(text: str) -> str:
-    """On one line, with no markup and no spoilers."""
+    """Returns the text on one line, with no markup and no spoilers."""
     return " ".join(converted(text, _BARE).split())
 
 
 def beginning(text: str) -> str:
-    """How a text starts, as bare words. It is cut last, or a long spoiler would show."""
+    """Returns how a text starts, as bare words. It is cut last, or a long spoiler would show."""
     return Truncator(bare_words(text)).chars(100)
 
 
@@ -69,7 +69,7 @@ def _plain(markup: Markup, text: str, is_address: bool) -> str:
 
 
 def _styled(markup: Markup, style: str, text: str) -> str:
-    """Spaces stay outside the marks, since Markdown reads no mark that has one inside it."""
+    """Wraps text in a style's marks. Spaces stay outside, or Markdown would ignore the marks."""
     if style in ("code", "dice") or not (words := text.strip()):
         return text
     form: str = getattr(markup, style)

@@ -26,7 +26,7 @@ def summary_of(seen: Seen) -> Summary:
 
 
 def percent(chance: Fraction | None) -> str:
-    """To one decimal, and never rounded to a certainty that it is not."""
+    """Writes a chance to one decimal, and never rounds it to 0% or 100%."""
     if chance is None:
         return "?"
     tenths = round(chance * 1000)
@@ -37,7 +37,7 @@ def percent(chance: Fraction | None) -> str:
 
 
 def whole_percent(chance: Fraction | None) -> str:
-    """Rounds a chance, but never to a certainty that it is not."""
+    """Writes a chance as a whole percentage, and never rounds it to 0% or 100%."""
     if chance is None:
         return ""
     return f"{round(chance * 100) if chance in (0, 1) else min(max(round(chance * 100), 1), 99)}%"
