@@ -33,7 +33,7 @@ class Chapter:
 
 
 def chapters_in(member: Member, scope: int) -> list[Chapter]:
-    """`scope` is entries, as bits. Its posts in character and its standing rolls are told."""
+    """Returns the chapters of the posts in character and the rolls in `scope`, a bitmap."""
     spans = starting("scene:"), starting("character:"), *map(exactly, (NUMBERED, SAID, TOLD))
     by_scene, by_character, numbered, said, told = postings.read(member, [[each] for each in spans])
     story = scope & any_of(said | told)
@@ -50,14 +50,14 @@ def chapters_in(member: Member, scope: int) -> list[Chapter]:
 
 
 def by_id(terms: Mapping[str, int], among: int) -> dict[UUID, int]:
-    """For terms that each name a thing: the things with entries `among`, and those entries."""
+    """Maps the id in each term to its entries `among` those given, leaving out ids with none."""
     return {
         UUID(key.partition(":")[2]): bits & among for key, bits in terms.items() if bits & among
     }
 
 
 def in_chapters(beats: Sequence[Beat], apart: set[UUID]) -> list[Chapter]:
-    """`apart` are the scenes that were played for a cast alone."""
+    """Sorts beats into chapters. `apart` are the scenes that were played for a cast alone."""
     book = _Book({beat.scene_id: beat.position for beat in beats}, apart)
     for beat in beats:
         book.take(beat)
@@ -100,7 +100,7 @@ class _Book:
         return chapter
 
     def _going_on_round(self, beat: Beat) -> Chapter | None:
-        """An entry with no scene joins its character's, or the whole table's, while that lasts."""
+        """Finds the chapter for an entry with no scene: its character's, or else the table's."""
         theirs = (self._of_character.get(each) for each in beat.characters)
         for scene_id in (*(each.scene_id for each in theirs if each), self._for_all):
             if scene_id and self._ends[scene_id] > beat.position:
@@ -108,7 +108,7 @@ class _Book:
         return None
 
     def _returned_from(self, chapter: Chapter, beat: Beat) -> list[Chapter]:
-        """The later chapters that this entry must follow."""
+        """Returns the later chapters that this entry must follow."""
         away = [self._of_character.get(each, chapter) for each in beat.characters]
         for other in reversed(self._finished):
             if other.end < chapter.end:

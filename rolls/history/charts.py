@@ -27,7 +27,7 @@ class Column:
 
 
 def histogram(counts: Mapping[int, int], chances: Mapping[int, Fraction]) -> list[Column]:
-    """What came up, against the true curve."""
+    """Returns the columns of a chart of what came up, against the true odds."""
     throws = sum(counts.get(label, 0) for label in chances)
     expected = {label: throws * float(chance) for label, chance in chances.items()}
     scale = (FLOOR - TOP) / max(1, *expected.values(), *(counts.get(label, 0) for label in chances))
@@ -48,5 +48,5 @@ def histogram(counts: Mapping[int, int], chances: Mapping[int, Fraction]) -> lis
 
 
 def share(value: float, whole: float) -> int:
-    """A bar's length, out of 100. Anything above nothing shows."""
+    """Returns a bar's length, out of 100. Any value above 0 gets at least 1."""
     return max(round(100 * value / whole), 1) if value > 0 else 0

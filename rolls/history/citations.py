@@ -12,7 +12,7 @@ _FINGERPRINT = re.compile(rf"\b[0-9a-f]{{{chain.FINGERPRINT_LENGTH}}}\b")
 
 
 def cited_in(member: Member, query: str) -> int | None:
-    """The entry's position, as a bit. None if the query cites nothing, and is only words."""
+    """Returns the cited entry's position as a bit, or None if the query is only words."""
     if number := _NUMBER.fullmatch(query.strip()):
         cited = Q(known__in=[True], link=int(number[1]))
     elif fingerprint := _FINGERPRINT.search(query.lower()):

@@ -43,7 +43,7 @@ class Case:
     cited: list[Seen]
     other_rolls: list[Seen]
     warning: str
-    refusal: str = ""  # what approving it would meet
+    refusal: str = ""  # why approving it would be refused
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Soldier:
 
 @campaign_page
 def debrief(request: HttpRequest, member: Member, mission_id: UUID | None = None) -> HttpResponse:
-    """The latest debrief also holds whatever still waits from earlier ones."""
+    """Shows a mission's debrief. The latest also holds whatever still waits from earlier ones."""
     campaign = member.campaign
     closed = started_missions(campaign).exclude(closed_at=None)
     latest = closed.last()
@@ -105,7 +105,7 @@ def _soldiers(member: Member, mission: Mission | None, *, is_latest: bool) -> li
 
 
 def _choices(member: Member, character: Character, points: int) -> list[SkillLine]:
-    """The skills that these points can raise by a level."""
+    """Returns the skills that these points can raise by a level."""
     waiting = {each.skill for each in character.purchases.all() if each.state == State.PROPOSED}
     lines = skill_lines(member.campaign, sheet_of(character, member))
     return [

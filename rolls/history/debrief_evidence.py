@@ -20,7 +20,7 @@ def _known_to(member: Member) -> QuerySet[Entry]:
 
 
 def rolls_for(member: Member, purchase: Purchase) -> list[Seen]:
-    """The character's latest rolls with that skill in the mission, oldest first."""
+    """Returns the character's latest rolls with that skill in the mission, oldest first."""
     if not purchase.mission_id:
         return []
     known = _known_to(member)
@@ -33,7 +33,7 @@ def rolls_for(member: Member, purchase: Purchase) -> list[Seen]:
 
 
 def cited_in(member: Member, purchases: Iterable[Purchase]) -> dict[str, Seen]:
-    """By id, oldest first. A citation gives nobody a roll that they could not already see."""
+    """Returns the rolls that purchases cite, by id and oldest first, if the viewer knows them."""
     ids = {UUID(roll) for purchase in purchases for roll in purchase.cited_rolls}
     rows = _known_to(member).filter(id__in=ids).order_by("position")
     return {str(seen.id): seen for seen in seen_all(member.viewer, rows)}

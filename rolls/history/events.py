@@ -63,14 +63,14 @@ def secrecy_in_words(known: int, of: int) -> str:
 
 
 def notes_of(rolls: Iterable[Seen]) -> list[str]:
-    """What was typed with the first few of these rolls, each after the name of who it concerns."""
+    """Returns the notes of the first few of these rolls, each after its character's name."""
     noted = ((seen.content.who, summary_of(seen).quote) for seen in rolls)
     notes = (f"{who}: {note}" if who else note for who, note in noted if note)
     return [Truncator(note).chars(EXCERPT_LENGTH) for note in dict.fromkeys(notes)][:NOTES_SHOWN]
 
 
 def scenes_in(member: Member, chapters: Sequence[Chapter], public: int) -> Iterator[Event]:
-    """One for each chapter, but for those between scenes in which nothing was said.
+    """Yields an event for each chapter, except those between scenes in which nothing was said.
 
     `public` is the entries that the whole table knows of, as bits.
     """
@@ -106,7 +106,7 @@ def scenes_in(member: Member, chapters: Sequence[Chapter], public: int) -> Itera
 
 
 def _speakers(member: Member, posts_by_id: Mapping[UUID, int]) -> list[tuple[str, int]]:
-    """Names, each with its posts. An NPC that is hidden again keeps the name in its posts."""
+    """Returns each speaker's name and count of posts. A re-hidden NPC keeps its posts' name."""
     known = dict(characters_known_to(member).filter(id__in=posts_by_id).values_list("id", "name"))
     speakers = member.campaign.characters.filter(id__in=posts_by_id).order_by("created_at")
     posts = {id: posts_by_id[id] for id in speakers.values_list("id", flat=True)}
@@ -117,7 +117,7 @@ def _speakers(member: Member, posts_by_id: Mapping[UUID, int]) -> list[tuple[str
 
 
 def _ends(bits: int) -> list[int]:
-    """The first position and, if there is another, the last."""
+    """Returns the first position and, if there is another, the last."""
     return sorted({*islice(oldest_first(bits), 1), *islice(newest_first(bits), 1)})
 
 
@@ -129,7 +129,7 @@ def _excerpt(seen: Seen) -> str:
 
 @dataclass
 class _Fight:
-    """From initiative to its end. Without initiative, shots and wounds in rounds that touch."""
+    """A fight from initiative to its end or, with no initiative, a run of rounds with attacks."""
 
     PAUSE: ClassVar[int] = 2  # rounds
 

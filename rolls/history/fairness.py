@@ -27,7 +27,7 @@ class Fairness:
 
 
 def fairness(faces: Sequence[int]) -> Fairness:
-    """`faces` counts the ones, the twos, and so on."""
+    """Tests a die for fairness. `faces` counts the ones, the twos, and so on."""
     dice, enough = sum(faces), ENOUGH_A_FACE * len(faces)
     if dice < enough:
         return Fairness(Finding.TOO_FEW, dice, 1, enough)
@@ -37,7 +37,7 @@ def fairness(faces: Sequence[int]) -> Fairness:
 
 
 def _tail(x: float, freedom: int) -> float:
-    """Of the chi-squared distribution, which has a closed form for whole degrees of freedom."""
+    """Returns the tail of the chi-squared distribution, by its closed form."""
     if not x:
         return 1
     powers = (twice / 2 for twice in range(freedom % 2, freedom, 2))

@@ -49,7 +49,7 @@ class Filters:
 
 
 def matching(member: Member, filters: Filters, *also: list[Span]) -> int:
-    """The positions of the entries that match, as bits. An entry needs a term of every group."""
+    """Returns the positions of the entries that match, as bits."""
     catch_up(member.campaign_id)
     if (cited := cited_in(member, filters.q)) is not None:
         return cited & matching(member, replace(filters, q=""), *also)
@@ -78,7 +78,7 @@ def _groups(filters: Filters) -> list[list[Span]]:
 
 
 def _words(member: Member, words: list[str]) -> list[list[Span]]:
-    """A word is in the entry, or in the name that its mission, scene or character has now."""
+    """Returns each word's terms. It also matches the names of missions, scenes and characters."""
     if not words:
         return []
     first, *others = (
@@ -104,13 +104,13 @@ def _words(member: Member, words: list[str]) -> list[list[Span]]:
 
 
 def sought_words(query: str) -> list[str]:
-    """Punctuation counts only where there is nothing else to go by."""
+    """Returns a query's words. Punctuation counts only where there is nothing else to go by."""
     words = list(dict.fromkeys(words_in(query)))
     return [word for word in words if word.isalnum()] or words
 
 
 def _days(since: date, until: date) -> list[Span]:
-    """The whole UTC days in between, and the quarters of an hour at either end."""
+    """Returns a span's terms: its whole UTC days, and the quarter hours at either end."""
     start, end = (
         quarter_of(datetime.combine(day, time(), timezone.get_current_timezone()))
         for day in (since, until + timedelta(days=1))

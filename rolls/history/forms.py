@@ -76,7 +76,7 @@ def _day(label: Any) -> forms.DateField:
 
 
 class FilterForm(forms.Form):
-    """An id is not looked up: that of a hidden thing matches nothing, like one made up."""
+    """The search's filters. Ids are not looked up, so a hidden thing's acts like a made-up one."""
 
     q = forms.CharField(label=_("Search"), required=False, max_length=QUERY_LIMIT)
     mission = forms.UUIDField(label=_("Mission"), required=False, widget=LongSelect)
@@ -92,7 +92,7 @@ class FilterForm(forms.Form):
     until = _day(_("To the day"))
 
     def for_campaign(self, campaign: Campaign | None) -> Self:
-        """Also takes the outcomes of its game."""
+        """Lets the form also accept the outcomes of the campaign's game."""
         tests = [*built_in_rules().values(), *(campaign.rules.tests.values() if campaign else ())]
         cast(forms.ChoiceField, self.fields["outcome"]).choices = outcome_choices(tests)
         return self
@@ -133,7 +133,7 @@ def filters_in(query: Mapping[str, Any], campaign: Campaign | None = None) -> Fi
 
 @contextmanager
 def in_zone(name: str) -> Iterator[None]:
-    """A script has no cookie to name its time zone."""
+    """Activates the named time zone, for scripts, which have no cookie to name theirs."""
     try:
         zone = ZoneInfo(name) if name else timezone.get_current_timezone()
     except (KeyError, ValueError, OSError):

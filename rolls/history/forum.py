@@ -32,7 +32,7 @@ ROUND_LIMIT = 200
 
 @dataclass(frozen=True)
 class Quotation:
-    """Kept in two parts, so that shortening a post never costs it its link."""
+    """A post's body and its source, kept apart so that shortening it never cuts its link."""
 
     body: str
     source: str
@@ -43,12 +43,12 @@ class Quotation:
 
 
 def onlooker(campaign: Campaign) -> Member:
-    """An unsaved seat, which sees what the whole table sees and no more."""
+    """Returns an unsaved seat, which sees what the whole table sees and no more."""
     return Member(campaign=campaign, role=Role.SPECTATOR)
 
 
 def as_others_see(member: Member, entry_id: UUID) -> Seen:
-    """Without what only the GM sees. A private entry is as its own player sees it."""
+    """Returns an entry without the GM's parts. A private one is as its own player sees it."""
     gate.seen_or_404(member.viewer, member.campaign_id, entry_id)
     entry = Entry.objects.get(id=entry_id)
     reader = Viewer(next(iter(entry.seats), None))
@@ -108,7 +108,7 @@ def _quotation(lines: list[str], note: str, markup: Markup, label: str, url: str
 
 
 def quote_request(request: Request, markup: Markup, site: str) -> Quotation:
-    """A request is no entry, so it cites the end of the table's chain when it was made."""
+    """Quotes a request. It is no entry, so it cites the end of the table's chain at its time."""
     obstacle = request.obstacle
     campaign = obstacle.campaign
     calls = request.calls.filter(character__hidden=False).select_related("character")
@@ -132,7 +132,7 @@ def quote_request(request: Request, markup: Markup, site: str) -> Quotation:
 def round_entries(
     campaign: Campaign, mission_id: UUID | None, number: int, during: datetime
 ) -> list[Seen]:
-    """`during` tells apart the spells between missions, whose rounds may have the same number."""
+    """Returns a round's entries. `during` tells apart the breaks between missions."""
     reader = onlooker(campaign)
     places = (term("mission", mission_id), term("round", number))
     bits = matching(reader, Filters(), *([exactly(each, is_for_anyone=True)] for each in places))

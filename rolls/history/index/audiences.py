@@ -18,7 +18,7 @@ def audiences_of(viewer: Viewer) -> list[str]:
 
 
 def views_of(entry: Entry, rulings: Sequence[Entry] = ()) -> list[tuple[list[str], Seen]]:
-    """Each different way in which the entry is seen, and by whom. The GM's comes first."""
+    """Returns each way in which the entry is seen, and by whom. The GM's comes first."""
     reveals = (later for later in rulings if later.kind == gate.REVEAL)
     seats = {seat.hex: Viewer(seat) for each in (entry, *reveals) for seat in each.seats}
     is_for_all = gate.is_for_the_table(entry) or gate.is_revealed(rulings)

@@ -14,7 +14,7 @@ NOBODY = "-"
 
 
 def counts_of(seen: Seen) -> Iterator[tuple[str, int]]:
-    """A key reads `who|what|detail`."""
+    """Yields what an entry adds to each count, under keys that read `who|what|detail`."""
     roll = seen.content
     if seen.void or not isinstance(roll, Roll) or roll.physical:
         return
@@ -46,7 +46,7 @@ def _faces(faces: list[int], sides: int = 6) -> list[tuple[str, int]]:
 
 
 def _size(rule: Rule, is_other: bool) -> int:
-    """Of a side's dice, if they are all alike and their number does not depend on their faces."""
+    """Returns the size of a side's dice, or 0 if they differ, explode or are rerolled."""
     dice = [node for node in rule.formulas[is_other].nodes if isinstance(node, Dice)]
     sizes = {0 if d.explodes or d.reroll or d.faces[0] != 1 else len(d.faces) for d in dice}
     return sizes.pop() if len(sizes) == 1 else 0

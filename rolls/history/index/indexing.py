@@ -28,7 +28,7 @@ BATCH = 2000
 
 
 class Changes:
-    """Filing an entry a second time, with the sign -1, takes it out again."""
+    """Gathers changes to the index. Filing an entry again with the sign -1 takes it out."""
 
     def __init__(self, campaign_id: UUID) -> None:
         self._campaign_id = campaign_id
@@ -78,14 +78,14 @@ def campaigns_behind() -> QuerySet[Campaign]:
 
 
 def catch_up(campaign_id: UUID) -> None:
-    """One query when there is nothing to do."""
+    """Files a campaign's new entries. With nothing to file, it makes one query."""
     if campaigns_behind().filter(id=campaign_id).exists():
         while _file_a_batch(campaign_id):
             pass
 
 
 def _file_a_batch(campaign_id: UUID) -> bool:
-    """Tells whether there may be more to file."""
+    """Files the next batch of entries, and returns whether there may be more."""
     start = _bookmark(campaign_id)
     log = Entry.objects.filter(campaign_id=campaign_id)
     entries = list(log.filter(position__gt=start, position__lte=start + BATCH).order_by("position"))

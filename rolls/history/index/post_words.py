@@ -17,7 +17,7 @@ _SHORT = 2
 
 
 def posts_saying(word: str) -> postings.Span:
-    """The terms of the posts that have a word which starts so."""
+    """Returns the terms that find posts with a word that starts with `word`."""
     if len(word) <= _SHORT:
         return postings.exactly(term("start", word), is_for_anyone=True)
     return postings.starting(term("text", word), is_for_anyone=True)
@@ -38,7 +38,10 @@ class PostWords:
         self._before, self._after = _bits_by_block(before.items()), _bits_by_block(after.items())
 
     def write(self, campaign_id: UUID) -> None:
-        """Leaves out any post that was withdrawn meanwhile. The caller holds the bookmark."""
+        """Stores the changes, except for posts withdrawn meanwhile.
+
+        The caller holds the bookmark.
+        """
         standing = postings.bits_of(self._texts.values_list("post__position", flat=True))
         for block, terms in self._after.items():
             kept = standing >> block * postings.BLOCK
@@ -47,7 +50,7 @@ class PostWords:
 
 
 def erase_words(post: Entry) -> None:
-    """Holds the bookmark until the withdrawal commits, so that nobody files the post meanwhile."""
+    """Erases a post's words, and holds the bookmark so that nobody files the post meanwhile."""
     filed, _ = Bookmark.objects.select_for_update().get_or_create(campaign_id=post.campaign_id)
     versions = EntryText.objects.filter(post=post, entry__position__lte=filed.position)
     last = versions.order_by("-entry__position").values_list("post__position", "text")[:1]
