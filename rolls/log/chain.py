@@ -29,7 +29,7 @@ def text_digest(salt: str, text: str) -> str:
 
 
 def link(previous: str, record: dict[str, Any], sealed: str, gm_only: str) -> str:
-    """`sealed` and `gm_only` are commitments."""
+    """Returns an entry's digest. `sealed` and `gm_only` are the salted digests of those parts."""
     return _sha256([previous, record, sealed, gm_only])
 
 

@@ -1,4 +1,4 @@
-"""Whether a stored entry still gives its digest. The trigger stops Quartel, but not a host."""
+"""Checks that a stored entry still gives its digest, since a host could have edited the row."""
 
 from campaigns.models import Viewer
 from rolls.log import chain, gate
@@ -7,7 +7,7 @@ from rolls.models import Entry, EntryText
 
 
 def is_intact(viewer: Viewer, entry: Entry) -> bool:
-    """The entry, the rulings on it that this viewer is shown, and the texts of a post."""
+    """Checks the digests of an entry, of its texts, and of the rulings that the viewer sees."""
     rulings = gate.rulings_on([entry])[entry.id]
     gate.load_shares(rulings)
     rulings = [each for each in rulings if gate.may_know(viewer, each)]

@@ -1,4 +1,4 @@
-"""The round, which the table and each scene apart count for themselves."""
+"""Counts rounds. The table has one count, and each scene with a cast has its own."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -60,7 +60,7 @@ def _store(campaign_id: UUID, stage_id: UUID | None, clock: ClockState) -> None:
 
 @receiver(mission_changed)
 def count_from_one(campaign: Campaign, **signal: Any) -> None:
-    """A mission begins with a fresh round. After it, its last round goes on as the first."""
+    """Restarts the count of rounds that people see, when a mission starts or ends."""
     clocks = slice_of(campaign.id, clocks_slice)
     still_open = campaign.scenes.filter(status="open").values_list("id", flat=True)
     for stage_id in [None, *(each for each in still_open if each in clocks.by_stage)]:

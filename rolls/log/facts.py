@@ -23,12 +23,12 @@ Name = Annotated[str, Field(max_length=200)]
 
 
 class Unless(Enum):
-    """Whoever knows of the entry sees the field, unless…"""
+    """Marks a field that all who know of the entry may see, unless a condition holds."""
 
     NEVER = auto()
-    HIDDEN = auto()  # its object `is_hidden`: then it is the GM's for good
-    SECRET = auto()  # the entry is secret: then it is the GM's even after a reveal
-    CONCEALED = auto()  # its object `is_concealed`: then it is sealed until a reveal
+    HIDDEN = auto()  # If its object `is_hidden`, only GMs ever see it.
+    SECRET = auto()  # If the entry is secret, only GMs see it, even after a reveal.
+    CONCEALED = auto()  # If its object `is_concealed`, it is sealed until a reveal.
 
 
 PUBLIC = Unless.NEVER
@@ -46,7 +46,7 @@ class Facts(BaseModel):
     is_concealed: bool = Field(default=False, exclude=True)
 
     def split(self, *, secret: bool, at_least: int = _OPEN) -> list[Part]:
-        """The open, the sealed and the GM's part."""
+        """Divides the fields into the open part, the sealed part and the GM's part."""
         homes = {
             Unless.NEVER: _OPEN,
             Unless.HIDDEN: _GM_ONLY if self.is_hidden else _OPEN,
@@ -69,7 +69,7 @@ class Facts(BaseModel):
         return parts
 
     def walk(self) -> Iterator["Facts"]:
-        """These facts, and all those inside them."""
+        """Yields these facts, and all those inside them."""
         yield self
         for value in vars(self).values():
             for each in _facts_in(value):
@@ -89,7 +89,7 @@ def _facts_in(value: Any) -> list[Facts]:
 
 @cache
 def _marks(model: type[Facts]) -> dict[str, tuple[Any, ...]]:
-    """By field: its marks, `(None,)` if it has none, and `()` if it is not stored."""
+    """Returns each field's marks: `(None,)` if it has none, and `()` if it is not stored."""
     return {
         name: ()
         if field.exclude
@@ -104,7 +104,7 @@ def _searched(model: type[Facts]) -> list[str]:
 
 
 def merged(shown: Any, more: Any) -> Any:
-    """Dicts merge by key, and lists of dicts by place."""
+    """Merges two parts of an entry: dicts by key, and lists of dicts by index."""
     if isinstance(shown, dict) and isinstance(more, dict):
         return shown | {key: merged(shown.get(key), value) for key, value in more.items()}
     if isinstance(shown, list) and isinstance(more, list):

@@ -45,7 +45,7 @@ def may_know(viewer: Viewer, entry: Entry) -> bool:
 
 
 def is_for_the_table(entry: Entry) -> bool:
-    """Whether it was written for everyone, or was shared since. That needs `load_shares` first."""
+    """Whether the entry was written for everyone, or shared since. Call `load_shares` first."""
     return entry.known or entry.shared_at is not None
 
 
@@ -70,13 +70,13 @@ def load_shares(entries: Iterable[Entry], up_to: int | None = None) -> None:
 
 
 def shared_by(sharings: Collection[Entry]) -> QuerySet[Entry]:
-    """The entries that these made known to the table, with the entries about them."""
+    """Returns the entries that these sharings made public, and the entries about those."""
     ids = SharedEntry.objects.filter(share__in=sharings).values("entry")
     return Entry.objects.filter(Q(id__in=ids) | Q(subject__in=ids))
 
 
 def entries_known_to(viewer: Viewer, campaign_id: UUID) -> QuerySet[Entry]:
-    """`may_know` as a query: the log as it was written. Pass its rows to `seen_all`."""
+    """Returns the entries that pass `may_know`. Give the rows to `seen_all` to show them."""
     entries = Entry.objects.filter(campaign_id=campaign_id)
     if viewer.is_gm:
         return entries
@@ -84,7 +84,7 @@ def entries_known_to(viewer: Viewer, campaign_id: UUID) -> QuerySet[Entry]:
 
 
 def entries_readable_by(viewer: Viewer, campaign_id: UUID) -> QuerySet[Entry]:
-    """Also the rolls that were revealed since."""
+    """Returns the entries known to the viewer, and also the rolls that were revealed since."""
     entries = Entry.objects.filter(campaign_id=campaign_id)
     if viewer.is_gm:
         return entries
@@ -93,12 +93,12 @@ def entries_readable_by(viewer: Viewer, campaign_id: UUID) -> QuerySet[Entry]:
 
 
 def history_known_to(viewer: Viewer, campaign_id: UUID) -> QuerySet[Entry]:
-    """What happened, each thing once: a revealed roll is in its own place, without its reveal."""
+    """Returns the readable entries without the reveals, so that a revealed roll comes once."""
     return entries_readable_by(viewer, campaign_id).exclude(kind=REVEAL)
 
 
 def position_of(member: Member, cursor: UUID | str) -> int:
-    """For paging alone: a position is never shown to a player."""
+    """Returns the position of a cursor's entry, for paging. It is never shown to a player."""
     readable = entries_readable_by(member.viewer, member.campaign_id)
     with suppress(ValueError):
         for position in readable.filter(id=UUID(str(cursor))).values_list("position", flat=True):
@@ -120,12 +120,15 @@ def is_revealed(rulings: Iterable[Entry]) -> bool:
 def seen_by(
     viewer: Viewer, entry: Entry, rulings: Iterable[Entry] = (), subject: Seen | None = None
 ) -> Seen | None:
-    """`rulings` are the entries about this one, oldest first, and `subject` the one it is about."""
+    """Returns the entry as the viewer may know it, or None if they may not know of it.
+
+    `rulings` are the entries about this one, oldest first, and `subject` the one it is about.
+    """
     rulings = [later for later in rulings if may_know(viewer, later)]
     if not (may_know(viewer, entry) or any(later.kind == REVEAL for later in rulings)):
         return None
     facts, is_shared = entry.facts, entry.shared_at is not None
-    # Only its cast made it private.
+    # A shared entry was private only because its scene had a cast.
     is_public = is_shared and entry.visibility == Visibility.PRIVATE
     if viewer.is_gm:
         facts = merged(merged(facts, entry.sealed), entry.gm_only)
@@ -179,7 +182,7 @@ def _texts_of(posts: list[Entry]) -> QuerySet[EntryText, tuple[UUID | None, date
 
 
 def earlier_versions(posts: Iterable[Seen]) -> dict[UUID | None, list[Version]]:
-    """By post, oldest first, with the texts that `load_texts` leaves out."""
+    """Returns each edited post's versions, oldest first, with the texts that `load_texts` omits."""
     edited = [post.id for post in posts if len(post.versions or ()) > 1]
     texts = EntryText.objects.filter(post__in=edited).order_by("entry__position")
     versions = defaultdict(list)
@@ -207,7 +210,7 @@ def load_texts(entries: Iterable[Entry]) -> None:
 
 
 def _quoted_by(posts: list[Entry]) -> dict[UUID, Entry]:
-    """By the id of each reply, the post that it replies to. With no reply, it makes no query."""
+    """Maps each reply's id to the post that it replies to. With no reply, it makes no query."""
     named = {post.id: kind_of(post.kind).model_validate(post.facts).replies_to() for post in posts}
     if not (ids := {reply: UUID(other) for reply, other in named.items() if other}):
         return {}
@@ -217,7 +220,7 @@ def _quoted_by(posts: list[Entry]) -> dict[UUID, Entry]:
 
 
 def seen_all(viewer: Viewer, entries: Iterable[Entry]) -> list[Seen]:
-    """With their rulings, subjects and texts, in at most seven more queries."""
+    """Returns the entries as the viewer knows them, with their rulings, subjects and texts."""
     rows = list(entries)
     by_id = {row.id: row for row in rows}
     by_id |= Entry.objects.in_bulk({row.subject_id for row in rows} - {None, *by_id})
@@ -250,7 +253,7 @@ def seen_all(viewer: Viewer, entries: Iterable[Entry]) -> list[Seen]:
 
 
 def each_once(entries: Iterable[Seen]) -> list[Seen]:
-    """A reveal gives way to its roll, which keeps only the first of its two places."""
+    """Replaces each reveal with its roll, and keeps only the first place of each roll."""
     return list({seen.shown.id: seen.shown for seen in entries}.values())
 
 
@@ -261,7 +264,7 @@ def seen_or_404(viewer: Viewer, campaign_id: UUID, entry_id: UUID) -> Seen:
 
 
 def seen_by_author(member: Member, entry: Entry) -> Seen:
-    """An entry that this member has just made, and so knows of."""
+    """Returns an entry as seen by the member who has just made it."""
     if entry.subject_id or entry.kind in KINDS_WITH_TEXT:
         return seen_all(member.viewer, [entry])[0]
     seen = seen_by(member.viewer, entry)

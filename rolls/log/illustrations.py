@@ -31,7 +31,7 @@ def _portrayed(campaign_id: UUID, ids: set[UUID]) -> QuerySet[Character]:
 
 
 def load_illustrations(posts: Sequence[Entry]) -> None:
-    """In two queries."""
+    """Loads the pictures and the speaker of each post, in two queries."""
     pictures = defaultdict(list)
     for row in _pictures_of(list(posts)):
         pictures[row.post_id].append(row.picture)
@@ -44,7 +44,7 @@ def load_illustrations(posts: Sequence[Entry]) -> None:
 
 
 def portrait_for(viewer: Viewer, post: Entry) -> UUID | None:
-    """Not of an NPC that is hidden now, nor of one that spoke as "Someone"."""
+    """Returns the id of the speaker's portrait, unless the speaker is hidden from the viewer."""
     if not (post.speaker and post.speaker.portrait_id):
         return None
     is_there = post.speaker.apart_in == post.scene_id

@@ -70,7 +70,7 @@ class Seen:
 
     @property
     def mission_is_over(self) -> bool:
-        """One query for all the entries of a `seen_all`, and none unless it is asked."""
+        """Whether the entry's mission has closed. One query serves all entries of a `seen_all`."""
         return self.mission_id in self.closed_missions()
 
     @cached_property
@@ -84,7 +84,7 @@ class Seen:
 
     @property
     def cited_number(self) -> int | None:
-        """A roll that the table did not know of goes by the number of its reveal."""
+        """The entry's number. A roll that was secret goes by the number of its reveal."""
         return self.number or (self.reveal.number if self.reveal else None)
 
     @property
@@ -106,7 +106,7 @@ class Kind(Facts):
     # The log fills these in.
     by: Annotated[str, PUBLIC, SEARCHED] = ""
     scene: Annotated[Id | None, PUBLIC] = None
-    post: Annotated[Id | None, PUBLIC] = None  # that carries this roll
+    post: Annotated[Id | None, PUBLIC] = None  # the post that carries this roll
     readers: list[Id] | None = None
 
     @classmethod
@@ -115,7 +115,7 @@ class Kind(Facts):
             KINDS[cls.key] = cls
 
     def summary(self, seen: Seen) -> Summary:
-        """The entry in words, for screens, forums, Discord and spreadsheets alike."""
+        """Describes the entry in words, for screens, forums, Discord and spreadsheets alike."""
         raise NotImplementedError
 
     def undo(self, by: Member, entry: Entry) -> None:
@@ -127,7 +127,7 @@ class Kind(Facts):
         return type(self).undo is not Kind.undo
 
     def offers_undo(self, seen: Seen) -> bool:
-        """Whether the GM is shown the button now."""
+        """Whether the GM is now shown the button that voids the entry."""
         return self.has_undo
 
     @property
@@ -136,11 +136,11 @@ class Kind(Facts):
         return None
 
     def speaker_id(self) -> str | None:
-        """The character who speaks, if the reader may know."""
+        """Returns the id of the character who speaks, if the reader may know it."""
         return None
 
     def replies_to(self) -> str | None:
-        """The id of the post that this one replies to."""
+        """Returns the id of the post that this one replies to."""
         return None
 
     def commits_to(self, text_digest: str) -> bool:
@@ -148,14 +148,14 @@ class Kind(Facts):
         return False
 
     def parts(self, visibility: str) -> list[Part]:
-        """As stored: `facts`, `sealed` and `gm_only`. A blind entry seals all that is open."""
+        """Returns `facts`, `sealed` and `gm_only` as stored. A blind entry seals all its facts."""
         facts, sealed, gm_only = self.split(secret=visibility == Visibility.SECRET)
         if visibility == Visibility.BLIND:
             return [{}, merged(facts, sealed), gm_only]
         return [facts, sealed, gm_only]
 
     def as_json(self, seen: Seen) -> Part:
-        """What the API gives, beside the fields that all entries have."""
+        """Returns what the API gives for this kind, beside the fields that all entries have."""
         blank: Part = {"note": "", "tied_throws": [], "sides": []}
         return _IN_EVERY_PAYLOAD | blank | self.model_dump(exclude_unset=True)
 
@@ -163,11 +163,11 @@ class Kind(Facts):
         """Raises `ValueError` if an imported entry has the right types and still cannot be."""
 
     def amend(self, subject: Seen, entry: Entry) -> Seen:
-        """For an entry about another: that other, as this one leaves it."""
+        """Returns the entry that this one is about, with this one's change applied."""
         return subject
 
     def stands_for(self, seen: Seen) -> Seen:
-        """What a reader of this entry is shown."""
+        """Returns the entry to show in place of this one, which is usually itself."""
         return seen
 
 

@@ -58,7 +58,7 @@ def current_place() -> Place:
 
 @contextmanager
 def within(place: Place) -> Iterator[Place]:
-    """A place inside another is known only to those who are in both."""
+    """Narrows the place where entries are written to those who are in this place too."""
     token = _current.set(current_place().narrowed(place))
     try:
         yield current_place()
@@ -84,7 +84,7 @@ def current_stage(campaign_id: UUID) -> UUID | None:
 
 @contextmanager
 def at_scene(campaign_id: UUID, scene_id: UUID | None) -> Iterator[None]:
-    """Unlike `within`, it leaves the current place behind, unless that is in the same scene."""
+    """Writes the block's entries in this scene. Unlike `within`, it replaces the current place."""
     place = current_place()
     token = _current.set(place if place.scene_id == scene_id else place_in(campaign_id, scene_id))
     try:
@@ -94,7 +94,7 @@ def at_scene(campaign_id: UUID, scene_id: UUID | None) -> Iterator[None]:
 
 
 def scene_on(campaign_id: UUID, stage_id: UUID | None) -> UUID | None:
-    """The current scene if it is on this stage, or else the stage's own."""
+    """Returns the current scene if it is on this stage, or else the stage's own scene."""
     if current_stage(campaign_id) == stage_id:
         return current_place().scene_id
     return slice_of(campaign_id, scenes_slice).scene_of(stage_id)
@@ -106,12 +106,12 @@ def on_stage(campaign_id: UUID, stage_id: UUID | None) -> AbstractContextManager
 
 
 def stages_of(characters: Iterable[Character | Face]) -> set[UUID | None]:
-    """Where these are. An NPC who is at the table counts for nothing, since it can go anywhere."""
+    """Returns the stages that these characters are on. An NPC at the table is not counted."""
     return {each.apart_in for each in characters if each.apart_in or not each.is_npc}
 
 
 def beside(by: Member, character_ids: Iterable[UUID | None]) -> AbstractContextManager[None]:
-    """Keeps a roll from the whole table when all who take part in it are apart together."""
+    """Keeps a roll within a scene's cast when all who take part in it are in that scene."""
     place, known = current_place(), roster_of(by.campaign_id).characters
     stages = stages_of(known[who].face for who in character_ids if who and who in known)
     if place.audience is None and not place.post_id and len(stages) == 1 and None not in stages:
@@ -120,20 +120,20 @@ def beside(by: Member, character_ids: Iterable[UUID | None]) -> AbstractContextM
 
 
 def _cast_with(member: Member, scene: str = "pk", **conditions: Any) -> QuerySet[Scene]:
-    """The outer query's scene, if this player has had a character in its cast."""
+    """Selects the outer query's scene, if this player has had a character in its cast."""
     of_placement = {f"placements__{name}": value for name, value in conditions.items()}
     scenes = Scene.objects.filter(pk=OuterRef(scene))
     return scenes.filter(placements__character__player=member, **of_placement)
 
 
 def is_in(member: Member, scene: str = "") -> Q:
-    """Whether a player is in a scene now. `scene` is the path to it from another model."""
+    """Builds the condition that a player is in a scene now. `scene` is the lookup path to it."""
     has_cast = f"{scene}__has_cast" if scene else "has_cast"
     return Q(**{has_cast: False}) | Q(Exists(_cast_with(member, scene or "pk", has_left=False)))
 
 
 def scenes_known_to(member: Member) -> QuerySet[Scene, Any]:
-    """Also those that they have left. Each has `is_present`, and the `known_name` to show."""
+    """Returns the scenes that a seat is or was in, each with `is_present` and `known_name`."""
     scenes = Scene.objects.filter(campaign=member.campaign_id)
     if member.is_gm:
         return scenes.annotate(is_present=Q(campaign=member.campaign_id), known_name=F("name"))
@@ -143,19 +143,19 @@ def scenes_known_to(member: Member) -> QuerySet[Scene, Any]:
 
 
 def names_of(scenes: QuerySet[Scene, Any]) -> dict[UUID, str]:
-    """The names that a seat knows, of some of its `scenes_known_to`."""
+    """Maps each id to the name that the seat knows, for rows from `scenes_known_to`."""
     return dict(scenes.values_list("id", F("known_name")))
 
 
 def _name_known_to(member: Member) -> Case:
-    """Asks the database what `SceneState.name_for` tells of one scene."""
+    """Does in SQL what `SceneState.name_for` does in Python."""
     own = _cast_with(member).values("placements__known_name").order_by("-placements__known_name")
     former = NullIf(Coalesce(Subquery(own[:1]), "name_for_all"), Value(""))
     return Case(When(is_in(member), then="name"), default=Coalesce(former, "name"))
 
 
 def status_for(scene: Scene) -> str:
-    """Of one of `scenes_known_to`. To whoever has left a scene, it is closed."""
+    """Returns the status of a row from `scenes_known_to`. A scene that was left is closed."""
     return scene.status if vars(scene)["is_present"] else Scene.Status.CLOSED
 
 
@@ -167,7 +167,7 @@ def require_open_scene(status: str) -> None:
 
 
 def open_place(by: Member, scene_id: UUID) -> Place:
-    """Refuses a scene that is not open to this seat."""
+    """Returns a scene as a place to write in, and refuses one that is not open to this seat."""
     scene = slice_of(by.campaign_id, scenes_slice).by_id.get(scene_id)
     if not (scene and scene.is_known_to(by.seat)):
         raise Http404

@@ -47,7 +47,7 @@ class SceneState(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Scenes:
-    by_id: Mapping[UUID | None, SceneState]  # in the order of opening, and then the prepared
+    by_id: Mapping[UUID | None, SceneState]  # in the order of opening, with prepared scenes last
     # The NPCs, obstacles and objects that belong to some scene, but to no open one.
     off_stage: frozenset[UUID]
 
@@ -57,7 +57,7 @@ class Scenes:
         return scene.id if scene and scene.cast is not None else None
 
     def scene_of(self, stage_id: UUID | None) -> UUID | None:
-        """Where a stage's play is written. The table's is the scene for all that opened last."""
+        """Returns a stage's scene. For the table, it is the last opened scene with no cast."""
         return stage_id or self._on_the_table
 
     @cached_property

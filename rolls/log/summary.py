@@ -13,7 +13,7 @@ class Die:
     face: int
     sides: int = 6
     dropped: bool = False
-    rerolled: bool = False  # and so dropped too
+    rerolled: bool = False  # A die that was thrown again is dropped too.
     counted: bool = False
     fudge: bool = False
 
@@ -27,14 +27,14 @@ class Die:
 
     @property
     def looks(self) -> str:
-        """Its classes in static/rolls/entry.css."""
+        """The die's CSS classes, from static/rolls/entry.css."""
         shape = f"pips-{self.face}" if self.sides == 6 else f"sides-{self.sides}"
         marks = {"dropped": self.dropped, "rerolled": self.rerolled, "counted": self.counted}
         return " ".join(["fudge" if self.fudge else shape, *filter(marks.get, marks)])
 
     @property
     def fate(self) -> str:
-        """For those who cannot see its marks."""
+        """A word for what became of the die, for screen readers."""
         if self.rerolled:
             return pgettext("die", "thrown again")
         if self.dropped:
@@ -49,7 +49,7 @@ class Side:
     dice: tuple[Die, ...] = ()
     natural: int | None = None  # the dice alone
     added: str = ""  # "+ 4 + 2" or, with no `natural`, the whole working
-    total: int | None = None  # None: concealed
+    total: int | None = None  # None if it is concealed
     critical: int | None = None
     won: bool = False
 
@@ -73,7 +73,7 @@ class Summary:
     lines: tuple[str, ...] = ()
     quote: str = ""  # what someone typed
     marks: tuple[str, ...] = ()
-    is_event: bool = False  # an 18 or a 3
+    is_event: bool = False  # a critical throw, such as an 18 or a 3
 
 
 def addend(number: int) -> str:

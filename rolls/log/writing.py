@@ -37,7 +37,7 @@ class End(NamedTuple):
 
 @dataclass(frozen=True)
 class NewEntry:
-    """An entry before it has its place. The gate merges the three parts for those who may."""
+    """An entry that is not in the log yet. Its facts are already split into three parts."""
 
     kind: str
     facts: Part
@@ -50,7 +50,8 @@ class NewEntry:
     # `append` takes these from the current place.
     scene_id: UUID | None = None
     post_id: UUID | None = None
-    audience: frozenset[UUID] | None = None  # in place of the whole table
+    # the seats that may know of it; None is the whole table
+    audience: frozenset[UUID] | None = None
 
     @property
     def is_known_to_all(self) -> bool:
@@ -88,7 +89,7 @@ def append(by: Member, draft: NewEntry) -> Entry:
 
 
 def _placed(by: Member, draft: NewEntry) -> NewEntry:
-    """An entry about another is in that one's place, which its writer has given it."""
+    """Gives a new entry the current scene and audience, unless it is about another entry."""
     place = current_place()
     if place is THE_TABLE or draft.subject_id:
         return draft
@@ -126,7 +127,7 @@ def _end_of_chain(campaign_id: UUID, known: bool) -> tuple[End, ...]:
 
 
 def chained(by: Member, draft: NewEntry, at: datetime, heads: Heads) -> Entry:
-    """The unsaved entry that follows `heads`, which it moves on."""
+    """Builds the unsaved entry that follows `heads`, and moves `heads` on to it."""
     campaign = by.campaign
     known = draft.is_known_to_all
     length, previous = heads.chains[known]
@@ -175,7 +176,7 @@ def clean_note(note: str, *, required: bool = False) -> str:
 
 
 def _count_against_rate(by: Member) -> None:
-    """Each seat counts apart, so a table behind one address is never locked out together."""
+    """Limits how fast a seat writes. It counts by seat, since a table may share one address."""
     limit = settings.ROLLS_PER_MINUTE
     try:
         Throttle("entries of a seat", limit, MINUTE, Counted.IN_BATCHES).spend(by.id)
