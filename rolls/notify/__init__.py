@@ -1,1 +1,1 @@
-"""Who is called, and by what."""
+"""Works out what waits for each person, and notifies them by push or Discord."""

@@ -17,7 +17,7 @@ LONGEST = timedelta(days=365)
 
 @action
 def go_away(*, by: Member, until: date) -> None:
-    """They are back as that day begins, in the current time zone."""
+    """Marks the seat as away until that day begins, in the current time zone."""
     require_player(by)
     today = timezone.localdate()
     if not today < until <= today + LONGEST:

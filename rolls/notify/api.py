@@ -26,7 +26,7 @@ class WaitingList(Schema):
 
 @router.get("/waiting", response={200: WaitingList, **REFUSALS})
 def list_waiting(request: HttpRequest) -> WaitingList:
-    """What waits for you, in every campaign."""
+    """Lists what waits for you, in every campaign."""
     items = [
         WaitingItem(campaign=seat.campaign_id, kind=item.kind, text=item.text, url=item.url)
         for seat in seats_of(cast(User, vars(request)["auth"])).order_by("-joined_at")

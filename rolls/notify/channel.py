@@ -1,4 +1,4 @@
-"""What a way of calling someone must do. `outbox.CHANNELS` lists them."""
+"""The interface of a channel of notifications. `outbox.CHANNELS` lists the channels."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -29,14 +29,14 @@ class Channel(ABC):
 
     @abstractmethod
     def addresses(self, seat: Member, preferences: Preferences) -> list[Subscription | None]:
-        """Each gets a row of the outbox. None is the one address of a channel with no devices."""
+        """Returns the devices to notify, or `[None]` for a channel that has no devices."""
 
     @abstractmethod
     def send(self, row: Notification, preferences: Preferences, message: Message) -> Retry | None:
-        """With no `Retry` the row is done with, whether it was delivered or never can be."""
+        """Sends a notification. It returns None if it was delivered, or never can be."""
 
 
 def release_connection() -> None:
-    """Back to PostgreSQL's pool, which the pages need more than a thread that waits does."""
+    """Returns the connection to PostgreSQL's pool, so that a waiting thread holds none."""
     if connection.vendor == "postgresql" and not connection.in_atomic_block:
         connection.close()

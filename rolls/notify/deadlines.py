@@ -10,7 +10,7 @@ from campaigns.models import Campaign
 from rolls.notify.models import Absence
 from rolls.story.models import PostCall
 
-# A call that gave less than twice this long reminds halfway.
+# The reminder comes this long before a call is due, or halfway if that is later.
 REMINDER = timedelta(days=1)
 
 

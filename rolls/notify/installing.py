@@ -28,5 +28,5 @@ def manifest(request: HttpRequest) -> HttpResponse:
 @require_safe
 @cache_control(no_cache=True)
 def service_worker(request: HttpRequest) -> HttpResponse:
-    """Not a static file, since its address must stay the same and lie at the root."""
+    """Serves the service worker, whose address must stay the same and lie at the root."""
     return render(request, "rolls/notify/service_worker.js", content_type="text/javascript")

@@ -12,7 +12,7 @@ from rolls.notify.discord import models as discord_models  # noqa: F401 (Django 
 
 
 class Preferences(models.Model):
-    """Made when someone first switches a channel on, or saves a choice."""
+    """A person's choices of notifications. The row is made when they first save one."""
 
     user = models.OneToOneField(
         settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="notifications"
@@ -28,7 +28,7 @@ class Preferences(models.Model):
         return f"preferences of {self.user_id}"
 
     def end_of_quiet(self, now: datetime) -> datetime | None:
-        """None outside the quiet hours, which may span midnight."""
+        """Returns when the quiet hours end, or None outside them. They may span midnight."""
         start, end = self.quiet_from, self.quiet_until
         if start is None or end is None:
             return None
@@ -87,7 +87,7 @@ class Absence(Record):
 
 
 class Notification(models.Model):
-    """A row of the outbox. It has no text: that is written as it leaves, from what still waits."""
+    """A row of the outbox. Its text is written only as it leaves, from what still waits."""
 
     seat = models.ForeignKey(Member, models.CASCADE, related_name="+")
     # Who held the seat then. Its next holder inherits no notification.

@@ -20,7 +20,7 @@ NUDGES = Throttle("nudges of a seat", 1, HOUR)
 
 @action
 def nudge(*, by: Member, seat_id: UUID) -> Member:
-    """It leaves at once, or when their quiet hours end. All GMs share the limit."""
+    """Notifies a seat again, now or after their quiet hours. All GMs share the limit."""
     require_gm(by)
     seat = get_object_or_404(live_seats(), id=seat_id, campaign=by.campaign_id)
     names = {"name": seat.name}

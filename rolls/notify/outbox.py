@@ -33,7 +33,7 @@ MOST_FAILURES = 30  # about a day
 
 
 def enqueue(seat: Member, items: Sequence[Waiting], *, is_nudge: bool = False) -> bool:
-    """Tells whether any channel takes them. They join a notification that has yet to leave.
+    """Adds items to the seat's unsent notifications, and returns whether any channel took them.
 
     The caller holds the seat's `Watch`.
     """
@@ -56,7 +56,7 @@ def enqueue(seat: Member, items: Sequence[Waiting], *, is_nudge: bool = False) -
 
 
 def give_time_to_read(seat: Member) -> None:
-    """For someone who has just read: what is unread now may be on their screen already."""
+    """Delays the notification of new posts for someone who has just read, and may see them."""
     unsent = Notification.objects.filter(seat=seat, courier=None, is_nudge=False)
     news = [item.mark for item in waits_for(seat) if item.kind == "news"]
     for row in unsent:
@@ -71,7 +71,7 @@ def weigh_again(rows: QuerySet[Notification]) -> None:
 
 
 def cancel(seat: Member, marks: Collection[str]) -> None:
-    """The caller holds the seat's `Watch`."""
+    """Removes these marks from unsent notifications. The caller holds the seat's `Watch`."""
     for row in Notification.objects.filter(seat=seat):
         stored = Notification.objects.filter(id=row.id)
         if not (left := [mark for mark in row.marks if mark not in marks]):
@@ -81,7 +81,7 @@ def cancel(seat: Member, marks: Collection[str]) -> None:
 
 
 def due() -> QuerySet[Notification]:
-    """Those that have failed come last, so a service that hangs cannot take every courier."""
+    """Returns what is due, with failed rows last, so a hung service cannot take every courier."""
     return Notification.objects.filter(due_at__lte=Now()).order_by("failures", "due_at")
 
 
@@ -112,7 +112,7 @@ def deliver(row_id: int) -> None:
 
 
 def message_of(row: Notification, preferences: Preferences) -> Message | None:
-    """Of what waits for its reader now, so it is never stale, nor more than they may know."""
+    """Writes a notification from what waits now, so it is never stale and tells no secret."""
     seat = row.seat
     if seat.user_id != row.user_id or seat.campaign.deleted_at:
         return None

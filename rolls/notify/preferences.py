@@ -28,7 +28,7 @@ def preferences_of(seat: Member) -> Preferences:
 
 
 def subject_of(kind: str) -> str:
-    """Empty for a kind that never calls, such as one's own unfinished sheet."""
+    """Returns the switch that covers a kind of waiting, or "" if that kind never notifies."""
     return kind if kind in SUBJECTS else _SUBJECT_OF_KIND.get(kind, "")
 
 

@@ -34,14 +34,14 @@ def reach_slice(campaign_id: UUID) -> Reach:
 
 @state_slice("notify.Absence campaigns.Member")
 def away_slice(campaign_id: UUID) -> Mapping[UUID | None, date]:
-    """The day on which each seat that is away comes back."""
+    """Reads the day on which each seat that is away comes back."""
     return dict(Absence.objects.filter(seat__campaign=campaign_id).values_list("seat", "until"))
 
 
 @receiver([post_save, post_delete], sender=Subscription)
 @receiver([post_save, post_delete], sender=Preferences)
 def announce_a_change_of_reach(instance: Subscription | Preferences, **signal: Any) -> None:
-    """These rows are a person's, so they are written under no campaign's lock."""
+    """Tells a person's campaigns of a change to their channels, which no campaign's lock covers."""
     seats = live_seats().filter(user=instance.user_id)
     for campaign_id in seats.values_list("campaign", flat=True):
         transaction.on_commit(partial(changed, campaign_id, Subscription))

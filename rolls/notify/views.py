@@ -83,7 +83,7 @@ def subscribe(request: HttpRequest) -> HttpResponse:
 @never_cache
 @login_required
 def renewal(request: HttpRequest) -> HttpResponse:
-    """What the service worker needs to subscribe again, if this sign-in had switched push on."""
+    """Gives the service worker what it needs to subscribe again, if this sign-in had push on."""
     if not Subscription.objects.filter(session_key=request.session.session_key).exists():
         return JsonResponse({})
     return JsonResponse({"key": service.server_key().public, "csrf": get_token(request)})
@@ -108,7 +108,7 @@ def unsubscribe(request: HttpRequest) -> HttpResponse:
 @never_cache
 @login_required
 def count(request: HttpRequest) -> HttpResponse:
-    """For a hidden tab, which holds no stream."""
+    """Tells a hidden tab, which holds no stream, what waits."""
     seats = seats_of(signed_in_user(request))
     if campaign_id := id_in(request.GET, "campaign"):
         seats = seats.filter(campaign=campaign_id)

@@ -20,7 +20,7 @@ def waits_for(member: Member) -> list[Waiting]:
 
 
 def waits_in(state: State, seat: Seat) -> list[Waiting]:
-    """The most urgent is first. The list holds only what that seat may know."""
+    """Returns what waits for a seat, most urgent first, and only what that seat may know."""
     return [item for source in SOURCES for item in source(state, seat)]
 
 

@@ -64,20 +64,20 @@ class Watcher:
 
 @contextmanager
 def holding(seat: Member) -> Iterator[Watch]:
-    """A transaction in which no other server adds to this seat's notifications."""
+    """Locks a seat's `Watch`, so that no other server adds to its notifications."""
     with transaction.atomic():
         yield Watch.objects.select_for_update().get_or_create(seat=seat)[0]
 
 
 def look(seat: Member) -> None:
-    """Writes only if something started or stopped waiting."""
+    """Compares what waits with the last look, and writes only if that has changed."""
     known = Watch.objects.filter(seat=seat).values_list("marks", flat=True).first() or []
     if {item.mark for item in waits_for(seat)} != set(known):
         note_seen(seat, ())
 
 
 def note_seen(seat: Member, seen: Collection[str]) -> None:
-    """Whatever else has started to wait goes to the outbox."""
+    """Notes what a seat has seen, and sends whatever else has begun to wait to the outbox."""
     with holding(seat) as watch:
         seat.campaign.refresh_from_db()
         items = waits_for(seat)
@@ -90,6 +90,6 @@ def note_seen(seat: Member, seen: Collection[str]) -> None:
 
 
 def start_from_now(user: User) -> None:
-    """Before someone switches a channel on: what waited while they had none will not call."""
+    """Marks what waits now as seen, so that switching a channel on does not notify of it."""
     for seat in seats_of(user).exclude(id__in=reachable_seats().filter(user=user)):
         note_seen(seat, [item.mark for item in waits_for(seat)])

@@ -42,7 +42,7 @@ def deliver(hook_id: UUID) -> None:
 
 
 def _deliver_one(hook_id: UUID) -> bool:
-    """Tells whether the next may follow at once."""
+    """Delivers a hook's next message, and returns whether another may follow at once."""
     courier = uuid4()
     if not Hook.objects.filter(is_due(), id=hook_id).update(courier=courier, due_at=Now() + HOLD):
         return False
@@ -73,7 +73,7 @@ def _deliver_one(hook_id: UUID) -> bool:
 
 
 def _send(hook: Hook, message: HookMessage) -> Reply | None:
-    """Gives None if there was nothing to send, as for a post withdrawn before it left."""
+    """Sends a message, or returns None if there is nothing to send, as after a withdrawal."""
     content = outbox.content_of(hook, message)
     if not (message.entry and message.is_correction):
         release_connection()
@@ -86,7 +86,7 @@ def _send(hook: Hook, message: HookMessage) -> Reply | None:
 
 
 def _needs_the_gm(message: HookMessage, reply: Reply) -> bool:
-    """Only a person can see whether an unanswered message arrived, or mend a refused correction."""
+    """Whether the GM must step in: a message went unanswered, or a correction was refused."""
     if message.is_correction:
         return reply.trouble in (*LASTING, Trouble.REJECTED)
     return reply.trouble == Trouble.UNANSWERED

@@ -19,7 +19,7 @@ from rolls.notify.discord.webhook import path_in
 
 @action
 def save_hook(*, by: Member, address: str, site: str) -> Hook:
-    """Posts start from now. A new address takes over whatever waited for the old one."""
+    """Saves the webhook, which posts from now on. A new address takes over what waited."""
     require_gm(by)
     settings = {"path": path_in(address), "site": site, "language": get_language()}
     hook, is_new = Hook.objects.get_or_create(
@@ -42,7 +42,7 @@ def choose_what_goes(*, by: Member, sends_posts: bool, sends_rolls: bool) -> Non
 
 @action
 def try_again(*, by: Member) -> None:
-    """Also sends again whatever was set aside."""
+    """Restarts a stopped hook, and sends again whatever was set aside."""
     hook = _gms_hook(by)
     hook.messages.filter(is_set_aside=True).update(waiting=True, is_set_aside=False)
     _restart(hook)
@@ -50,13 +50,13 @@ def try_again(*, by: Member) -> None:
 
 @action
 def discard_waiting(*, by: Member) -> None:
-    """Keeps the edits and withdrawals, since their posts are in the channel already."""
+    """Drops the waiting messages, except edits and withdrawals of posts already in the channel."""
     outbox.close(_gms_hook(by).messages.filter(waiting=True).exclude(entry__kind__in=CORRECTIONS))
 
 
 @action
 def skip_message(*, by: Member, message_id: int) -> None:
-    """Skips the one that the GM was shown, so that a second tap skips no other."""
+    """Skips the message that the GM was shown, so that a second tap skips no other."""
     hook = _gms_hook(by)
     shown = hook.messages.filter(id=message_id)
     if shown.filter(waiting=True).exists():
@@ -81,7 +81,7 @@ def _gms_hook(by: Member) -> Hook:
 
 
 def _restart(hook: Hook) -> None:
-    """Ends the wait after a failure; not one that Discord asked for, nor a courier's hold."""
+    """Ends the wait after a failure, but not one that Discord asked for, nor a courier's hold."""
     Hook.objects.filter(id=hook.id).update(failures=0, trouble="", stopped=False)
     if hook.failures:
         Hook.objects.filter(id=hook.id, courier=None).update(due_at=None)

@@ -39,7 +39,7 @@ def _unposted_calls() -> QuerySet[Call]:
 
 
 def _collect_a_batch(stale: Hook) -> bool:
-    """Under the campaign's lock, where no roll or request can slip in between the two readings."""
+    """Collects a batch under the campaign's lock, so no roll or request slips between the reads."""
     with (
         locked(stale.campaign),
         translation.override(stale.language),
@@ -78,7 +78,10 @@ def _for_request(hook: Hook, request: Request) -> HookMessage:
 
 
 def _for_entry(hook: Hook, entry: Entry) -> HookMessage | None:
-    """A correction goes even with posts switched off, since its post may have gone before."""
+    """Builds an entry's message.
+
+    A correction goes even with posts off, as its post may be there.
+    """
     if entry.kind in CORRECTIONS or (entry.kind in KINDS_WITH_TEXT and hook.sends_posts):
         return HookMessage(hook=hook, entry=entry)
     seen = _as_written(entry)
@@ -89,14 +92,14 @@ def _for_entry(hook: Hook, entry: Entry) -> HookMessage | None:
 
 
 def _as_written(entry: Entry) -> Seen | None:
-    """Without later rulings, which get posts of their own."""
+    """Returns an entry as the table saw it, without later rulings, which get their own posts."""
     if entry.subject_id:
         return gate.seen_all(Viewer(), [entry])[0]
     return gate.seen_by(Viewer(), entry)
 
 
 def content_of(hook: Hook, message: HookMessage) -> str:
-    """A post, or the post that a correction is about, as it reads now. Empty if withdrawn."""
+    """Returns a message's text. A post is read as it stands now, and is empty if withdrawn."""
     if not message.entry:
         return message.content
     (seen,) = gate.seen_all(Viewer(), [message.entry.subject or message.entry])
@@ -107,6 +110,6 @@ def content_of(hook: Hook, message: HookMessage) -> str:
 
 
 def close(messages: QuerySet[HookMessage]) -> None:
-    """Takes them out of the outbox, and keeps only the rows that are needed later."""
+    """Takes messages out of the outbox, and keeps only the rows that are needed later."""
     messages.filter(request=None, path="").delete()
     messages.update(waiting=False, is_set_aside=False)

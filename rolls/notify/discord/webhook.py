@@ -81,7 +81,7 @@ def path_in(address: str) -> str:
 
 
 def length_of(text: str) -> int:
-    """In UTF-16 units, the strictest way to count."""
+    """Returns a text's length in UTF-16 units, which is the strictest way to count."""
     return len(text.encode("utf-16-le")) // 2
 
 
@@ -94,17 +94,17 @@ def fitted(quotation: Quotation) -> str:
 
 
 def system_trust() -> ssl.SSLContext:
-    """The system checks certificates, since python.org's Python for macOS has no roots."""
+    """Lets the system check certificates, since python.org's Python for macOS has no roots."""
     return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 def connect() -> HTTPConnection:
-    """The only host ever called. `http.client` follows no redirect."""
+    """Connects to discord.com, the only host ever called. `http.client` follows no redirect."""
     return HTTPSConnection("discord.com", timeout=TIMEOUT_SECONDS, context=system_trust())
 
 
 def message_path(hook_path: str, message_id: str) -> str:
-    """Where a message is edited or deleted. That takes the token and thread that sent it."""
+    """Returns the path that edits or deletes a message, with the token and thread that sent it."""
     webhook, _wait, thread = hook_path.partition("?wait=true")
     return f"{webhook}/messages/{message_id}{thread.replace('&', '?')}"
 
@@ -122,7 +122,7 @@ def delete(path: str) -> Reply:
 
 
 def _message(content: str, mention: str = "") -> str:
-    """Nobody is pinged but the user whose id is `mention`, whatever the text says."""
+    """Builds a message's JSON, which pings nobody but the user whose id is `mention`."""
     allowed = {"parse": [], "users": [mention]} if mention else {"parse": []}
     return json.dumps({"content": content, "allowed_mentions": allowed, "flags": _NO_LINK_PREVIEWS})
 

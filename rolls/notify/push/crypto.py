@@ -10,7 +10,7 @@ from pywebpush import WebPusher
 
 from rolls.notify.models import PushKey, Subscription
 
-SIGNATURE_SECONDS = 12 * 3600  # services take at most a day
+SIGNATURE_SECONDS = 12 * 3600  # Services accept at most a day.
 
 
 def new_key() -> PushKey:

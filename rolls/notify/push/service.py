@@ -35,19 +35,19 @@ class Reply:
 
 @cache
 def is_installed() -> bool:
-    """`requirements.txt` leaves pywebpush out where it would need a compiler."""
+    """Whether pywebpush is there. `requirements.txt` omits it where it would need a compiler."""
     return find_spec("pywebpush") is not None
 
 
 def crypto() -> ModuleType:
-    """Imported late, since it may be missing, and is slow to load."""
+    """Imports the `crypto` module late, since pywebpush may be missing and is slow to load."""
     from rolls.notify.push import crypto  # noqa: PLC0415
 
     return crypto
 
 
 def server_key() -> PushKey:
-    """Made the first time. Of servers that race, one wins and the rest read its key."""
+    """Returns the server's key, making it the first time. If servers race, all get the same."""
     if key := PushKey.objects.first():
         return key
     new = crypto().new_key()
@@ -56,18 +56,21 @@ def server_key() -> PushKey:
 
 
 def connect(host: str) -> HTTPConnection:
-    """`http.client` follows no redirect."""
+    """Connects to a push service through `http.client`, which follows no redirect."""
     return HTTPSConnection(host, timeout=TIMEOUT_SECONDS, context=system_trust())
 
 
 def _subject(site: str) -> str:
-    """Who is calling. Services take only `https:` or `mailto:`, and Apple no local name."""
+    """Returns the server's contact.
+
+    Services take `https:` or `mailto:`, and Apple no local name.
+    """
     name = urlsplit(site).hostname or ""
     return f"https://{name}" if _PUBLIC_NAME.fullmatch(name) else _NO_CONTACT
 
 
 def send(subscription: Subscription, data: bytes, topic: str) -> Reply:
-    """A service that still holds a message of the same `topic` keeps only the new one."""
+    """Sends a push, which replaces any of the same `topic` that the service still holds."""
     if not (address := ENDPOINT.fullmatch(subscription.endpoint)):
         return Reply(410)
     host, site = address["host"], settings.PUBLIC_URL or subscription.site

@@ -18,7 +18,7 @@ DEVICES = 10
 
 
 def subscribe(new: Subscription) -> None:
-    """It takes the place of this browser's earlier one, whoever was signed in then."""
+    """Stores a browser's subscription in place of its earlier one, whoever was signed in then."""
     if not service.is_installed():
         raise Invalid(_("This server cannot send notifications: its host must install pywebpush."))
     if not service.ENDPOINT.fullmatch(new.endpoint):
@@ -57,7 +57,7 @@ def prune(user_id: UUID | None) -> list[Subscription]:
 
 
 def is_signed_in(subscription: Subscription) -> bool:
-    """False once the device signs out or is signed out, or the password changes elsewhere."""
+    """Whether the device's session still holds. Signing out or a new password ends it."""
     session = SessionStore(subscription.session_key)
     return bool(session.get(HASH_SESSION_KEY) == subscription.user.get_session_auth_hash())
 
