@@ -30,7 +30,7 @@ _EVENT_STREAM: dict[str, Any] = {"responses": {200: {"content": {"text/event-str
 
 @router.post(f"{CAMPAIGN}/rolls", response={201: EntryOut, 202: schemas.Waiting, **REFUSALS})
 def make_roll(request: HttpRequest, campaign_id: UUID, body: schemas.RollIn) -> HttpResponse:
-    """Gives the last entry made, or 202 while a contest waits for the other player's dice."""
+    """Makes a roll. Gives its last entry, or 202 while a contest waits for the other player."""
     member = seat(request)
 
     def respond() -> HttpResponse:
@@ -47,7 +47,10 @@ def _json(member: Member, entry: Entry) -> dict[str, Any]:
 
 @router.get(f"{CAMPAIGN}/events", response={200: None, **REFUSALS}, openapi_extra=_EVENT_STREAM)
 def events(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
-    """Server-sent events. `event: roll` carries an entry; `Last-Event-ID` replays missed ones."""
+    """Streams server-sent events.
+
+    `event: roll` has an entry; `Last-Event-ID` replays missed ones.
+    """
     member = seat(request)
     position = position_after(member, request.headers.get("Last-Event-ID", ""))
     if position is None:
@@ -99,7 +102,7 @@ def make_obstacle(
 
 @router.get(f"{CAMPAIGN}/requests", response={200: schemas.RequestList, **REFUSALS})
 def list_requests(request: HttpRequest, campaign_id: UUID) -> dict[str, Any]:
-    """What waits for the token's owner; for a GM, what waits for anyone."""
+    """Lists the rolls that wait for the token's owner or, for a GM, for anyone."""
     member = seat(request)
     state = state_of(member.campaign_id)
     items = [
@@ -113,7 +116,7 @@ def list_requests(request: HttpRequest, campaign_id: UUID) -> dict[str, Any]:
 
 @router.post(f"{CAMPAIGN}/requests", response={201: schemas.Made, **REFUSALS})
 def make_request(request: HttpRequest, campaign_id: UUID, body: schemas.RequestIn) -> HttpResponse:
-    """The id is null when no player has anything to roll, as in a secret test."""
+    """Asks for rolls. The id is null when no player has anything to roll, as in a secret test."""
     by = seat(request)
     asking = Asking(character_ids=body.characters, rounds=body.rounds, note=body.note)
 

@@ -1,4 +1,4 @@
-"""An attempt at an obstacle: one a round, and none past a lock."""
+"""Checks and records attempts at an obstacle: one a round, and none while it is locked."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -106,7 +106,7 @@ def require_open(campaign: Campaign, obstacle: Obstacle | ObstacleState) -> None
 
 
 def require_fits_its_place(campaign: Campaign, obstacle: ObstacleState, match: Matchup) -> None:
-    """Whoever rolls must be there, and a roll is no more secret than what it moves."""
+    """Refuses a roll by someone absent, or one more secret than the progress that it changes."""
     outer, own = current_place(), place_in(campaign.id, obstacle.scene_id)
     outer.narrowed(own).require_present(match.players)
     is_narrower = outer.audience is not None and (
@@ -188,7 +188,7 @@ def record(
 
 
 def _targets(campaign: Campaign, test: ObstacleState, attack: Attack) -> list[CharacterState]:
-    """Those whom a win at this test hits."""
+    """Returns the characters whom a win at this test hits."""
     everyone, roster = targets_of([attack.id]).get(attack.id, ()), roster_of(campaign.id)
     return [roster[who] for who in everyone if test.terms.reactor_id in (None, who)]
 
@@ -196,7 +196,7 @@ def _targets(campaign: Campaign, test: ObstacleState, attack: Attack) -> list[Ch
 def _attack_facts(
     attack: Attack, attacker: CharacterState, targets: list[CharacterState]
 ) -> dict[str, Any]:
-    """A hidden target is "Someone" if it is the only one, and is otherwise the GM's to know."""
+    """Describes an attack. A hidden target is "Someone" if alone, and otherwise only the GM's."""
     named = [each for each in targets if not each.hidden]
     named = named or ([] if attack.scenery else targets[:1])
     if_any = {
@@ -216,7 +216,7 @@ def _as_an_npcs_attack(
     attack: Attack,
     targets: list[CharacterState],
 ) -> log.NewEntry:
-    """It is in the round of its turn, which the table may have left. Its targets know of it."""
+    """Dates an NPC's attack to the round of its turn, and lets its targets know of it."""
     if attack.round and attack.round > clock.rounds_before_mission:
         draft = replace(draft, rounds_ahead=min(attack.round - clock.round, 0))
     if not test.terms.reactor_id:

@@ -30,7 +30,7 @@ from rolls.rules.progress import Progress
 
 
 class Row(NamedTuple):
-    """One character at one obstacle."""
+    """One character's progress at one obstacle."""
 
     character: Face
     progress: Progress
@@ -90,7 +90,7 @@ class Tie(NamedTuple):
 
 class Present(NamedTuple):
     squad: tuple[Face, ...]
-    absent: tuple[Face, ...]  # from the mission
+    absent: tuple[Face, ...]  # those who have not joined the mission
     npcs: tuple[Face, ...]
 
 
@@ -125,7 +125,7 @@ class Board:
         return is_own and (self.seat.is_gm or character.id not in self._out)
 
     def on_stage(self, stage_id: UUID | None) -> "Present":
-        """Whom a picker offers. The GM can also call in an NPC who is at the table."""
+        """Returns whom a picker offers on a stage. The GM can also call in an NPC at the table."""
         callable_from = (stage_id, None) if self.seat.is_gm else (stage_id,)
         return Present(
             squad=tuple(each for each in self.squad if each.apart_in == stage_id),
@@ -141,7 +141,7 @@ class Board:
 
     @cached_property
     def calls(self) -> tuple[CallCard, ...]:
-        """A GM gets everyone's. A player's wait out of sight while they could not answer."""
+        """The rolls that wait: everyone's for a GM, and for a player those they can make now."""
         return tuple(
             self._call_card(call, side, self._roster[who].face)
             for call in self._obstacles.calls
@@ -215,7 +215,7 @@ class Board:
         return tuple(each.id for each in sorted(known, key=lambda each: not each.revealed))
 
     def knows_of(self, obstacle: ObstacleState) -> bool:
-        """Tells of one obstacle in play what `attempts.known_to` asks the database."""
+        """Whether the seat knows of an obstacle in play. `attempts.known_to` is the same in SQL."""
         if self.seat.is_gm:
             return True
         scene = self._scenes.by_id.get(obstacle.scene_id)
@@ -244,7 +244,7 @@ class Board:
         )
 
     def _followed_at(self, obstacle: ObstacleState) -> Sequence[Face]:
-        """Those whose progress this seat may see."""
+        """Returns the characters whose progress at this obstacle the seat may see."""
         tried = self._obstacles.progress.get(obstacle.id, {})
         others = (self._roster[who] for who in tried if not self._roster[who].is_in_squad)
         everyone = [*self.squad, *(each.face for each in others if each.status == Status.APPROVED)]
@@ -274,7 +274,7 @@ class Board:
         return briefs.chances(match, self.name_of) if match else None
 
     def best_chance(self, card: ObstacleCard) -> Fraction | None:
-        """For a GM: the chance of the ablest among those who may still try."""
+        """Returns, for a GM, the chance of the ablest among those who may still try."""
         trying = [row.character for row in card.rows if row.progress.standing == Standing.TRYING]
         if not (trying and card.is_askable):
             return None
@@ -287,7 +287,7 @@ class Board:
         return footing.level + dict(footing.numbers).get("base", 0)
 
     def _open_matchup(self, obstacle_id: UUID, agent_id: UUID) -> Matchup | None:
-        """Returns None where odds would give a concealed level or difficulty away."""
+        """Returns a test's matchup, or None if its odds would give a concealed number away."""
         match = matchup(self._roster, self._obstacles.by_id[obstacle_id].terms, agent_id)
         is_hidden = not self.seat.is_gm and (
             match.concealed or match.visibility == Visibility.BLIND
@@ -296,7 +296,7 @@ class Board:
 
     @cached_property
     def ties(self) -> tuple[Tie, ...]:
-        """For a GM: the attempts that wait for a ruling."""
+        """The attempts that wait for a ruling. Only a GM gets any."""
         return tuple(
             Tie(
                 tie.id,

@@ -24,7 +24,7 @@ from rolls.obstacles.state import obstacles_slice
 def roll_or_challenge(
     *, by: Member, character_id: UUID | None, terms: Terms, note: str, dice: Entered | None
 ) -> list[Entry]:
-    """A roll that nobody asked for. It gives no entry while it waits for another player's dice."""
+    """Makes an unasked roll. It returns no entry while it waits for another player's dice."""
     if terms.reactor_id and not by.is_gm and _is_another_players(by, terms.reactor_id):
         challenge(by=by, character_id=character_id, terms=terms, note=note, dice=dice)
         return []
@@ -60,7 +60,7 @@ def challenge(
 
 
 def yet_to_react(member: Member, agent_id: UUID) -> set[UUID | None]:
-    """The characters whom this one has challenged, and who have not rolled."""
+    """Returns the characters whom this one has challenged, and who have not rolled."""
     waiting = slice_of(member.campaign_id, obstacles_slice)
     own = (call for call in waiting.calls if call.character_id == agent_id and call.is_a_challenge)
     return {waiting.by_id[call.obstacle_id].terms.reactor_id for call in own}

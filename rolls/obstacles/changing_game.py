@@ -27,7 +27,7 @@ _CHANGING = (
 
 @action
 def change_game(*, by: Member, ruleset: str = "", game_file: str = "") -> list[str]:
-    """To a shipped game, or to that of a file. Gives the names of the obstacles that it closed."""
+    """Changes to a shipped game or a file's, and returns the names of the obstacles it closed."""
     require_gm(by)
     campaign = by.campaign
     changed = under_another_game(campaign, ruleset, game_file)
@@ -60,7 +60,7 @@ def under_another_game(today: Campaign, ruleset: str = "", game_file: str = "") 
 def _skills_left_over(
     campaign: Campaign, skills: dict[str, Skill], rules: Rules
 ) -> tuple[list[dict[str, str]], list[dict[str, str]]]:
-    """Of those that the new game lacks: the ones that stay, as the campaign's own, and the rest."""
+    """Divides the skills that the new game lacks into those kept as the campaign's and the rest."""
     held = CharacterSkill.objects.filter(character__campaign=campaign)
     bought = Purchase.objects.filter(character__campaign=campaign)
     in_use = {*held.values_list("key", flat=True), *bought.values_list("skill", flat=True)}

@@ -17,7 +17,7 @@ _ANY_ROLL = {"character", "note", "dice", "scene"}
 
 
 def roll_from(by: Member, body: schemas.RollIn) -> list[Entry]:
-    """Gives no entry while a contest waits for the other player's dice."""
+    """Makes the roll. It returns no entry while a contest waits for the other player's dice."""
     with in_scene(by, body.scene):
         return _rolled(by, body)
 

@@ -1,4 +1,4 @@
-"""These only read types. The actions check the values, so the API says the same."""
+"""The forms of tests. They only read types: the actions check values, as for the API."""
 
 from typing import Any
 from uuid import UUID
@@ -54,7 +54,7 @@ def difficulty_in(data: Data) -> int | None:
 
 
 def terms_in(data: Data, campaign: Campaign | None = None) -> Terms:
-    """The dialog holds both kinds of test, and only the chosen one counts."""
+    """Reads a test's terms. The dialog holds both kinds of test, and only the chosen one counts."""
     shared = ("test", "skill", "visibility", "concealed", "specialty", "needs_specialty")
     terms = {name: data[name] for name in shared}
     terms |= {"option": data["option"], "modifier": data["modifier"] or 0}

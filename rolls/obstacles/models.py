@@ -29,7 +29,7 @@ class Attack(Record):
     round = models.PositiveIntegerField(null=True, help_text="Of the turn that it was made on.")
     needs_sight = models.BooleanField(default=False, help_text="Darkness would call it off.")
     distance = models.PositiveSmallIntegerField(null=True)
-    # As it was declared. These are empty where the GM set the test's terms by hand.
+    # These record the attack as declared. They are empty where the GM set the terms by hand.
     item = models.ForeignKey(Item, models.SET_NULL, null=True, related_name="+")
     weapon = models.CharField(max_length=NAME_LIMIT, blank=True, default="")
     skill = models.CharField(max_length=40, blank=True, default="")
@@ -67,7 +67,7 @@ class AttackTarget(Record):
 
 
 class Obstacle(Record):
-    """Terms that the GM set. One without a name serves a single request, and is never listed."""
+    """A test that the GM set. One without a name serves a single request, and is never listed."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="obstacles")
     name = models.CharField(max_length=NAME_LIMIT, blank=True)
@@ -118,19 +118,19 @@ class Obstacle(Record):
 
     @property
     def targets(self) -> list[AttackTarget]:
-        """Those whom a win at this test hits. Prefetch `attack__targets__character` for many."""
+        """The targets that a win here hits. Prefetch `attack__targets__character` for many."""
         everyone = self.attack.targets.all() if self.attack else ()
         aimed = (each for each in everyone if self.reactor_id in (None, each.character_id))
         return sorted(aimed, key=lambda each: (each.character.hidden, each.character.name))
 
     @property
     def rule(self) -> Rule | None:
-        """None once the game has lost its test."""
+        """The rule of its test, or None if the game no longer has that test."""
         return self.campaign.rules.tests.get(self.test)
 
     @property
     def state(self) -> ObstacleState:
-        """Select its `reactor` and its `scene` with it, or each costs a query."""
+        """The obstacle as a value. Select its `reactor` and `scene`, or each costs a query."""
         return ObstacleState(
             self.id,
             self.name,
@@ -148,7 +148,7 @@ class Obstacle(Record):
 
 
 class Attempt(Record):
-    """Where one roll left one character. Rulings move it; the entry stays as it fell."""
+    """A character's standing at an obstacle after one roll. Rulings change it, never the entry."""
 
     obstacle = models.ForeignKey(Obstacle, models.CASCADE, related_name="attempts")
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")

@@ -30,7 +30,7 @@ MAX_IN_PLAY = 100
 
 
 def gms_obstacle(by: Member, obstacle_id: UUID) -> Obstacle:
-    """A player learns that it is not theirs to change only if they know of it."""
+    """Finds an obstacle for a GM. A player gets a 403 if they know of it, and otherwise a 404."""
     if not (found := _known(by, obstacle_id)):
         raise Http404
     require_gm(by)
@@ -73,7 +73,7 @@ def put_on_the_table(by: Member, obstacle: Obstacle) -> None:
 
 @action
 def move_to_scene(*, by: Member, obstacle_id: UUID, scene: Scene | None) -> Obstacle:
-    """Before it is revealed: from then on it stays with those who know of it."""
+    """Moves an obstacle to another scene, which is refused once it has been revealed."""
     obstacle = gms_obstacle(by, obstacle_id)
     if obstacle.scene != scene:
         if obstacle.revealed:
@@ -105,7 +105,7 @@ def edit(
     marginal: bool | None,
     passive: bool | None = None,
 ) -> None:
-    """Locks and attempts stay: a new name does not make new circumstances."""
+    """Changes an obstacle's name, notes and terms. Its locks and attempts stay."""
     obstacle = gms_obstacle(by, obstacle_id)
     if not rule_in(by.campaign, obstacle.test).is_opposed:
         terms = checked(by, replace(obstacle.terms, difficulty=difficulty, marginal=marginal))
@@ -144,7 +144,7 @@ def extend_lock(*, by: Member, obstacle_id: UUID, note: str = "") -> None:
 def lift_lock(
     *, by: Member, obstacle_id: UUID, character_id: UUID | None = None, note: str = ""
 ) -> None:
-    """Frees one character or, with none named, everyone."""
+    """Lifts the lock for one character or, with none named, for everyone."""
     obstacle = gms_obstacle(by, obstacle_id)
     character = _character(by, character_id)
     if obstacle.locked_for_all and character:
@@ -169,7 +169,7 @@ def reopen(*, by: Member, obstacle_id: UUID, character_id: UUID | None, note: st
 
 @action
 def advance_round(*, by: Member, seen_round: int | None = None) -> int:
-    """In the current place. `seen_round` is what the GM's screen had: two GMs advance it once."""
+    """Begins the next round, unless the screen's `seen_round` shows that another GM just did."""
     require_gm(by)
     stage_id = current_stage(by.campaign_id)
     clock = clock_at(by.campaign_id, stage_id)
@@ -179,14 +179,14 @@ def advance_round(*, by: Member, seen_round: int | None = None) -> int:
 
 
 def begin_next_round(by: Member, stage_id: UUID | None) -> int:
-    """The caller checks who may: a player does it by ending the last turn of a round."""
+    """Advances a stage's round. The caller checks who may, as a player's last turn does it too."""
     clock = set_round(by.campaign_id, stage_id, clock_at(by.campaign_id, stage_id).round + 1)
     signals.round_began.send(None, by=by, stage_id=stage_id)
     return clock.mission_round
 
 
 def withdraw_barred_calls(obstacle: Obstacle) -> None:
-    """A request that can no longer be answered must not wait on a player's screen."""
+    """Withdraws the calls that can no longer be answered, so that none waits on a screen."""
     for call in Call.objects.filter(request__obstacle=obstacle, waiting=True):
         standing = attempts.progress_at(obstacle.id, call.character_id).standing
         if obstacle.locked_for_all or standing != Standing.TRYING:
@@ -204,7 +204,7 @@ def _let_try_again(obstacle: Obstacle, character: Character | None, standing: St
 def _log(
     by: Member, obstacle: Obstacle, event: LockEvent, note: str, character: Character | None = None
 ) -> None:
-    """At a blind obstacle a lock would tell the outcome, so only the GM hears of it."""
+    """Logs a change of lock. At a blind obstacle it would tell the outcome, so it is the GM's."""
     attempts.require_open(by.campaign, obstacle)
     name = character.name if character else ""
     change = LockChange(event=event, obstacle=obstacle.name, name=name, note=log.clean_note(note))

@@ -47,7 +47,7 @@ class Asking:
 class Asked:
     request: Request | None  # None when no player has anything to roll
     entries: list[Entry]
-    skipped: list[str]  # why, for each character who cannot try
+    skipped: list[str]  # a reason for each character who cannot try
 
 
 def _concerns(member: Member, roster: Roster, obstacle: ObstacleState, agent_id: UUID) -> bool:
@@ -73,7 +73,7 @@ def _calls_concerning(member: Member, request: Request) -> list[Call]:
 
 @action
 def ask_anew(*, by: Member, terms: Terms, asking: Asking, name: str = "") -> Asked:
-    """With a name it becomes an obstacle, which keeps attempts and lets players retry."""
+    """Asks for a new test. With a `name` it becomes an obstacle, at which players may retry."""
     with beside(by, [*asking.character_ids, terms.reactor_id]):
         obstacle = obstacles.prepare(by=by, name=name, terms=terms)
         return ask(by=by, obstacle_id=obstacle.id, asking=asking)
@@ -159,7 +159,7 @@ def _who_can_try(
 
 @dataclass(frozen=True)
 class _Choice:
-    """What an answer says of which call it is for."""
+    """The ids by which an answer picks one of several waiting calls."""
 
     character_id: UUID | None
     agent_id: UUID | None
@@ -192,7 +192,7 @@ def answer(
     dice: Entered | None = None,
     call_id: UUID | None = None,
 ) -> list[Entry]:
-    """Gives an entry for each round rolled, or none while the other player has yet to roll.
+    """Answers a request, with an entry for each round, or none until the other player rolls.
 
     `character_id` is who rolls, for someone who could answer for several. `agent_id` tells which
     contest is meant, when several characters act against that one. So does `call_id`, which does
@@ -333,7 +333,7 @@ def withdraw(*, by: Member, request_id: UUID, character_id: UUID | None = None) 
 
 
 def ask_again(voided: Attempt) -> None:
-    """The call that a voided roll answered waits again, if it could now be answered."""
+    """Makes the call that a voided roll answered wait again, if it could now be answered."""
     if not (call := voided.call):
         return
     others = Call.objects.filter(request__obstacle=voided.obstacle, character=voided.character)

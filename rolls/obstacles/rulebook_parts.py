@@ -14,7 +14,7 @@ from characters.sheets.vitality import formula_in_words
 
 
 def listed_parts(campaign: Campaign) -> list[tuple[str, list[Described]]]:
-    """Each list that is not empty, with its heading."""
+    """Returns each list that is not empty, with its heading."""
     game = campaign.game
     lists = [
         *((name_of(c), [_option(campaign, each) for each in c.options]) for c in game.choices),

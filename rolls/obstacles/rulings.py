@@ -48,7 +48,7 @@ def _take_back_aftermath(by: Member, entry: Entry) -> None:
 
 
 def apply(*, by: Member, entry_id: UUID, ruling: str, outcome: str = "", note: str = "") -> Entry:
-    """The ruling that a form or the API names."""
+    """Makes the ruling that a form or the API names."""
     if ruling == "overrule":
         return overrule(by=by, entry_id=entry_id, outcome=outcome, note=note)
     if ruling in ("grant_marginal", "refuse_marginal"):
@@ -88,7 +88,7 @@ def decide_marginal(*, by: Member, entry_id: UUID, granted: bool, note: str = ""
 
 @action
 def void(*, by: Member, entry_id: UUID, note: str = "", alone: bool = False) -> Entry:
-    """A voided attempt never happened: its round is free again, and its lock is gone.
+    """Voids an entry. A voided attempt frees its round again, and its lock is gone.
 
     The rest of a power's deed goes with the entry, unless it is voided `alone`.
     """
@@ -113,7 +113,7 @@ def reveal(*, by: Member, entry_id: UUID, note: str = "") -> Entry:
 
 
 def once_revealed(by: Member, entry_id: UUID) -> Seen:
-    """The roll as the table would see it after a reveal. It stores nothing."""
+    """Returns the roll as the table would see it after a reveal. It stores nothing."""
     entry, draft = _reveal(by, entry_id, "")
     unsaved = Entry(kind=draft.kind, facts=draft.facts, known=True, link=0, digest="")
     seen = gate.seen_by(Viewer(), entry, [unsaved])

@@ -13,7 +13,7 @@ Kept = Mapping[str, Any]  # as in `Call.hands`
 
 
 def to_keep(hands: Sequence[Hand | None], note: str) -> dict[str, Any]:
-    """The note goes with the first side that was thrown."""
+    """Returns thrown hands as they are stored. The note goes with the first of them."""
     kept = {}
     for side, hand in zip(SIDES, hands, strict=True):
         if hand:
@@ -22,7 +22,7 @@ def to_keep(hands: Sequence[Hand | None], note: str) -> dict[str, Any]:
 
 
 def kept_hands(kept: Kept, match: Matchup) -> list[Hand]:
-    """The server throws for a side that no player rolls."""
+    """Returns the stored hands, and throws for any side that no player rolls."""
     return [
         Hand(tuple(hand["faces"]), hand["physical"], hand["by_gm"])
         if (hand := kept.get(side))

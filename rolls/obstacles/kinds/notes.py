@@ -14,7 +14,7 @@ LockEvent = Literal["lock_extended", "lock_lifted", "reopened"]
 
 
 class ChainedPost(ShownAsPost):
-    """Its text is in the chain, so it can be neither edited nor withdrawn."""
+    """A post whose text is in the chain, so that it can be neither edited nor withdrawn."""
 
     note: Annotated[str, PUBLIC, SEARCHED]
 

@@ -16,19 +16,19 @@ class ShownAsPost(Kind):
         return "narration"
 
     def addressees(self) -> list[str] | None:
-        """The names that a whisper goes to, beside the GMs. None if it is no whisper."""
+        """Returns the names that a whisper goes to, beside the GMs, or None if it is no whisper."""
         return None
 
     def due_at(self) -> datetime | None:
-        """When the answers to its calls are due."""
+        """Returns when the answers to the post's calls are due."""
         return None
 
     def called(self) -> list[str]:
-        """The names of those whose answer the GM awaits."""
+        """Returns the names of those whose answer the GM awaits."""
         return []
 
     def versions(self, seen: Seen) -> tuple[Version, ...]:
-        """Oldest first. A withdrawn post has none."""
+        """Returns the versions of the text, oldest first. A withdrawn post has none."""
         raise NotImplementedError
 
     def text(self, seen: Seen) -> str:

@@ -19,7 +19,7 @@ from rolls.models import Entry
 
 
 class AboutAnother(Kind):
-    """It quotes its subject part by part: what was the GM's there stays the GM's here."""
+    """An entry about another. What it quotes from the GM's part of that one stays the GM's."""
 
     note: Annotated[str, PUBLIC, SEARCHED]
     quoted_for_gm: Part = Field(default={}, exclude=True)
@@ -41,7 +41,7 @@ class Judgement(AboutAnother):
 
     @classmethod
     def on(cls, entry: Entry, seen: Seen, for_gm: Part | None = None, **facts: Any) -> Self:
-        """`seen` is the entry as the GM sees it."""
+        """Builds an entry about `entry`. `seen` is that entry as the GM sees it."""
         known_as = kind_of(entry.kind).model_validate(entry.facts).who
         quoted = {"about": {"name": seen.content.who}} | (for_gm or {})
         about = Reference(number=seen.number, name=known_as)
@@ -94,7 +94,7 @@ class Ruling(Judgement):
 
 
 class Reveal(AboutAnother):
-    """It makes its subject known to all, and its readers are shown that roll itself.
+    """An entry that makes a roll known to all. Its readers are shown that roll itself.
 
     The copy that it holds says what was published. It is also all that a player's export has of a
     secret roll, whose own entry is in the GM's chain.
@@ -109,7 +109,7 @@ class Reveal(AboutAnother):
 
     @classmethod
     def of(cls, entry: Entry, seen: Seen, unhidden: Collection[str], note: str) -> Self:
-        """A character whose id is not among the `unhidden` stays nameless."""
+        """Builds a roll's reveal. A character who is not among the `unhidden` stays nameless."""
         names = entry.gm_only.get("sides", [])
         told = {"sides": [name if name.get("character") in unhidden else {} for name in names]}
         return cls(
@@ -122,7 +122,7 @@ class Reveal(AboutAnother):
         )
 
     def amend(self, subject: Seen, entry: Entry) -> Seen:
-        """Rulings made in secret count from now on, though their own entries stay unknown."""
+        """Applies the reveal. Secret rulings now count, though their own entries stay unknown."""
         number = entry.link if entry.known else None
         fingerprint = chain.fingerprint(entry.digest) if entry.known else None
         return replace(

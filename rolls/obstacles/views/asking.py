@@ -38,13 +38,13 @@ from rolls.obstacles.views.landing import lands_in_scene, scene_apart, where_the
 
 
 def visibilities(member: Member) -> list[tuple[str, Any]]:
-    """Public is sent as nothing, so that a hidden NPC's roll stays secret by default."""
+    """Lists the choices of visibility. Public is "", so a hidden NPC's roll defaults to secret."""
     allowed = [each for each in Visibility if member.is_gm or each != Visibility.SECRET]
     return [("" if each == Visibility.PUBLIC else each.value, each.label) for each in allowed]
 
 
 def options_of(tests: Collection[Rule]) -> dict[str, Any]:
-    """The options and the range of modifiers that a dialog offers for these tests."""
+    """Returns the options and the range of modifiers that a dialog offers for these tests."""
     options = {key: each.name for rule in tests for key, each in rule.test.options.items()}
     limits = [limit for rule in tests for limit in rule.test.modifiers or ()]
     return {
@@ -135,7 +135,7 @@ def _terms_dialog(
 
 @campaign_page
 def preview(request: HttpRequest, member: Member) -> HttpResponse:
-    """The odds of the dialog's test as it stands."""
+    """Shows the odds of the test that the dialog holds now."""
     require_gm(member)
     board = board_of(member)
     try:
@@ -202,7 +202,7 @@ def _wanted(board: Board, chosen: UUID | None, scene: Scene | None) -> list[Face
 
 
 def _offered(board: Board, wanted: list[Face], scene: Scene | None) -> Present:
-    """Those who are with the characters that the dialog opens with."""
+    """Returns whom the dialog offers: those on the same stage as the `wanted` characters."""
     stages = stages_of(wanted)
     present = board.on_stage(stages.pop() if len(stages) == 1 else scene.id if scene else None)
     if not (present.squad or scene):  # Everyone is apart, and a request follows them there.
@@ -222,7 +222,7 @@ def _why_not_asked(character: Face) -> str:
 
 
 def _who_rolls(reasons: dict[Face, str]) -> dict[str, Any]:
-    """Whoever has a reason not to roll starts unticked, and the dialog gives the reason."""
+    """Ticks who rolls. Whoever has a reason not to starts unticked, with the reason shown."""
     return {
         "wanted": list(reasons),
         "chosen": [who.id for who, reason in reasons.items() if not reason],

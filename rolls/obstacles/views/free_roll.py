@@ -50,7 +50,7 @@ def roll_free(request: HttpRequest, member: Member) -> HttpResponse:
 
 @campaign_page
 def preview(request: HttpRequest, member: Member) -> HttpResponse:
-    """Half-typed dice are no error, so a refusal is the answer's text."""
+    """Describes the typed dice. Half-typed dice are no error, so a refusal is shown as text."""
     require_player(member)
     context: dict[str, Any] = {}
     if expression := request.GET.get("expression", "").strip():
@@ -85,7 +85,7 @@ def keep(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 def _rollers(member: Member) -> list[Character]:
-    """A player's own characters. For a GM, the NPCs and then everyone else."""
+    """Returns whom a seat rolls for: a player's own characters, or all, NPCs first, for a GM."""
     in_play = member.campaign.characters.filter(status=Status.APPROVED).defer("backstory")
     mine = in_play if member.is_gm else in_play.filter(player=member)
     return sorted(mine, key=lambda character: not character.is_npc)

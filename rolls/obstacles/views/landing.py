@@ -16,7 +16,7 @@ from rolls.models import Scene
 
 
 def lands_in_scene(view: View) -> View:
-    """Goes under `@campaign_form`. static/rolls/frame.js adds `scene` to each of its requests."""
+    """Runs a view in the POST's `scene`, which frame.js adds. Put it under `@campaign_form`."""
 
     @wraps(view)
     def placed(request: HttpRequest, member: Member, **ids: Any) -> HttpResponse:
@@ -28,7 +28,7 @@ def lands_in_scene(view: View) -> View:
 
 
 def scene_apart(request: HttpRequest, member: Member, about: UUID | None = None) -> Scene | None:
-    """The scene with a cast that a dialog's form will land in, if any.
+    """Returns the scene with a cast that a dialog's form will land in, if any.
 
     That is where the character that it is `about` is, or else the scene that it was opened from.
     """

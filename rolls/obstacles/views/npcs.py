@@ -45,7 +45,7 @@ def creation_dialog(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 def typed_in(request: HttpRequest) -> dict[str, Any]:
-    """The dialog's fields, as the arguments of `create_npcs`."""
+    """Reads the dialog's fields as the arguments of `create_npcs`."""
     numbers = _numbers(request, {"level": _("Level"), "count": _("How many")})
     return {
         "name": request.POST.get("name", ""),
@@ -107,7 +107,7 @@ def retire(request: HttpRequest, member: Member, npc_id: UUID) -> HttpResponse:
 
 
 def _numbers(request: HttpRequest, labels: dict[str, str]) -> dict[str, int]:
-    """Those that were filled in."""
+    """Reads the number fields that were filled in."""
     form = forms.Form(request.POST)
     form.fields = {name: number(label) for name, label in labels.items()}
     return {name: value for name, value in cleaned(form).items() if value is not None}

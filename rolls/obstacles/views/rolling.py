@@ -100,7 +100,7 @@ def _throw(request: HttpRequest, member: Member) -> dict[str, Any]:
 
 
 def show_result(request: HttpRequest, member: Member, entry: Entry) -> HttpResponse:
-    """On the table the stream shows the result. Elsewhere the dialog does."""
+    """Shows a result in the dialog, except on the table, where the stream shows it."""
     if not is_htmx(request):
         return done(request, to=link("table:table", member))
     if "away" not in request.POST:
