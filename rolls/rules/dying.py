@@ -22,7 +22,7 @@ class Fate(StrEnum):
 
 
 def fate_of(throw: Throw) -> Fate:
-    """The throw's modifier is the current hit points."""
+    """Returns the result of a dying roll, whose modifier is the current hit points."""
     if throw.total < 0:
         return Fate.DEAD
     if throw.total <= 5:
@@ -38,7 +38,7 @@ def dying_odds(hit_points: int) -> Mapping[Fate, Fraction]:
 
 
 def countdown(fate: Fate, duration: int) -> int:
-    """Turns are counted down in rounds, and both hours and days in hours."""
+    """Returns how long someone is out: in rounds for turns, and in hours for hours and days."""
     return duration * HOURS_A_DAY if fate == Fate.DAYS else duration
 
 
@@ -46,12 +46,12 @@ class Change(StrEnum):
     DAMAGE = "damage"
     HEALING = "healing"
     WAKING = "waking"
-    REFILL = "refill"  # of another pool than hit points, which goes back to how it started
+    REFILL = "refill"  # returns a pool other than hit points to its start
     CONDITION = "condition"
 
 
 def lost_after(lost: int, change: Change, amount: int, maximum: int) -> int:
-    """How far below the maximum a change leaves someone. Only healing has a bound."""
+    """Returns the hit points lost after a change. Healing stops at the maximum."""
     if change == Change.WAKING:
         return min(lost, maximum - HIT_POINTS_ON_WAKING)
     return lost + amount if change == Change.DAMAGE else max(lost - amount, 0)

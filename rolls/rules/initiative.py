@@ -12,12 +12,12 @@ class Initiative:
     hidden: bool = False
 
     def beats(self, other: "Initiative") -> bool:
-        """A tie goes to the higher bonus, and then to the GM's side."""
+        """Whether this one goes first. A tie goes to the higher bonus, then to the GM's side."""
         return (self.total, self.bonus, self.is_npc) > (other.total, other.bonus, other.is_npc)
 
 
 def place_of(newcomer: Initiative, order: Sequence[Initiative]) -> int:
-    """Where a newcomer goes in an order that the GM may have rearranged."""
+    """Returns a newcomer's index in an order that the GM may have rearranged."""
     beaten = (n for n, other in enumerate(order) if not other.hidden and newcomer.beats(other))
     place = next(beaten, len(order))
     while place and order[place - 1].hidden and newcomer.beats(order[place - 1]):

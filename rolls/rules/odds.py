@@ -12,11 +12,11 @@ from campaigns.games.dice import Standing, Verdict
 from campaigns.games.faults import GameError
 from campaigns.games.formulas.odds import Budget
 
-TABLE_WORK = 1_000_000  # steps, for all the cells of one table of chances
+TABLE_WORK = 1_000_000  # the most steps for all the cells of one table of chances
 
 
 class Test(Protocol):
-    """What odds need of a `Rule`."""
+    """The part of a `Rule` that working out odds needs."""
 
     @property
     def outcomes(self) -> Sequence[str]: ...
@@ -33,7 +33,7 @@ class Test(Protocol):
 
 @lru_cache(maxsize=256)
 def sums(dice: int, sides: int = 6) -> dict[int, Fraction]:
-    """The chance of each sum of that many dice."""
+    """Returns the chance of each sum of that many dice."""
     ways = Counter({0: 1})
     for _die in range(dice):
         before, ways = ways, Counter()
@@ -44,7 +44,7 @@ def sums(dice: int, sides: int = 6) -> dict[int, Fraction]:
 
 @lru_cache(maxsize=4096)
 def _verdicts(test: Test, own: int, other: int, passive: bool) -> Mapping[Verdict, Fraction]:
-    """Empty where a game's odds take too much work at these levels, or its test cannot end."""
+    """Returns each verdict's chance, or nothing if that is too much work or the test cannot end."""
     try:
         return test.chances(own, other, passive)
     except GameError:
@@ -52,7 +52,7 @@ def _verdicts(test: Test, own: int, other: int, passive: bool) -> Mapping[Verdic
 
 
 def has_odds(test: Test, own: int, other: int) -> bool:
-    """If not, the functions below give only zeros, which must not be shown."""
+    """Whether odds can be worked out. If not, the functions below give zeros: do not show them."""
     return bool(_verdicts(test, own, other, False))
 
 
@@ -84,7 +84,7 @@ def _wins(verdicts: Mapping[Verdict, Fraction], passes: str | None = None) -> Fr
 
 @lru_cache(maxsize=4096)
 def odds(test: Test, own: int, other: int) -> Mapping[str, Fraction]:
-    """`own` and `other` are what each side adds: level plus bonus, or the difficulty."""
+    """Returns each outcome's chance. `own` and `other` are what each side adds to its dice."""
     chances = dict.fromkeys(test.outcomes, Fraction())
     for verdict, chance in _verdicts(test, own, other, False).items():
         chances[verdict.outcome] = chances.get(verdict.outcome, Fraction()) + chance
@@ -99,7 +99,7 @@ def chance_to_win(test: Test, own: int, other: int, *, marginal: bool = False) -
 
 @dataclass(frozen=True)
 class Forecast:
-    """Of trying once a round until an outcome allows no retry."""
+    """What to expect from trying once a round until an outcome allows no retry."""
 
     rounds: Fraction | None  # expected; None when no outcome can end it
     catastrophe_first: Fraction

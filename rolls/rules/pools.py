@@ -12,7 +12,7 @@ Conditions = Mapping[str, int | None]
 
 
 def moved(figure: Figure, pool: str, changes: Iterable[tuple[Change, int]], so_far: int = 0) -> int:
-    """How far from its start these changes leave a pool, which stays from 0 to its maximum."""
+    """Returns how far from its start these changes leave a pool, within 0 and its maximum."""
     start, maximum = figure.in_play({**figure.changes, pool: 0}).pool(pool)
     now = min(max(start + so_far, 0), maximum)
     for change, amount in changes:
@@ -28,6 +28,6 @@ def lasting(conditions: Conditions) -> dict[str, int | None]:
 
 
 def after_rounds(conditions: Conditions, rounds: int) -> dict[str, int | None]:
-    """`rounds` is negative for those that are taken back."""
+    """Counts conditions down by `rounds`, which is negative when rounds are taken back."""
     counted = {key: left if left is None else left - rounds for key, left in conditions.items()}
     return {key: left for key, left in counted.items() if left is None or left > -STEPS_KEPT}

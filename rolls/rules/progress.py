@@ -40,7 +40,7 @@ class Progress:
 
 
 def progress(attempts: Iterable[tuple[int, Standing]]) -> Progress:
-    """From the round and standing of each attempt that counts. The first that ends it holds."""
+    """Sums up the attempts that count, each a round and a standing. The first ending holds."""
     made = sorted(attempts)
     if not made:
         return Progress()

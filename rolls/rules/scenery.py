@@ -17,7 +17,7 @@ class Build:
 
 
 def as_made(dno: int, ip: int, maker: int) -> Build:
-    """However bad its maker, an object starts whole, and its IP never adds to a hit."""
+    """Applies a maker's modifier to an object. Its DNO is at least 1, and its IP at least 0."""
     return Build(max(dno + maker, 1), max(ip + maker, 0))
 
 

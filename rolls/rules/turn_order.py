@@ -44,7 +44,7 @@ class Step:
 class Order:
     round: int
     places: tuple[Place, ...] = ()
-    turn: str | None = None  # the table's, which stays put until it ends
+    turn: str | None = None  # the turn that players see, which stays put until it ends
     steps: tuple[Step, ...] = ()
     by_sides: bool = False
 
@@ -53,7 +53,7 @@ class Order:
 
     @property
     def in_the_open(self) -> Self:
-        """All that a player knows."""
+        """The order as a player knows it, with no hidden combatants."""
         return replace(self, places=tuple(p for p in self.places if not p.hidden), steps=())
 
     @property
@@ -112,13 +112,13 @@ class Order:
         return ended._remembering(self._step(actors))._handed_on()
 
     def next_round(self) -> Self:
-        """Whoever has not acted loses the turn."""
+        """Begins the next round. Whoever has not acted loses the turn."""
         places = tuple(replace(each, owed=1, missed=False) for each in self.places)
         begun = replace(self, round=self.round + 1, places=places, turn=None)
         return begun._remembering(self._step(())).settled()
 
     def back(self) -> Self:
-        """As before the last turn ended. Whoever joined since is owed a turn in that round."""
+        """Undoes the end of the last turn. Whoever joined since is owed a turn in that round."""
         step, earlier = self.steps[-1], replace(self, steps=self.steps[:-1])
         if step.hidden:
             owing = earlier._changing(step.actors, lambda each: replace(each, owed=each.owed + 1))
@@ -158,7 +158,7 @@ class Order:
         return left._handed_on() if self.turn == who else left
 
     def moved(self, who: str, *, up: bool) -> Self:
-        """With their group, past the next group. One in the open passes the hidden on the way."""
+        """Moves a combatant's group past the next one. A visible group skips hidden ones too."""
         mover, places = self.place(who), list(self.places if up else reversed(self.places))
         group = [each for each in places if each.goes_with(mover)]
         rest = [each for each in places if not each.goes_with(mover)]
@@ -168,7 +168,7 @@ class Order:
         return replace(self, places=tuple(rest if up else reversed(rest)))
 
     def given_back(self, who: str) -> Self:
-        """Their fall is undone, so they take at once the turn that passed them by."""
+        """Undoes a combatant's fall, and gives them at once the turn that passed them by."""
         round_is_new = all(each.owed for each in self.in_the_open.places)
 
         def restored(place: Place) -> Place:
@@ -178,11 +178,11 @@ class Order:
         return self._changing([who], restored)._claimed_by(who)
 
     def revealed(self, who: str) -> Self:
-        """A turn that they are owed is now taken in the open."""
+        """Shows a hidden combatant, who then takes any turn they are owed in the open."""
         return self._changing([who], lambda each: replace(each, hidden=False))._claimed_by(who)
 
     def concealed(self, who: str) -> Self:
-        """Hidden on their own turn, they keep it, and the table moves on."""
+        """Hides a combatant. If it is their turn, they keep it, and the table moves on."""
         hiding = self._changing([who], lambda each: replace(each, hidden=True))
         return hiding._handed_on() if self.turn == who else hiding
 

@@ -26,7 +26,7 @@ class Hindrance(StrEnum):
 
 
 def sight(condition: Condition, movement: int, *, blind: bool) -> int | None:
-    """None is the whole area."""
+    """Returns how many metres a character can see, or None if nothing limits it."""
     if blind or condition == Condition.DARKNESS:
         return 0
     return None if condition == Condition.NORMAL else movement
