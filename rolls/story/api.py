@@ -26,7 +26,7 @@ Json = dict[str, Any]
 
 @router.get(f"{CAMPAIGN}/calls", response={200: schemas.CallList, **REFUSALS})
 def list_calls(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
-    """The posts that wait for your answer; for a GM, for anyone's."""
+    """Lists the posts that wait for your answer or, for a GM, for anyone's."""
     member = seat(request)
     state = state_of(member.campaign_id)
     items: list[Json] = [
@@ -162,7 +162,7 @@ def set_cast(
 def add_piece(
     request: HttpRequest, campaign_id: UUID, scene_id: UUID, body: schemas.PieceIn
 ) -> HttpResponse:
-    """An NPC or an obstacle, which the scene brings in and clears away."""
+    """Adds an NPC or an obstacle, which the scene brings in and clears away."""
 
     def add() -> Json:
         piece = pieces.add_piece(

@@ -47,7 +47,7 @@ def pass_call(*, by: Member, character_id: UUID, seen_post_id: UUID | None = Non
 
 @action
 def stop_waiting(*, by: Member, post_id: UUID, character_id: UUID | None = None) -> None:
-    """For one character of that post or, with none named, for all."""
+    """Cancels a post's call on one character or, with none named, on all."""
     post = get_object_or_404(posts_known_to(by), id=post_id)
     require_gm(by)
     calls = PostCall.objects.filter(post=post, answer=None, aside=None)
@@ -68,7 +68,7 @@ def callable_by(by: Member, character_ids: Sequence[UUID], place: Place) -> list
 
 
 def everyone_in(by: Member, place: Place) -> list[UUID]:
-    """The squad's characters who are there, but for the GM's own."""
+    """Returns the ids of the squad's characters in this place, except those that `by` plays."""
     others = (each for each in roster_of(by.campaign_id).squad if each.player_id != by.id)
     return [each.id for each in others if place.includes([each.player_id])]
 
@@ -87,7 +87,7 @@ def make(post: Entry, characters: Sequence[Character], due_at: datetime | None) 
 
 
 def settle_with(post: Entry, speaker: Face | None) -> None:
-    """A post in character answers every call on that character, whoever wrote it."""
+    """Marks every call on the speaker as answered by this post, whoever wrote it."""
     if not speaker or speaker.is_npc:
         return
     query = "SELECT id FROM story_postcall WHERE character_id = %(who)s AND answer_id IS NULL"
@@ -105,7 +105,7 @@ def _answer(call: PostCall, post: Entry) -> None:
 
 
 def forget(withdrawn: Entry) -> None:
-    """It calls on nobody. What it answered waits again, unless another post answers it."""
+    """Drops a withdrawn post's calls, and reopens those it answered unless a later post does."""
     PostCall.objects.filter(post=withdrawn).delete()
     standing = Entry.objects.filter(
         Exists(EntryText.objects.filter(post=OuterRef("pk"))),

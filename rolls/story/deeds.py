@@ -31,7 +31,7 @@ class Deed(NamedTuple):
 
 
 def _last(condition: str, kinds: tuple[str, ...] = POST_KINDS) -> str:
-    """The position of the last such post that was not withdrawn.
+    """Returns SQL for the position of the last matching post that was not withdrawn.
 
     The kinds are written out, since SQLite uses a partial index only for its very condition.
     """
@@ -45,7 +45,7 @@ def _last(condition: str, kinds: tuple[str, ...] = POST_KINDS) -> str:
 
 
 def _posts_in(places: str, same_scene: str, voice: str) -> str:
-    """Of each of the `places`: the GM's last post, and the last of each sort that followed it."""
+    """Returns SQL for the GM's last post in each place, and the last of each sort after it."""
     later = f"post.scene_id {same_scene} AND post.position > place.told"
     acted = f"{later} AND post.kind = 'post' AND {voice} = 'character'"
     unasked = "NOT EXISTS (SELECT 1 FROM story_postcall WHERE answer_id = post.id)"
@@ -73,7 +73,7 @@ def _posts_in(places: str, same_scene: str, voice: str) -> str:
 
 @cache
 def _posts_query(vendor: str) -> str:
-    """What is done outside scenes is replied to by any post that the whole table reads."""
+    """Returns SQL for the last posts. Any public post answers what was done outside scenes."""
     is_sqlite = vendor == "sqlite"
     voice = "json_extract(post.facts, '$.voice')" if is_sqlite else "(post.facts ->> 'voice')"
     told = f"post.kind = 'post' AND {voice} IN ('narration', 'npc')"
@@ -98,7 +98,7 @@ def _posts_query(vendor: str) -> str:
     " campaigns.Campaign"
 )
 def last_posts_slice(campaign_id: UUID) -> tuple[Deed, ...]:
-    """What was posted outside scenes is forgotten when a mission starts or ends."""
+    """Reads the last posts. Those outside scenes are forgotten when a mission starts or ends."""
     return sql.select(Deed, _posts_query(connection.vendor), campaign=campaign_id)
 
 
@@ -106,7 +106,7 @@ def last_posts_slice(campaign_id: UUID) -> tuple[Deed, ...]:
     "table.Attempt table.Obstacle characters.Character campaigns.Campaign rolls.Scene rolls.Clock"
 )
 def last_rolls_slice(campaign_id: UUID) -> tuple[Deed, ...]:
-    """The players' last tests of this round."""
+    """Reads the players' last tests of this round."""
     query = f"""
         SELECT obstacle.scene_id, 'rolled', MAX(roll.at), roll.known, roll.readers, FALSE, NULL
         FROM {IN_PLAY}

@@ -16,7 +16,7 @@ from rolls.story.posts import Draft, destination_for, ready_to_post, speaker_of
 
 
 def preview_of(by: Member, draft: Draft) -> SafeString:
-    """The text as its readers will see it. Its dice are checked, and not thrown."""
+    """Draws the text as its readers will see it. Its dice are checked, and not thrown."""
     draft = ready_to_post(draft)
     post_rolls.check_typed(by, draft.text, speaker_of(by, draft))
     return as_html(draft.text)

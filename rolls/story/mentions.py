@@ -19,7 +19,7 @@ from rolls.story.state import mentions_slice
 
 
 def record(post: Entry, text: str) -> None:
-    """Only those who can read the post are called, and never its author."""
+    """Stores a mention for each reader whom the post names or replies to, except its author."""
     reply_to = post.facts.get("answers")
     if "@" not in text and not reply_to:
         return
@@ -45,7 +45,7 @@ def forget(post: Entry) -> None:
 
 
 def _named_in(text: str, state: State) -> set[UUID]:
-    """Case and accents do not count, and the longest name that fits is the one meant."""
+    """Returns the seats named after an @. Case and accents are ignored; the longest name wins."""
     seats_by_name: defaultdict[str, set[UUID]] = defaultdict(set)
     for seat in state[group_slice].occupied:
         for name in (seat.name, *(("GM", _("GM")) if seat.is_gm else ())):

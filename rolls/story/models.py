@@ -89,9 +89,9 @@ class PostCall(Record):
 
     post = models.ForeignKey(Entry, models.CASCADE, related_name="+")
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
-    # It ended the call for all who know of it. After a pass, this is the calling post itself.
+    # This post ended the call for all who know of it. After a pass, it is the calling post.
     answer = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="+")
-    # An answer that some of them cannot read. To them the call still seems to wait.
+    # This answer is hidden from some who know of the call. To them, the call still waits.
     aside = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="+")
     passed_at = models.DateTimeField(null=True)
     due_at = models.DateTimeField(null=True)
@@ -126,7 +126,7 @@ class Mention(Record):
 
 
 class ReadMark(Record):
-    """A seat has read a scene, or with none what was posted outside scenes, up to a position."""
+    """How far a seat has read in one scene or, with no scene, outside scenes."""
 
     seat = models.ForeignKey(Member, models.CASCADE, related_name="+", db_index=False)
     scene = models.ForeignKey(Scene, models.CASCADE, null=True, related_name="+")

@@ -37,7 +37,7 @@ def add_piece(
     prop_id: UUID | None = None,
     stays_hidden: bool = False,
 ) -> Placement:
-    """One that exists already. An NPC or an object may be in several scenes."""
+    """Places an existing NPC, obstacle or object in a scene. Only an obstacle has just one."""
     scene = gms_scene(by, scene_id)
     if scene.status == Scene.Status.CLOSED:
         raise Conflict(_("This scene is closed."))
@@ -84,7 +84,7 @@ def add_npcs(
     notes: str = "",
     stays_hidden: bool = False,
 ) -> list[Character]:
-    """New NPCs, all alike."""
+    """Makes `count` identical NPCs, hidden, and places them in the scene."""
     gms_scene(by, scene_id)
     made = npcs.create_npcs(
         by=by, name=name, levels=levels, count=count, hidden=True, notes=notes, scene_id=scene_id
@@ -96,7 +96,7 @@ def add_npcs(
 
 @action
 def remove_piece(*, by: Member, piece_id: UUID) -> None:
-    """The scene no longer brings the thing in or clears it away. If it was apart, it leaves."""
+    """Takes an NPC, obstacle or object out of a scene, which then no longer brings it in."""
     require_gm(by)
     piece = get_object_or_404(_pieces_of(by.campaign_id), id=piece_id)
     if piece.obstacle_id:
@@ -120,7 +120,7 @@ def bring_in(scene: Scene) -> None:
 
 
 def clear_away(scene: Scene) -> None:
-    """What another of the table's open scenes has brought in stays."""
+    """Puts away a scene's pieces, except those that another open scene for all has brought in."""
     shown = _pieces_of(scene.campaign_id).filter(scene__status=Scene.Status.OPEN)
     shown = shown.filter(scene__has_cast=False, stays_hidden=False)
     same = shown.filter(Q(character=OuterRef("character")) | Q(prop=OuterRef("prop")))
@@ -129,7 +129,7 @@ def clear_away(scene: Scene) -> None:
 
 
 def delete_used_props(campaign_id: UUID) -> None:
-    """Objects go with their mission, unless a scene that is still to close has them."""
+    """Deletes the objects of closed scenes, unless a scene that is still to close has them."""
     pieces = _pieces_of(campaign_id).exclude(prop=None)
     used = pieces.filter(scene__status=Scene.Status.CLOSED).values("prop")
     needed = pieces.exclude(scene__status=Scene.Status.CLOSED).values("prop")
@@ -137,7 +137,7 @@ def delete_used_props(campaign_id: UUID) -> None:
 
 
 def _pieces_of(campaign_id: UUID) -> QuerySet[Placement]:
-    """The placements of all but the players' characters."""
+    """Returns the placements of all but the players' characters."""
     return Placement.objects.filter(scene__campaign=campaign_id, character__player=None)
 
 

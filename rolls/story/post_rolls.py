@@ -20,7 +20,7 @@ MAX_ROLLS = 10
 
 
 def planned(text: str, given: Sequence[RollIn], speaker: Character | Face | None) -> list[RollIn]:
-    """Whoever speaks also rolls, unless a roll names someone else. It throws nothing."""
+    """Lists a post's rolls without throwing them. The speaker rolls, unless one names another."""
     # The post's own audience narrows "public".
     typed = [
         RollIn.model_validate({"test": FREE, "expression": each, "visibility": "public"})
@@ -65,7 +65,7 @@ def _quoting(roll: RollIn) -> Iterator[None]:
 
 
 def _refuse_two_tries(by: Member, rolls: Sequence[RollIn]) -> None:
-    """Refusing the second try would tell how the first fell, and then take it back."""
+    """Refuses two tries at one obstacle before any throw, so the refusal tells no result."""
     asked = [roll.request for roll in rolls if roll.request]
     requests = Request.objects.filter(id__in=asked, obstacle__campaign=by.campaign_id)
     obstacle_of = dict(requests.values_list("id", "obstacle"))

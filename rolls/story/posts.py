@@ -38,7 +38,7 @@ MAX_EDITS = 50
 
 @dataclass(frozen=True, kw_only=True)
 class Draft:
-    """With no character, a GM narrates and a player speaks out of character."""
+    """A post not yet sent. With no character, a GM narrates and a player is out of character."""
 
     text: str
     scene_id: UUID | None = None
@@ -63,7 +63,7 @@ def clean_post(text: str, *, has_pictures: bool = False) -> str:
 
 
 def ready_to_post(draft: Draft) -> Draft:
-    """The draft with its text cleaned, and any command at its start obeyed."""
+    """Returns the draft with its text cleaned, and any command at its start obeyed."""
     has_pictures = bool(draft.picture_ids)
     text, is_for_the_gm = commands.obeyed(clean_post(draft.text, has_pictures=has_pictures))
     draft = replace(draft, text=clean_post(text, has_pictures=has_pictures))

@@ -47,7 +47,7 @@ def prepare_post(
     picture_ids: Sequence[UUID] = (),
     calling: Calling = NOBODY,
 ) -> PreparedPost:
-    """Any `[[2d6]]` in it is thrown when it is released."""
+    """Stores a post for later. Any `[[2d6]]` in it is thrown when it is released."""
     scene = gms_scene(by, scene_id)
     if scene.prepared_posts.count() >= MAX_PREPARED:
         message = _("A scene keeps at most %(limit)d prepared posts.")
@@ -65,7 +65,7 @@ def rewrite_prepared(
     picture_ids: Sequence[UUID] | None = None,
     calling: Calling = NOBODY,
 ) -> PreparedPost:
-    """With no `picture_ids`, it keeps its pictures."""
+    """Changes a prepared post. With no `picture_ids`, it keeps its pictures."""
     ready = _gms_prepared(by, prepared_id)
     pictures = _picture_ids(ready) if picture_ids is None else picture_ids
     return _write(by, ready, text, character_id, pictures, calling)
@@ -80,7 +80,7 @@ def discard_prepared(*, by: Member, prepared_id: UUID) -> None:
 
 @action
 def release(*, by: Member, prepared_id: UUID) -> Entry:
-    """It calls on those of its characters who are in the scene by then."""
+    """Publishes a prepared post, which calls on its characters who are in the scene by then."""
     ready = _gms_prepared(by, prepared_id)
     chosen = set(ready.calls.values_list("character", flat=True))
     present = calls.everyone_in(by, place_in(by.campaign_id, ready.scene_id))

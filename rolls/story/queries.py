@@ -20,7 +20,7 @@ MAX_NAMED = 100
 
 
 def is_a_post(kinds: Sequence[str] = POST_KINDS) -> Func:
-    """Written out, since SQLite uses a partial index only for its condition word for word."""
+    """Builds the condition on `kind` word for word, or SQLite would not use its partial index."""
     listed = ", ".join(f"'{kind}'" for kind in kinds)
     return Func("kind", template=f"%(expressions)s IN ({listed})", output_field=BooleanField())
 
@@ -30,7 +30,7 @@ def posts_known_to(member: Member, kinds: Sequence[str] = POST_KINDS) -> QuerySe
 
 
 def players_characters(by: Member, ids: Sequence[UUID], field: str) -> list[Character]:
-    """In the order given, each once. The fallen count, since their players play on."""
+    """Finds players' characters by id, in order and each once. Dead ones count too."""
     if not ids:
         return []
     if len(ids) > MAX_NAMED:
@@ -42,7 +42,7 @@ def players_characters(by: Member, ids: Sequence[UUID], field: str) -> list[Char
 
 
 def gms_scene(by: Member, scene_id: UUID) -> Scene:
-    """A player learns that it is not theirs to change only if they know of it."""
+    """Finds a scene for a GM. A player gets a 403 if they know of it, and otherwise a 404."""
     scene: Scene = get_object_or_404(scenes_known_to(by), id=scene_id)
     require_gm(by)
     return scene

@@ -23,7 +23,7 @@ from rolls.story.state import Unread
 from rolls.story.unread import mark_of, may_be_behind
 
 PAGE_SIZE = 30
-# What is shown again above the place where the story opens.
+# This many entries are shown above the place where the story opens.
 LEAD_IN = 3
 
 
@@ -49,7 +49,7 @@ def open_story(
 
 
 def _first_unseen(member: Member, scene_id: UUID | None) -> UUID | None:
-    """The earliest entry by someone else, post or roll, that lies after the mark of its scene."""
+    """Returns the id of the earliest unread post or roll by someone else."""
     read_ahead = ReadAhead.objects.filter(seat=member, entry=OuterRef("pk"))
     unseen = _story(member, None).exclude(by=member).exclude(Exists(read_ahead))
     ids = unseen.order_by("position").values_list("id", flat=True)
@@ -64,7 +64,7 @@ def _first_unseen(member: Member, scene_id: UUID | None) -> UUID | None:
 
 
 def page_before(member: Member, cursor: UUID | None, scene_id: UUID | None = None) -> StoryPage:
-    """With no cursor, the last page."""
+    """Returns the page before the cursor or, with none, the last page."""
     story = _story(member, scene_id)
     if cursor:
         story = story.filter(position__lt=gate.position_of(member, cursor))
@@ -79,7 +79,7 @@ def page_after(member: Member, cursor: UUID, scene_id: UUID | None = None) -> St
 
 
 def page_around(member: Member, entry_id: UUID, scene_id: UUID | None = None) -> StoryPage:
-    """From a little before that entry. Near the end, what leads up to it fills the page."""
+    """Returns a page from a little before an entry, or from earlier if the end is near."""
     story, position = _story(member, scene_id), gate.position_of(member, entry_id)
     rest, newer = _take(story.filter(position__gte=position).order_by("position"), PAGE_SIZE)
     earlier = story.filter(position__lt=position).order_by("-position")
@@ -90,7 +90,7 @@ def page_around(member: Member, entry_id: UUID, scene_id: UUID | None = None) ->
 def posts_after(
     member: Member, cursor: UUID | None, scene_id: UUID | None = None, limit: int = PAGE_SIZE
 ) -> StoryPage:
-    """Posts alone. With no cursor, from the first."""
+    """Returns a page of posts, without rolls, after the cursor or from the first."""
     posts = _of_scene(member, posts_known_to(member), scene_id)
     if cursor:
         posts = posts.filter(position__gt=gate.position_of(member, cursor))
@@ -99,7 +99,7 @@ def posts_after(
 
 
 def rolls_in(member: Member, posts: Sequence[Seen]) -> dict[UUID, list[Seen]]:
-    """By post, those of its rolls that this seat knows of."""
+    """Maps each post's id to those of its rolls that this seat knows of."""
     carried = Entry.objects.filter(post__in=[post.id for post in posts]).order_by("position")
     rolls = defaultdict(list)
     for roll in gate.seen_all(member.viewer, carried):
@@ -119,6 +119,6 @@ def _of_scene(member: Member, entries: QuerySet[Entry], scene_id: UUID | None) -
 
 
 def _take(entries: QuerySet[Entry], limit: int) -> tuple[list[Entry], UUID | None]:
-    """The first rows, and the id of the last of them if more follow."""
+    """Returns the first rows, and the id of the last of them if more follow."""
     rows = list(entries[: limit + 1])
     return rows[:limit], rows[limit - 1].id if len(rows) > limit else None

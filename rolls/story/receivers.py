@@ -19,7 +19,7 @@ from rolls.story.models import PostCall
 
 @receiver(mission_closing)
 def end_its_scenes(mission: Mission, **signal: Any) -> None:
-    """A scene that was never opened stays prepared, for another mission."""
+    """Closes a mission's open scenes. One that was never opened stays for another mission."""
     for scene in mission.scenes.filter(status=Scene.Status.OPEN):
         scenes.close(scene)
     mission.scenes.filter(status=Scene.Status.PREPARED).update(mission=None)

@@ -21,7 +21,7 @@ class Destination(NamedTuple):
 
 
 def destination_of(by: Member, post_id: UUID) -> Destination:
-    """A reply is a whisper to the post's readers wherever its scene would show it to others."""
+    """Finds where a reply goes. It is a whisper if its scene would show it to new readers."""
     post = get_object_or_404(posts_known_to(by), id=post_id)
     gate.load_shares([post])
     place = _open_place(by, post)
@@ -33,7 +33,7 @@ def destination_of(by: Member, post_id: UUID) -> Destination:
 
 
 def _open_place(by: Member, post: Entry) -> Place:
-    """The post's scene while `by` can write there, and otherwise what lies outside scenes."""
+    """Returns the post's scene if `by` can still write there, and otherwise the table."""
     scene = post.scene_id and slice_of(by.campaign_id, scenes_slice).by_id[post.scene_id]
     if scene and scene.status_for(by.seat) == Scene.Status.OPEN:
         return place_in(by.campaign_id, scene.id)

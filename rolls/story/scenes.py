@@ -45,7 +45,7 @@ def make_scene(
     prepared: bool = False,
     mission_id: UUID | None = None,
 ) -> Scene:
-    """With no `character_ids` it is for the whole table. A prepared mission may have it ready."""
+    """Makes a scene for these characters or, with no `character_ids`, for the whole table."""
     require_gm(by)
     if by.campaign.scenes.count() >= SCENE_LIMIT:
         raise TooLarge(_("A campaign has at most %(limit)d scenes.") % {"limit": SCENE_LIMIT})
@@ -64,7 +64,7 @@ def make_scene(
 def edit_scene(
     *, by: Member, scene_id: UUID, name: str, notes: str, seen_revision: int | None = None
 ) -> Scene:
-    """`seen_revision` is the one that the GM's form had, so that no save undoes another."""
+    """Saves a scene's name and notes, unless they have changed since `seen_revision`."""
     scene = gms_scene(by, scene_id)
     written = _clean_name(name), _clean_notes(notes)
     if written == (scene.name, scene.notes):
@@ -87,19 +87,19 @@ def _keep_the_name_for_those_who_left(scene: Scene) -> None:
 
 
 def make_known_to_all(scene: Scene) -> None:
-    """Everyone now knows of it, by its present name. The caller saves it."""
+    """Lets everyone know of the scene, by its present name. The caller saves it."""
     scene.was_for_all, scene.name_for_all = True, ""
     _cast_of(scene).update(known_name="")
 
 
 def _cast_of(scene: Scene) -> QuerySet[Placement]:
-    """The players' characters who are in a scene, or have been."""
+    """Returns the placements of the players' characters who are in a scene, or have been."""
     return scene.placements.filter(character__player__isnull=False)
 
 
 @action
 def discard_scene(*, by: Member, scene_id: UUID) -> None:
-    """Its NPCs, obstacles and objects stay, as hidden as they were."""
+    """Deletes a prepared scene. Its NPCs, obstacles and objects stay, as hidden as they were."""
     scene = gms_scene(by, scene_id)
     if scene.status != PREPARED:
         raise Conflict(_("This scene was already played. Close it instead."))
@@ -108,7 +108,7 @@ def discard_scene(*, by: Member, scene_id: UUID) -> None:
 
 @action
 def open_scene(*, by: Member, scene_id: UUID) -> Scene:
-    """Also opens a closed scene again, while its mission lasts."""
+    """Opens a prepared scene, or reopens a closed one while its mission lasts."""
     scene = gms_scene(by, scene_id)
     if scene.status == OPEN:
         return scene
@@ -126,7 +126,7 @@ def open_scene(*, by: Member, scene_id: UUID) -> Scene:
 
 @action
 def close_scene(*, by: Member, scene_id: UUID, end_fight: bool = False) -> Scene:
-    """The fight of a scene apart cannot outlast it, so the GM must agree to `end_fight`."""
+    """Closes a scene. If it has a cast and a fight, the GM must agree to `end_fight`."""
     scene = gms_scene(by, scene_id)
     if scene.status == PREPARED:
         raise Conflict(_("This scene is only prepared. Open it first."))
@@ -146,7 +146,7 @@ def close_scene(*, by: Member, scene_id: UUID, end_fight: bool = False) -> Scene
 
 
 def close(scene: Scene) -> None:
-    """The caller holds the campaign's lock."""
+    """Closes a scene, with its fight and unrolled attacks. The caller holds the campaign's lock."""
     for attack in unrolled_attacks(scene.campaign).filter(scene=scene):
         call_off(attack)
     if scene.has_cast:
@@ -157,7 +157,7 @@ def close(scene: Scene) -> None:
 
 @action
 def set_cast(*, by: Member, scene_id: UUID, character_ids: Sequence[UUID] | None) -> Scene:
-    """None gives it to the whole table."""
+    """Sets who is in a scene. None gives it to the whole table."""
     scene = gms_scene(by, scene_id)
     if scene.status == CLOSED:
         raise Conflict(_("This scene is closed."))
@@ -185,14 +185,14 @@ def set_cast(*, by: Member, scene_id: UUID, character_ids: Sequence[UUID] | None
 
 @action
 def split(*, by: Member, name: str, character_ids: Sequence[UUID]) -> Scene:
-    """These characters go off to a new scene, and the others stay where they are."""
+    """Sends these characters to a new scene, and leaves the others where they are."""
     scene = make_scene(by=by, name=name, character_ids=character_ids)
     return gather(by=by, scene_id=scene.id, character_ids=character_ids)
 
 
 @action
 def gather(*, by: Member, scene_id: UUID, character_ids: Sequence[UUID] | None) -> Scene:
-    """As `set_cast`, but they also leave their other scenes and fights. None is everyone.
+    """Sets a scene's cast, and takes them out of their other scenes and fights. None is everyone.
 
     A scene that nobody is left in closes.
     """

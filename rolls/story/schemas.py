@@ -96,7 +96,7 @@ class SceneIn(CastIn):
 
 
 class PieceIn(Body):
-    """One of `npc` and `obstacle`."""
+    """Give either `npc` or `obstacle`."""
 
     npc: UUID | None = None
     obstacle: UUID | None = None

@@ -20,7 +20,7 @@ from rolls.story.scenes import make_known_to_all
 
 @action
 def share_scene(*, by: Member, scene_id: UUID) -> Scene:
-    """If the scene is opened again, what is written then is the cast's until it is shared anew."""
+    """Lets everyone read a closed scene. What is written after a reopening needs sharing anew."""
     scene = gms_scene(by, scene_id)
     if scene.status != Scene.Status.CLOSED:
         raise Conflict(_("Only a closed scene can be shared."))
@@ -43,7 +43,7 @@ def is_kept_from_the_table(scene: Scene) -> bool:
 
 @state_slice("rolls.Scene rolls.SharedEntry")
 def shared_slice(campaign_id: UUID) -> frozenset[UUID]:
-    """The scenes that were shared since they last closed."""
+    """Reads the ids of the scenes that were shared since they last closed."""
     rows = SharedEntry.objects.filter(
         entry__scene=OuterRef("pk"), share__at__gte=OuterRef("closed_at")
     )
@@ -59,7 +59,7 @@ def can_be_shared(state: State, seat: Seat, scene_id: UUID) -> bool:
 
 
 def _for_the_cast_alone(scene: Scene) -> QuerySet[Entry]:
-    """The entries that would have been public without a cast, and that are not shared yet.
+    """Returns the entries that would be public but for the cast, and are not shared yet.
 
     Whispers, their rolls and private attacks list their readers too, and are left out. So is an
     entry about another, since the gate lets it follow that one.

@@ -19,7 +19,7 @@ from rolls.story.models import PostCall, PreparedPost
 
 # Counting stops here, so that a long absence costs no more than a short one.
 MOST_COUNTED = 100
-QUOTED = 1000  # characters of a post that are read, to show how it begins
+QUOTED = 1000  # This many characters of a post are read, to show how it begins.
 
 
 class Unread(NamedTuple):
@@ -47,7 +47,7 @@ class _UnreadRow(NamedTuple):
 
 
 def _unread_posts(kinds: Collection[str], scene: str) -> str:
-    """The posts of others that `mark`'s seat may know of, by the rule of `gate.may_know`.
+    """Returns SQL for the unread posts that `mark`'s seat may know of, as `gate.may_know` has it.
 
     The kinds are written out, since SQLite uses a partial index only for its very condition.
     """
@@ -98,7 +98,7 @@ _UNREAD = " UNION ALL ".join(
 def unread_slice(
     campaign_id: UUID, seats: Collection[UUID]
 ) -> Mapping[UUID, Mapping[UUID | None, Unread]]:
-    """By seat and then by scene, where anything is unread. None is what lies outside scenes."""
+    """Reads what is unread, by seat and then by scene. The key None is outside scenes."""
     found: dict[UUID, dict[UUID | None, Unread]] = {seat_id: {} for seat_id in seats}
     for row in sql.select(_UnreadRow, _UNREAD, campaign=campaign_id, seats=seats) if seats else ():
         found[row.seat_id][row.scene_id] = Unread(*row[2:])
@@ -113,7 +113,7 @@ class CallingPost(NamedTuple):
     at: datetime
     is_public: bool
     readers: tuple[UUID, ...] | None  # None is the whole table
-    silent: tuple[UUID, ...]  # characters
+    silent: tuple[UUID, ...]  # the characters who have not answered
     answered: tuple[UUID, ...]
     seem_silent: tuple[UUID, ...]  # also those who have answered, or died, out of sight
     due_at: datetime | None
@@ -129,7 +129,7 @@ class CallingPost(NamedTuple):
 
 @state_slice("story.PostCall characters.Character campaigns.Member")
 def calling_posts_slice(campaign_id: UUID) -> tuple[CallingPost, ...]:
-    """The oldest is first."""
+    """Reads the posts whose calls still wait, oldest first."""
     unended = PostCall.objects.filter(
         answer=None, character__campaign=campaign_id, character__player__left_at=None
     )
@@ -161,7 +161,7 @@ def _calling_post(post: Entry, calls: list[PostCall], status_of: Mapping[UUID, s
 
 @state_slice("story.PostCall rolls.EntryText characters.Character")
 def quotes_slice(campaign_id: UUID) -> Mapping[UUID, str]:
-    """How each post that waits for an answer begins, as it was last edited."""
+    """Reads the beginning of each post that waits for an answer, as it was last edited."""
     query = f"""
         SELECT version.post_id, SUBSTR(version.text, 1, {QUOTED}) FROM rolls_entrytext version
         WHERE version.post_id IN (
@@ -190,7 +190,7 @@ class UnreadMention(NamedTuple):
 
 @state_slice("story.Mention story.ReadMark story.ReadAhead campaigns.Member")
 def mentions_slice(campaign_id: UUID) -> tuple[UnreadMention, ...]:
-    """The oldest is first."""
+    """Reads the unread mentions, oldest first."""
     query = """
         SELECT mention.id, seat.id, post.id, post.scene_id, post.by_id, mention.is_a_reply,
             post.known, post.kind = 'whisper'
@@ -219,7 +219,7 @@ class ReadyPost(NamedTuple):
 
 @state_slice("story.PreparedPost rolls.Scene characters.Character")
 def ready_posts_slice(campaign_id: UUID) -> tuple[ReadyPost, ...]:
-    """The prepared posts of the open scenes, which only GMs may see."""
+    """Reads the prepared posts of the open scenes, which only GMs may see."""
     posts = PreparedPost.objects.filter(
         scene__campaign=campaign_id, scene__status=Scene.Status.OPEN
     )

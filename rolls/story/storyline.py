@@ -44,7 +44,7 @@ class Storyline:
 
     @cached_property
     def cards(self) -> Mapping[UUID | None, SceneCard]:
-        """By id, in the order of opening, and then the prepared."""
+        """The scenes that the seat knows of, by id: in the order of opening, then the prepared."""
         return {
             scene.id: SceneCard(
                 scene.id,
@@ -87,7 +87,7 @@ def storyline_in(state: State, seat: Seat) -> Storyline:
 
 
 def unread_by_scene(state: State, seat: Seat) -> dict[UUID | None, Unread]:
-    """Lists only where something is unread. The key None is what was posted outside scenes."""
+    """Returns the scenes in which something is unread. The key None is outside scenes."""
     known, left = storyline_in(state, seat).cards, state[unread_slice][seat.id]
     return {scene_id: each for scene_id, each in left.items() if not scene_id or scene_id in known}
 
@@ -103,7 +103,7 @@ def unread_of(member: Member) -> dict[UUID | None, Unread]:
 
 
 def calls_on(state: State, seat: Seat) -> list[tuple[Face, CallingPost]]:
-    """For each of this player's characters that is called on, the latest post that waits."""
+    """Returns each of this player's characters that is called on, with the latest calling post."""
     posts = state[calling_posts_slice] if seat.plays else ()
     found = []
     for character in state[roster_slice].played_by(seat.id) if posts else ():
@@ -124,7 +124,7 @@ class CallProgress(NamedTuple):
 
 
 def call_progress(state: State, seat: Seat) -> tuple[CallProgress, ...]:
-    """For a GM, oldest first. An answer may be a whisper, so a player gets nothing."""
+    """Tells a GM who has answered each call. A player gets nothing: an answer may be a whisper."""
     return tuple(
         CallProgress(
             post.id,

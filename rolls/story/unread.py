@@ -20,7 +20,7 @@ from rolls.models import Entry
 from rolls.story.models import ReadAhead, ReadMark
 from rolls.story.storyline import storyline_in
 
-MOST_READ_AHEAD = 100  # entries in one request
+MOST_READ_AHEAD = 100  # the most entries that one request may mark
 
 _MOVE_MARKS = """
     UPDATE story_readmark
@@ -48,7 +48,7 @@ _MAY_BE_BEHIND = f"""
 
 @action
 def mark_read(*, by: Member, entry_id: UUID, every_scene: bool = False) -> None:
-    """They have read its scene up to that entry, or with `every_scene` the whole story.
+    """Marks a scene as read up to that entry or, with `every_scene`, the whole story.
 
     A mark never moves back, so an old tab cannot make anything unread.
     """
@@ -66,7 +66,7 @@ def mark_read(*, by: Member, entry_id: UUID, every_scene: bool = False) -> None:
 
 @action
 def mark_read_ahead(*, by: Member, entry_ids: Collection[UUID]) -> None:
-    """They have read these entries, but not all before them."""
+    """Marks these entries as read, but not those before them."""
     if len(entry_ids) > MOST_READ_AHEAD:
         message = _("At most %(limit)d entries can be marked as read at once.")
         raise TooLarge(message % {"limit": MOST_READ_AHEAD}, "entries")
@@ -80,25 +80,25 @@ def mark_read_ahead(*, by: Member, entry_ids: Collection[UUID]) -> None:
 
 
 def may_be_behind(member: Member) -> bool:
-    """Whether they have a mark, and others have written past one. It counts secret entries too."""
+    """Whether others have written past one of the seat's marks. Secret entries count too."""
     return bool(sql.select(tuple[int], _MAY_BE_BEHIND, campaign=member.campaign_id, seat=member.id))
 
 
 def mark_of(member: Member, scene: OuterRef | None) -> Coalesce:
-    """For a query, the position up to which they have read a scene, or what lies outside scenes."""
+    """Builds a subquery for the position up to which a seat has read a scene."""
     marks = ReadMark.objects.filter(Q(scene=scene), seat=member)
     return Coalesce(Subquery(marks.values("position")), 0)
 
 
 def start_at_the_end(campaign_id: UUID) -> None:
-    """For a campaign from before there were marks, whose people have read what it holds."""
+    """Marks everything as read, in a campaign from before there were read marks."""
     end = last_position(campaign_id)
     seats = Member.objects.filter(campaign=campaign_id)
     ReadMark.objects.bulk_create(ReadMark(seat=seat, position=end) for seat in seats)
 
 
 def _move_marks(member: Member, scene_ids: list[UUID | None], position: int) -> None:
-    """One query moves them all. Only a seat's first mark in a scene takes a second."""
+    """Moves the marks in one query. A seat's first mark in a scene takes a second query."""
     places = {"scenes": scene_ids, "outside": None in scene_ids}
     if sql.execute(_MOVE_MARKS, seat=member.id, position=position, **places) < len(scene_ids):
         new = [ReadMark(seat=member, scene_id=each, position=position) for each in scene_ids]

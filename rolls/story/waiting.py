@@ -34,7 +34,7 @@ def story_waits_for(state: State, seat: Seat) -> list[Waiting]:
 
 
 def _calls(state: State, seat: Seat) -> Iterator[Waiting]:
-    """The latest call on each character. A secret one leaves the latest public one in the list.
+    """Yields the latest call on each character and, if that is secret, the latest public one.
 
     Otherwise Discord would tell of the secret one, by calling again for the other when it ends.
     """
@@ -46,7 +46,7 @@ def _calls(state: State, seat: Seat) -> Iterator[Waiting]:
 
 
 def _call(seat: Seat, character: Face, post: CallingPost) -> Waiting:
-    """Its key changes once as its time runs out, which is the reminder."""
+    """Describes a call. Its key changes once as time runs out, which sends the reminder."""
     text = _("The GM waits to hear from %(name)s") % {"name": character.name}
     if post.due_at:
         when = date_format(timezone.localtime(post.due_at), "D j M H:i T")
@@ -63,7 +63,7 @@ def _call(seat: Seat, character: Face, post: CallingPost) -> Waiting:
 
 
 def _mentions(state: State, seat: Seat) -> Iterator[Waiting]:
-    """The latest in each scene, so that each new one calls. A whisper calls by itself."""
+    """Yields the latest mention in each scene. Whispers are left out, as they notify anyway."""
     spoken = (each for each in state[mentions_slice] if not each.is_whispered)
     for each in {each.scene_id: each for each in spoken if each.seat_id == seat.id}.values():
         text = _("%(name)s replied to you") if each.is_a_reply else _("%(name)s mentioned you")
@@ -76,7 +76,7 @@ def _mentions(state: State, seat: Seat) -> Iterator[Waiting]:
 
 
 def news_waits_for(state: State, seat: Seat) -> list[Waiting]:
-    """It stays the same thing until all is read. Whispers have lines of their own."""
+    """Returns one line while any post is unread. Whispers have lines of their own."""
     unread = unread_by_scene(state, seat).values()
     if not any(each.has_more_than_whispers for each in unread):
         return []

@@ -23,7 +23,7 @@ from rolls.story.models import Placement
 
 
 def settle(campaign: Campaign) -> None:
-    """Call it after any change of placements, or of a scene's status or cast."""
+    """Updates each thing's stage. Call it after a change of placements, status or cast."""
     apart = campaign.scenes.filter(status=Scene.Status.OPEN, has_cast=True)
     stages = set(apart.values_list("id", flat=True))
     _give_each_a_clock(campaign, stages)
@@ -53,7 +53,7 @@ def settle(campaign: Campaign) -> None:
 
 
 def _give_each_a_clock(campaign: Campaign, stages: set[UUID]) -> None:
-    """A scene that goes apart counts its rounds on from the table's."""
+    """Gives each new stage a clock, which counts on from the table's round."""
     clocks = {clock.scene_id: clock for clock in campaign.clocks.all()} if stages else {}
     table = clocks.get(None) or Clock()
     for stage_id in stages - set(clocks):
@@ -63,7 +63,7 @@ def _give_each_a_clock(campaign: Campaign, stages: set[UUID]) -> None:
 
 
 def _latest_placements(campaign: Campaign) -> Mapping[UUID | None, Placement]:
-    """By the id of the character or the object, of the open scenes."""
+    """Maps the id of each character or object to its latest placement in an open scene."""
     placements = Placement.objects.filter(
         scene__campaign=campaign, scene__status=Scene.Status.OPEN, obstacle=None, has_left=False
     )
@@ -108,7 +108,7 @@ def _move(
 def _arrives_hidden(
     thing: Character | Prop, placement: Placement | None, *, otherwise: bool
 ) -> bool:
-    """`otherwise` is for a thing that no open scene has any more."""
+    """Whether a thing is hidden on its new stage. With no placement, it returns `otherwise`."""
     if not placement:
         return otherwise
     if placement.scene_id == thing.apart_in:  # The whole table has come to its scene.

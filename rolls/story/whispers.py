@@ -16,7 +16,7 @@ from rolls.story.queries import players_characters
 def addressed(
     by: Member, character_ids: Sequence[UUID] | None, seat_ids: Sequence[UUID] = ()
 ) -> list[Addressee] | None:
-    """None if it is no whisper."""
+    """Returns a whisper's addressees, or None if the post is no whisper."""
     if character_ids is None and not seat_ids:
         return None
     seats = list(by.campaign.members.filter(id__in=seat_ids))
@@ -30,7 +30,7 @@ def addressed(
 
 
 def scene_for(by: Member, scene_id: UUID | None) -> UUID | None:
-    """A whisper names its own readers, so one whose scene has closed is sent outside any scene."""
+    """Returns the scene for a whisper, or None if it has closed: a whisper names its readers."""
     scenes = scenes_known_to(by).filter(id__in=[scene_id])
     return None if any(status_for(each) == Scene.Status.CLOSED for each in scenes) else scene_id
 

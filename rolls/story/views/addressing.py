@@ -12,7 +12,7 @@ from rolls.story.audience import must_choose_a_place
 
 
 def is_unaddressed(request: HttpRequest, member: Member, draft: posts.Draft) -> bool:
-    """The box sends `by_default` with a place that nobody chose, as a page left open may still do.
+    """Whether a GM's post still needs a place. The box sends `by_default` with one nobody chose.
 
     A whisper and a reply have readers of their own.
     """

@@ -83,7 +83,7 @@ def _skill_roll(member: Member, data: Data) -> list[RollIn]:
 
 @campaign_form
 def change(request: HttpRequest, member: Member, post_id: UUID) -> HttpResponse:
-    """Its author's editor. A GM gets only the way to withdraw it."""
+    """Lets a post's author edit it. A GM can only withdraw it."""
     post = get_object_or_404(posts_known_to(member), id=post_id)
     if request.method == "POST":
         edits, written = cleaned(EditForm(request.POST))["edits"], request.POST.get("text", "")

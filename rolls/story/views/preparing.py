@@ -36,7 +36,7 @@ def _back(request: HttpRequest, member: Member, scene_id: UUID) -> HttpResponse:
 
 @campaign_form
 def prepared_post(request: HttpRequest, member: Member, scene_id: UUID) -> HttpResponse:
-    """A new one or, with `?post=`, one to rewrite."""
+    """Prepares a new post or, with `?post=`, rewrites one."""
     scene, ready_id = gms_scene(member, scene_id), id_in(request.GET, "post")
     ready = get_object_or_404(scene.prepared_posts, id=ready_id) if ready_id else None
     if request.method != "POST":
@@ -123,7 +123,7 @@ def new_object(request: HttpRequest, member: Member, scene_id: UUID) -> HttpResp
 
 @campaign_form
 def add_piece(request: HttpRequest, member: Member, scene_id: UUID) -> HttpResponse:
-    """One that exists already. For one that the scene has, it sets whether it stays hidden."""
+    """Places an existing piece in a scene or, if it is there, sets whether it stays hidden."""
     scene, campaign = gms_scene(member, scene_id), member.campaign
     if request.method == "POST":
         pieces.add_piece(

@@ -1,4 +1,4 @@
-"""What a page says of how far its reader has come."""
+"""Receives a page's report of how far its reader has read."""
 
 from uuid import UUID
 

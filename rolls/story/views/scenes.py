@@ -128,7 +128,7 @@ def _cast_of(scene: Scene) -> list[Character]:
 
 
 def _at_the_table(member: Member, scene: Scene) -> str:
-    """The whole story, if what the GM writes there lands in this scene."""
+    """Returns the table's address, which names the scene unless the GM's posts go there anyway."""
     for_all = member.campaign.scenes.filter(status=scenes.OPEN, has_cast=False)
     is_latest = scene == for_all.order_by("opened_at").last()
     return link("table:table", member) + ("" if is_latest else f"?scene={scene.id}")
