@@ -61,7 +61,7 @@ def short_name(request: HttpRequest, member: Member, character_id: UUID) -> Http
 
 @campaign_page
 def skills(request: HttpRequest, member: Member) -> HttpResponse:
-    """Each of a player's skills at each usual difficulty, so that one tap rolls it."""
+    """Lists a player's skills at each usual difficulty, so that one tap rolls one."""
     require_player(member)
     board, test = board_of(member), member.campaign.rules.solo
     able_ids = [who.id for who in board.own if board.rolls_for(who)]

@@ -10,7 +10,7 @@ from rolls.log import last_position
 
 
 def seat_looked_through(request: HttpRequest, member: Member) -> Member:
-    """With `?as=SEAT`, a GM sees exactly what that person sees."""
+    """Returns the seat to draw for. With `?as=SEAT`, a GM sees exactly what that person sees."""
     if "as" not in request.GET:
         return member
     require_gm(member)
@@ -20,7 +20,10 @@ def seat_looked_through(request: HttpRequest, member: Member) -> Member:
 
 @campaign_page
 def stream(request: HttpRequest, member: Member) -> HttpResponse:
-    """HEAD only asks whether one may. A page that was drawn for another `role` must reload."""
+    """Opens the table's event stream, or tells a page drawn for another `role` to reload.
+
+    HEAD only asks whether the stream may be opened.
+    """
     seat = seat_looked_through(request, member)
     has_same_role = request.GET.get("role", seat.role) == seat.role
     if request.method == "HEAD":

@@ -78,7 +78,7 @@ vars(table)["panels"] = TablePanels()
 
 @campaign_page
 def request_page(request: HttpRequest, member: Member, request_id: UUID) -> HttpResponse:
-    """A request's own link, for a forum post or a chat."""
+    """Shows one request on a page of its own, whose link can go in a forum post or a chat."""
     asked, is_drawing = request_known_to(member, request_id), "drawing" in vars(request)
     cursor = FROM_THE_START if is_drawing else _last_known_to(member)
     look = Outlook(state_for(member), member.seat, Place.of(request.GET))

@@ -51,7 +51,7 @@ def players_bar(look: Outlook) -> Panel:
 
 
 def _acting(look: Outlook) -> tuple[tuple[Fighter, bool], ...]:
-    """Those whom this seat plays now, each with whether it has attacked on this turn."""
+    """Returns the fighters whom this seat plays now, and whether each has attacked this turn."""
     return tuple(
         (each, look.battle.has_attacked(each.character.id))
         for each in (look.battle.acting if look.seat.plays else ())
@@ -64,7 +64,7 @@ def _attacks(look: Outlook) -> list[OpenAttack]:
 
 
 def gms_steps(look: Outlook) -> Panel:
-    """The next attacks appear as the first are settled."""
+    """Lists what the GM must settle in the fight. Later attacks appear as the first are settled."""
     attacks, current, solo = _attacks(look), look.battle.current, look.campaign.rules.solo
     with_weapons = [each for each in attacks if not each.is_set_by_hand]
     return panel(

@@ -8,7 +8,7 @@ from rolls.table.panels.outlook import Outlook
 
 
 def whose_move(look: Outlook) -> Panel:
-    """Of the scene at hand. A GM's own move comes before those whom the GM waits for."""
+    """Says whose move it is in the current scene. A GM's own move is named before others'."""
     seat, away = look.seat, look.state[away_slice]
     situation = situation_in(look.state, seat, look.here.id if look.here else None)
     move = (seat.is_gm and situation.gms_move()) or situation.move()

@@ -28,7 +28,7 @@ class Try(NamedTuple):
 
 
 def waiting(look: Outlook) -> Panel:
-    """What waits for the GM, and whom the GM waits for."""
+    """Lists what waits for the GM, and whom the GM waits for."""
     state, seat = look.state, look.seat
     return panel(
         "waiting",
@@ -46,7 +46,7 @@ def waiting(look: Outlook) -> Panel:
 
 
 def _moves_elsewhere(look: Outlook) -> Iterator[Waiting]:
-    """The scene at hand has the line that says whose move it is."""
+    """Yields the moves that wait in other scenes. The current scene has a panel of its own."""
     for scene in (None, *look.story.open):
         if scene != look.here and (
             move := move_waiting_in(look.state, look.seat, scene.id if scene else None)
@@ -55,7 +55,7 @@ def _moves_elsewhere(look: Outlook) -> Iterator[Waiting]:
 
 
 def nudgeable(look: Outlook) -> frozenset[UUID]:
-    """The seats that a GM can call by a notification."""
+    """Returns the seats that a GM can call by a notification."""
     return look.state[reach_slice].seats.difference([look.seat.id], look.state[away_slice])
 
 
@@ -94,7 +94,10 @@ def _says_something(row: Row) -> bool:
 
 
 def asked(look: Outlook) -> Panel:
-    """A player's requests, and then their tries. The first is the big button."""
+    """Offers a player the rolls asked of them, then those they may try.
+
+    The first is the big button.
+    """
     calls, tries = look.state.once(_rolls_on_offer, look.board, _obstacles(look).items)
     return panel(
         "asked",

@@ -27,7 +27,7 @@ class SkillRow(NamedTuple):
 
 
 def grid(look: Outlook) -> Panel:
-    """The squad by its skills. A larger one shows eight at a time: `?squad=2` is the second."""
+    """Shows the squad's levels in each skill, eight characters at a time (`?squad=2` is next)."""
     squad, roster = look.board.squad, look.roster
     parts = {str(n // COLUMNS + 1): squad[n : n + COLUMNS] for n in range(0, len(squad), COLUMNS)}
     shown = parts.get(look.place.squad, squad[:COLUMNS])
@@ -77,7 +77,7 @@ def skill_rows(
 
 
 def npcs(look: Outlook) -> Panel:
-    """Those in a fight are in its order instead."""
+    """Lists the NPCs on this stage, except those that the fight's turn order shows."""
     idle = [npc for npc in npcs_on_stage(look) if not look.battle.fights(npc.id)]
     shown = look.place.listed("npcs", idle)
     lines = (
@@ -94,7 +94,7 @@ def presence(look: Outlook) -> Panel:
 
 
 def errands(look: Outlook) -> Panel:
-    """What a player must see to before they can play, and the GM's calls on them."""
+    """Lists what a player must do before they can play, and the GM's calls on them."""
     seat, own = look.seat, look.board.own
     waiting = sheets_wait_for(look.state, seat)
     has_nobody = seat.plays and not (own or waiting)

@@ -51,13 +51,13 @@ def _address_of(place: Place, scene_id: UUID) -> str:
 
 
 def _closed(story: Storyline, place: Place, first: frozenset[UUID | None]) -> Listed[SceneCard]:
-    """The latest is on top, after those that are being read or are yet to be."""
+    """Lists the closed scenes, latest first, but with those in `first` on top."""
     latest_first = list(reversed(story.closed))
     return place.listed("closed", sorted(latest_first, key=lambda card: card.id not in first))
 
 
 def prepared_scenes(look: Outlook) -> list[SceneCard]:
-    """Those that are ready for the running mission come first."""
+    """Returns the prepared scenes, with those for the running mission first."""
     return sorted(look.story.prepared, key=lambda card: not is_due(look, card))
 
 
@@ -78,7 +78,7 @@ def mission(look: Outlook) -> Panel:
 
 
 def desk(look: Outlook) -> Panel:
-    """The GM's notes on the scene at hand, and the posts that are ready for it."""
+    """Shows the GM's notes on the current scene, and the posts that are prepared for it."""
     scene = look.here
     posts = look.state[ready_posts_slice] if scene and scene.status != CLOSED else ()
     ready = [each for each in posts if scene and each.scene_id == scene.id]
@@ -120,7 +120,7 @@ def shut(look: Outlook) -> Panel:
 
 
 def npcs_on_stage(look: Outlook) -> tuple[Face, ...]:
-    """For a GM. The latest is first, so that one just made is in view."""
+    """Returns the NPCs that a GM sees on this stage, newest first, so a new one is in view."""
     slices = look.state[roster_slice], look.state[scenes_slice]
     return look.state.once(_on_stage, *slices, look.seat, look.battle.stage_id)
 
@@ -133,7 +133,7 @@ def _on_stage(
 
 
 def _listeners(group: Group, roster: Roster, seat: Seat) -> Sequence[tuple[Seat, str]]:
-    """Whom a whisper can go to beside the GMs, each with the names of their characters."""
+    """Returns the players whom a whisper can go to, each with the names of their characters."""
     others = (each for each in group.occupied if each.plays and not each.is_gm and each != seat)
     return tuple(
         (each, ", ".join(who.short_name for who in roster.played_by(each.id))) for each in others
