@@ -33,7 +33,7 @@ def is_a_message(member: Member, message_id: UUID | None) -> bool:
 
 
 def _clean(text: str, *, has_pictures: bool) -> str:
-    """A command is refused, so that a whisper typed here by habit is not read by everyone."""
+    """Cleans a message, and refuses commands, so a whisper typed by habit is not read by all."""
     text = clean_text(
         text, field="text", label=_("Text"), limit=MESSAGE_LIMIT, required=not has_pictures
     )
@@ -94,7 +94,7 @@ def withdraw_message(*, by: Member, message_id: UUID) -> None:
 
 
 def _change(message: ChatMessage, **columns: object) -> None:
-    """Its replies change with it, since they quote it."""
+    """Updates a message, and marks its replies as changed too, since they quote it."""
     ChatMessage.objects.filter(id=message.id).update(**columns)
     shown_in = ChatMessage.objects.filter(Q(id=message.id) | Q(reply_to=message))
     shown_in.update(changed_at=distinct_now())
@@ -102,7 +102,7 @@ def _change(message: ChatMessage, **columns: object) -> None:
 
 @action
 def mark_read(*, by: Member, message_id: UUID) -> None:
-    """A mark never moves back, so an old tab cannot make anything unread."""
+    """Marks the chat as read up to a message. An old tab cannot move the mark back."""
     at = get_object_or_404(messages_of(by), id=message_id).at
     if not ChatMark.objects.filter(seat=by).update(up_to=Greatest("up_to", at)):
         ChatMark.objects.create(seat=by, up_to=at)

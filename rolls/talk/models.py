@@ -1,4 +1,4 @@
-"""Each `changed_at` lets an open page ask for only what is new to it."""
+"""The rows of the chat and reactions. By `changed_at`, a page fetches only what is new."""
 
 from django.db import models
 from django.db.models import Q
@@ -13,7 +13,7 @@ EMOJI = ("👍", "❤️", "😂", "😮")
 
 
 class ChatMessage(Record):
-    """Every member reads it. A withdrawal empties it, and an edit replaces its text."""
+    """A message that every member reads. A withdrawal empties it, and an edit replaces its text."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False)
     by = models.ForeignKey(Member, models.RESTRICT, related_name="+")
@@ -52,7 +52,7 @@ class ChatMark(Record):
 
 
 class Reaction(Record):
-    """To a post or to a message. One that is taken back stays, so that open pages learn of it."""
+    """An emoji on a post or a message. One taken back keeps its row, so open pages learn of it."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False)
     post = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="+")

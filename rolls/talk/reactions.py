@@ -34,7 +34,7 @@ class Tally(NamedTuple):
 
 @action
 def react(*, by: Member, post_id: UUID, emoji: str, is_on: bool = True) -> None:
-    """`post_id` names a post of the story or a message of the chat."""
+    """Adds or removes a reaction. `post_id` names a post of the story or a message of the chat."""
     target: dict[str, Any]
     if message := messages_of(by).filter(id=post_id).first():
         target, is_withdrawn = {"message": message}, message.is_withdrawn
@@ -53,7 +53,7 @@ def react(*, by: Member, post_id: UUID, emoji: str, is_on: bool = True) -> None:
 
 
 def _listed(emoji: str) -> str:
-    """Keyboards differ on whether a heart ends with the mark that colours it."""
+    """Finds an emoji in the list, ignoring the colour mark that only some keyboards add."""
     for each in EMOJI:
         if each.rstrip(_AS_EMOJI) == emoji.rstrip(_AS_EMOJI):
             return each
@@ -66,7 +66,7 @@ def reactions_known_to(member: Member) -> QuerySet[Reaction]:
 
 
 def tallies_of(reader: Member, ids: Collection[UUID]) -> dict[UUID, list[Tally]]:
-    """By post or message, for each of `ids`. The caller has passed these through the gate."""
+    """Returns the tallies of each post or message. The caller checks that the reader knows them."""
     rows = Reaction.objects.filter(Q(post__in=ids) | Q(message__in=ids), is_on=True)
     givers = defaultdict[tuple[UUID, str], dict[UUID, str]](dict)
     for post_id, message_id, emoji, seat_id, name in rows.order_by("changed_at").values_list(
@@ -84,7 +84,7 @@ def tallies_of(reader: Member, ids: Collection[UUID]) -> dict[UUID, list[Tally]]
 
 
 def changed_since(reader: Member, since: datetime | None) -> dict[UUID, list[Tally]]:
-    """The tallies of the story's posts whose reactions have changed."""
+    """Returns the tallies of the story's posts whose reactions have changed."""
     changed = reactions_known_to(reader).exclude(post=None).order_by("-changed_at")
     if since:
         changed = changed.filter(changed_at__gt=since)

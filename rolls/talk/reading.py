@@ -23,13 +23,13 @@ class ChatPage(NamedTuple):
 
 
 def shown_to(member: Member) -> QuerySet[ChatMessage]:
-    """The chat's messages, with all that is drawn beside each."""
+    """Returns the chat's messages, with all that is drawn beside each."""
     messages = messages_of(member).select_related("by", "reply_to__by")
     return messages.prefetch_related("pictures__picture")
 
 
 def last_page(member: Member, unread: Unread) -> ChatPage:
-    """It reaches back to the first unread message."""
+    """Returns the last page, made long enough to reach the first unread message."""
     size = PAGE_SIZE
     if unread.first_id:
         size += messages_of(member).filter(at__gte=_time_of(member, unread.first_id)).count()
@@ -41,13 +41,13 @@ def page_before(member: Member, cursor: UUID) -> ChatPage:
 
 
 def page_after(member: Member, cursor: UUID | None, limit: int) -> ChatPage:
-    """With no cursor, from the first message."""
+    """Returns the page after the cursor or, with none, the first page."""
     messages = shown_to(member).order_by("at")
     return _take(messages.filter(at__gt=_time_of(member, cursor)) if cursor else messages, limit)
 
 
 def changed_since(member: Member, since: datetime) -> ChatPage | None:
-    """Gives None if so much has changed that the reader had better start again."""
+    """Returns the changed messages, or None if so many changed that the reader should reload."""
     changed = shown_to(member).filter(changed_at__gt=since).order_by("changed_at")
     page = _take(changed, MOST_CHANGED)
     return None if page.more else ChatPage(sorted(page.messages, key=lambda each: each.at))

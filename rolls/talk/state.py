@@ -47,7 +47,7 @@ def chat_slice(campaign_id: UUID) -> ChatState:
 
 @dataclass(frozen=True, eq=False)
 class ReactionTimes:
-    """The time of a reaction to a whisper is as secret as the whisper."""
+    """When reactions last changed, by seat, since one to a whisper is as secret as the whisper."""
 
     latest: datetime | None
     known_to_all: datetime | None

@@ -70,7 +70,7 @@ def send(request: HttpRequest, member: Member) -> HttpResponse:
 
 @campaign_form
 def change(request: HttpRequest, member: Member, message_id: UUID) -> HttpResponse:
-    """Its author's editor. A GM gets only the way to withdraw it."""
+    """Lets a message's author edit it. A GM can only withdraw it."""
     if request.method == "POST":
         edits, text = cleaned(EditForm(request.POST))["edits"], request.POST.get("text", "")
         chat.edit_message(by=member, message_id=message_id, text=text, seen_edits=edits)
@@ -96,7 +96,7 @@ def mark_read(request: HttpRequest, member: Member, message_id: UUID) -> HttpRes
 
 @campaign_post
 def react(request: HttpRequest, member: Member, post_id: UUID) -> HttpResponse:
-    """The button that was pressed is named `on` or `off`, and its value is the emoji."""
+    """Adds or removes a reaction. The button is named `on` or `off`, and its value is the emoji."""
     is_on = "off" not in request.POST
     emoji = request.POST.get("on" if is_on else "off", "")
     reactions.react(by=member, post_id=post_id, emoji=emoji, is_on=is_on)
