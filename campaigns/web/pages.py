@@ -63,6 +63,7 @@ campaign_form = partial(_campaign_view, ("GET", "HEAD", "POST"))
 campaign_post = partial(_campaign_view, ("POST",))
 # For a POST that stores nothing, and so needs no lock and no receipt.
 campaign_aside = partial(_campaign_view, ("POST",), locks=False)
+campaign_preview = partial(_campaign_view, ("GET", "HEAD", "POST"), locks=False)
 
 
 def _repeat_key(request: HttpRequest) -> str:

@@ -5,23 +5,21 @@ from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 
-from campaigns.access import require_player, seats_of, signed_in_user
+from campaigns.access import require_player
 from campaigns.games.sheets import Sheet
 from campaigns.lib.refusals import Invalid
 from campaigns.models import Member
 from campaigns.web.pages import (
     campaign_page,
     campaign_post,
+    campaign_preview,
     cleaned,
     done,
     is_htmx,
@@ -52,12 +50,9 @@ from characters.transfer.vocabulary import Vocabulary
 IMPORT_PAGE = "characters/transfer/import.html"
 
 
-@login_required
-@never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
-def preview(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
-    """Not a `campaign_form`: it stores nothing, so the table need not wait while it reads."""
-    member = get_object_or_404(seats_of(signed_in_user(request)), campaign_id=campaign_id)
+@campaign_preview
+def preview(request: HttpRequest, member: Member) -> HttpResponse:
+    """It stores nothing, so the table need not wait while it reads."""
     require_player(member)
     if request.method != "POST":
         return page(request, member, IMPORT_PAGE, form=SourceForm())

@@ -10,7 +10,7 @@ from campaigns import missions
 from campaigns.accounts.models import User, issue_token
 from campaigns.accounts.registration import create_account
 from campaigns.games.files import BUILT_IN
-from campaigns.games.playing import rules_of
+from campaigns.games.playing import Rules, rules_of
 from campaigns.group.founding import chosen_game, found_campaign
 from campaigns.group.seats import rename_seat, seat_user
 from campaigns.models import Campaign, Member
@@ -21,7 +21,9 @@ from characters.sheets.npcs import create_npc
 from characters.sheets.review import approve
 from config.demo.any_game import troupe_for
 from config.demo.past import play_past_mission
-from config.demo.troupes import TROUPES, DemoObstacle
+from config.demo.script import has_a_story, read_script
+from config.demo.troupes import TROUPES, DemoObstacle, Troupe
+from config.demo.written_cast import troupe_of
 from rolls.checks.terms import Terms, checked
 from rolls.combat.props import make_prop
 from rolls.obstacles import obstacles
@@ -48,8 +50,8 @@ class Demo:
 
 def make_demo(ruleset: str = BUILT_IN[0], rolls: int = DEFAULT_ROLLS, game_file: str = "") -> Demo:
     rules, tag = rules_of(*chosen_game(ruleset, game_file)), secrets.token_hex(3)
-    has_its_own = ruleset in TROUPES and not game_file
-    troupe = TROUPES[ruleset]() if has_its_own else troupe_for(rules)
+    story = ruleset if has_a_story(ruleset) and not game_file else PLAIN_STORY
+    troupe = _troupe(story, rules)
     with transaction.atomic():
         master = _person(f"demo-{tag}-gm")
         players = [_person(f"demo-{tag}-{n + 1}") for n in range(len(troupe.sheets))]
@@ -73,7 +75,14 @@ def make_demo(ruleset: str = BUILT_IN[0], rolls: int = DEFAULT_ROLLS, game_file:
         obstacles.prepare(by=gm, name=scene.name, terms=_terms(gm, scene, npcs))
     for design in troupe.next_props:
         make_prop(by=gm, design=design, hidden=True)
-    return Demo(gm.campaign, master, players, ruleset if has_its_own else PLAIN_STORY)
+    return Demo(gm.campaign, master, players, story)
+
+
+def _troupe(story: str, rules: Rules) -> Troupe:
+    if story in TROUPES:
+        return TROUPES[story]()
+    cast = read_script(story).cast
+    return troupe_of(cast, rules) if cast else troupe_for(rules)
 
 
 def _person(username: str) -> Person:

@@ -16,6 +16,39 @@ class Player(Value):
     gear: tuple[str, ...]  # from the game's armoury, by their Portuguese names
 
 
+class Hero(Value):
+    name: str
+    backstory: Text
+    levels: dict[str, int]
+    choices: dict[str, str]
+
+
+class Npc(Value):
+    name: Text
+    levels: dict[str, int]
+
+
+class Obstacle(Value):
+    name: Text
+    skill: str
+    is_a_contest: bool = False  # against the rival
+
+
+class Mission(Value):
+    name: Text
+    obstacles: tuple[Obstacle, ...]
+
+
+class Cast(Value):
+    """The characters and missions of a game that has none in `troupes.py`."""
+
+    heroes: tuple[Hero, ...]
+    rival: Npc
+    hidden: Npc
+    past: Mission
+    next: Mission
+
+
 class Guide(Value):
     """The NPC who speaks in the open scene."""
 
@@ -42,6 +75,16 @@ class Roll(Value):
     difficulty: int | None = None
 
 
+class Deed(Value):
+    """What follows a post: a player uses a power, or the GM changes a pool or sets a condition."""
+
+    of: int
+    power: str = ""
+    targets: tuple[int, ...] = ()
+    pools: dict[str, int] = Field(default_factory=dict)
+    condition: str = ""
+
+
 class Post(Value):
     by: int | Literal["narrator", "guide"] = "narrator"
     text: Text
@@ -52,6 +95,7 @@ class Post(Value):
     roll: Roll | None = None
     to: tuple[int, ...] = ()  # a whisper
     calls: tuple[int, ...] = ()
+    deed: Deed | None = None
 
 
 class Scene(Value):
@@ -70,6 +114,7 @@ class Page(Value):
 class Script(Value):
     epilogue: Text  # of the finished mission
     briefing: Text
+    cast: Cast | None = None
     players: tuple[Player, ...] = ()
     guide: Guide
     map: Map
@@ -77,6 +122,10 @@ class Script(Value):
     posts: tuple[Post, ...]
     next_scene: Scene
     pages: tuple[Page, ...]
+
+
+def has_a_story(game: str) -> bool:
+    return (STORIES / f"{game}.toml").exists()
 
 
 def read_script(name: str) -> Script:

@@ -4,6 +4,9 @@ from typing import Any
 from uuid import UUID
 
 from django.utils.translation import get_language
+from rolls.combat.conditions import set_condition
+from rolls.combat.pools import change_pool
+from rolls.combat.powers import Use, use_power
 
 from campaigns import missions
 from campaigns.game_sessions import open_session
@@ -110,6 +113,8 @@ class _Telling:
             text = post.after_a_failure if has_failed and post.after_a_failure else post.text
             entry = self._post(post, _said(text), scene, guide)
             has_failed = not self._won(entry) if post.roll else has_failed
+            if post.deed:
+                self._do(post.deed)
         # The first player is the visitor, who has it all still to read.
         for seat in (self.gm, *list(self.seats.values())[1:]):
             mark_read(by=seat, entry_id=entry.id)
@@ -139,6 +144,16 @@ class _Telling:
             picture_ids=[self._map()] if post.shows_map else [],
         )
         return write_post(by=seat, draft=draft)
+
+    def _do(self, deed: script.Deed) -> None:
+        hero = self.heroes[deed.of]
+        if deed.power:
+            use = Use(target_ids=[self.heroes[number].id for number in deed.targets])
+            use_power(by=self.seats[deed.of], character_id=hero.id, key=deed.power, use=use)
+        for pool, change in deed.pools.items():
+            change_pool(by=self.gm, character_id=hero.id, pool=pool, change=change)
+        if deed.condition:
+            set_condition(by=self.gm, character_id=hero.id, condition=deed.condition)
 
     def _roll(self, roll: script.Roll, hero: Character, guide: Character) -> RollIn:
         rules = self.gm.campaign.rules

@@ -15,6 +15,7 @@ from campaigns.models import Campaign
 from campaigns.notebook.pages import pages_known_to
 from config.demo import script, story
 from config.demo.campaign import make_demo
+from rolls.checks.state import figure_now
 from rolls.story.scenes import open_scene
 from tests.cast import Api, signed_in
 from tests.rolls.story.telling import listed, say, texts
@@ -43,6 +44,9 @@ def command(monkeypatch, *arguments):
         ("vingador", "pt-br", "O que você faz?", "falhando num cilindro"),
         ("mhanan", "en", "what do you do?", "You hear your brother"),
         ("pool", "en", "What do you do?", "wet footprints"),
+        ("embers", "pt-br", "O que você faz?", "a brasa no seu peito"),
+        ("tide", "en", "what do you do?", "fresh ink"),
+        ("dust", "en", "What do you do?", "jaguar tracks"),
     ],
 )
 def test_a_visitor_finds_a_story_that_waits_for_them(db, ruleset, language, question, secret):
@@ -65,6 +69,14 @@ def test_a_visitor_finds_a_story_that_waits_for_them(db, ruleset, language, ques
     open_scene(by=gm, scene_id=ahead.id)
     assert len(listed(visitor, "obstacles")) == 2
     assert ahead.prepared_posts.exists()
+
+
+def test_the_horror_demo_has_cost_someone_sanity_and_the_doctor_nerve(db):
+    *_others, doctor, healer = (seat.characters.first() for seat in told("tide"))
+
+    assert figure_now(healer).pool("sanidade") == (86, 90)
+    assert set(figure_now(healer).conditions) == {"insone", "sereno"}
+    assert figure_now(doctor).pool("nervos") == (5, 6)
 
 
 def test_the_gm_narrates_what_the_dice_said(db):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.urls import reverse
 from django.utils import translation
@@ -70,3 +72,12 @@ def test_a_sorceress_does_not_enlist(db):
     assert "Criação de personagem" in page
     assert "Aventuras" in page
     assert not any(word in page for word in ("Alistamento", "Patente", "squadrão", "Missões"))
+
+
+def test_a_company_of_mhanan_meets_no_words_of_war(db):
+    cast = make_cast("mhanan", {}, {}, {})
+    browser, hero = signed_in(cast.gm, accept_language="pt-BR"), f"sheets/{cast.driver.id}/"
+    for page in ("", "rules/", "sheets/", "sheets/import/", hero):
+        text = browser.get(f"/c/{cast.campaign.id}/{page}", follow=True)
+        assert text.status_code == 200
+        assert not re.search("(?i)esquadrão|nome de guerra|granada", text.text), page
