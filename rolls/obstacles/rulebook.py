@@ -11,6 +11,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from campaigns.games.game import Paragraph
+from campaigns.games.names import OF_AN_OUTCOME, SPELLINGS
 from campaigns.games.playing import Rule
 from campaigns.games.sums import dice_in
 from campaigns.group.founding import numbers_of
@@ -123,7 +124,9 @@ def _spelt(formula: str) -> str:
         "or": _("or"),
         "not": _("not"),
     } | {">=": "≥", "<=": "≤", "==": "=", "!=": "≠", "*": "×"}
-    return re.sub(r"[a-z.]+|[<>=!]=|\*", lambda found: words.get(found[0], found[0]), formula)
+    keys = {each: key for key, pair in SPELLINGS.items() for each in pair} | OF_AN_OUTCOME
+    words |= {written: words[key] for written, key in keys.items() if key in words}
+    return re.sub(r"[\w.]+|[<>=!]=|\*", lambda found: words.get(found[0], found[0]), formula)
 
 
 def _sheet(campaign: Campaign) -> Iterator[Passage]:

@@ -70,6 +70,13 @@ def test_the_rules_page_names_the_new_dice(gm, language):
     assert text.count("1d100") == 2 and "3" not in text and "18" not in text
 
 
+def test_a_page_made_from_the_tests_is_in_its_readers_language(gm):
+    game = d100(gm, row("tests.0.outcomes.0", choice="formula", when="maior < 5 e total <= alvo"))
+    check = rulebook.chapters(campaign_of(game.model_copy(update={"rules": ()})))[0]
+    assert "1d100 against level" in check.passages[0].text
+    assert check.passages[2].case == "your highest die < 5 and your total ≤ their total"
+
+
 def test_the_odds_table_goes_from_the_lowest_level_to_the_highest(gm):
     *_test, rows = rulebook.odds_tables(campaign_of(d100(gm)))[0]
     assert [level for level, _chances in rows] == [1, *range(5, 101, 5)]
