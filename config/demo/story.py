@@ -4,9 +4,6 @@ from typing import Any
 from uuid import UUID
 
 from django.utils.translation import get_language
-from rolls.combat.conditions import set_condition
-from rolls.combat.pools import change_pool
-from rolls.combat.powers import Use, use_power
 
 from campaigns import missions
 from campaigns.game_sessions import open_session
@@ -24,6 +21,9 @@ from config.demo import script
 from config.demo.campaign import Demo
 from config.demo.sketch import sketch
 from rolls.checks.kinds.game_test import GameTest
+from rolls.combat.conditions import set_condition
+from rolls.combat.pools import change_pool
+from rolls.combat.powers import Use, use_power
 from rolls.log import gate
 from rolls.models import Entry, Scene
 from rolls.obstacles.schemas import ReactorIn, RollIn

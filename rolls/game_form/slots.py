@@ -140,7 +140,7 @@ class Numbers(Slot):
         return ", ".join(f"{spelling.name(self.kinds, key)} {number}" for key, number in pairs)
 
     def typed(self, row: Row, before: Any, naming: Naming) -> Any:
-        numbers = {}
+        numbers: dict[str, int] = {}
         for each in row.listed():
             if not (found := _AMOUNT.fullmatch(each[:100].replace("−", "-"))):
                 message = _("“%s” needs a name and a whole number, with a space between them.")

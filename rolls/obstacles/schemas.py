@@ -34,7 +34,7 @@ class TermsIn(Body):
     marginal: StrictBool | None = None
     specialty: str = ""
     needs_specialty: StrictBool = False
-    option: str = Field("", description="A key of the test's options, such as advantage.")
+    option: str = Field(default="", description="A key of the test's options, such as advantage.")
     modifier: Number = 0
 
     def terms(self, test: str) -> Terms:
