@@ -126,7 +126,7 @@ class Throttle:
         return timedelta() < tally.ends_at - timezone.now() < 2 * self.window
 
     def _key(self, subject: object) -> str:
-        """It is a digest, so that no address is kept, nor a password typed in place of a name."""
+        """Hashes the subject, so no address is kept, nor a password typed in place of a name."""
         return salted_hmac(self.name, str(subject), algorithm="sha256").hexdigest()
 
 
