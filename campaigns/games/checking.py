@@ -70,7 +70,7 @@ def _check_outcomes(game: Game, test: Test) -> None:
 
 
 def _spans_at(game: Game, test: Test, spans: Mapping[str, Span]) -> dict[str, Span]:
-    """The lowest and highest of each name that one character brings to a test."""
+    """Returns the lowest and highest value of each name that one character brings to a test."""
     tested = [*game.any_levels, *(end for key in game.tested for end in spans[key])]
     added = [*(test.modifiers or ()), test.bonus, *(each.modifier for each in game.conditions)]
     low = min(tested) + sum(number for number in added if number < 0)
@@ -81,7 +81,7 @@ def _spans_at(game: Game, test: Test, spans: Mapping[str, Span]) -> dict[str, Sp
 
 
 def _check_formulas(game: Game, test: Test, spans: Mapping[str, Span]) -> None:
-    """At every level and difficulty at once, so that no throw can fail at the table."""
+    """Checks a test's formulas at every level and difficulty, so no throw fails at the table."""
     at, names = f"tests.{test.key}", _spans_at(game, test, spans)
     names |= {"difficulty": test.difficulties} if test.difficulties else {}
     options = [(f"options.{key}.own", "own", option.own) for key, option in test.options.items()]
@@ -101,7 +101,7 @@ def _check_formulas(game: Game, test: Test, spans: Mapping[str, Span]) -> None:
 
 
 def _check_odds(game: Game, test: Test, spans: Mapping[str, Span]) -> None:
-    """At the extremes, where the dice are most or none. An option is tried at fewer of them."""
+    """Checks that odds can be worked out at the extremes, where the dice are most or none."""
     names = _spans_at(game, test, spans)
     levels = names.pop("level")
     ends = [(levels[end], tuple((k, span[end]) for k, span in names.items())) for end in (1, 0)]

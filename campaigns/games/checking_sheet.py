@@ -25,7 +25,7 @@ from campaigns.games.sheets import MOST_HIT_POINTS
 from campaigns.games.skills import MAX_SKILLS
 from campaigns.games.texts import Keyed
 
-MAX_NAMED_KEY = 40  # of whatever a formula can name
+MAX_NAMED_KEY = 40  # the longest key that a formula can name
 Part = TypeVar("Part")
 Placed = tuple[str, Keyed]
 
@@ -133,7 +133,7 @@ def _check_references(game: Game) -> None:
 
 
 def spans_of(game: Game) -> dict[str, Span]:
-    """The lowest and highest of each thing that a formula can name. Refuses a circle of them."""
+    """Returns the lowest and highest of each name in formulas, and refuses circular ones."""
     spans = {
         skill.key: game.scale(group).any_levels for group in game.groups for skill in group.skills
     }
@@ -180,7 +180,10 @@ def check_power(game: Game, power: Power, spans: Mapping[str, Span], key: str = 
 
 
 def _check_armoury(game: Game, spans: Mapping[str, Span]) -> None:
-    """An item may name skills that only some campaigns add."""
+    """Checks the armoury's names and damage.
+
+    An item may name skills that only some campaigns add.
+    """
     items = _placed("armoury", game.armoury)
     distinct((f"{key}.name", item.name.pt) for key, item in items)
     for key, item in items:

@@ -42,7 +42,7 @@ class Stakes:
         return replace(self, numbers=own, other_numbers=other)
 
     def of_side(self, side: str) -> dict[str, int]:
-        """The values of the names in the formula of `own` or `other`."""
+        """Returns the values of the names in the formula of `own` or `other`."""
         is_own = side == "own"
         values = dict(self.numbers if is_own else self.other_numbers)
         values["level"] = self.level if is_own else self.other_level
@@ -63,12 +63,12 @@ class Decision:
 
 @lru_cache(maxsize=1024)
 def side_formula(source: str, sheet_names: SheetNames = ()) -> Formula:
-    """`test.own` or `test.other`, to roll with the values of `Stakes.of_side`."""
+    """Parses `test.own` or `test.other`, to roll with the values of `Stakes.of_side`."""
     return formulas.parse(source, dict(sheet_names) | OF_A_SIDE)
 
 
 def decide(test: Test, own: Result, other: Result, stakes: Stakes) -> Decision:
-    """If it ends in `again`, the caller throws both sides again. See `Stakes.at`."""
+    """Picks a throw's outcome. If it is `again`, the caller throws both sides again."""
     values = stakes.of_outcomes()
     for side, result in zip(SIDES, (own, other), strict=True):
         kept = result.kept
@@ -80,12 +80,12 @@ def decide(test: Test, own: Result, other: Result, stakes: Stakes) -> Decision:
 
 
 def ruled(test: Test, outcome: str, *, passive: bool = False) -> Decision:
-    """What an outcome means when the GM imposes it."""
+    """Returns what an outcome means when the GM imposes it."""
     return _decision({line.key: line for line in test.outcomes}[outcome], passive)
 
 
 def outcomes(test: Test) -> tuple[str, ...]:
-    """The keys of those that can end a test, best first."""
+    """Returns the keys of the outcomes that can end a test, best first."""
     last = {line.key: (index, line.then) for index, line in enumerate(test.outcomes)}
     ending = {line.key for line in test.outcomes if line.then != "again"}
     order = (*_BEST_FIRST, "again")
@@ -93,7 +93,7 @@ def outcomes(test: Test) -> tuple[str, ...]:
 
 
 def chances(test: Test, stakes: Stakes, budget: Budget | None = None) -> dict[Decision, Fraction]:
-    """Of each way that the test can end, with `again` thrown until it does.
+    """Returns the chance of each way that the test can end, with `again` thrown until it does.
 
     Raises `GameError` if it never ends, or takes too much work. Several calls may share a `budget`.
     """
@@ -116,7 +116,7 @@ def chances(test: Test, stakes: Stakes, budget: Budget | None = None) -> dict[De
 
 
 def odds(test: Test, stakes: Stakes) -> dict[str, Fraction]:
-    """The chance of each of `outcomes`, in that order."""
+    """Returns the chance of each of `outcomes`, in that order."""
     by_outcome = dict.fromkeys(outcomes(test), Fraction())
     for decision, chance in chances(test, stakes).items():
         by_outcome[decision.outcome] = by_outcome.get(decision.outcome, Fraction()) + chance

@@ -39,7 +39,7 @@ class Cause(Enum):
 
 
 class GameError(Exception):
-    """`key` is a path such as `tests.goal.outcomes.2.when`, whose numbers count from 1."""
+    """A fault in a game. `key` is a path such as `tests.goal.outcomes.2.when`, counting from 1."""
 
     def __init__(
         self,

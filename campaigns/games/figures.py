@@ -44,7 +44,7 @@ class Footing:
 
 @dataclass(frozen=True, eq=False)
 class Figure:
-    """The sheet gives all but `changes` and `conditions`, which play gives through `in_play`."""
+    """A character as the rules see it. `in_play` adds `changes` and `conditions` to its sheet."""
 
     rules: Rules = field(repr=False)
     levels: Mapping[str, int] = field(default_factory=dict)
@@ -75,12 +75,12 @@ class Figure:
         return self.level(key)
 
     def numbers_in(self, formula: Formula, level: int = 0) -> dict[str, int]:
-        """The values to roll a formula with, such as a power's damage."""
+        """Returns the values to roll a formula with, such as a power's damage."""
         return {key: level if key == "level" else self.number(key) for key in formula.names}
 
     @cached_property
     def options(self) -> dict[str, Option]:
-        """What it took, by the key of each choice that it has made."""
+        """The option taken in each choice that the character has made, by the choice's key."""
         taken = ((c.key, c.option(self.choices.get(c.key))) for c in self.rules.game.choices)
         return {key: option for key, option in taken if option}
 
@@ -103,7 +103,7 @@ class Figure:
         return min(max(self._worked_out(pool, formula, BASE_HIT_POINTS), 1), MOST_HIT_POINTS)
 
     def pool(self, key: str) -> Gauge:
-        """Only hit points can fall below 0."""
+        """Returns a pool's present amount and maximum. Only hit points can fall below 0."""
         most = self.maximum(key)
         start = most if self.rules.pools[key].starts == "full" else 0
         now = min(start + self.changes.get(key, 0), most)
@@ -115,14 +115,14 @@ class Figure:
 
     @cached_property
     def powers(self) -> dict[str, Power]:
-        """Those of its choices, those that it learnt, and then its own."""
+        """The powers that its choices give, those that it learnt, and then its own."""
         given = (key for option in self.options.values() for key in option.powers)
         known = self.rules.powers
         of_the_game = {key: known[key] for key in (*given, *self.learnt) if key in known}
         return of_the_game | {power.key: power for power in self.own_powers}
 
     def lacks_for(self, power: Power) -> list[str]:
-        """The pools that have too little to pay for a power."""
+        """Returns the pools that have too little to pay for a power."""
         pools = self.pools
         return [
             key for key, cost in power.cost.items() if key not in pools or pools[key].now < cost
@@ -136,7 +136,7 @@ class Figure:
     def footing(
         self, rule: Rule, skill: str, *, option: str = "", modifier: int = 0, bonus: int = 0
     ) -> Footing:
-        """`skill` may be a rolled pool. An option that a condition forces wins over `option`."""
+        """Works out what it brings to a test. An option that a condition forces beats `option`."""
         label = self.rules.label
         bearing = [each for each in self._conditions if each.bears_on(skill)]
         extras = [
@@ -175,7 +175,7 @@ class Figure:
         return {}
 
     def _worked_out(self, key: str, formula: Formula, otherwise: int) -> int:
-        """Each formula is worked out once, however many others name it."""
+        """Evaluates a formula once, however many others name it."""
         if key not in self._results:
             try:
                 self._results[key] = bounds.constant(formula.root, self.numbers_in(formula))
@@ -185,12 +185,12 @@ class Figure:
 
 
 def rule_for(rule: Rule, own: Footing, other: Footing | None = None) -> Rule:
-    """The test with these characters' option and numbers, to roll or to take odds from."""
+    """Returns the test with these characters' option and numbers, to roll or to take odds from."""
     return rule.given(own.option, own.numbers, other.numbers if other else ())
 
 
 def odds_for(rule: Rule, own: Footing, against: int | Footing) -> dict[str, Fraction]:
-    """The chance of each outcome, against a difficulty or a character. Raises `GameError`."""
+    """Returns each outcome's chance against a difficulty or a character. Raises `GameError`."""
     other, number = (None, against) if isinstance(against, int) else (against, against.level)
     given = rule_for(rule, own, other)
     return deciding.odds(given.test, given.stakes(own.level, number))

@@ -42,7 +42,7 @@ _DEEP_KEY = re.compile(rf"(?:\.[ \t]*{_KEY_PART}){{{MAX_KEY_PARTS}}}")
 
 @cache
 def shipped_game(key: str) -> Game:
-    """One of `BUILT_IN` or `STARTERS`."""
+    """Returns one of the games in `BUILT_IN` or `STARTERS`."""
     if key not in SHIPPED:
         raise KeyError(key)
     return stored_game(shipped_file(key))
@@ -53,12 +53,12 @@ def shipped_file(key: str) -> str:
 
 
 def stored_game(text: str) -> Game:
-    """Of a file that `read_game` once took. A later, stricter check must not stop a campaign."""
+    """Reads a file that `read_game` once took, unchecked, so a stricter check stops no campaign."""
     return Game.model_validate(_table_in(text))
 
 
 def read_game(text: str) -> Game:
-    """Raises `GameError` unless the TOML is a game that can be played."""
+    """Reads a game from TOML, and raises `GameError` unless it can be played."""
     return checked_game(_table_in(text))
 
 
@@ -81,7 +81,7 @@ def _table_in(text: str) -> dict[str, Any]:
 
 
 def checked_game(data: Mapping[str, Any]) -> Game:
-    """From data shaped as `Game.as_json`, out of a form or an export. Raises `GameError`."""
+    """Makes a game from data shaped as `Game.as_json` gives it. Raises `GameError`."""
     try:
         game = Game.model_validate(data)
     except ValidationError as error:

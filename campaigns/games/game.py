@@ -133,7 +133,7 @@ class SheetRules(Value):
 
 class Build(Value):
     name: Name
-    levels: dict[Short, Level] = Field(max_length=MAX_SKILLS)  # the most important first
+    levels: dict[Short, Level] = Field(max_length=MAX_SKILLS)  # the most important skill first
 
     @model_validator(mode="before")
     @classmethod
@@ -146,13 +146,13 @@ class Build(Value):
 
     @model_serializer(mode="wrap")
     def _as_pairs(self, as_table: Any, info: Any) -> Any:
-        """PostgreSQL does not keep the order of a JSON object's keys."""
+        """Writes the levels as pairs, since PostgreSQL does not keep a JSON object's order."""
         table = as_table(self)
         pairs = [list(pair) for pair in self.levels.items()]
         return table | {"levels": pairs} if info.mode_is_json() else table
 
     def fitted(self, budget: int, cap: int, scales: Scales) -> dict[str, int]:
-        """Under house rules: the least important skills give way first."""
+        """Fits the levels to a budget and a cap. The least important skills give way first."""
         levels: dict[str, int] = {}
         for key, level in self.levels.items():
             scale, left = scales[key], budget - scales.spent(levels)
@@ -181,7 +181,7 @@ class IfPassive(Value):
 
 
 class Line(Value):
-    """Lines may share a `key`. The last of them is what the GM's ruling of that outcome means."""
+    """A case of a test's outcome. Of those that share a `key`, the GM's ruling means the last."""
 
     when: Source = ""
     key: Key
@@ -222,7 +222,7 @@ class Switch(Value):
 
 
 class Test(Value):
-    __test__ = False  # a test of the game, not of pytest
+    __test__ = False  # This stops pytest from collecting the class.
 
     key: Key
     name: Name
@@ -245,17 +245,17 @@ class Test(Value):
 
     @property
     def frozen(self) -> str:
-        """As an entry of the log keeps it."""
+        """The test as JSON, as an entry of the log keeps it."""
         table = self.model_dump(mode="json", exclude_defaults=True)
         table |= {"sheet_names": self.sheet_names} if self.sheet_names else {}
         return json.dumps(table, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
 
     def with_option(self, key: str) -> "Test":
-        """The same test, thrown with an option's dice. An empty key changes nothing."""
+        """Returns the test with an option's dice. An empty key changes nothing."""
         return self.model_copy(update={"own": self.options[key].own}) if key else self
 
     def knowing(self, sheet_names: Mapping[str, str]) -> "Test":
-        """Keeps those of the names that occur in its formulas."""
+        """Returns the test with those of the sheet's names that occur in its formulas."""
         sources = [self.own, self.other, *(option.own for option in self.options.values())]
         text = fold_name(" ".join([*sources, *(line.when for line in self.outcomes)]))
         found = {fold_name(name): key for name, key in sheet_names.items()}
@@ -283,7 +283,7 @@ class Test(Value):
         return {line.key: line.name for line in self.outcomes if line.name}
 
     def meaning(self, key: str, skills: tuple[str, str] | None = None) -> Text:
-        """`skills` are the keys of the agent's and the reactor's."""
+        """Returns a meaning's text. `skills` are the keys of the agent's and the reactor's."""
         special = next((each.meanings for each in self.situations if each.skills == skills), {})
         return special.get(key) or self.meanings[key]
 
@@ -333,13 +333,13 @@ class Game(Value):
     @field_validator("tests")
     @classmethod
     def _knowing_the_sheet(cls, tests: tuple[Test, ...], info: ValidationInfo) -> tuple[Test, ...]:
-        """In format 1 a test names nothing on the sheet, so `4d6-h` never means a skill."""
+        """Gives each test the sheet's names. Format 1 has none, so `4d6-h` never means a skill."""
         parts = (info.data.get(key, ()) for key in ("groups", "choices", "values", "pools"))
         known = _sheet_names(*parts) | names.OF_HIT_POINTS if info.data.get("format") == 2 else {}
         return tuple(test.knowing(known) for test in tests)
 
     def as_json(self) -> dict[str, Any]:
-        """For a campaign or an export. `Game.model_validate` makes the same game of it."""
+        """Returns the game as JSON data, from which `Game.model_validate` makes the same game."""
         return self.model_dump(mode="json", exclude_defaults=True)
 
     def word(self, key: WordKey) -> Word:

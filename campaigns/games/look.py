@@ -34,7 +34,7 @@ def token_of(paint: Paint) -> str:
 
 
 def query_of(look: Look) -> str:
-    """All of it, for an address that any cache may keep. Empty if it changes nothing."""
+    """Writes a whole look as a query that any cache may keep, or "" if it changes nothing."""
     if look.model_dump() == _PLAIN:
         return ""
     schemes = (("light", look.light), ("dark", look.dark))
@@ -43,7 +43,7 @@ def query_of(look: Look) -> str:
 
 
 def look_in(query: Mapping[str, object]) -> Look:
-    """Raises `ValueError` unless it is what `query_of` gives."""
+    """Reads a look from a query, and raises `ValueError` unless `query_of` could have made it."""
     schemes: dict[str, dict[str, str]] = {}
     for name, colour in query.items():
         scheme, _dot, paint = name.partition(".")

@@ -59,7 +59,7 @@ RESERVED = frozenset(map(fold_name, (*OF_AN_OUTCOME, *OF_HIT_POINTS, *SPELLINGS[
 
 
 def rewritten(source: str, nodes: Iterable[Node], spellings: Mapping[str, str]) -> str:
-    """Writes each name among a formula's `nodes` as `spellings` has its key, if it has."""
+    """Rewrites each name among a formula's `nodes` as `spellings` spells its key."""
     named = {node.index: node for node in nodes if isinstance(node, Name)}
     for index, name in sorted(named.items(), reverse=True):
         typed = r"\s+".join(map(re.escape, name.typed.split()))

@@ -28,7 +28,7 @@ class Option(Keyed):
 
 
 class Choice(Keyed):
-    """A sheet takes one of its options."""
+    """A question on a sheet, such as its class, which takes one of the options."""
 
     options: tuple[Option, ...] = Field(min_length=1, max_length=50)
 
@@ -51,7 +51,7 @@ class Pool(Keyed):
     rolled: StrictBool = False  # it can be tested as a skill is, at its present amount
 
     def refills_at(self, moment: Literal["rest", "scene", "mission"]) -> bool:
-        """Whether that puts it back as it started. A mission's end is also a rest."""
+        """Whether the pool refills at that moment. A mission's end is also a rest."""
         lengths = ("scene", "rest", "mission", "never")
         return lengths.index(self.refills) <= lengths.index(moment)
 
@@ -83,7 +83,7 @@ class Power(Keyed):
         return bool(self.damage or self.heals or self.gives)
 
     def as_table(self) -> dict[str, Any]:
-        """As a sheet stores it: always a table, and always with its key."""
+        """Returns the power as a sheet stores it: always a table, and always with its key."""
         table = self.model_dump(mode="json", exclude_defaults=True)
         is_only_a_name = not isinstance(table, dict) or "name" not in table
         return ({"name": table} if is_only_a_name else table) | {"key": self.key}

@@ -55,13 +55,13 @@ class Rule:
         self.modifiers = span(*(test.modifiers or (0, 0)))
 
     def given(self, option: str = "", numbers: Numbers = (), other_numbers: Numbers = ()) -> "Rule":
-        """The same test with an option's dice, and with what each side's sheet gives its names."""
+        """Returns the test with an option's dice, and with the numbers from each side's sheet."""
         wanted = option, numbers, other_numbers
         is_so = wanted == (self.option, self.numbers, self.other_numbers)
         return self if is_so else _given(self.frozen, *wanted)
 
     def sheet_names(self, option: str = "") -> tuple[str, ...]:
-        """The keys that its formulas read from a sheet, with `base` among them."""
+        """Returns the keys that its formulas read from a sheet, with `base` among them."""
         return self.given(option)._sheet_names
 
     @cached_property
@@ -74,7 +74,7 @@ class Rule:
 
     @property
     def is_built_in(self) -> bool:
-        """If so, an entry need only name it."""
+        """Whether this is a built-in test, which an entry need only name."""
         built_in = built_in_rules().get(self.key)
         return built_in is not None and built_in.frozen == self.frozen
 
@@ -106,7 +106,7 @@ class Rule:
         return Stakes(own, *against, self.numbers, self.other_numbers).at(self.test)
 
     def values(self, place: int, own: int, other: int) -> dict[str, int]:
-        """Of the names in one side's formula."""
+        """Returns the values of the names in one side's formula."""
         return self.stakes(own, other).of_side("other" if place else "own")
 
     def results(self, own: Throw, other: Throw) -> list[Result]:
@@ -117,24 +117,24 @@ class Rule:
         ]
 
     def judge(self, own: Result, other: Result, stakes: Stakes) -> Verdict | None:
-        """None if both sides throw again."""
+        """Returns the verdict on two results, or None if both sides throw again."""
         decision = deciding.decide(self.test, own, other, stakes)
         return None if decision.then == "again" else self._verdict(decision)
 
     def decide(self, own: Throw, other: Throw, passive: bool = False) -> Verdict:
-        """As `judge`, from faces. Throwing again reads as a tie that ends nothing."""
+        """Returns the verdict on two throws. One that must be thrown again reads as a tie."""
         first, second = self.results(own, other)
         stakes = self.stakes(own.modifier, other.modifier, passive)
         return self.judge(first, second, stakes) or Verdict(Outcome.TIE, Standing.CLOSED)
 
     def ruled(self, outcome: str, passive: bool = False) -> Verdict:
-        """For an outcome that the GM imposes."""
+        """Returns the verdict for an outcome that the GM imposes."""
         return self._verdict(deciding.ruled(self.test, outcome, passive=passive))
 
     def chances(
         self, own: int, other: int, passive: bool, budget: Budget | None = None
     ) -> Mapping[Verdict, Fraction]:
-        """Raises `GameError` where they take too much work, or the test cannot end."""
+        """Returns each verdict's chance. Raises `GameError` if too costly, or if it cannot end."""
         found = deciding.chances(self.test, self.stakes(own, other, passive), budget)
         return {self._verdict(decision): chance for decision, chance in found.items()}
 
@@ -151,13 +151,13 @@ class Rule:
 
 
 def _round_numbers(numbers: range) -> range:
-    """Few enough to offer: of 5 to 30, those are 5, 10, 15…"""
+    """Picks few enough round numbers to offer: of 5 to 30, those are 5, 10, 15…"""
     ways = (numbers[-numbers.start % step :: step] for step in (1, 2, 5, 10, 20))
     return next(offered for offered in ways if len(offered) <= MOST_OFFERED)
 
 
 def plain_d6(formula: Formula, skill: str = "") -> int | None:
-    """How many, if the formula is some d6, a level, or the two added. `skill` counts as a level."""
+    """Counts the d6 of a formula that is only d6, a level (or `skill`), or both. Else None."""
     if not set(formula.names) <= {"level", "difficulty", skill}:
         return None
     match formula.root:
@@ -172,7 +172,7 @@ def plain_d6(formula: Formula, skill: str = "") -> int | None:
 
 @lru_cache(maxsize=512)
 def thawed(frozen: str) -> Rule:
-    """From `Rule.frozen`."""
+    """Rebuilds a rule from its `Rule.frozen` text."""
     return Rule(frozen)
 
 
@@ -222,11 +222,11 @@ class Rules:
         self.rewording = partial(reword, self.words) if self.words else None
 
     def scale_of(self, skill: str) -> Scale:
-        """The scale of one of the game's skills, or the sheet's for any other."""
+        """Returns the scale of one of the game's skills, or the sheet's for any other."""
         return self._scales.get(skill) or self.sheet.scale
 
     def scales_with(self, own_skills: Iterable[Mapping[str, str]]) -> Scales:
-        """A skill that a campaign has added takes the scale of its group."""
+        """Returns the scales with a campaign's own skills, each on the scale of its group."""
         own = {each["key"]: self._group_scales[each["group"]] for each in own_skills}
         return Scales(self._scales | own if own else self._scales, self.sheet.scale)
 
@@ -250,7 +250,7 @@ class Rules:
         return spans_of(self.game)
 
     def label(self, key: str) -> tuple[str, str]:
-        """The Portuguese and English names of a skill, a value or a pool."""
+        """Returns the Portuguese and English names of a skill, a value or a pool."""
         return self._labels.get(key, (key, key))
 
     @property
@@ -260,13 +260,13 @@ class Rules:
 
     @property
     def bonuses(self) -> range:
-        """Those that the GM may give in some contest."""
+        """The bonuses that the GM may give in some contest."""
         opposed = (rule.bonuses for rule in self.tests.values() if rule.is_opposed)
         return max(opposed, key=len, default=range(1))
 
     @property
     def offered_difficulties(self) -> list[int]:
-        """The usual ones of all its tests."""
+        """The usual difficulties of all its tests."""
         return sorted({n for rule in self.tests.values() for n in rule.usual_difficulties})
 
     @property
@@ -290,7 +290,7 @@ class Rules:
 
     @cached_property
     def die_sizes(self) -> list[int]:
-        """Of its tests' dice, those of the main test first."""
+        """The sizes of its tests' dice, those of the main test first."""
         sides = (side for rule in (self.main, *self.tests.values()) for side in rule.formulas)
         dice = (node for side in sides for node in side.nodes if isinstance(node, Dice))
         return list(dict.fromkeys(len(each.faces) for each in dice))
@@ -304,5 +304,5 @@ class Rules:
 
 @lru_cache(maxsize=128)
 def rules_of(ruleset: str, file: str = "") -> Rules:
-    """Of a file that was checked before it was stored or, with none, of a game that is shipped."""
+    """Returns the rules of a stored game's file or, with none, of a shipped game."""
     return Rules(stored_game(file) if file else shipped_game(ruleset))

@@ -43,7 +43,7 @@ def formula_at(key: str, source: str) -> Iterator[None]:
 
 
 def span_of(key: str, formula: Formula, names: Mapping[str, Span]) -> Span:
-    """The lowest and highest that a formula can come to, if it gives one number."""
+    """Returns the lowest and highest that a formula can come to, if it gives one number."""
     if formula.target or formula.repeats > 1:
         raise GameError(Cause.NOT_A_NUMBER, key)
     if formula.label:  # in `1d20 level`, the level would go unadded

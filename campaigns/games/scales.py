@@ -45,25 +45,25 @@ class Scale:
         return self.lowest < 0
 
     def unwritten_level(self, *, is_npc: bool) -> int:
-        """The level of a skill that a sheet leaves out."""
+        """Returns the level of a skill that a sheet leaves out."""
         return self.npc_level if is_npc else self.start
 
     def levels_up_to(self, cap: int) -> range:
-        """The levels that a player's character may have."""
+        """Returns the levels that a player's character may have."""
         return span(self.lowest, cap if self.follows_cap else self.highest)
 
     def step(self, level: int) -> int:
-        """The points that take a skill to this level from the one below."""
+        """Returns the points that take a skill to this level from the one below."""
         costs = self.costs or (1,)
         cost = costs[min(level - self.lowest, len(costs)) - 1]
         return cost if isinstance(cost, int) else _worked_out(cost, level)
 
     def cost(self, level: int) -> int:
-        """The points that take a skill from the lowest level to this one."""
+        """Returns the points that take a skill from the lowest level to this one."""
         return sum(map(self.step, span(self.lowest + 1, level)))
 
     def price(self, level: int) -> int:
-        """The points that take a skill from `start` to this level. A typed level costs none."""
+        """Returns the points that take a skill from `start` to this level, or 0 if unpriced."""
         return self.cost(level) - self.cost(self.start) if self.is_priced else 0
 
 
@@ -78,11 +78,11 @@ class Scales:
         return self.by_skill.get(skill, self.otherwise)
 
     def spent(self, levels: Mapping[str, int], budget: str = SHEET_BUDGET) -> int:
-        """What these levels take from one budget."""
+        """Returns what these levels take from one budget."""
         return sum(self[k].price(level) for k, level in levels.items() if self[k].budget == budget)
 
     def raised(self, levels: Mapping[str, int]) -> dict[str, int]:
-        """The levels that are not where a new sheet starts."""
+        """Returns the levels that are not where a new sheet starts."""
         return {key: level for key, level in levels.items() if level != self[key].start}
 
 

@@ -39,11 +39,11 @@ class Sheet:
 
     @property
     def name_with_rank(self) -> str:
-        """`Cabo Zé`, whether or not the name already has the rank in it."""
+        """The rank and the name, as in `Cabo Zé`, without repeating a rank that the name has."""
         has_rank = f" {self.rank} ".casefold() in f" {self.name} ".casefold()
         return self.name if has_rank else f"{self.rank} {self.name}".strip()
 
     @property
     def spent(self) -> int:
-        """At one point a level. `Scales.spent` knows a game's own prices."""
+        """The points spent, at one a level. `Scales.spent` knows a game's own prices."""
         return sum(max(level, 0) for level in self.skills.values())

@@ -1,4 +1,4 @@
-"""The dice of a test, which its criticals and the game's texts follow."""
+"""Finds the dice of a test, on which its criticals and the game's texts depend."""
 
 from campaigns.games.deciding import side_formula
 from campaigns.games.formulas import Formula
@@ -9,7 +9,7 @@ Ends = tuple[int, int]
 
 
 def ends_of(formula: Formula) -> Ends | None:
-    """The lowest and highest sum of the kept faces. None if there are no such fixed sums."""
+    """Returns the lowest and highest sum of the kept faces, or None if they are not fixed."""
     least = most = 0
     for dice in (node for node in formula.nodes if isinstance(node, Dice)):
         if dice.explodes or not isinstance(dice.count, Number):
@@ -20,6 +20,6 @@ def ends_of(formula: Formula) -> Ends | None:
 
 
 def dice_in(test: Test) -> str:
-    """What the character throws, such as `3d6`."""
+    """Returns what the character throws, such as `3d6`."""
     nodes = side_formula(test.own, test.sheet_names).nodes
     return " + ".join(str(node) for node in nodes if isinstance(node, Dice))

@@ -40,7 +40,7 @@ class Value(BaseModel):
 
 
 class Text(Value):
-    """Written as one string for both languages, or as a table. One language serves for both."""
+    """A text in both languages, written as one string or a table. One language serves for both."""
 
     pt: Long
     en: Long
@@ -67,7 +67,7 @@ class Text(Value):
         return self.pt if language.startswith("pt") else self.en
 
     def filled(self, language: str, **values: object) -> str:
-        """With `{agent}` and the like replaced. Any other braces stay as they are."""
+        """Returns the text with `{agent}` and the like replaced. Other braces stay as they are."""
         text = self.in_language(language)
         return re.sub(r"\{(\w+)\}", lambda found: str(values.get(found[1], found[0])), text)
 

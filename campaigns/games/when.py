@@ -1,4 +1,4 @@
-"""The `when` of an outcome: comparisons joined by `and`, `or` and `not`, or their twins."""
+"""Reads an outcome's `when`: comparisons joined by `and`, `or` and `not`, in either language."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -47,7 +47,7 @@ class When:
 
 @lru_cache(maxsize=1024)
 def read_when(text: str, sheet_names: SheetNames = ()) -> When:
-    """An empty text always holds. Raises `FormulaError`."""
+    """Reads an outcome's condition. An empty one always holds. Raises `FormulaError`."""
     if not text:
         return When(lambda values: True, ())
     parser = _WhenParser(text, sheet_names)
@@ -107,7 +107,7 @@ class _WhenParser(Parser):
 
 
 def _compiled(node: Node) -> Callable[[Values], int]:
-    """Odds ask a condition thousands of times, so its tree is walked once."""
+    """Compiles a node to a function, since odds ask a condition thousands of times."""
     match node:
         case Name(key):
             return itemgetter(key)

@@ -66,7 +66,7 @@ Words = tuple[Swap, ...]
 
 
 def words_of(game: Game) -> Words:
-    """Empty for a game whose words are those that messages are written in."""
+    """Returns the words that a game changes in Quartel's messages, which may be none."""
     swaps: dict[tuple[str, str], Swap] = {}
     for key, written in WRITTEN.items():
         said = game.word(key)
@@ -93,7 +93,7 @@ def words_of(game: Game) -> Words:
 
 @lru_cache(maxsize=20_000)
 def reword(words: Words, language: str, message: str) -> str:
-    """`message` is translated, and its placeholders are still unfilled."""
+    """Puts a game's words into a translated message whose placeholders are still unfilled."""
     swaps = {swap.written.lower(): swap for swap in words if swap.language == language[:2]}
     if not swaps:
         return message
@@ -126,7 +126,7 @@ def _phrases(language: str, nouns: tuple[str, ...]) -> re.Pattern[str]:
         leading, trailing = ("|".join(w for pair in s for w in pair) for s in (_LEADING, _TRAILING))
         before, after = f"(?:(?:{leading}) )*", rf"(?:(?: (?:{_LINKS}))* (?:{trailing})\b)*"
     noun = "|".join(sorted(nouns, key=len, reverse=True))
-    # Never the name of a placeholder, nor a key in quotes.
+    # It matches no placeholder's name, and no key in quotes.
     return re.compile(
         rf"(?<![\w“])(?<!%\()(?P<before>{before})(?P<noun>{noun})\b(?P<after>{after})", re.I
     )

@@ -31,7 +31,7 @@ def exactly(values: Values) -> dict[str, Span]:
 
 
 def constant(node: Node, values: Values) -> int:
-    """The value of a node that has no dice."""
+    """Returns the value of a node that has no dice."""
     return span(node, exactly(values))[0]
 
 

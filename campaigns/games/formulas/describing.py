@@ -10,7 +10,7 @@ from campaigns.games.formulas.tree import Dice, Formula, Labelled, Match, Negati
 
 @dataclass(frozen=True)
 class Pool:
-    """`term` has the faces, and what is thrown again, kept or counted."""
+    """One term's dice. `term` has the faces, and what is thrown again, kept or counted."""
 
     count: int
     term: Dice

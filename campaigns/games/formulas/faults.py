@@ -10,9 +10,9 @@ MAX_DICE = 100
 MAX_SIDES = 1000
 MAX_NUMBER = 100_000
 MAX_RESULT = 1_000_000_000
-MAX_EXPLOSIONS = 100  # of one term
+MAX_EXPLOSIONS = 100  # in one term
 MAX_REROLLS = 200  # of one die
-MAX_WORK = 200_000  # steps of one calculation of odds
+MAX_WORK = 200_000  # the most steps in one calculation of odds
 
 
 class Fault(Enum):
@@ -40,7 +40,7 @@ class Fault(Enum):
 
 
 class FormulaError(ValueError):
-    """`position` counts characters from 1. `name` is the word that is not known."""
+    """A refused formula. `position` counts from 1, and `name` is the word that is not known."""
 
     def __init__(self, fault: Fault, index: int = 0, name: str = "") -> None:
         super().__init__(f"{fault.name} at {index + 1}")

@@ -51,14 +51,14 @@ class Budget:
 def distribution(
     formula: Formula, values: Values | None = None, *, work: int = MAX_WORK
 ) -> dict[int, Fraction]:
-    """The chance of each total of one repeat, lowest first, in at most `work` steps."""
+    """Returns the chance of each total of one repeat, lowest first, in at most `work` steps."""
     ways = count_ways(formula, values or {}, (), Budget(work))
     every = sum(ways.values())
     return {total: Fraction(count, every) for (total, *_), count in sorted(ways.items())}
 
 
 def chance_to_pass(formula: Formula, values: Values | None = None) -> Fraction | None:
-    """None if the formula does not test its total."""
+    """Returns the chance that the total meets its target, or None if the formula has none."""
     if not (target := describe(formula, values).target):
         return None
     return sum(
@@ -67,7 +67,7 @@ def chance_to_pass(formula: Formula, values: Values | None = None) -> Fraction |
 
 
 def count_ways(formula: Formula, values: Values, wanted: Collection[str], budget: Budget) -> Ways:
-    """The ways to each set of `MEASURES`. But for the total, those not `wanted` are 0."""
+    """Counts the ways to each set of `MEASURES`. Those not `wanted` are 0, except the total."""
     bounds.check(formula, bounds.exactly(values))
     ways = _Counter(values, wanted, budget).ways(formula.root)
     return {
@@ -113,7 +113,7 @@ class _Counter:
         return ways
 
     def showing(self, term: Dice, face: int, dice: int = 1) -> Measures:
-        """The measures of so many kept dice that all show one face."""
+        """Returns the measures of so many kept dice that all show one face."""
         if not dice:
             return _NOTHING
         return (
@@ -124,7 +124,7 @@ class _Counter:
         )
 
     def powers(self, term: Dice, weights: dict[int, int], count: int) -> list[Ways]:
-        """The ways of no die, of one, and so on up to `count`."""
+        """Counts the ways for no die, for one, and so on up to `count`."""
         die: Ways = defaultdict(int)
         for face, weight in weights.items():
             die[self.showing(term, face)] += weight
@@ -169,7 +169,7 @@ class _Counter:
         return dealt[count]
 
     def exploding(self, term: Dice, weights: dict[int, int], count: int) -> Ways:
-        """Throwing ends at the last die that does not explode, or when explosions run out."""
+        """Counts the ways of exploding dice, up to the limit on explosions."""
         top, every = term.faces[-1], sum(weights.values())
         calm = self.powers(term, {f: w for f, w in weights.items() if f != top}, count)
         free = self.powers(term, weights, count)
@@ -186,7 +186,7 @@ class _Counter:
 
 
 def _face_weights(term: Dice) -> dict[int, int]:
-    """How likely each face is to stand, once dice have been thrown again."""
+    """Returns how likely each face is to stand, once dice have been thrown again."""
     if not (again := term.reroll):
         return dict.fromkeys(term.faces, 1)
     if not again.once:

@@ -43,18 +43,18 @@ _LONGEST_NAME = 80
 
 @lru_cache(maxsize=4096)
 def fold_name(name: str) -> str:
-    """In lower case and without accents, so that `forca` meets `FORÇA`."""
+    """Drops a name's accents and letter case, so that `forca` meets `FORÇA`."""
     letters = unicodedata.normalize("NFKD", name.replace("_", " "))
     return " ".join("".join(c for c in letters if not unicodedata.combining(c)).casefold().split())
 
 
 def parse(text: str, names: Mapping[str, str] | None = None) -> Formula:
-    """`names` gives the key for each name that may be used, in any case and accents."""
+    """Reads a formula. `names` maps each name that may be used, in any case, to its key."""
     return Parser(text, names or {}).checked_formula()
 
 
 class Parser:
-    """Recursive descent. Each method reads one thing at `index`, and moves past it."""
+    """A recursive-descent parser. Each method reads one thing at `index`, and moves past it."""
 
     def __init__(self, text: str, names: Mapping[str, str]) -> None:
         if len(text) > faults.MAX_LENGTH:
@@ -84,7 +84,7 @@ class Parser:
 
     @contextmanager
     def parenthesis(self) -> Iterator[None]:
-        """Round what follows an opening parenthesis that has just been taken."""
+        """Counts the depth inside a parenthesis that was just opened, and then takes its close."""
         opening = self.index - 1
         self.depth += 1
         if self.depth > faults.MAX_DEPTH:
@@ -184,7 +184,7 @@ class Parser:
         return node
 
     def name(self) -> Name:
-        """The longest name that fits, since a skill's may have several words."""
+        """Reads the longest name that fits, since a skill's may have several words."""
         start = self.index
         if not (word := self.peek(r"[^\W\d_][\w.]*")):
             raise self.unreadable()
@@ -197,7 +197,7 @@ class Parser:
         raise FormulaError(Fault.UNKNOWN_NAME, start, word[0])
 
     def rules(self, dice: Dice) -> Dice:
-        """Exploding, throwing again and keeping: each at most once, in any order."""
+        """Reads the rules to explode, throw again and keep: each at most once, in any order."""
         while True:
             if not dice.explodes and self.explosion():
                 dice = replace(dice, explodes=True)

@@ -67,7 +67,7 @@ class Result:
 
 
 def roll(formula: Formula, source: FaceSource, values: Values | None = None) -> tuple[Result, ...]:
-    """One result for each repeat. `values` are those of the formula's names, by key."""
+    """Rolls a formula once for each repeat. `values` are those of its names, by key."""
     needed = {key: values[key] for key in formula.names if key in values} if values else {}
     bounds.check(formula, bounds.exactly(needed))
     return tuple(_roll_once(formula, source, needed) for _ in range(formula.repeats))
@@ -76,7 +76,7 @@ def roll(formula: Formula, source: FaceSource, values: Values | None = None) -> 
 def roll_entered(
     formula: Formula, faces: Iterable[int], values: Values | None = None
 ) -> tuple[Result, ...]:
-    """With physical dice, in the order thrown: a die thrown again follows the one it replaces."""
+    """Rolls with physical dice, in the order thrown: a reroll follows the die that it replaces."""
     left = iter(faces)
 
     def next_face(possible: range) -> int:
@@ -114,7 +114,7 @@ def _roll_once(formula: Formula, source: FaceSource, values: Values) -> Result:
 
 
 def _throw(term: Dice, source: FaceSource, values: Values) -> tuple[Die, ...]:
-    """Dice are thrown again first, then explode, and only then are kept or counted."""
+    """Throws one term. Dice are rerolled first, then explode, and then are kept or counted."""
     dice: list[Die] = []
     left, explosions = bounds.dice_count(term, values), 0
     while left:

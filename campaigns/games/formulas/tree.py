@@ -41,7 +41,7 @@ class Name:
 
 @dataclass(frozen=True)
 class Match:
-    """Which faces of a die are meant."""
+    """A comparison, such as `>= 5`, that picks out faces of a die."""
 
     comparison: str
     number: int
@@ -98,7 +98,7 @@ class Dice:
         return bool(self.counts) and (self.count == Number(1) or never_varies)
 
     def worth(self, face: int) -> int:
-        """What a kept die adds to the total."""
+        """Returns what a kept die adds to the total."""
         return int(face in self.counts) if self.counts else face
 
     def __str__(self) -> str:
@@ -163,7 +163,7 @@ def _enclosed(node: Node, binding: int) -> str:
 
 
 def walk(node: Node) -> Iterator[Node]:
-    """The node and all within it, in the order written."""
+    """Yields the node and all within it, in the order written."""
     yield node
     match node:
         case Operation(_, left, right):
@@ -187,7 +187,7 @@ class Target:
 
 @dataclass(frozen=True)
 class Formula:
-    """It prints without its label."""
+    """A whole formula. It prints without its label."""
 
     root: Node
     target: Target | None = None
@@ -208,7 +208,7 @@ class Formula:
         return tuple(dict.fromkeys(node.key for node in self.nodes if isinstance(node, Name)))
 
     def typed_for(self, key: str) -> str:
-        """How its author wrote one of its `names`."""
+        """Returns one of its `names` as the author wrote it."""
         return next(n.typed for n in self.nodes if isinstance(n, Name) and n.key == key)
 
     def __str__(self) -> str:
