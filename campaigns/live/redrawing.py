@@ -108,7 +108,7 @@ class Redrawer:
             del self._due[campaign_id]
 
     async def _redraw(self, campaign: str, due: set[Outlet]) -> float:
-        """The table's screens are one job, and come first. Returns the processor time taken."""
+        """Redraws the screens that are due, the table's first. Returns the processor time."""
         self._stale -= due
         outlets = {screen: outlet for outlet in due if (screen := self._screens.get(outlet))}
         cost = 0.0

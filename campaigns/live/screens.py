@@ -62,7 +62,7 @@ class Screen:
         return not (self.has_panels and versioned_tables().isdisjoint(notice.tables or ()))
 
     def event_in(self, notice: Notice) -> bytes:
-        """The notice's event, if this is the table as one of its seats sees it."""
+        """Returns the notice's event if this screen is the table of a seat that it names."""
         is_for_it = self.has_panels and notice.is_for(self.ticket.recipient.viewer.seat_id)
         return notice.event.encode() if is_for_it else b""
 
