@@ -26,7 +26,7 @@ class Clash(NamedTuple):
 
 @dataclass
 class Merge:
-    """Of a clash, `text` has both passages, the saved one first."""
+    """The result of a merge. Where edits clash, `text` has both passages, the saved one first."""
 
     text: str = ""
     clashes: list[Clash] = field(default_factory=list)
@@ -42,7 +42,7 @@ class _Change(NamedTuple):
 
 
 def merge(base: str, saved: str, typed: str) -> Merge:
-    """`saved` and `typed` both began as `base`."""
+    """Merges `saved` and `typed`, two edits that both began as `base`."""
     if saved in (base, typed) or typed == base:
         return Merge(saved if typed == base else typed)
     base, saved, typed = (text and f"{text}\n" for text in (base, saved, typed))
@@ -67,13 +67,13 @@ def _merge(base: str, saved: str, typed: str, depth: int, deadline: float) -> Me
 
 
 def _joined(first: str, second: str) -> str:
-    """A word with no space before it began a line, whose break the other writer took out."""
+    """Joins two passages, with a line break if their words would otherwise run together."""
     would_glue = first[-1:].strip() and second[:1].strip()
     return f"{first}\n{second}" if would_glue else first + second
 
 
 def _changes(base: list[str], edited: list[str], writer: int, deadline: float) -> Iterator[_Change]:
-    """The library compares characters, so each distinct unit is given one."""
+    """Yields one writer's changes. The library compares characters, so each unit is given one."""
     letters = dict(zip({*base, *edited}, map(chr, count(0x10000)), strict=False))
     unit_of = {letter: unit for unit, letter in letters.items()}
     differ = diff_match_patch()

@@ -39,7 +39,7 @@ class Contents:
 
 @dataclass(frozen=True)
 class Edited:
-    """With `clashes` nothing was saved, and `contents` hold both versions for the writer."""
+    """An edit's result. With `clashes` nothing was saved, and `contents` hold both versions."""
 
     page: Page
     contents: Contents
@@ -57,7 +57,7 @@ def page_or_404(member: Member, page_id: UUID) -> Page:
 
 
 def versions_known_to(member: Member, page: Page) -> QuerySet[Version]:
-    """The latest first. What the GM struck out before showing a page stays the GM's."""
+    """Returns a page's versions, latest first. Those from before it was shown are the GM's."""
     versions = page.versions.select_related("by").order_by("-number")
     return versions if member.is_gm else versions.filter(is_shown=True)
 
@@ -74,7 +74,7 @@ def add_page(*, by: Member, contents: Contents, is_shown: bool = True) -> Page:
 
 @action
 def edit_page(*, by: Member, page_id: UUID, base: Contents, contents: Contents) -> Edited:
-    """`base` is what the writer started from. Saving a removed page puts it back."""
+    """Merges an edit that began from `base` into a page. Saving a removed page puts it back."""
     page = page_or_404(by, page_id)
     require_player(by)
     base, saved, typed = _clean(base), Contents.of(page), _clean(contents)

@@ -24,7 +24,7 @@ def pictures_on(page: Page) -> list[UUID]:
 
 
 def merged_pictures(page: Page, base: Sequence[UUID], chosen: Sequence[UUID]) -> list[UUID]:
-    """What the page has now, with what this writer added to `base` and took from it."""
+    """Returns the page's present pictures, with this writer's changes to `base` applied."""
     kept = [each for each in pictures_on(page) if each in chosen or each not in base]
     return kept + [each for each in chosen if each not in base and each not in kept]
 
