@@ -31,5 +31,5 @@ class PictureOut(Schema):
     f"{CAMPAIGN}/pictures", response={201: PictureOut} | REFUSALS, openapi_extra=_A_PICTURE
 )
 def send_picture(request: HttpRequest, campaign_id: UUID, description: str = "") -> HttpResponse:
-    """Only you and the GMs see it until something shows it."""
+    """Uploads a picture. Only you and the GMs see it until something shows it."""
     return take_upload(request, seat(request), description)

@@ -18,7 +18,7 @@ MOST_ATTACHED = 10
 
 
 def attachable(by: Member, picture_ids: Sequence[UUID], most: int = MOST_ATTACHED) -> list[Picture]:
-    """In the order given, each once. One that `by` may not see is refused as if it were gone."""
+    """Finds pictures by id, in order and each once. One that `by` may not see is refused."""
     ids = list(dict.fromkeys(picture_ids))
     if len(ids) > most:
         message = _("Too many pictures. The limit here is %(limit)d.")
@@ -53,7 +53,7 @@ def posted_ids(request: HttpRequest, name: str) -> list[UUID]:
 
 
 def chosen_pictures(request: HttpRequest, by: Member) -> list[UUID]:
-    """The ids that `{% picture_field %}` posted. It also saves the descriptions typed there."""
+    """Returns the ids that `{% picture_field %}` posted, and saves their typed descriptions."""
     if not (ids := posted_ids(request, "pictures")):
         return []
     for picture in pictures_known_to(by).filter(id__in=ids[:MOST_ATTACHED]):

@@ -30,7 +30,7 @@ class Converted:
 
 
 def convert(data: bytes) -> Converted:
-    """Takes seconds for a large photo, so call it outside any transaction."""
+    """Makes a picture's stored sizes. It can take seconds, so call it outside any transaction."""
     if not _SIGNATURE.match(data):
         if b"<svg" in data[:4096]:
             raise Invalid(_("SVG is not accepted. Save the drawing as PNG."), "file")

@@ -26,7 +26,7 @@ def shows_pictures(column: str = "picture") -> Callable[[Rows], Rows]:
 
 
 def is_unused() -> Q:
-    """No row of any table refers to it, but for its own files."""
+    """Builds the condition that nothing refers to a picture but its own files."""
     unused = Q()
     for each in Picture._meta.get_fields(include_hidden=True):
         if isinstance(each, ForeignObjectRel) and each.related_model is not PictureFile:
@@ -36,7 +36,7 @@ def is_unused() -> Q:
 
 
 def pictures_known_to(member: Member) -> QuerySet[Picture]:
-    """One that nothing shows yet is known to whoever sent it. GMs know of all."""
+    """Returns the pictures that a seat may see, including its own that nothing shows yet."""
     pictures = Picture.objects.filter(campaign=member.campaign_id)
     if member.is_gm:
         return pictures

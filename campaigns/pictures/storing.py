@@ -47,7 +47,7 @@ def store_picture(*, by: Member, converted: Converted, description: str = "") ->
 
 
 def require_room(campaign: Campaign, needed: int = 1) -> None:
-    """The refusal never says how much is taken, which would count the secret pictures."""
+    """Refuses a picture that does not fit, without the total, which would count secret ones."""
     require_disk_room(stored=needed)
     if not _has_room(campaign, needed):
         _sweep(campaign, UNUSED_KEPT_WHEN_FULL)
@@ -67,7 +67,7 @@ def _has_room(campaign: Campaign, needed: int) -> bool:
 
 
 def delete_if_unused(picture_ids: Iterable[UUID | None]) -> None:
-    """For pictures that were just taken off something. Call it under the campaign's lock."""
+    """Deletes those of these pictures that nothing shows. Call it under the campaign's lock."""
     if ids := set(filter(None, picture_ids)):
         Picture.objects.filter(is_unused(), id__in=ids).delete()
 

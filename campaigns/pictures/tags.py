@@ -27,7 +27,7 @@ Pictures = Picture | Manager[Any] | Iterable[Picture | PictureState | Attachment
 
 
 def initials(name: str) -> str:
-    """Of the first and last names, from the nickname on if there is one. A rank is no name.
+    """Returns the initials of the first and last names, from any nickname on, without a rank.
 
     “Sentry 12” is S12, to tell it from “Sentry 1”.
     """
@@ -43,7 +43,7 @@ def initials(name: str) -> str:
 def avatar(
     name: str, campaign_id: UUID | None = None, picture_id: UUID | None = None, size: str = ""
 ) -> SafeString:
-    """The picture, or else the initials. Screen readers skip it, since the name stands beside."""
+    """Draws the picture, or else the initials. Screen readers skip it, as the name is beside it."""
     if picture_id:
         url = path_to("pictures:picture", campaign_id, picture_id)
         image = '<img class="avatar {}" src="{}?size=square" alt="" loading="lazy">'
@@ -54,7 +54,7 @@ def avatar(
 
 @register.simple_tag
 def portrait(character: Any, size: str = "") -> SafeString:
-    """Of a character that the viewer may know of. `size` is `small` or `large`. No query."""
+    """Draws a character's portrait, `small` or `large`. The caller checks who may see it."""
     return avatar(character.name, character.campaign_id, character.portrait_id, size)
 
 
@@ -68,14 +68,14 @@ def _listed(pictures: Pictures) -> list[Picture | PictureState]:
 
 
 def _shown_size(picture: Picture | PictureState) -> tuple[int, int]:
-    """Stated in the page, so that nothing moves when the picture arrives."""
+    """Returns the size that the page states, so that nothing moves when the picture arrives."""
     height = min(picture.height, GALLERY_HEIGHT)
     return picture.width * height // (picture.height or 1) or 1, height
 
 
 @register.simple_tag
 def gallery(pictures: Pictures) -> SafeString:
-    """Each opens the viewer. In a list of things, prefetch `pictures__picture`."""
+    """Draws pictures that open the viewer. In a list of things, prefetch `pictures__picture`."""
     links = format_html_join(
         "",
         '<a href="{0}" data-picture="{1}">'
@@ -92,7 +92,7 @@ def gallery(pictures: Pictures) -> SafeString:
 def picture_field(
     context: Context, chosen: Pictures = None, most: int = MOST_ATTACHED, compact: bool = False
 ) -> dict[str, Any]:
-    """Goes inside a form, outside any live region. The view reads it with `chosen_pictures`."""
+    """Draws a form's picture chooser, for `chosen_pictures`. Keep it out of live regions."""
     return {
         "campaign": context["campaign"],
         "chosen": _listed(chosen),

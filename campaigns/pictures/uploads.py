@@ -28,7 +28,10 @@ def picture_json(picture: Picture) -> dict[str, Any]:
 
 
 def take_upload(request: HttpRequest, member: Member, description: str = "") -> HttpResponse:
-    """Only the last step, which stores the finished sizes, holds the campaign's lock."""
+    """Receives and converts a picture.
+
+    Only the last step, storing it, takes the campaign's lock.
+    """
     require_player(member)
     description = clean_description(description)
     UPLOADS.spend(member.id)

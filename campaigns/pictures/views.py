@@ -22,13 +22,13 @@ from campaigns.web.rest import TokenAuth
 @login_required
 @require_POST
 def upload(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
-    """Not a `campaign_post`, which would hold the campaign's lock throughout."""
+    """Takes a page's upload. It is no `campaign_post`, which would hold the lock throughout."""
     return take_upload(request, seat_or_404(signed_in_user(request), campaign_id))
 
 
 @require_safe
 def picture(request: HttpRequest, campaign_id: UUID, picture_id: UUID) -> HttpResponse:
-    """For a session or a token. A browser keeps its copy, but asks the gate before each use."""
+    """Serves a picture to a session or a token. Browsers keep a copy, but ask before each use."""
     member = seat_or_404(TokenAuth()(request) or signed_in_user(request), campaign_id)
     size = request.GET.get("size") or Size.FULL
     if size not in Size.values or not pictures_known_to(member).filter(id=picture_id).exists():

@@ -1,4 +1,4 @@
-"""A program: a picture's file in; out, a line of JSON and then each size as WebP.
+"""A program that reads a picture's file, and writes a line of JSON and each size as WebP.
 
 It runs apart from the server, so that a decoder that crashes, hangs or runs out of memory takes
 nothing with it, and so that the system serves play first.
@@ -43,7 +43,7 @@ def _open(data: bytes) -> Image.Image:
 
 
 def _with_end_marker(jpeg: bytes) -> bytes:
-    """Some phones leave it out. The picture is whole if no pixel depends on what comes next."""
+    """Adds the end marker that some phones omit, and refuses a JPEG that is really cut short."""
 
     def pixels_with(filler: bytes) -> bytes:
         return hashlib.sha256(_open(jpeg + filler * 64 + _JPEG_END).tobytes()).digest()
@@ -66,7 +66,7 @@ def _in_eight_bits(image: Image.Image) -> Image.Image:
 
 
 def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
-    """The colour profile goes with the other metadata, so it is applied first."""
+    """Converts an image to sRGB, since its colour profile is dropped with the other metadata."""
     mode = "RGBA" if image.mode == "RGBA" else "RGB"
     if profile:
         with contextlib.suppress(ImageCms.PyCMSError):
@@ -76,7 +76,7 @@ def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
 
 
 def _plain(image: Image.Image) -> Image.Image:
-    """Its first frame at the full size: upright, and nothing but pixels."""
+    """Returns the first frame at the full size, upright and with no metadata."""
     by_area = math.sqrt(FULL_PIXELS / (image.width * image.height))
     scale = min(1, by_area, FULL_SIDE / max(image.size))
     size = _scaled(image, scale)
@@ -102,7 +102,7 @@ def _webp(image: Image.Image, quality: int, *, lossless: bool = False) -> bytes:
 
 
 def _full(image: Image.Image, is_drawn: bool) -> tuple[Image.Image, bytes]:
-    """A drawn map keeps every pixel if it can, since lossy WebP smears small coloured print."""
+    """Encodes the full size. A drawing stays lossless if it can, or small print would smear."""
     if is_drawn and len(exact := _webp(image, 20, lossless=True)) <= LOSSLESS_BYTES:
         return image, exact
     while len(data := _webp(image, 85)) > FULL_BYTES:
