@@ -22,7 +22,7 @@ register.filter("as_bonus", as_bonus)
 
 @register.simple_tag(takes_context=True)
 def guard(context: Context) -> SafeString:
-    """Goes in every POST form. See `guard_fields`."""
+    """Draws the hidden fields that every POST form needs. See `guard_fields`."""
     is_drawing = hasattr(getattr(context, "request", None), "drawing")
     return guard_fields("" if is_drawing else str(context.get("csrf_token", "")))
 
