@@ -61,13 +61,13 @@ def _campaign_view(methods: tuple[str, ...], view: View, *, locks: bool = True) 
 campaign_page = partial(_campaign_view, ("GET", "HEAD"))
 campaign_form = partial(_campaign_view, ("GET", "HEAD", "POST"))
 campaign_post = partial(_campaign_view, ("POST",))
-# For a POST that stores nothing, and so needs no lock and no receipt.
+# This one is for a POST that stores nothing, and so needs no lock and no receipt.
 campaign_aside = partial(_campaign_view, ("POST",), locks=False)
 campaign_preview = partial(_campaign_view, ("GET", "HEAD", "POST"), locks=False)
 
 
 def _repeat_key(request: HttpRequest) -> str:
-    """The same key with other contents is a new request: Back, edit, send again."""
+    """Returns the key that detects a repeat. It covers the contents, so an edited form is new."""
     key = request.headers.get("Idempotency-Key") or request.POST.get("key")
     if not key:
         return ""
@@ -77,7 +77,7 @@ def _repeat_key(request: HttpRequest) -> str:
 
 
 def id_in(data: Mapping[str, Any], name: str) -> UUID | None:
-    """An id from a query or a form. A malformed one names nothing."""
+    """Reads an id from a query or a form. A malformed one is a 404."""
     try:
         return UUID(data[name]) if data.get(name) else None
     except ValueError:
@@ -133,7 +133,7 @@ def _previous_page(request: HttpRequest) -> str:
 
 
 def cleaned(form: BaseForm) -> dict[str, Any]:
-    """The form's data, or a refusal that the browser shows beside the untouched form."""
+    """Returns the form's data, or raises a refusal that the browser shows beside the form."""
     if form.is_valid():
         return form.cleaned_data
     problems = [Problem(None, str(error)) for error in form.non_field_errors()]
@@ -144,7 +144,7 @@ def cleaned(form: BaseForm) -> dict[str, Any]:
 
 @contextmanager
 def refusals_on(form: BaseForm) -> Iterator[None]:
-    """For a page that renders its form again: an action's refusal becomes the form's errors."""
+    """Turns an action's refusal into the form's errors, for a page that draws the form again."""
     try:
         yield
     except Refusal as refusal:
