@@ -18,7 +18,7 @@ ARMOURY_LIMIT = 200
 
 
 def armoury_of(campaign: Campaign) -> list[Item]:
-    """An item of the game's has a row only once it is changed, under the id that it always had."""
+    """Returns the armoury. One of the game's items has a row only once the GM changes it."""
     starting = (_from_the_game(campaign, each) for each in campaign.game.armoury)
     stored = campaign.items.filter(character=None)
     return [item for item in {i.id: i for i in (*starting, *stored)}.values() if item.quantity]

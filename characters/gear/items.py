@@ -46,17 +46,17 @@ class Change:
 
 
 def carried_by(character: Character) -> QuerySet[Item]:
-    """Numbers and all. Show a player only what `items_known_to` gives."""
+    """Returns a character's items with their numbers. For a player, use `items_known_to`."""
     return character.items.filter(quantity__gt=0)
 
 
 def armour_of(character: Character) -> int:
-    """Each kind of armour counts once, however many of it are carried."""
+    """Returns a character's total armour. Each kind counts once, however many are carried."""
     return sum(dict(carried_by(character).values_list("name", "armour")).values())
 
 
 def own_bearer(by: Member, character_id: UUID) -> Character:
-    """A character whose gear this seat may handle."""
+    """Finds a character whose gear this seat may handle."""
     character = get_object_or_404(characters_known_to(by), id=character_id)
     require_player(by)
     if not is_privy(by, character):
@@ -89,7 +89,7 @@ def add_item(*, by: Member, character_id: UUID, design: ItemDesign) -> Item:
 def hand_out(
     *, by: Member, item_id: UUID, character_ids: Sequence[UUID], quantity: int = 1
 ) -> list[Item]:
-    """Copies of an item of the armoury, which never runs out."""
+    """Gives characters copies of an item from the armoury, which never runs out."""
     design = replace(ItemDesign.of(stocked_item(by, item_id)), quantity=quantity)
     if not character_ids:
         raise Invalid(_("Choose who gets it."), "characters")
@@ -146,7 +146,7 @@ def reload_item(*, by: Member, character_id: UUID, item_id: UUID) -> None:
 def apply(
     by: Member, character_id: UUID, item_id: UUID, *, change: str, quantity: int, to_id: UUID | None
 ) -> None:
-    """The change that a form or the API names."""
+    """Makes the change to an item that a form or the API names."""
     if change == "give":
         give_item(by=by, character_id=character_id, item_id=item_id, to_id=to_id, quantity=quantity)
     elif change == "reload":
@@ -159,7 +159,7 @@ def apply(
 
 
 def spend_on_an_attack(item: Item) -> None:
-    """A shot or, of something like a grenade, the thing itself."""
+    """Uses up a shot or, of something like a grenade, the thing itself."""
     if item.ammunition == 0:
         raise Invalid(_("“%(item)s” is empty. Reload it first.") % {"item": item.name}, "item")
     if item.ammunition:
@@ -198,7 +198,7 @@ def _refuse_a_players_numbers(by: Member, *designs: ItemDesign) -> None:
 
 
 def _receive(character: Character, design: ItemDesign) -> Item:
-    """It joins a pile of the very same thing, unless it holds ammunition of its own."""
+    """Gives a character an item. It joins an identical pile, unless it holds ammunition."""
     carried = list(carried_by(character))
     for item in carried:
         if not item.capacity and replace(ItemDesign.of(item), quantity=design.quantity) == design:
@@ -229,6 +229,6 @@ def _take(item: Item, quantity: int) -> Shift:
 def _tell(
     by: Member, event: GearEvent, who: list[Character], item: Item, quantity: int, *shifts: Shift
 ) -> None:
-    """The table knows nothing of a sheet until it is approved."""
+    """Announces a change of gear, unless the sheet is not yet approved, and so is private."""
     if who[0].is_enlisted:
         gear_changed.send(None, by=by, change=Change(event, who, item.name, quantity, shifts))
