@@ -22,7 +22,7 @@ from characters.sheets.ledger import Kind, banked, change_level, take_back_award
 from characters.sheets.roster import own_sheet
 
 UNDOABLE = (Kind.PURCHASE, Kind.AWARD, Kind.DEATH)
-# It stops only mending: a full record must not keep a mission from closing.
+# This limits only corrections, since a full record must not keep a mission from closing.
 RECORD_LIMIT = 5_000
 
 
@@ -114,6 +114,6 @@ def correct_sheet(
 
 
 def _highest_held(character: Character, key: str) -> int:
-    """A cap that was lowered since does not keep a correction below this."""
+    """Returns the highest level ever held, which a correction may restore despite a lower cap."""
     steps = character.ledger.filter(skill=key).values_list("levels", flat=True)
     return max(accumulate(steps.reverse(), sub, initial=character.level(key)))

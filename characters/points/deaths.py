@@ -1,4 +1,4 @@
-"""A death is a ledger entry, so the GM can undo it."""
+"""Records and undoes deaths, each as an entry of the ledger."""
 
 from uuid import UUID
 
@@ -20,7 +20,7 @@ from characters.sheets.ledger import Kind, take_back_award, write_entry
 def record_death(
     *, by: Member, character_id: UUID, reason: str = "", mission_id: UUID | None = None
 ) -> Character:
-    """Works for an NPC too. Whoever falls in the running mission gets no award from it.
+    """Records a character's or an NPC's death, which forfeits the running mission's award.
 
     `mission_id` puts the death in the mission that has just closed, and takes its award back.
     """
@@ -38,7 +38,7 @@ def record_death(
 
 
 def part_just_played(character: Character) -> Participation | None:
-    """Between missions, their part in the last one."""
+    """Returns a character's part in the last mission, or None while a mission is running."""
     if character.campaign.mission_id:
         return None
     return character.participations.filter(mission=latest_mission(character.campaign)).first()
@@ -54,7 +54,7 @@ def _take_back_the_last_award(by: Member, character: Character, mission_id: UUID
 
 @action
 def undo_death(*, by: Member, character_id: UUID, reason: str = "") -> Character:
-    """Also pays the award that the death cost, and restores the purchases that it withdrew."""
+    """Undoes a death, pays the award that it cost, and restores the purchases that it withdrew."""
     require_gm(by)
     character = get_object_or_404(by.campaign.characters, id=character_id)
     if character.status != Status.DEAD:

@@ -33,7 +33,7 @@ State = Purchase.State
 
 @dataclass(frozen=True)
 class Proposal:
-    """It names the level to reach, not the step, so that a repeat cannot buy a second one."""
+    """A request to raise a skill. It names the level to reach, so a repeat cannot buy a second."""
 
     skill: str
     level: int
@@ -45,14 +45,14 @@ class Proposal:
 
 
 def spendable(character: Character) -> int:
-    """Banked points that no waiting proposal holds."""
+    """Returns the banked points that no waiting proposal holds."""
     waiting = [each for each in character.purchases.all() if each.state == State.PROPOSED]
     return max(banked(character) - sum(each.cost for each in waiting), 0)
 
 
 @action
 def propose_purchase(*, by: Member, character_id: UUID, proposal: Proposal) -> Purchase:
-    """A GM who trusts the table is asked only about training, and a purchase with a warning."""
+    """Proposes a purchase. If the GM trusts the table, only training or a warning makes it wait."""
     character = own_sheet(by, character_id)
     _require_leave(by.campaign, character, proposal.skill)
     if character.purchases.count() >= PURCHASE_LIMIT:

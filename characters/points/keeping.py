@@ -12,7 +12,7 @@ from characters.sheets.roster import sheets_known_to
 
 @action
 def keep_points(*, by: Member, character_id: UUID, up_to_entry: int) -> None:
-    """`up_to_entry` is the number in the ledger of the last gain that the player saw."""
+    """Silences the reminder for the points gained up to the ledger's line `up_to_entry`."""
     character = get_object_or_404(sheets_known_to(by), id=character_id)
     seat = get_object_or_404(by.campaign.members, id=character.player_id)
     if seat != by:

@@ -33,7 +33,7 @@ def start_mission(
 
 @action
 def join_mission(*, by: Member, character_id: UUID) -> Participation:
-    """For a latecomer or a replacement, by their player or the GM."""
+    """Adds a latecomer or a replacement to the running mission, for their player or the GM."""
     character = own_sheet(by, character_id)
     if not by.campaign.mission:
         raise Conflict(_("No mission is under way."))

@@ -19,7 +19,7 @@ from characters.sheets.sheet_form import text_field
 
 
 class PurchaseForm(forms.Form):
-    """Starts from what the player wrote before, if the GM returned it."""
+    """The form of a purchase. If the GM returned one, it starts from what the player wrote."""
 
     def __init__(
         self, member: Member, character: Character, skill: Skill, data: QueryDict | None

@@ -25,7 +25,7 @@ class RecordLine:
 
     @property
     def level_before(self) -> int | None:
-        """None for a skill's first line, where an earlier release did not note its start."""
+        """The level before this line, or None where an earlier release did not note the start."""
         is_first = self.entry.kind == LedgerEntry.Kind.CREATION
         return self.entry.start if is_first else self.level - self.entry.levels
 
@@ -35,7 +35,7 @@ class RecordLine:
 
 
 def entries_of(character: Character, until: Mission | None = None) -> list[LedgerEntry]:
-    """With `until`: up to that mission and its debrief, even a purchase approved later."""
+    """Returns a character's ledger: all of it, or up to the mission `until` and its debrief."""
     entries = character.ledger.select_related("mission", "by", "undoes", "purchase__teacher")
     if until:
         entries = entries.exclude(mission__in=until.later_missions())
@@ -43,7 +43,7 @@ def entries_of(character: Character, until: Mission | None = None) -> list[Ledge
 
 
 def missions_lived_through(character: Character) -> QuerySet[Mission]:
-    """The closed missions after their approval, and the one that they joined on arriving."""
+    """Returns the closed missions since a character's approval, and the one joined on arriving."""
     closed = started_missions(character.campaign).exclude(closed_at=None)
     if not (opening := character.ledger.first()):
         return closed.none()
@@ -75,7 +75,7 @@ def record_lines(campaign: Campaign, entries: list[LedgerEntry]) -> list[RecordL
 
 
 def sheet_from(entries: list[LedgerEntry], today: Sheet, scales: Scales) -> Sheet:
-    """The levels and the bank that these entries add up to."""
+    """Returns the sheet with the levels and the bank that these entries add up to."""
     levels: Counter[str] = Counter()
     for entry in entries:
         levels[entry.skill] += entry.levels

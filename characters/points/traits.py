@@ -17,14 +17,14 @@ from characters.sheets.roster import own_sheet
 
 
 def first_level(campaign: Campaign, group_key: str) -> int:
-    """The level that something new in a group begins at."""
+    """Returns the level at which something new in a group begins."""
     game = campaign.game
     scales = {group.id: game.scale(group) for group in game.groups}
     return scales.get(group_key, game.sheet.scale).start + 1
 
 
 def open_groups(campaign: Campaign) -> list[tuple[str, str]]:
-    """The key and name of each group that players add to."""
+    """Returns the key and name of each group that players add to."""
     return [(group.id, name_of(group)) for group in campaign.game.groups if group.players_add]
 
 
@@ -32,7 +32,7 @@ def open_groups(campaign: Campaign) -> list[tuple[str, str]]:
 def add_trait(
     *, by: Member, character_id: UUID, name: str, group: str, level: int, reason: str = ""
 ) -> None:
-    """A draft takes it at once, and is approved whole. On an approved sheet it is a purchase."""
+    """Adds a spell or the like: at once on a draft, and as a purchase on an approved sheet."""
     character = own_sheet(by, character_id)
     if group not in dict(open_groups(by.campaign)):
         raise Invalid(_("Choose one of this game’s groups."), "group")
@@ -49,7 +49,7 @@ def add_trait(
 
 
 def _known(campaign: Campaign, name: str) -> str:
-    """Two characters who know one spell share its key."""
+    """Returns the key of the trait with this name, or "". Characters who have it share that key."""
     for group in groups_of(campaign):
         for skill in group.skills:
             if group.players_add and fold(name.strip()) in map(fold, skill.name.pair):
