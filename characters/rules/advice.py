@@ -10,13 +10,13 @@ MANY = 4
 
 
 def scattered_skills(levels: Mapping[str, int]) -> list[str]:
-    """The low skills, when there are too many of them."""
+    """Returns the low skills, when there are too many of them."""
     low = [key for key, level in levels.items() if 0 < level <= LOW_LEVEL]
     return low if len(low) >= MANY else []
 
 
 def covered_by(count: int, keys: Iterable[str], squad: Sequence[Mapping[str, int]]) -> list[str]:
-    """The skills that exactly `count` members have above a low level."""
+    """Returns the skills that exactly `count` members have above a low level."""
     return [key for key in keys if sum(each.get(key, 0) > LOW_LEVEL for each in squad) == count]
 
 

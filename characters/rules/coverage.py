@@ -11,7 +11,7 @@ class Cover(StrEnum):
 
 
 def covers(levels: Sequence[int]) -> list[Cover]:
-    """Of one skill, for each member of the squad. Equals at the top are both specialists."""
+    """Returns each member's role in one skill. Equals at the top are both specialists."""
     best, second = [*sorted((level for level in levels if level > 0), reverse=True), None, None][:2]
     roles = {second: Cover.BACKUP, best: Cover.SPECIALIST}
     return [roles.get(level, Cover.NONE) for level in levels]

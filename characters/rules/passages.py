@@ -12,7 +12,7 @@ def letters_of(text: str) -> str:
 
 
 def lost_citations(sheet: Sheet) -> set[str]:
-    """The skills whose passage is no longer in the backstory."""
+    """Returns the skills whose cited passage is no longer in the backstory."""
     story = letters_of(sheet.backstory)
     passages = {key: letters_of(passage) for key, passage in sheet.citations.items()}
     return {key for key, passage in passages.items() if not passage or passage not in story}
