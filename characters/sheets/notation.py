@@ -15,7 +15,7 @@ from characters.sheets.catalogue import skills_of
 
 
 def read_formula(text: str, campaign: Campaign | None, field: str = "expression") -> Formula:
-    """It may name the campaign's skills and all else that its sheets have, in either language."""
+    """Reads a formula, which may name anything on the campaign's sheets, in either language."""
     clean_text(text, field=field, label=_("Dice"), limit=faults.MAX_LENGTH, required=True)
     skills = skills_of(campaign).values() if campaign else ()
     names = {name: skill.key for skill in skills for name in (skill.name.en, skill.name.pt)}

@@ -205,7 +205,7 @@ class SheetForm(forms.Form):
         return {name: "" if value is None else str(value) for name, value in self.initial.items()}
 
     def differences(self) -> list[tuple[str, str]]:
-        """The label and the stored value of each field that was posted otherwise."""
+        """Returns the label and stored value of each field that was posted with another value."""
         stored = self.stored_values()
         return [(str(self[name].label), stored[name]) for name in self.changed_data]
 
