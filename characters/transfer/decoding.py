@@ -38,7 +38,7 @@ def decode(data: bytes) -> str:
 
 
 def tidy(text: str) -> str:
-    """One kind of line end and of accent, and no control character."""
+    """Normalises a text's line ends and accents, and checks its length and control characters."""
     if len(text) > limits.CHARACTERS:
         message = _("The text is too long: the limit is %(limit)d characters.")
         raise TooLarge(message % {"limit": limits.CHARACTERS})
@@ -53,7 +53,7 @@ def tidy(text: str) -> str:
 
 
 def mend_accents(text: str) -> str:
-    """UTF-8 that Excel opened as Windows-1252 and saved again: `AtenÃ§Ã£o`."""
+    """Mends UTF-8 that Excel opened as Windows-1252 and saved again, such as `AtenÃ§Ã£o`."""
     with suppress(UnicodeError):
         return tidy(text.encode("cp1252").decode())
     return text

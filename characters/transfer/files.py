@@ -1,4 +1,4 @@
-"""Any file or pasted text in; sheets and warnings out, or a refusal. Nothing is stored."""
+"""Reads any file or pasted text as sheets and warnings, or refuses it. Nothing is stored."""
 
 import re
 
@@ -25,7 +25,10 @@ def check_size(size: int) -> None:
 
 
 def read_file(data: bytes, vocabulary: Vocabulary) -> Reading:
-    """The contents decide the format. A file's name and type are often wrong."""
+    """Reads a file of sheets.
+
+    Its contents decide the format, as names and types are often wrong.
+    """
     check_size(len(data))
     if not data.startswith(SIGNATURES):
         return read_text(decoding.decode(data), vocabulary)

@@ -84,7 +84,7 @@ def excerpt(text: str) -> str:
 
 
 class Findings:
-    """A reader sets `place`, then tells what stands there."""
+    """Collects what the readers find. A reader sets `place`, then tells what stands there."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
@@ -141,7 +141,7 @@ class Findings:
             raise TooLarge(message % {"limit": limits.SHEETS})
 
     def turn_to(self, name: str, since: int) -> None:
-        """For a table that gives the name on every row, in any order."""
+        """Switches to the sheet of that name, for a table that gives the name on every row."""
         earlier = [each for each in self.drafts[since:] if each.fields.get(Label.NAME) == name]
         if earlier and self.draft.fields.get(Label.NAME) not in (None, name):
             self.next_sheet()
@@ -149,7 +149,7 @@ class Findings:
         self.labelled(Label.NAME, "", name)
 
     def title(self, text: str) -> None:
-        """A line that looks like a name, with no label to say so."""
+        """Takes a line that looks like a name, with no label to say so."""
         if self.draft.title and self.draft.levels and Label.NAME not in self.draft.fields:
             self.next_sheet()
         if self.draft.levels or Label.NAME in self.draft.fields:
@@ -170,7 +170,7 @@ class Findings:
             self.draft.levels.setdefault(skill, []).append(_GivenLevel(level, self.place))
 
     def detail(self, label: Label, skill: Skill, text: str) -> None:
-        """A skill's justification, cited passage or specialties."""
+        """Takes a skill's justification, cited passage or specialties."""
         if label is Label.SPECIALTIES:
             self.specialties(skill, split_specialties(text))
         else:
@@ -195,7 +195,7 @@ class Findings:
                 given[-1].specialties += cleaned
 
     def labelled(self, label: Label, written: str, text: str) -> None:
-        """Whatever follows a known label, which was `written` so."""
+        """Takes the text that follows a known label. `written` is the label as the file had it."""
         if is_blank(text) and JOINER not in text and label not in LONG_TEXTS:
             return
         if label in FIELDS and (label not in NUMBERS or is_numeral(text) or re.search(r"\d", text)):
@@ -220,7 +220,7 @@ class Findings:
             self.leave_out(f"{written}: {text}")
 
     def part(self, part: Part, text: str) -> None:
-        """The text of a field, or the option that was taken in a choice."""
+        """Takes the text of a field, or the option that was taken in a choice."""
         value: str | None
         if isinstance(part, Choice):
             option = named_among(part.options, text)
@@ -313,7 +313,10 @@ class Findings:
         return sheet
 
     def _settled(self, draft: FoundSheet, skill: Skill) -> int:
-        """`Idioma (alemão) 1` and `Idioma (italiano) 1` add up. Other repeats must agree."""
+        """Settles a repeated skill.
+
+        `Idioma (alemão) 1` and `(italiano) 1` add; others must agree.
+        """
         first, *repeats = given = draft.levels[skill]
         if repeats and all(g.specialties and g.level in (0, len(g.specialties)) for g in given):
             names = without_repeats([name for g in given if g.level for name in g.specialties])

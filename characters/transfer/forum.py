@@ -36,7 +36,7 @@ def _label(label: Label) -> str:
 
 
 def _line(label: Label, value: str | int | None, tag: str = "b") -> list[str]:
-    """A leading joiner tells the reader to take the rest of the line as it stands."""
+    """Writes a labelled line. A leading joiner tells the reader to take the value as it stands."""
     if value is None or value == "":
         return []
     if isinstance(value, str) and "\n" in value:
@@ -72,7 +72,7 @@ def _skill(skill: Skill, sheet: Sheet, scale: Scale) -> list[str]:
 
 
 def _parts(sheet: Sheet, campaign: Campaign) -> list[str]:
-    """Its choices, fields and powers, a line each."""
+    """Writes a sheet's choices, fields and powers, a line each."""
     profile = profile_of(campaign, figure_for(campaign, sheet), sheet.fields)
     lines = [(each.name, escape(each.terms)) for each in profile.choices]
     lines += [(each.name, escape(" ".join(each.text.split()))) for each in profile.fields]
@@ -82,7 +82,7 @@ def _parts(sheet: Sheet, campaign: Campaign) -> list[str]:
 
 
 def as_bbcode(sheet: Sheet, vocabulary: Vocabulary) -> str:
-    """Without the private notes: a forum is public."""
+    """Writes a sheet for a forum, without the private notes, since a forum is public."""
     scales = vocabulary.scales
     spent = scales.spent(sheet.skills)
     paragraphs = [

@@ -72,7 +72,7 @@ def _shown(value: Any) -> str:
 
 
 def _in_a_power(name: str, value: Any) -> Any:
-    """This reader takes numbers as text, and a power's cost needs them as numbers."""
+    """Reads a part of a power, turning its cost from text back into numbers."""
     if not isinstance(value, _Pairs):
         return value
     if name != "cost":
@@ -81,7 +81,7 @@ def _in_a_power(name: str, value: Any) -> Any:
 
 
 def _is_a_belonging(key: str, value: Any) -> bool:
-    """`"gear": "a knife"` is the equipment's text, and no list of items."""
+    """Whether a key holds belongings. `"gear": "a knife"` is only the equipment's text."""
     return key in _BELONGINGS and isinstance(value, list | _Pairs)
 
 
@@ -95,7 +95,7 @@ class _JsonReader:
         self.new_skills: dict[str, OwnSkill] = {}  # by name
 
     def _at(self, key: str) -> None:
-        """Keys are visited in the file's order, so each is looked for after the one before."""
+        """Sets the place to a key's line, searching on from the key before it."""
         self.findings.check_time()
         spellings = {json.dumps(key, ensure_ascii=each) for each in (True, False)}
         found = [self.text.find(each, self.position, self.position + 50_000) for each in spellings]

@@ -59,7 +59,7 @@ class LineReader:
             self.findings.place = place
 
     def read(self, raw: str, *, numbered: bool = False) -> None:
-        """`numbered` says that the line's first number is only its place in a list."""
+        """Reads one line. `numbered` says that its first number is only its place in a list."""
         findings, waiting = self.findings, self.waiting
         findings.check_time()
         if (exact := _VERBATIM.fullmatch(raw)) and (label := self.words.label(exact[1])):
@@ -229,6 +229,6 @@ def _ends_a_text(line: Phrase, found: Labelled) -> bool:
 
 
 def _are_well_known(skill: Skill, text: str) -> bool:
-    """`italiano e alemão` needs no brackets to be the specialties of Idioma."""
+    """Whether a text starts with one of the skill's suggested specialties, as in `italiano`."""
     known = {squash(name) for names in skill.specialties or () for name in names.pair}
     return squash(split_specialties(text)[0]) in known

@@ -34,7 +34,7 @@ def account_for(row: Row, findings: Findings) -> None:
 
 
 def _numbers_near(line: Phrase, at: int) -> list[int]:
-    """A year is no level, and neither is the article in "um rádio"."""
+    """Finds numbers near a skill that may be its level: no year, nor the article in "um rádio"."""
     start, end = line.spans[at]
     return [
         each

@@ -24,7 +24,7 @@ _DECIMAL = re.compile(r"([-+]?\d{1,9}(?:\.\d{1,20})?(?:e[-+]?\d{1,2})?)(?: ?(?:/
 
 
 def is_blank(text: str) -> bool:
-    """Nothing, or the dash that stands for nothing."""
+    """Whether a text is empty, or only a dash that stands for nothing."""
     return not text.strip(" \t-–—_.")
 
 

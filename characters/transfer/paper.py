@@ -60,7 +60,7 @@ class Paper:
     story_opening: str = ""
 
     def fit(self, title: str, text: str, room: tuple[int, int]) -> str:
-        """Keeps line breaks while there is room for them."""
+        """Shortens a text to its room, keeping the line breaks if they fit."""
         width, lines = room
         if not text or (lines and _lines_taken(text, width) <= lines):
             return text
@@ -143,7 +143,7 @@ def _add_skills(paper: Paper, campaign: Campaign, sheet: Sheet) -> None:
 
 
 def _add_story(paper: Paper, backstory: str) -> None:
-    """It has what the rest leaves of the page. One that needs more only begins there."""
+    """Gives the backstory what is left of the page. A longer one only begins there."""
     paper.story = render_markdown(backstory)
     shown = [line for line in html.unescape(strip_tags(paper.story)).splitlines() if line.strip()]
     lines = [each for line in shown for each in textwrap.wrap(line, _STORY_WIDTH)]
@@ -185,7 +185,7 @@ def blank_parts(campaign: Campaign) -> PartsLeaf:
 
 
 def paper_of(viewer: Member, character: Character, sheet: Sheet) -> dict[str, Any]:
-    """What templates/characters/transfer/leaves.html needs, beside `character` and `sheet`."""
+    """Returns the context of characters/transfer/leaves.html, beside `character` and `sheet`."""
     player = character.player.name if character.player else ""
     profile = profile_of(viewer.campaign, figure_of(character), sheet.fields)
     numbers = [Described(each.key, each.name, signed(each.amount)) for each in profile.numbers]

@@ -138,7 +138,7 @@ def confirm(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 def _readable(member: Member, character_id: UUID) -> tuple[Character, Sheet]:
-    """An NPC's levels are the GM's secret, even when the table knows of the NPC."""
+    """Finds a sheet that this seat may export. An NPC's levels are for GMs only."""
     known = characters_known_to(member) if member.is_gm else sheets_known_to(member)
     character = get_object_or_404(known.prefetch_related("skills"), id=character_id)
     as_last_seen(member, [character])

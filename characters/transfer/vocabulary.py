@@ -121,7 +121,7 @@ def named_among(parts: Iterable[Named], text: str) -> Named | None:
 
 
 def squash(text: str) -> str:
-    """Only the letters and digits, so that `RÁDIO comunicação:` meets `radiocomunicacao`."""
+    """Keeps only letters and digits, so that `RÁDIO comunicação:` meets `radiocomunicacao`."""
     return "".join(_WORD.findall(fold(text)))
 
 
@@ -177,14 +177,14 @@ class Vocabulary:
         return self.scales[skill.key].levels_up_to(self.cap)
 
     def part(self, text: str) -> Part | None:
-        """The field or the choice that a label names."""
+        """Returns the field or the choice that a label names."""
         return self._parts.get(squash(_OF_THE_CHARACTER.sub("", text[:LONGEST_LABEL])))
 
     def lists_powers(self, text: str) -> bool:
         return bool(self.campaign.game.powers) and squash(text[:LONGEST_LABEL]) in _POWERS
 
     def label(self, text: str) -> Label | None:
-        """As `label_of`, with the game's fields, choices and powers among the asides."""
+        """Does what `label_of` does, and takes the game's fields, choices and powers as asides."""
         label = label_of(text)
         is_the_games = label not in FIELDS and (self.part(text) or self.lists_powers(text))
         return Label.ASIDE if is_the_games else label
@@ -193,13 +193,13 @@ class Vocabulary:
         return self._by_name.get(squash(text)) if len(text) <= LONGEST_LABEL else None
 
     def player(self, text: str) -> str | None:
-        """Nobody, if two players have that name."""
+        """Returns the player of that name, or None unless there is exactly one."""
         written = fold(text[:LONGEST_LABEL])
         named = [name for name in self.players if fold(name) == written]
         return named[0] if len(named) == 1 else None
 
     def meaning(self, cell: str) -> Skill | Label | None:
-        """What a cell names, whatever it adds in brackets: `Frieza (0-10)`."""
+        """Returns what a cell names, ignoring what it adds in brackets, as in `Frieza (0-10)`."""
         if len(cell) > LONGEST_LABEL:
             return None
         asked = _IN_A_FORMS_GRID.search(cell)
@@ -207,7 +207,7 @@ class Vocabulary:
         return skill or (self.skill(asked[1]) if asked else None) or self.label(cell)
 
     def skill_at(self, text: str, start: int) -> tuple[Skill, int] | None:
-        """The longest name of a skill that begins at `start`, and where it ends."""
+        """Returns the skill with the longest name that begins at `start`, and where it ends."""
         found, letters = None, ""
         stop = _UNGUARDED_STOP.search(text, start, start + LONGEST_LABEL)
         for word in _WORD.finditer(text, start, stop.start() if stop else start + LONGEST_LABEL):

@@ -1,4 +1,4 @@
-"""A program: a workbook's bytes in, the text of its cells out, as JSON.
+"""A program that reads a workbook's bytes, and writes the text of its cells as JSON.
 
 It runs apart from the server because calamine lays a worksheet out in memory at its full size,
 and aborts the process when it cannot: two cells far apart are enough.
@@ -25,7 +25,7 @@ if sys.platform != "win32":
 
 
 def _with_errors_as_text(data: bytes, limit: int) -> bytes:
-    """Calamine reads `#REF!`, and a formula that was never computed, as an empty cell."""
+    """Rewrites `#REF!` and uncomputed formulas as text, which calamine would read as empty."""
     copy = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(copy, "w") as target:
         if sum(member.file_size for member in source.infolist()) > limit:
