@@ -47,7 +47,7 @@ class SheetIn(Body):
     own_powers: list[dict[str, Any]] = Field(
         default_factory=list, description="Each as a game's file gives a power."
     )
-    # So that a character read from one campaign can be sent to another as it came.
+    # The id is accepted so that a character read from one campaign can be sent to another.
     id: UUID | None = Field(None, exclude=True, description="Ignored.")
     status: Status | None = Field(None, exclude=True, description="Ignored.")
     values: dict[str, Any] | None = Field(None, exclude=True, description="Ignored.")
@@ -153,7 +153,7 @@ def _mission(mission: Mission) -> dict[str, Any]:
 def list_characters(
     request: HttpRequest, campaign_id: UUID, cursor: str = "", limit: Limit = PAGE_LIMIT
 ) -> dict[str, Any]:
-    """The players' characters. An unapproved sheet is seen only by its player and the GM."""
+    """Lists the players' characters. Only its player and the GM see an unapproved sheet."""
     member = seat(request)
     known = with_banks(sheets_known_to(member)).prefetch_related("skills")
     characters, after = oldest_first(known, cursor, limit)
@@ -217,7 +217,7 @@ def approve_purchase(request: HttpRequest, campaign_id: UUID, purchase_id: UUID)
 def list_missions(
     request: HttpRequest, campaign_id: UUID, cursor: str = "", limit: Limit = PAGE_LIMIT
 ) -> dict[str, Any]:
-    """A prepared mission has no `started_at`, and only the GM sees it."""
+    """Lists the missions. A prepared one has no `started_at`, and only the GM sees it."""
     known = missions_known_to(seat(request)).prefetch_related("participations")
     found, after = oldest_first(known, cursor, limit)
     hide_unknown_deaths(seat(request), (p for each in found for p in each.participations.all()))

@@ -29,7 +29,7 @@ UNSAVED = 0
 
 @campaign_page
 def new(request: HttpRequest, member: Member) -> HttpResponse:
-    """Stores nothing: the sheet comes to exist, at this address, with its first save."""
+    """Redirects to a new sheet's builder. The sheet is stored only with its first save."""
     player = _player(member, request.GET.get("player"))
     return HttpResponseRedirect(f"{link('characters:edit', member, uuid4())}?new={player.id}")
 
@@ -118,7 +118,7 @@ def _profile(member: Member, form: SheetForm) -> Profile:
 
 
 def _redrawn(member: Member, form: SheetForm) -> dict[str, str]:
-    """The parts of the builder that follow each save, by their ids."""
+    """Draws the parts of the builder that change with each save, by their ids."""
     context = {"advice": _advice(member, form), "profile": _profile(member, form)}
     templates = {"advice": "advice", "numbers": "numbers", "power-rows": "power_rows"}
     return {
@@ -128,7 +128,7 @@ def _redrawn(member: Member, form: SheetForm) -> dict[str, str]:
 
 
 def _builds(campaign: Campaign) -> list[tuple[str, str]]:
-    """Each starting build, cut down to the campaign's budget and cap where they apply."""
+    """Returns each starting build, cut down to the campaign's budget and cap where they apply."""
     scales, builds = scales_of(campaign), []
     for build in campaign.game.builds:
         levels = build.fitted(campaign.budget, campaign.cap, scales)

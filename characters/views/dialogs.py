@@ -20,6 +20,6 @@ def parse_id(text: str, field: str) -> UUID:
 
 
 def posted_count(request: HttpRequest, field: str) -> int:
-    """A hidden counter that tells a stale page. One that is missing or mangled matches nothing."""
+    """Reads the hidden counter that shows a page to be stale. A missing or bad one gives -1."""
     text = request.POST.get(field, "")
     return int(text) if text.isdecimal() and len(text) < 10 else -1

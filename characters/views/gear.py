@@ -31,7 +31,7 @@ from characters.sheets.state import roster_of
 
 
 class ItemForm(forms.Form):
-    """It only reads types. The actions check the values."""
+    """The form of an item. It only reads types, and the actions check the values."""
 
     name = forms.CharField(label=gettext_lazy("Name"), required=False)
     quantity = forms.IntegerField(label=gettext_lazy("Quantity"), required=False)
@@ -50,7 +50,7 @@ def _design(request: HttpRequest) -> ItemDesign:
 
 
 def gear_of(member: Member, character: Character) -> dict[str, Any]:
-    """What templates/characters/gear/carried.html needs, beside `character`."""
+    """Returns the context of characters/gear/carried.html, beside `character`."""
     may_act = member.is_gm or character.status != Status.DEAD
     return {
         "gear": [
@@ -73,7 +73,7 @@ def _in_play(member: Member) -> list[Character]:
 
 
 def _takers(member: Member) -> list[tuple[str, list[Character]]]:
-    """Each by name. Before NPCs that are alike comes one choice for them all."""
+    """Lists who can be given an item. NPCs that are alike also get one choice for them all."""
     everyone, takers = _in_play(member), []
     for group in alike(everyone):
         if len(group) > 1:
@@ -133,7 +133,7 @@ def item(request: HttpRequest, member: Member, character_id: UUID, item_id: UUID
 
 @campaign_page
 def armoury_page(request: HttpRequest, member: Member) -> HttpResponse:
-    """With what each NPC carries, since an NPC has no sheet."""
+    """Shows the armoury, and what each NPC carries, since an NPC has no sheet."""
     require_gm(member)
     npcs = characters_known_to(member).filter(player=None, status=Status.APPROVED)
     carried: dict[UUID | None, list[tuple[UUID, ItemDesign, str]]] = {}

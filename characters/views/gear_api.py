@@ -44,7 +44,7 @@ class ChangeIn(Body):
 
 
 class ItemOut(Schema):
-    """Of an NPC's item, all but a GM get only `id` and `name`."""
+    """An item. Of an NPC's, all but a GM get only `id` and `name`."""
 
     id: UUID
     name: str
@@ -97,7 +97,7 @@ def add_item(
 def change_item(
     request: HttpRequest, campaign_id: UUID, character_id: UUID, item_id: UUID, body: ChangeIn
 ) -> HttpResponse:
-    """Gives what the character then carries."""
+    """Gives, drops, uses or reloads an item, and lists what the character then carries."""
 
     def change() -> dict[str, Any]:
         by = seat(request)

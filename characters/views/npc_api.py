@@ -59,7 +59,7 @@ def _npc(npc: Character, viewer: Member) -> dict[str, Any]:
 def list_npcs(
     request: HttpRequest, campaign_id: UUID, cursor: str = "", limit: Limit = PAGE_LIMIT
 ) -> HttpResponse:
-    """Those in play. All but a GM get only the names of the revealed ones."""
+    """Lists the NPCs in play. All but a GM get only the names of the revealed ones."""
     member = seat(request)
     npcs, after = oldest_first(npcs_known_to(member).prefetch_related("skills"), cursor, limit)
     return JsonResponse({"items": [_npc(npc, member) for npc in npcs], "next": after})

@@ -17,7 +17,7 @@ from characters.sheets.vitality import figure_of
 
 
 def proposals_of(member: Member, character: Character) -> dict[str, Any]:
-    """What templates/characters/power_proposals.html needs."""
+    """Returns the context of characters/power_proposals.html."""
     campaign = member.campaign
     lists = {"proposed": character.proposed_powers, "declined": character.declined_powers}
     is_shown = is_privy(member, character) and character.status == Status.APPROVED

@@ -113,7 +113,7 @@ def sheet(
 
 @campaign_post
 def answer(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
-    """The GM's review: one form with two buttons."""
+    """Approves a sheet or returns it to its player, as the GM's review form says."""
     by_skill = {key: request.POST.get(f"comment.{key}", "") for key in skill_names(member.campaign)}
     comment = request.POST.get("comment", "")
     if request.POST.get("verdict") == "return":
