@@ -47,7 +47,7 @@ class Rows:
 
 
 def _as_text(value: object) -> str:
-    """What the field's `to_python` reads back. Django's own encoder would drop microseconds."""
+    """Writes a value for its field's `to_python`. Django's encoder would drop microseconds."""
     if isinstance(value, bytes | memoryview):
         return base64.b64encode(value).decode()
     return str(value)
@@ -57,7 +57,7 @@ _encode = json.JSONEncoder(default=_as_text, separators=(",", ":")).encode
 
 
 def write(path: Path, header: Header, tables: Iterable[Rows]) -> int:
-    """The file appears whole or not at all, readable only by its owner. Returns the rows."""
+    """Writes a backup, whole or not at all, that only its owner can read. Returns the row count."""
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=path.name, suffix=".partial")
     count = 0
     try:

@@ -20,7 +20,7 @@ DAILY_INTERVAL = timedelta(hours=20)
 
 
 def back_up(kind: str) -> Path:
-    """Call it under the schema lock."""
+    """Makes a backup of that kind and returns its path. Call it under the schema lock."""
     folder: Path = settings.DATA_DIR / "backups"
     folder.mkdir(mode=0o700, exist_ok=True)
     for interrupted in folder.glob("*.partial"):
@@ -49,7 +49,7 @@ def back_up_if_due() -> None:
 
 
 def copy_of_lost_data() -> Path | None:
-    """The newest daily backup, if the database that it was made from is now empty."""
+    """Returns the newest daily backup, if the database that it was made from is now empty."""
     return None if has_accounts_or_campaigns() else max(_copies("daily"), default=None)
 
 
@@ -77,5 +77,5 @@ def _drop_free_pages() -> None:
 
 
 def _copies(kind: str) -> list[Path]:
-    """Oldest first."""
+    """Returns the backups of one kind, oldest first."""
     return sorted((settings.DATA_DIR / "backups").glob(f"{kind}-[0-9]*.quartel"))

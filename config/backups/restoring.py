@@ -26,7 +26,7 @@ _MISFITS = (KeyError, ValidationError, TypeError, ValueError, OverflowError)
 
 
 def restore(path: Path, header: archive.Header, *, set_aside_as: str | None) -> int:
-    """Returns the rows restored. The old data is dropped, unless it has a name to be kept under."""
+    """Restores a backup and returns its row count. The old data is dropped or `set_aside_as`."""
     replacing = _new_sqlite_file if is_sqlite() else _new_postgres_tables
     with replacing(set_aside_as):
         executor = MigrationExecutor(connection)
@@ -47,7 +47,7 @@ def restore(path: Path, header: archive.Header, *, set_aside_as: str | None) -> 
 
 
 def _analyse() -> None:
-    """PostgreSQL plans as if the new tables were empty until it has looked at them."""
+    """Analyses the new tables, which PostgreSQL would otherwise plan for as if empty."""
     with connection.cursor() as cursor:
         cursor.execute(f"ANALYZE {', '.join(map(connection.ops.quote_name, own_tables()))}")
 
@@ -57,7 +57,7 @@ def name_for_old_data() -> str:
 
 
 def refuse_while_serving() -> None:
-    """On PostgreSQL, every server process on any host has one connection that listens."""
+    """Refuses if any server uses this PostgreSQL database, as its listening connection shows."""
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND query = %s",
@@ -68,7 +68,7 @@ def refuse_while_serving() -> None:
 
 
 def _fill(path: Path, tables: dict[str, type[models.Model]]) -> int:
-    """Foreign keys are checked at the end, so circular ones need no order and no UPDATE."""
+    """Inserts the rows. Foreign keys are checked at the end, so circular ones need no order."""
     count = 0
     quote = connection.ops.quote_name
     with transaction.atomic(), connection.cursor() as cursor:
@@ -85,7 +85,7 @@ def _fill(path: Path, tables: dict[str, type[models.Model]]) -> int:
 
 
 def _insert(model: type[models.Model], batch: archive.Rows) -> int:
-    """Plain SQL, because saving a model would stamp its automatic dates anew."""
+    """Inserts rows by plain SQL, because saving a model would stamp its automatic dates anew."""
     database = connections["default"]
     quote = database.ops.quote_name
     by_name = {field.attname: field for field in model._meta.local_concrete_fields}
@@ -125,7 +125,7 @@ def _new_sqlite_file(set_aside_as: str | None) -> Iterator[None]:
 
 
 def _move_sqlite(source: Path, target: Path | None) -> None:
-    """With no target, deletes it. A log left beside another database would corrupt that one."""
+    """Moves or deletes a database with its log, which would corrupt any other left beside it."""
     for suffix in ("-wal", "-shm", ""):
         part = Path(f"{source}{suffix}")
         if target and part.exists():

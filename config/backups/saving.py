@@ -13,7 +13,7 @@ from config.backups.schema import Migration, applied_migrations, known_migration
 
 
 def save(path: Path) -> int:
-    """Follows the database's migrations, not today's models, so it works before an upgrade."""
+    """Writes a backup by the database's migrations, not today's models, as before an upgrade."""
     with snapshot():
         migrations = understood_migrations()
         tables = (_rows_of(label, model) for label, model in models_after(migrations).items())

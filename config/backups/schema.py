@@ -21,7 +21,7 @@ def known_migrations() -> set[Migration]:
 
 
 def models_after(migrations: Collection[Migration]) -> dict[str, type[models.Model]]:
-    """Every model with a table of its own, by label."""
+    """Returns every model with a table of its own after these migrations, by label."""
     state = MigrationLoader(None).project_state(sorted(migrations))
     return {
         model._meta.label_lower: model
@@ -31,25 +31,25 @@ def models_after(migrations: Collection[Migration]) -> dict[str, type[models.Mod
 
 
 def has_accounts_or_campaigns() -> bool:
-    """False for an installation that nobody has used yet."""
+    """Whether anyone has used this installation yet."""
     return _have_rows({"accounts_user", "campaigns_campaign"} & own_tables())
 
 
 def own_tables() -> set[str]:
-    """Those that exist, of any release."""
+    """Returns the names of Quartel's tables that exist, from any release."""
     prefixes = ("django_", *(f"{app.label}_" for app in apps.get_app_configs()))
     return {name for name in connection.introspection.table_names() if name.startswith(prefixes)}
 
 
 @contextmanager
 def schema_change() -> Iterator[None]:
-    """One transaction. SQLite lets foreign keys be turned off only before it begins."""
+    """Opens a transaction with foreign keys off, which SQLite allows only before it begins."""
     with connection.constraint_checks_disabled(), transaction.atomic():
         yield
 
 
 def drop_tables_if_unused() -> None:
-    """Release 0.1.0, cut off in its first start, left empty tables that it had not recorded."""
+    """Drops the empty, unrecorded tables that an interrupted first start of release 0.1.0 left."""
     tables = own_tables()
     if "django_migrations" not in tables or _have_rows(tables - _FILLED_BY_MIGRATING):
         return
