@@ -24,7 +24,7 @@ _TWO_PAGES = 2 * 4096
 
 
 def empty_log(database: Path) -> None:
-    """Pages that a reader still needs stay in the log, until a later call.
+    """Checkpoints SQLite's log. Pages that a reader still needs stay until a later call.
 
     It does not use the TRUNCATE mode, which keeps writers waiting for as long as a download
     reads, and goes on without the write lock if it cannot get it.
@@ -50,7 +50,7 @@ def _connected(database: Path) -> Iterator[sqlite3.Connection]:
 
 
 def start_checkpoints() -> None:
-    """A process that goes on writing must call this, or its log grows until it ends."""
+    """Starts the thread of checkpoints. Without it, a writing process's log grows until it ends."""
     if is_sqlite():
         database = Path(connection.settings_dict["NAME"])
         threading.Thread(target=_repeat, args=[database], name="checkpoints", daemon=True).start()

@@ -27,7 +27,7 @@ def is_sqlite() -> bool:
 
 
 def direct_connection() -> "psycopg.Connection[Any]":
-    """To PostgreSQL, past the pool, which would hide the cause of a failure behind a timeout."""
+    """Connects to PostgreSQL without the pool, which would hide a failure behind a timeout."""
     driver, parameters = connection.Database, connection.get_connection_params()  # type: ignore[attr-defined]
     try:
         direct: psycopg.Connection[Any] = driver.connect(**parameters, autocommit=True)
@@ -58,7 +58,7 @@ def _sqlite_schema_lock() -> AbstractContextManager[object]:
 
 @contextmanager
 def _postgres_schema_lock() -> Iterator[None]:
-    """A transaction's lock: a session's would outlive us on a connection that a pooler keeps."""
+    """Takes a transaction's lock, since a session's would linger on a pooler's connection."""
     with direct_connection() as holder, holder.transaction():
         holder.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
         attempt = holder.execute("SELECT pg_try_advisory_xact_lock(%s)", [_SCHEMA_LOCK])
@@ -76,7 +76,7 @@ def _say_waiting_for(holder: str) -> None:
 
 @contextmanager
 def sole_server() -> Iterator[None]:
-    """On SQLite, live updates pass within one process: a second would never hear of a roll."""
+    """Refuses a second server on SQLite, where live updates pass only within one process."""
     if not is_sqlite():
         yield
         return

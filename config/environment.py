@@ -67,7 +67,7 @@ def _unusable(folder: Path, error: OSError) -> ImproperlyConfigured:
 
 
 def public_url() -> str:
-    """QUARTEL_URL as a browser writes it in `Origin`, or nothing."""
+    """Returns QUARTEL_URL as a browser writes it in `Origin`, or ""."""
     given = os.environ.get("QUARTEL_URL", "").strip()
     if not given:
         return ""

@@ -11,7 +11,7 @@ from django.http import HttpRequest
 
 
 def quartel_command(request: HttpRequest) -> dict[str, object]:
-    """A context processor. The command is worked out only by a page that shows it."""
+    """Gives templates the command, which is worked out only by a page that shows it."""
     return {"quartel_command": _command}
 
 
@@ -34,5 +34,5 @@ def _as_typed(program: Path) -> str:
 
 
 def _is_a_link_to(link: Path, program: Path) -> bool:
-    """As pipx makes."""
+    """Whether `link` is a symbolic link to the program, as pipx makes."""
     return link.is_symlink() and link.readlink() == program

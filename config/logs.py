@@ -4,7 +4,7 @@ from django.http import HttpRequest
 
 
 def hide_path(record: logging.LogRecord) -> bool:
-    """Django logs a failed request's path, which may be a one-time link. Its route is enough."""
+    """Logs a failed request's route in place of its path, which may be a one-time link."""
     request = getattr(record, "request", None)
     if isinstance(request, HttpRequest) and isinstance(record.args, tuple):
         route = f"/{request.resolver_match.route}" if request.resolver_match else "(no route)"

@@ -13,7 +13,7 @@ _SQLITE_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def explain_outage(error: BaseException | None) -> str | None:
-    """Follows the chain of causes, since Django wraps its drivers' errors, some of them twice."""
+    """Explains an outage, or returns None. It follows causes, as Django wraps drivers' errors."""
     while error:
         # The low byte is SQLite's primary code.
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF

@@ -15,7 +15,7 @@ def terminal_language() -> str:
 
 
 def translate(message: str) -> str:
-    """Import it as `_`, the name by which messages are found."""
+    """Translates a message for the terminal. Import it as `_`, so that its messages are found."""
     if terminal_language() == "en":
         return message
     return gettext.translation("django", CATALOGUES, ["pt_BR"]).gettext(message)
