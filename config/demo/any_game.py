@@ -23,7 +23,7 @@ def troupe_for(rules: Rules) -> Troupe:
         return {key: levels[len(levels) // 2]}
 
     def scenes(*names: str) -> list[DemoObstacle]:
-        """The last is against a character, if the game has such a test."""
+        """Returns the demo's obstacles. The last is a contest, if the game has such a test."""
         return [
             DemoObstacle(name, key, against=rival)
             if not rules.solo or (rules.opposed and name == names[-1])
@@ -45,7 +45,7 @@ def troupe_for(rules: Rules) -> Troupe:
 
 
 def _sheet(rules: Rules, name: str, number: int) -> Sheet:
-    """Each raises a few skills of its own in turn, the first the most, while its points last."""
+    """Makes a sheet that raises a few skills of its own, the first the most, within its points."""
     game, scales = rules.game, rules.scales_with(())
     budgets = {group.id: group.points for group in game.groups} | {SHEET_BUDGET: game.sheet.points}
     levels: dict[str, int] = {}

@@ -42,7 +42,7 @@ def play_past_mission(gm: Member, scenes: list[tuple[str, Terms]], rolls: int) -
 
 
 def _rolls(gm: Member, scenes: list[tuple[str, Terms]]) -> Iterator[tuple[Member, NewEntry]]:
-    """The squad goes through each scene, and then makes plain tests for as long as it is asked."""
+    """Yields the squad's rolls through each scene, and then plain tests without end."""
     campaign = gm.campaign
     roster = roster_of(campaign.id)
     seats = {seat.id: seat for seat in campaign.members.all()}

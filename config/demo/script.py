@@ -69,7 +69,10 @@ class Map(Value):
 
 
 class Roll(Value):
-    """Left empty, it is the character's best skill at a middling difficulty."""
+    """A roll in the story.
+
+    Left empty, it is the character's best skill at a middling difficulty.
+    """
 
     skill: str = ""
     difficulty: int | None = None

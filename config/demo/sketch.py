@@ -34,7 +34,7 @@ class _Sheet:
         self.draw.line(shaky, colour, width * SCALE, joint="curve")
 
     def house(self, x: float, y: float, width: float, height: float) -> None:
-        """Standing on the given point."""
+        """Draws a house that stands on the given point."""
         left, right, eaves = x - width / 2, x + width / 2, y - height
         self.line((left, eaves), (left, y), (right, y), (right, eaves))
         self.line((left - 6, eaves), (x, eaves - width / 2), (right + 6, eaves), (left - 6, eaves))
@@ -45,7 +45,7 @@ class _Sheet:
 
 
 def sketch(names: Map, language: str) -> bytes:
-    """A PNG of the way from a house, through a marsh and over a guarded bridge, to a tower."""
+    """Draws, as PNG, the way from a house, through a marsh and over a bridge, to a tower."""
     sheet = _Sheet()
     _river(sheet)
     _marsh(sheet)

@@ -69,7 +69,7 @@ def _heading(scene: script.Scene) -> dict[str, Any]:
 
 
 def _set_stage(gm: Member, scene: Scene) -> None:
-    """The scene takes all that the demo has prepared, and the NPCs of the past leave the table."""
+    """Puts all that the demo has prepared in the scene, and takes past NPCs off the table."""
     campaign = gm.campaign
     obstacles = list(campaign.obstacles.all())
     opponents = {obstacle.reactor_id for obstacle in obstacles}

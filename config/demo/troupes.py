@@ -34,7 +34,7 @@ class Troupe:
 
 
 def _soldier(name: str, rank: str, *life: tuple[str, dict[str, int]], **specialties: str) -> Sheet:
-    """Each sentence of a life justifies the skills beside it."""
+    """Makes a soldier's sheet, in which each sentence of `life` justifies the skills beside it."""
     return Sheet(
         name=name,
         rank=rank,
