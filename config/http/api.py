@@ -67,7 +67,7 @@ def unauthenticated(request: HttpRequest, error: AuthenticationError) -> HttpRes
 
 @api.exception_handler(HttpError)
 def unreadable(request: HttpRequest, error: HttpError) -> HttpResponse:
-    """django-ninja wraps whatever the parser raises."""
+    """Answers a body that could not be parsed, unwrapping the refusal from django-ninja's error."""
     if isinstance(error.__cause__, Refusal):
         return errors.failure(request, error.__cause__.status, error.__cause__.problems)
     return errors.failure(request, error.status_code, [Problem(None, error.message)])

@@ -39,7 +39,7 @@ def _plain_failure(request: HttpRequest, status: int, message: str) -> HttpRespo
 
 
 def _outage(request: HttpRequest, error: BaseException | None) -> HttpResponse | None:
-    """Its page needs no database: at 503 the frame does not ask who is signed in."""
+    """Answers an outage with a 503, whose page needs no database. Other errors give None."""
     if not (message := explain_outage(error)):
         return None
     logger.error("The database or the disk failed: %s", error)

@@ -14,7 +14,7 @@ from config.serving.tunnel import DOWNLOADS, INSTALL_COMMANDS
 
 
 def tunnel_visitors(get_response: Handler) -> Handler:
-    """Gives each their own address, and HTTPS only. Plain HTTP still works beside the tunnel."""
+    """Gives each tunnel visitor their real address, and requires HTTPS of them alone."""
     if not (shared := settings.SHARED_URL):
         raise MiddlewareNotUsed
     host = urlsplit(shared).netloc
@@ -36,7 +36,7 @@ def tunnel_visitors(get_response: Handler) -> Handler:
 
 
 def _is_from_here(request: HttpRequest) -> bool:
-    """As cloudflared is. With --lan, a neighbour could send the same headers."""
+    """Whether a request comes from this machine, as cloudflared's do. A neighbour's may lie."""
     peer = request.META["REMOTE_ADDR"]
     return peer == request.META["SERVER_NAME"] or ip_address(peer).is_loopback
 

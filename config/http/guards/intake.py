@@ -53,7 +53,7 @@ class Intake:
 
 
 def _without_charset(content_type: bytes) -> bytes:
-    """Everything is UTF-8. Django would use any codec that is named here, and fail on some."""
+    """Drops the charset, since Django would use any codec that is named, and fail on some."""
     kind, *parameters = content_type.split(b";")
     boundary = [each for each in parameters if each.strip().lower().startswith(b"boundary=")]
     return b";".join([kind, *boundary])
@@ -71,7 +71,7 @@ def _unless_stalled(receive: Receive) -> Receive:
 
 
 def _lingering(receive: Receive, send: Send) -> Send:
-    """Closing on a sender who is still sending resets the connection, and loses the refusal."""
+    """Keeps reading after a refusal, since closing on a sender would lose the answer."""
     is_refused = False
 
     async def send_and_linger(message: Message) -> None:
@@ -90,7 +90,7 @@ def _lingering(receive: Receive, send: Send) -> Send:
 
 
 async def _gather(receive: Receive) -> bytes | None:
-    """The body, or enough of it to be too much. None if it broke off: half a form is no form."""
+    """Reads the body, or enough of it to be too much. Returns None if it broke off."""
     body = bytearray()
     while (message := await receive())["type"] == "http.request":
         body += message.get("body", b"")

@@ -68,7 +68,7 @@ class StrictParser(Parser):
     def parse_querydict(
         self, data: MultiValueDict[str, Any], list_fields: list[str], request: HttpRequest
     ) -> dict[str, Any]:
-        """`?limit=` is a parameter left out, as a template of the address leaves it."""
+        """Takes an empty parameter, such as `?limit=`, as one that was left out."""
         given = super().parse_querydict(data, list_fields, request)
         return {name: value for name, value in given.items() if value != ""}
 
@@ -108,7 +108,7 @@ def _check(value: object, path: tuple[object, ...]) -> None:
 
 
 def problems_of(errors: list[dict[str, Any]]) -> list[Problem]:
-    """From pydantic's errors, whose own messages are English."""
+    """Turns pydantic's errors, whose own messages are English, into translated problems."""
     return list(dict.fromkeys(map(_problem, errors[:MOST_PROBLEMS])))
 
 

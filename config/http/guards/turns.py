@@ -17,7 +17,7 @@ _CAMPAIGN = re.compile(r"/(?:c|api/v1/campaigns)/([0-9a-f-]{36})")
 
 
 class Turns:
-    """A campaign leaves one thread to the others, and one person's reads go one at a time."""
+    """Queues requests. A campaign leaves one thread free, and one person's reads go singly."""
 
     def __init__(self, application: Application, threads: int) -> None:
         self._application = application
@@ -41,7 +41,8 @@ class Turns:
                 if campaign := _CAMPAIGN.match(scope["path"]):
                     await working.enter_async_context(self._queue(campaign[1], self._threads - 1))
                 await self._application(scope, receive, send_and_make_way)
-            if is_refused and reader:  # Or a loop would cost as much refused as answered.
+            # Otherwise a client in a loop would cost as much refused as answered.
+            if is_refused and reader:
                 await asyncio.sleep(REFUSED_PAUSE_SECONDS)
 
     def _queue(self, key: Hashable, places: int) -> asyncio.Semaphore:
@@ -49,7 +50,7 @@ class Turns:
 
 
 def _reader(scope: Message) -> str:
-    """The token, session or address behind a read. Whether it is real is the view's to say."""
+    """Returns the token, session or address behind a read, without checking that it is real."""
     if scope["method"] not in _READS or scope["path"].startswith(settings.STATIC_URL):
         return ""
     headers = {name: value.decode("latin-1") for name, value in scope["headers"]}
