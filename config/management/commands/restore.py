@@ -48,7 +48,7 @@ class Command(HostCommand):
         discard_surplus("before-restore")
 
     def _keep_what_is_there(self) -> str | None:
-        """A damaged or newer database cannot be backed up, so gets a name to be moved to."""
+        """Backs the present data up or, if it cannot be read, returns a name to move it to."""
         try:
             copy = back_up("before-restore")
         except (DatabaseError, CommandError):

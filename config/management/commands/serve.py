@@ -142,7 +142,7 @@ def _require_live_updates() -> None:
 
 
 def _answer_to(hosts: list[str], lan_address: str) -> None:
-    """In the settings for this process, and in the environment for its workers."""
+    """Allows these hosts, in this process's settings and in the environment for its workers."""
     settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *hosts]
     os.environ["QUARTEL_HOSTS"] = " ".join(settings.ALLOWED_HOSTS)
     if lan_address and not settings.PUBLIC_URL:

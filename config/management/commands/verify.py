@@ -74,7 +74,7 @@ def _clean(fingerprint: str) -> str:
 
 
 def _in_words(written: Json, file: Path) -> str:
-    """As a post would have told it, to be compared with the post."""
+    """Describes an exported entry as a forum post would, so that the two can be compared."""
     try:
         entry = entry_from(written, uuid4(), 0)
         if entry.kind in KINDS_WITH_TEXT:
