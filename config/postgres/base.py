@@ -8,7 +8,7 @@ from django.db.backends.postgresql import base
 
 class DatabaseWrapper(base.DatabaseWrapper):
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
-        """The pool's own check sleeps between dead connections, and a restart leaves all dead."""
+        """Takes a live connection from the pool, whose own check is slow when all are dead."""
         connection = super().get_new_connection(conn_params)
         if not (pool := self.pool):  # type: ignore[attr-defined]
             return connection
