@@ -8,7 +8,7 @@ from filelock import FileLock
 
 
 def collect_static_files() -> None:
-    """Fingerprints and compresses them, unless they are the same as last time."""
+    """Fingerprints and compresses the static files, unless they are the same as last time."""
     stamp: Path = settings.DATA_DIR / "static.digest"
     manifest = Path(settings.STATIC_ROOT, "staticfiles.json")
     with FileLock(settings.DATA_DIR / "static.lock"):

@@ -1,4 +1,4 @@
-"""The campaign that `serve --demo` keeps offering, one a language, so restarts pile up no more."""
+"""Keeps one demo campaign for each language, so that restarting `serve --demo` adds no more."""
 
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from config.demo.story import tell_story
 
 
 def demo_accounts() -> list[User]:
-    """The GM's and a player's. A new demo is made if either has lost its seat."""
+    """Returns the demo's GM and a player. A new demo is made if either has lost its seat."""
     note: Path = settings.DATA_DIR / f"demo-seats-{get_language()}"
     if (from_first_release := note.with_name("demo-seats")).exists():
         from_first_release.replace(note)

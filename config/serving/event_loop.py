@@ -8,7 +8,10 @@ MOST_WINDOWS_CONNECTIONS = 500
 
 
 def name() -> str:
-    """Windows' usual loop stops listening when a client resets during accept (CPython 93821)."""
+    """Picks the loop.
+
+    Windows' usual one stops listening after a reset in accept (CPython 93821).
+    """
     return "asyncio:SelectorEventLoop" if IS_WINDOWS else "auto"
 
 

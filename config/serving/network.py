@@ -33,14 +33,14 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def local_url(listener: socket.socket) -> str:
-    """Where a program on this machine reaches it."""
+    """Returns the address at which a program on this machine reaches the server."""
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://{names_for(host)[0]}:{port}"
 
 
 def lan_addresses() -> list[str]:
-    """This machine's IPv4 addresses, with the one that a phone most likely reaches first."""
+    """Returns this machine's IPv4 addresses, with the likeliest for a phone first."""
     ranked = []
     for adapter in ifaddr.get_adapters():
         is_virtual = any(word in adapter.nice_name.lower() for word in _VIRTUAL)
@@ -52,7 +52,7 @@ def lan_addresses() -> list[str]:
 
 
 def names_for(host: str) -> list[str]:
-    """What a browser may call a server that listens on `host`. The first is the one to show."""
+    """Returns the names of a server that listens on `host`. The first is the one to show."""
     if host not in EVERY_ADDRESS:
         return [f"[{host}]" if ":" in host else host]
     machine = socket.gethostname().lower()

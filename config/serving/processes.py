@@ -55,7 +55,7 @@ def server_config(workers: int) -> uvicorn.Config:
 
 
 def _supervise(supervisor: Multiprocess) -> None:
-    """By itself it looks at its signals only twice a second."""
+    """Runs the supervisor and stops it at once on a signal, which it checks only twice a second."""
 
     def stop(*signalled: object) -> None:
         # From another thread, since this one may have been interrupted holding the event's lock.
@@ -67,7 +67,7 @@ def _supervise(supervisor: Multiprocess) -> None:
 
 
 async def _stop_if_orphaned() -> None:
-    """The workers of a killed server would keep its port, and it could not start again."""
+    """Stops a worker whose server was killed, or it would keep the port from the next start."""
     parent = multiprocessing.parent_process()
     if parent and not parent.is_alive():
         signal.raise_signal(signal.SIGTERM)

@@ -24,7 +24,7 @@ class BoundedProtocol(HttpToolsProtocol):
             transport.abort()
 
     def data_received(self, data: bytes) -> None:
-        """httptools would keep a request's headers in memory however long they went on."""
+        """Limits the size of headers, which httptools would keep in memory however long."""
         if self._header_bytes is not None:
             self._header_bytes += len(data)
         super().data_received(data)
@@ -40,7 +40,7 @@ class BoundedProtocol(HttpToolsProtocol):
         super().on_message_complete()
 
     def pause_writing(self) -> None:
-        """A client that stops reading would keep its stream, or a download's thread, for good."""
+        """Starts a timer to hang up on a client that stops reading, or it would stay for good."""
         super().pause_writing()
         self._stall = self.loop.call_later(STALLED_SECONDS, self._hang_up)
 
@@ -57,7 +57,7 @@ class BoundedProtocol(HttpToolsProtocol):
             self._stall.cancel()
 
     def _hang_up(self) -> None:
-        """A plain close would wait, here and then in the kernel, to send what is unsent."""
+        """Resets the connection, since a plain close would wait to send what is unsent."""
         with suppress(OSError):
             raw = self.transport.get_extra_info("socket")
             raw.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, _RESET_ON_CLOSE)

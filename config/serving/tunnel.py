@@ -122,7 +122,7 @@ class Tunnel:
                 self._say(late)
 
     def _follow(self) -> None:
-        """Reads to the end, since cloudflared would stop at a full pipe."""
+        """Reads cloudflared's output to the end, since it would stop at a full pipe."""
         translation.activate(terminal_language())
         assert self._tether.stdout
         for line in self._tether.stdout:
@@ -156,7 +156,7 @@ class Tunnel:
                 self._say(_("The tunnel is connected."))
 
     def _note_refusal(self) -> None:
-        """A new tunnel may be refused for a moment too, so this counts only once it has worked."""
+        """Reports a lost tunnel, but only one that has worked: a new one may be refused briefly."""
         with self._turn:
             if self._is_in_use and not self._is_down:
                 self._is_down = True
