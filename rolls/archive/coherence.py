@@ -1,5 +1,7 @@
-"""What the actions never let happen, and no constraint of the database forbids. An import that
-holds any of it is refused, since pages and actions count on its absence."""
+"""Refuses an import that holds what no action allows and no constraint forbids.
+
+Pages and actions count on the absence of such things.
+"""
 
 from collections.abc import Iterator
 from typing import Any

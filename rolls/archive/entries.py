@@ -1,5 +1,7 @@
-"""An exported entry as an unsaved `Entry`. A sound chain shows that it was not edited, and anyone
-can make a sound chain: so it is taken only if everything that will ever read it can."""
+"""Turns an exported entry into an unsaved `Entry`, if everything that will read it can.
+
+A sound chain only shows that it was not edited, and anyone can make a sound chain.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -54,7 +56,7 @@ def unreadable(entry_id: object) -> Invalid:
 
 
 def entry_from(written: Json, campaign_id: UUID, position: int) -> Entry:
-    """`written` has passed the verifier. A part that it only commits to is left empty."""
+    """Builds an entry that has passed the verifier. A part with only a digest is left empty."""
     hidden: list[Json] = [written[name] for name in PARTS]
     sealed, gm_only = hidden
     parts = (written["facts"], sealed.get("facts", {}), gm_only.get("facts", {}))
@@ -84,7 +86,7 @@ def entry_from(written: Json, campaign_id: UUID, position: int) -> Entry:
 
 
 def require_whole(entry: Entry, written: Json) -> None:
-    """As stored, it must give the digest that it came with."""
+    """Refuses an entry that, as stored, would not give the digest that it came with."""
     has_salts = _SALT(entry.sealed_salt) and _SALT(entry.gm_only_salt)
     is_for_seats = entry.player_id or entry.other_player_id
     if is_for_seats and entry.visibility != Visibility.PRIVATE:
@@ -98,7 +100,7 @@ def require_whole(entry: Entry, written: Json) -> None:
 
 
 def _is_plain(value: Any) -> bool:
-    """No fractions either: the two engines would not write them back alike."""
+    """Whether a value is plain JSON, with no fractions, which the engines write back unalike."""
     if isinstance(value, str):
         return _TEXT(value)
     if isinstance(value, dict):
@@ -117,7 +119,7 @@ def _on_trial(entry_id: UUID) -> Iterator[None]:
 
 
 def require_readable(entry: Entry, rulings: Sequence[Entry] = ()) -> None:
-    """To each of its audiences, and as it would be once revealed."""
+    """Refuses an entry that one of its audiences could not read, now or once it is revealed."""
     with _on_trial(entry.id):
         views = [seen for _audiences, seen in views_of(entry, rulings)]
         if entry.sealed or entry.gm_only:

@@ -36,7 +36,7 @@ _encode = json.JSONEncoder(default=_as_text, ensure_ascii=False, separators=(","
 
 
 def export(member: Member) -> Iterator[bytes]:
-    """The zone is taken now: the file is written after the view has returned."""
+    """Streams the export. The zone is taken now, as the file is written after the view returns."""
     return _chunks(member, timezone.get_current_timezone())
 
 
@@ -90,7 +90,7 @@ def _rows(member: Member, table: ExportedTable) -> Iterator[Json]:
 
 
 def _values(table: ExportedTable, rows: QuerySet[Any], names: Iterable[str]) -> Iterator[Json]:
-    """A row with binary data may be megabytes long, so those are read one at a time."""
+    """Reads a table's rows: one at a time if they hold binary data, which may be megabytes."""
     if any(isinstance(each, BinaryField) for each in table.fields):
         # By the key alone, or each read would work out again which rows the member may have.
         values = table.model._base_manager.values(*names)
@@ -134,7 +134,7 @@ def _written(entry: Entry, seen: Seen, zone: tzinfo) -> Json:
 
 
 def _part(salt: str, facts: Json, *, is_open: bool) -> dict[str, Any]:
-    """An empty part is committed to like any other, so nobody can tell that it is empty."""
+    """Writes a part or only its digest. An empty part has a digest too, so nobody can tell."""
     if is_open:
         return {"salt": salt, "facts": facts}
     return {"commitment": chain.commitment(salt, facts)}

@@ -44,7 +44,7 @@ TRIES = Throttle("exports read for an account", 60, HOUR)
 
 
 def import_campaign(*, user: User, file: IO[bytes]) -> Member:
-    """The importer takes the seat of the GM who exported. The others wait for their people."""
+    """Imports a campaign. The importer takes the exporting GM's seat, and the others stay empty."""
     TRIES.spend(user.id)
     header = header_of(file)
     if header["view"] != "gm":
@@ -122,7 +122,7 @@ def _rows(
 
 
 def _judge(rows: Iterator[models.Model], campaign: Campaign, spool: Spool) -> None:
-    """Every reference must be to a row of this same file, and so of this same campaign."""
+    """Checks the rows. Every reference must be to a row of this same file and campaign."""
     held: dict[object, set[UUID]] = defaultdict(set)
     wanted: dict[models.Field[Any, Any], set[UUID]] = defaultdict(set)
 
@@ -150,7 +150,7 @@ def _exporters_seat(campaign: Campaign, header: Json) -> Member:
 
 
 def _require_rulings_readable(campaign: Campaign) -> None:
-    """What a ruling says is laid over the entry that it is about, from that moment on."""
+    """Checks that each entry can still be read with each of its rulings applied."""
     subjects = campaign.entries.exclude(subject=None).values_list("subject", flat=True)
     ids = iter(set(subjects))
     while entries := list(Entry.objects.filter(id__in=list(islice(ids, BATCH)))):

@@ -14,7 +14,7 @@ from rolls.obstacles.models import Attack, AttackTarget, Attempt, Call, Obstacle
 
 
 def without_target(row: dict[str, Any]) -> dict[str, Any]:
-    """A target that is no id stays, so that the row is refused in its name."""
+    """Turns an old obstacle's target into an attack. A bad id stays, so that the row is refused."""
     target = row.get("target")
     if target is not None and not shapes.is_id(target):
         return row

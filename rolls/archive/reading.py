@@ -44,7 +44,7 @@ def header_of(file: IO[bytes]) -> Json:
     for key, value in pieces(file):
         if key in HEADER:
             header[key] = value
-        # Before anything else is judged, since a newer format may differ in any of it.
+        # The version is checked first, since a newer format may differ in anything else.
         version = header.get("version")
         if header.get("format") == FORMAT and isinstance(version, int) and version > VERSION:
             message = _("This export comes from a newer release of Quartel. Upgrade, then use it.")
@@ -78,7 +78,7 @@ class _Source:
 
 
 def pieces(file: IO[bytes]) -> Iterator[tuple[str, Any]]:
-    """Each top-level key with its value or, if that is a list, with each of its items in turn."""
+    """Yields each top-level key with its value or, if that is a list, with each item in turn."""
     source = _Source(file)
     try:
         for piece in _top_level(ijson.basic_parse(source, use_float=True)):
@@ -106,7 +106,7 @@ def _top_level(events: Iterator[Event]) -> Iterator[tuple[str, Any]]:
 
 
 def _value(first: Event, events: Iterator[Event]) -> Any:
-    """A key that is given twice is refused: another program might read the other one."""
+    """Builds one value. A repeated key is refused, since another program might read the other."""
     if first[0] not in ("start_map", "start_array"):
         return first[1]
     current: Any = {} if first[0] == "start_map" else []

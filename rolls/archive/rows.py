@@ -31,7 +31,7 @@ def wrong(table: str, column: object) -> Invalid:
 
 
 def row_from(table: ExportedTable, row: Any, version: int = VERSION) -> models.Model:
-    """`version` is that of the file that the row came in."""
+    """Checks a row and builds its model, after upgrading it from the file's `version`."""
     for since, upgrade in sorted(table.upgrades.items()):
         if version < since and isinstance(row, dict):
             row = upgrade(row)

@@ -30,7 +30,7 @@ def type_of(shape: Shape) -> Any:
 
 
 def record(columns: dict[str, Any]) -> Any:
-    """The type of an object that has these keys and no others."""
+    """Returns the type of an object that has these keys and no others."""
     return with_config(extra="forbid")(TypedDict("Record", columns))  # type: ignore[operator]
 
 
@@ -71,7 +71,7 @@ def with_keys(may_lack: str = "", **shapes: Shape) -> Shape:
 
 
 def is_deadline(value: Any) -> bool:
-    """A moment that may lie a little over a year ahead."""
+    """Whether a value is a time at most a little over a year ahead."""
     return is_moment(value, days_ahead=370)
 
 

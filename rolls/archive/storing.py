@@ -64,7 +64,7 @@ class Spool(ExitStack):
 
 
 def require_new(campaign_id: UUID) -> None:
-    """A deleted campaign in which nobody sits can never come back, so an import may replace it."""
+    """Refuses a campaign that is here already, unless it is deleted and nobody sits in it."""
     here = Campaign.objects.filter(id=campaign_id)
     if here.filter(deleted_at=None).exists() or here.filter(members__user__isnull=False).exists():
         message = _("This campaign is already here. If it was deleted, its GM can bring it back.")
@@ -100,7 +100,7 @@ def stored_out_of_sight(campaign: Campaign, spool: Spool) -> Iterator[Callable[[
 
 
 def _erase_earlier_try(campaign_id: UUID) -> None:
-    """Changing its mark stops an import that is still writing it, as after a double tap."""
+    """Erases an earlier import of this campaign, and stops one that is still writing it."""
     with transaction.atomic():
         earlier = Campaign.objects.select_for_update(no_key=True).filter(id=campaign_id).first()
         require_new(campaign_id)
@@ -147,7 +147,7 @@ def _postpone(rows: list[Model], written: set[object]) -> list[Postponed]:
 
 
 def _targets_first(models: Mapping[type[Model], object]) -> list[type[Model]]:
-    """Each commit checks its references. A circle is cut at a reference that can wait."""
+    """Orders models so that references' targets come first. A circle is cut where one can wait."""
     needs: dict[Any, set[Any]] = {
         model: {field.related_model for field in _references(model)} & models.keys() - {model}
         for model in models

@@ -41,7 +41,7 @@ class TextCheck:
             self._promised[str(entry["id"])] = post, digest
 
     def finish(self) -> None:
-        """A post has all its versions as they were written or, once withdrawn, none."""
+        """Checks that each post has all its versions as written or, once withdrawn, none."""
         due = {key: each for key, each in self._promised.items() if each[0] not in self._withdrawn}
         for key, (post, _digest) in (self._given | due).items():
             if key not in self._given:

@@ -24,8 +24,11 @@ _KEYS = frozenset({*RECORD, *PARTS, "chain", "digest", "local_time", "follows", 
 
 
 def check_after(previous: str, entry: Json) -> str:
-    """The file's own running checksum. It also covers what no chain can: the order of one chain's
-    entries among the other's, and a player's private entries."""
+    """Returns the file's running checksum after this entry.
+
+    It also covers what no chain can: the order of one chain's entries among the other's, and a
+    player's private entries.
+    """
     return chain.commitment(previous, {key: entry[key] for key in entry if key != "check"})
 
 
@@ -136,7 +139,7 @@ def _digest(previous: str, entry: Json) -> str:
 
 
 def verify(file: IO[bytes], fingerprints: Collection[str] = ()) -> tuple[Verifier, dict[str, Json]]:
-    """Also gives the entries that have these fingerprints."""
+    """Verifies an export, and returns the verifier and the entries with these fingerprints."""
     verifier, end = Verifier(header_of(file)), None
     found: dict[str, Json] = {}
     for key, piece in pieces(file):
@@ -157,6 +160,6 @@ def verify(file: IO[bytes], fingerprints: Collection[str] = ()) -> tuple[Verifie
 
 
 def text_written_in(file: IO[bytes], entry_id: str) -> str | None:
-    """Of a post or an edit, in a file that has passed `verify`."""
+    """Returns the text of a post or an edit, from a file that has passed `verify`."""
     rows = (row for key, row in pieces(file) if key == TEXTS and row["entry"] == entry_id)
     return next((row["text"] for row in rows), None)

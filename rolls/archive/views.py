@@ -38,7 +38,7 @@ def export(request: HttpRequest, member: Member) -> HttpResponse:
 @login_required
 @require_http_methods(["GET", "HEAD", "POST"])
 def bring_in(request: HttpRequest) -> HttpResponse:
-    """A plain form, since a large file takes longer than a page's own requests may."""
+    """Imports a campaign by a plain form, since a large file outlasts an HTMX request's timeout."""
     context: dict[str, object] = {"limit": settings.LARGER_BODIES["history:import"] // MEGABYTE}
     if request.method != "POST":
         return render(request, "rolls/history/import.html", context)
