@@ -56,7 +56,7 @@ CHOICES = {
 
 
 def choice_for(when: str, ends: Ends | None) -> tuple[str, int | None]:
-    """Its key in `CHOICES` and its number, or else `FORMULA`. `when` has keys for names."""
+    """Returns a condition's key in `CHOICES` and its number, or else `FORMULA`."""
     for key, choice in CHOICES.items():
         pattern = re.escape(choice.when.replace(" ", "")).replace("N", "(-?[0-9]{1,6})")
         if found := re.fullmatch(pattern, when.replace(" ", "")):

@@ -14,7 +14,7 @@ from campaigns.lib.text import composed
 
 T = TypeVar("T")
 
-_DEEPEST = 5  # tests.0.outcomes.1.name
+_DEEPEST = 5  # as in tests.0.outcomes.1.name
 # A large game has more fields than a request may carry, so the page sends its rows as one.
 _ROWS = TypeAdapter[dict[str, str]](Annotated[dict[str, str], Field(max_length=20_000)])
 
@@ -47,7 +47,7 @@ class Row:
         return self.parts.get(step) or type(self)(path, self.language, self.translating)
 
     def beside(self, before: Sequence[T]) -> Iterator[tuple[Self, T | None]]:
-        """Each row with what it was drawn from, or with None if it is new."""
+        """Pairs each row with the part that it was drawn from, or with None if it is new."""
         by_place = {str(place): each for place, each in enumerate(before)}
         return ((row, by_place.get(step)) for step, row in self.parts.items())
 
@@ -55,7 +55,10 @@ class Row:
         return before is not None and self.value == before.in_language(self.language)
 
     def text(self, before: Text | None) -> Any:
-        """A changed text serves both languages, unless the GM is translating. None if empty."""
+        """Returns the text, or None.
+
+        A change serves both languages, unless the GM is translating.
+        """
         if self.is_as_it_was(before):
             return before
         typed = composed(self.value)
@@ -64,7 +67,7 @@ class Row:
         return typed or None
 
     def listed(self) -> list[str]:
-        """What was typed between commas."""
+        """Returns the items that were typed between commas."""
         return [each.strip() for each in composed(self.value).split(",") if each.strip()]
 
     def numbers(self) -> list[int]:

@@ -13,7 +13,7 @@ REPLACE = "replace"  # the field that lets a GM's own version win
 
 
 def merged(opened: Game, mine: Game, theirs: Game) -> Game:
-    """Raises `Conflict` if both changed one part of `opened`, or the changes do not fit."""
+    """Merges two edits of a game. Raises `Conflict` if they change one part or do not fit."""
     if theirs == opened:
         return mine
     try:

@@ -15,7 +15,7 @@ IN_FORMULAS = ("skills", "values", "pools")
 
 
 class Naming:
-    """With `in_play`, a renamed part keeps its key, since sheets refer to it."""
+    """Gives each part its key. With `in_play`, a renamed part keeps the key that sheets use."""
 
     def __init__(self, base: Game, *, in_play: bool) -> None:
         self.in_play = in_play
@@ -28,7 +28,7 @@ class Naming:
             self.written["pools"][fold_name(name)] = names.HIT_POINTS
 
     def named(self, kind: str, row: Row, before: Keyed | None) -> dict[str, Any]:
-        """A part as it was, with the name that `row` holds and the key that follows from it."""
+        """Returns a part as it was, with the name in `row` and the key that follows from it."""
         name = row.text(before.name if before else None)
         key = fold_name(row.value[:200])
         if before and (self.in_play or row.translating or name is before.name):
@@ -44,12 +44,12 @@ class Naming:
             self.new_keys[kind][old_key] = key
 
     def key_of(self, kinds: Iterable[str], typed: str) -> str:
-        """What names nothing is left as typed, for the game's check to quote."""
+        """Returns the key of a typed name. An unknown name stays, for the game's check to quote."""
         name = fold_name(typed[:200])
         return next((self.written[k][name] for k in kinds if name in self.written[k]), typed)
 
     def surviving(self, kinds: Iterable[str], keys: Iterable[str | None]) -> list[str]:
-        """The new keys of those parts that are still in the form."""
+        """Returns the new keys of those parts that are still in the form."""
         new = {old: key for kind in kinds for old, key in self.new_keys[kind].items()}
         return [new[key] for key in keys if key in new]
 

@@ -19,7 +19,7 @@ class OddsTable:
 
 
 def odds_table(sample: Figure, test: Test, against: int | None, language: str) -> OddsTable:
-    """From the lowest level to the highest, with the sample's other numbers. Raises `GameError`."""
+    """Works out a test's odds from the lowest level to the highest. Raises `GameError`."""
     rules, game = sample.rules, sample.rules.game
     skill = next(iter(rules.bases or game.skills))
     numbers = sample.footing(rules.tests[test.key], skill).numbers

@@ -57,7 +57,7 @@ class Reader:
         self.test_rows: list[Row] = []
 
     def game(self) -> Game:
-        """Raises `Invalid`, for the field that is at fault."""
+        """Returns the game that the form describes, or raises `Invalid` for the field at fault."""
         form, base = self.form, self.base
         groups = self._groups()
         lists = {kind.key: self._list(kind, kind.key, form, base) for kind in KINDS}
@@ -85,7 +85,7 @@ class Reader:
             raise self._refusal(error) from error
 
     def _with_its_dice_in_one_line(self, game: Game) -> Game:
-        """An untouched summary that names the first test's dice follows them."""
+        """Updates the dice named in an untouched summary, if the first test's dice changed."""
         old, new = dice_in(self.base.tests[0]), dice_in(game.tests[0])
         if not (old and new and game.summary) or game.summary != self.base.summary:
             return game
@@ -101,7 +101,7 @@ class Reader:
                 del unread.table[slot.key]
 
     def _list(self, kind: Kind, key: str, owner_row: Row, owner: Any) -> list[Table]:
-        """`owner` is the game, or the part that holds the list."""
+        """Reads one list of parts. `owner` is the game, or the part that holds the list."""
         parts, rows = [], self._note(key, owner_row[kind.key], str(kind.title))
         listed: tuple[Keyed, ...] = getattr(owner, kind.key, ())
         for n, (row, before) in enumerate(rows.beside(listed), 1):
@@ -289,13 +289,16 @@ class Reader:
         return test
 
     def _side(self, row: Row, source: str | None, test: Test | None) -> str:
-        """An untouched formula stays as it was written, and follows what was renamed."""
+        """Reads a side's formula. An untouched one stays as written, apart from renamed parts."""
         if test and source and row.value == self.spelling.of_a_side(source, test):
             return self.naming.formulas.of_a_side(source, test)
         return row.value
 
     def _switches(self, test_row: Row, test: Test | None, at: str) -> Table:
-        """Options with one name share a key in every test, so that a condition can force them."""
+        """Reads a test's options.
+
+        One name has one key in all tests, so a condition can force it.
+        """
         switches: Table = {}
         test_name, keys = test_row["name"].value, self.naming.written["switches"]
         known = self.spelling.names["switches"]
@@ -333,7 +336,7 @@ class Reader:
         }
 
     def _ends(self, test_row: Row, asking: Row) -> tuple[int, int]:
-        """The least and the most that a test's dice show, as it is typed now."""
+        """Returns the least and the most that a test's dice show, as it is typed now."""
         known = self.base.sheet_names | self.naming.sheet_names | names.OF_A_SIDE
         try:
             ends = ends_of(formulas.parse(test_row["own"].value, known))
@@ -363,7 +366,7 @@ class Reader:
         }
 
     def _outcomes(self, test_row: Row, test: Test | None, at: str) -> list[Table]:
-        """Lines with one name are one outcome, and so share a key."""
+        """Reads a test's outcomes. Lines with one name are one outcome, and so share a key."""
         rows = list(test_row["outcomes"].beside(test.outcomes if test else ()))
         titles = test.outcome_names if test else {}
         kept = {
@@ -427,7 +430,7 @@ class Reader:
 
 
 def _checked(table: Table) -> Game:
-    """A game of format 1 stays in it until it needs format 2."""
+    """Checks the game. One of format 1 stays in it until it needs format 2."""
     try:
         return checked_game(table)
     except GameError as first:
@@ -443,7 +446,7 @@ def _checked(table: Table) -> Game:
 
 
 def _pair(low: Row, low_label: str, high: Row, high_label: str) -> tuple[int, int] | None:
-    """Two numbers that are given together or not at all."""
+    """Reads two numbers that are given together or not at all."""
     if not (low.value or high.value):
         return None
     return low.required_number(low_label), high.required_number(high_label)

@@ -39,7 +39,7 @@ class Sample:
 
 
 def figure_for(game: Game, row: Row) -> Figure:
-    """It has what the GM gave it in `row`. Otherwise it takes first options and even levels."""
+    """Builds the sample character from `row`, with first options and even levels by default."""
     rules, levels = Rules(game), _evenly_spent(game)
     for key in game.skills:
         scale = rules.scale_of(key)
@@ -56,7 +56,7 @@ def figure_for(game: Game, row: Row) -> Figure:
 
 
 def _step(key: str) -> str:
-    """A key as one step of a field's name."""
+    """Turns a key into one step of a field's name."""
     return key.replace(".", "_")
 
 
@@ -77,7 +77,7 @@ def _evenly_spent(game: Game) -> dict[str, int]:
 
 
 def sample_of(figure: Figure, row: Row, against: int) -> Sample:
-    """Its odds are those of the game's main test, `against` a difficulty or a level."""
+    """Describes the sample, with its odds in the main test `against` a difficulty or a level."""
     rules, language, budget = figure.rules, row.language, Budget()
     game = rules.game
 

@@ -31,7 +31,7 @@ def text_of(text: Text | None, language: str) -> str:
 
 
 def gender_of(word: Word | None) -> str:
-    """Empty where the ending gives it, so that it follows a word typed in its place."""
+    """Returns a word's gender, or "" if its ending gives it, so that a new word gets its own."""
     if not word or word.is_feminine == Word(pt=word.pt, en=word.en).is_feminine:
         return ""
     return word.gender or ""
@@ -110,7 +110,7 @@ def _list(kind: Kind, path: str, parts: Iterable[Keyed], spelling: Spelling) -> 
 
 
 def _part(kind: Kind, path: str, part: Keyed | None, spelling: Spelling) -> Shown:
-    """With no `part`, the row is an empty one."""
+    """Returns the form's row for a part or, with no `part`, an empty row."""
     row = {
         "path": path,
         "kind": kind,
@@ -127,7 +127,7 @@ def ends_in(test: Test) -> Ends | None:
 
 
 def choice_of(game: Game, test: Test, line: Line) -> tuple[str, int | None]:
-    """The line's entry in the list of conditions, in whichever language it was written."""
+    """Returns the line's entry in the list of conditions, in whichever language it was written."""
     keys = Formulas(game, {key: key for key in names.SPELLINGS})
     return choice_for(keys.of_an_outcome(line.when, test), ends_in(test))
 
@@ -169,7 +169,7 @@ def _test(path: str, test: Test, spelling: Spelling) -> Shown:
 
 
 def _noticed(test: Test) -> str:
-    """Which end of the dice is best, or `stated` if its criticals are other sums."""
+    """Says which end of the dice is best, or `stated` if the criticals are other sums."""
     if not test.criticals:
         return ""
     sums, ends = (test.criticals.best, test.criticals.worst), ends_in(test)
@@ -177,7 +177,7 @@ def _noticed(test: Test) -> str:
 
 
 def new_rows(game: Game, language: str) -> Shown:
-    """What the page's script copies. It replaces `ROW` with a path of its own."""
+    """Returns the empty rows that the page's script copies, putting its own path for `ROW`."""
     row, spelling = {"path": "ROW", "number": None}, Spelling(game, language)
     outcomes = [
         {"path": "ROW.outcomes.a", "choice": "reaches", "then": "past"},
@@ -198,7 +198,7 @@ def new_rows(game: Game, language: str) -> Shown:
 
 
 def offers(language: str) -> dict[str, list[str]]:
-    """What the page's script offers in a formula, besides the names that are in the form."""
+    """Returns the built-in names that the page's script suggests in each sort of formula."""
 
     def written(*keys: str) -> list[str]:
         return [built_in(key, language) for key in keys]

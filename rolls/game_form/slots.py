@@ -32,11 +32,11 @@ class Slot:
         return "" if value is None else str(value)
 
     def typed(self, row: Row, before: Any, naming: Naming) -> Any:
-        """What a changed field holds. None leaves the key out of the file."""
+        """Returns what a changed field holds. None leaves the key out of the file."""
         return row.value or None
 
     def kept(self, before: Any, naming: Naming) -> Any:
-        """What an untouched field holds, now that other parts may be renamed or gone."""
+        """Returns what an untouched field holds, now that other parts may be renamed or gone."""
         return before
 
     def read(self, row: Row, part: Any, spelling: Spelling, naming: Naming) -> Any:

@@ -17,12 +17,12 @@ _JOINING = {
 
 
 def built_in(key: str, language: str) -> str:
-    """How one of Quartel's own names is written."""
+    """Returns how one of Quartel's own names is written in a language."""
     return names.SPELLINGS[key][not language.startswith("pt")]
 
 
 def named_parts(game: Game) -> dict[str, dict[str, Keyed]]:
-    """All that one part of a game can refer to, by kind and then by key."""
+    """Returns all that one part of a game can refer to, by kind and then by key."""
     switches = {
         key: Keyed(key=key, name=switch.name)
         for test in game.tests

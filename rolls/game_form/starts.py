@@ -21,7 +21,7 @@ _MOST_BYTES = 4 * MAX_FILE_LENGTH
 
 
 def starts(user: User, language: str) -> Iterator[tuple[str, str, str]]:
-    """The key, name and a line about each: the shipped games, then those that the user runs."""
+    """Yields the key, name and summary of the shipped games, then of those that the user runs."""
     for key in (*STARTERS, *BUILT_IN):
         game = shipped_game(key)
         yield key, text_of(game.name, language), text_of(game.summary, language)

@@ -1,4 +1,4 @@
-"""The form carries the game that it was opened on, so nothing is stored until it is saved."""
+"""The pages of the game's form, which carries its game, so nothing is stored until it is saved."""
 
 from typing import Any
 
@@ -119,7 +119,7 @@ def _opened_on(request: HttpRequest) -> Game | None:
 
 
 def _carried(request: HttpRequest, field: str) -> Game:
-    """A browser sends each line end of a field as two characters."""
+    """Reads the game in a hidden field, whose line ends the browser has turned into CRLF."""
     return game_or_refuse(request.POST.get(field, "").replace("\r\n", "\n"))
 
 
