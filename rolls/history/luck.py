@@ -20,7 +20,7 @@ class Try(NamedTuple):
 
 
 def tries_in(seen: Seen) -> list[Try]:
-    """As the dice fell, whatever the GM ruled. Odds would give a concealed side away."""
+    """Returns each side's odds and result as the dice fell, or nothing if a side is concealed."""
     test = seen.content
     if not isinstance(test, GameTest) or [s.total is None for s in test.sides] != [False, False]:
         return []

@@ -30,14 +30,14 @@ def session_name(session: GameSession) -> str:
 
 
 class Outline:
-    """Only missions that have started, which everyone knows of."""
+    """The missions that have started, which everyone knows of, and their sessions."""
 
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
 
     @cached_property
     def missions(self) -> list[Mission]:
-        """The latest first."""
+        """The missions that have started, latest first."""
         started = self._campaign.missions.exclude(started_at=None).defer("briefing", "epilogue")
         return list(started.order_by("-started_at"))
 
@@ -49,7 +49,7 @@ class Outline:
         return [(mission, by_mission[mission.id]) for mission in self.missions]
 
     def name_of(self, scope: UUID | None) -> str:
-        """Of a mission or a session."""
+        """Returns the name of a mission or a session."""
         for mission, sessions in self.sessions:
             if scope == mission.id:
                 return mission.name

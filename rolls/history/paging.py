@@ -40,7 +40,7 @@ def page_of(
     *,
     as_written: bool = False,
 ) -> Page:
-    """`as_written`, with no filter, is the log as a stream gave it, reveals included."""
+    """Returns a page of the log. `as_written`, with no filter, includes the reveals."""
     entries = _known_to(member) if as_written and not filters else _history(member)
     matches = None
     before = gate.position_of(member, cursor) if cursor else None
@@ -62,7 +62,7 @@ def entries_at(member: Member, positions: Iterable[int]) -> Iterator[list[Entry]
 
 
 def _batches(entries: QuerySet[Entry], positions: Iterable[int]) -> Iterator[list[Entry]]:
-    """In batches, so that memory stays flat and no query stays open while a download is slow."""
+    """Reads entries in batches, so memory stays flat and no query waits on a slow download."""
     left = iter(positions)
     while some := list(islice(left, BATCH)):
         is_a_run = some[-1] - some[0] == len(some) - 1
@@ -84,7 +84,7 @@ def seen_by_position(member: Member, positions: Iterable[int]) -> dict[int, Seen
 
 
 def whole_log(member: Member, filters: Filters) -> Iterator[Seen]:
-    """Oldest first, as far as it went when this was called."""
+    """Yields the matching entries, oldest first, up to where the log ended at this call."""
     if filters:
         return seen_at(member, oldest_first(matching(member, filters)))
     return seen_at(member, range(1, last_position(member.campaign_id) + 1))

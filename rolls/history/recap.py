@@ -86,7 +86,7 @@ class Recap:
     def for_the_table(
         cls, campaign: Campaign, mission: Mission, session: GameSession | None
     ) -> Self:
-        """What may be posted, whoever copies it."""
+        """Returns the recap as the whole table may know it, so that anyone may post it."""
         return cls(onlooker(campaign), mission, session)
 
     @cached_property
@@ -172,7 +172,7 @@ class Recap:
         return bool(own and not (public and public[0].id == own[0].id))
 
     def _ledger(self) -> QuerySet[LedgerEntry]:
-        """A mission's lines include its debrief. A session has those written before the next."""
+        """Selects the ledger's lines of this mission with its debrief, or of this session."""
         lines = LedgerEntry.objects.filter(
             mission=self.mission, character__player__isnull=False, undone_by=None
         )
@@ -185,7 +185,7 @@ class Recap:
 
     @cached_property
     def fallen(self) -> list[LedgerEntry]:
-        """Not those who died after it, though their lines are filed under it."""
+        """The deaths in the mission, but not later ones, whose lines are filed under it too."""
         fell = self.mission.participations.filter(fell=True).values("character")
         return list(self._ledger().filter(kind=Kind.DEATH, character__in=fell))
 

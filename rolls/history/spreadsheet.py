@@ -37,7 +37,7 @@ def as_text(cell: Cell) -> Cell:
 
 
 def log_as_csv(member: Member, filters: Filters, separator: str = "") -> Iterator[bytes]:
-    """The language and the zone are taken now: the rows are written after the view has returned."""
+    """Streams the log. The language and zone are taken now, as rows come after the view returns."""
     language = translation.get_language()
     separator = separator or ("semicolon" if language.startswith("pt") else "comma")
     if separator not in SEPARATORS:

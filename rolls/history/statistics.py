@@ -77,7 +77,7 @@ class Roller:
 
     @property
     def luck_in_words(self) -> tuple[str, str]:
-        """With its tone."""
+        """The roller's luck in words, and the tone to show it in."""
         if self.tries < ENOUGH_TRIES:
             return _("Too few rolls to tell"), ""
         if abs(self.luck) < 1:
@@ -105,7 +105,7 @@ class Roller:
 
 class Statistics:
     def __init__(self, member: Member, scope: UUID | None = None) -> None:
-        """`scope` is a mission or a game session."""
+        """Adds up the statistics of `scope`, which is a mission or a game session."""
         rules = member.campaign.rules
         self.test, size = rules.main, next(iter(rules.die_sizes), 6)
         by_roller, sides = _tallied(member, scope), range(1, size + 1)
@@ -129,7 +129,7 @@ class Statistics:
         return sorted((each for each in self.rollers if each.tries), key=lambda each: -each.luck)
 
     def skills(self) -> list[tuple[str, str, int, int]]:
-        """The key, name, uses and bar of each skill that the players' characters rolled."""
+        """Returns the key, name, uses and bar of each skill that the players' characters rolled."""
         uses = sum((each.counts["skill"] for each in self.rollers if each.id), Counter())
         most = max(uses.values(), default=0)
         return [
@@ -138,7 +138,7 @@ class Statistics:
         ]
 
     def criticals(self) -> list[tuple[Roller, list[int]]]:
-        """With the bars of its 18s, its 3s, and what is expected of either."""
+        """Returns each roller with three bars: its 18s, its 3s, and what is expected of either."""
         figures = [(each, (*each.naturals, each.expected_naturals)) for each in self.rollers]
         most = max((max(three) for _each, three in figures), default=0)
         return [(each, [charts.share(n, most) for n in three]) for each, three in figures]

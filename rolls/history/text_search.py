@@ -34,7 +34,7 @@ class Find:
 
 
 def finds_for(member: Member, words: Sequence[str]) -> list[Find]:
-    """The latest pages of the notebook, and then the latest missions, that have all the words."""
+    """Finds the notebook's pages, and then the missions, that have all the words, latest first."""
     if not (patterns := list(map(pattern_for, words))):
         return []
     return [
@@ -67,7 +67,7 @@ def _in_missions(member: Member, patterns: Patterns) -> Iterator[Find]:
 
 
 def _excerpt(text: str, patterns: Patterns) -> str:
-    """Whole words, round the first match."""
+    """Returns the whole words round the first match."""
     words = bare_words(text)
     at = _first_match(words, patterns)
     start = words.rfind(" ", 0, max(at - _BEFORE, 0)) + 1
@@ -76,7 +76,7 @@ def _excerpt(text: str, patterns: Patterns) -> str:
 
 
 def _first_match(words: str, patterns: Patterns) -> int:
-    """Where the first word that matches begins, or 0. Folding changes lengths, so each is apart."""
+    """Returns where the first matching word begins, or 0. Words fold singly, as lengths change."""
     sought = re.compile("|".join(pattern.pattern for pattern in patterns))
     passed = takewhile(lambda word: not sought.search(fold(word)), words.split(" "))
     at = sum(len(word) + 1 for word in passed)

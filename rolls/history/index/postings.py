@@ -49,8 +49,8 @@ def key_of(audience: str, term: str) -> bytes:
 
 
 def read(member: Member, groups: Sequence[Sequence[Span]]) -> list[dict[str, int]]:
-    """For each group of spans, its terms with their bits, as this member sees them."""
-    # Written out, since neither planner can be trusted to use the index for a long OR.
+    """Returns, for each group of spans, its terms with their bits, as this member sees them."""
+    # The SQL is written out, since neither planner reliably uses the index for a long OR.
     select = (
         f'SELECT %s, "key", block, bits FROM {_TABLE} '
         'WHERE campaign_id = %s AND "key" >= %s AND "key" < %s'
@@ -94,7 +94,7 @@ def newest_first(bits: int) -> Iterator[int]:
 
 
 def oldest_first(bits: int) -> Iterator[int]:
-    """Skips the runs of zeros, which are nearly all of a long log."""
+    """Yields the positions of the set bits, lowest first, and skips runs of zeros quickly."""
     if not bits:
         return
     first = (bits & -bits).bit_length() - 1

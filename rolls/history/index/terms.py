@@ -37,7 +37,7 @@ _WORD = re.compile(r"[^\W_]+|\S")
 
 
 def words_in(text: str) -> list[str]:
-    """Without accents or case. Each symbol is a word of its own."""
+    """Returns a text's words without accents or case. Each symbol is a word of its own."""
     return [word[:WORD_LIMIT] for word in _WORD.findall(fold(text))]
 
 
@@ -60,7 +60,7 @@ def time_term(unit: str, number: int) -> str:
 
 
 def places_of(seen: Seen) -> list[str]:
-    """Where and when it happened, which is the same for all who know of it."""
+    """Returns the terms of where and when an entry happened, which all its readers share."""
     quarter = quarter_of(seen.at)
     return [
         term("mission", seen.mission_id),
@@ -72,7 +72,7 @@ def places_of(seen: Seen) -> list[str]:
 
 
 def terms_of(seen: Seen, told: Summary | None = None) -> set[str]:
-    """A reveal has none: it is its roll that is found. `told` stands in for every language."""
+    """Returns the terms that find an entry, or none for a reveal. `told` serves every language."""
     if seen.kind == REVEAL:
         return set()
     content = seen.content
@@ -96,7 +96,7 @@ def terms_of(seen: Seen, told: Summary | None = None) -> set[str]:
 
 
 def upset_in(seen: Seen) -> int | None:
-    """The chance of a success that a player's character had, and that the GM let stand."""
+    """Returns the chance of a success that a player's character had, if the GM let it stand."""
     test = seen.content
     if seen.void or not isinstance(test, GameTest) or test.as_ruled(seen).outcome != test.outcome:
         return None

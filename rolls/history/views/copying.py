@@ -23,7 +23,7 @@ COOKIE = "forum_format"
 
 
 def site_of(request: HttpRequest) -> str:
-    """What goes before a path, in a link that leaves the page."""
+    """Returns what goes before a path, in a link that leaves the page."""
     return absolute(request, "/").removesuffix("/")
 
 
@@ -33,7 +33,7 @@ def _chosen(request: HttpRequest) -> str:
 
 
 def format_choice(request: HttpRequest) -> dict[str, Any]:
-    """What `format.html` shows."""
+    """Returns the context that `format.html` needs."""
     return {"markups": MARKUPS, "chosen_markup": _chosen(request)}
 
 
@@ -58,7 +58,7 @@ def copy_entry(request: HttpRequest, member: Member, entry_id: UUID) -> HttpResp
 
 @campaign_page
 def copy_round(request: HttpRequest, member: Member) -> HttpResponse:
-    """The round of the entry that `?of=` names, or else the current one."""
+    """Gives a round as forum text: that of the entry in `?of=`, or else the current one."""
     campaign = member.campaign
     mission_id, number, during = (
         campaign.mission_id,

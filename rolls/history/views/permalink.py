@@ -24,7 +24,7 @@ from rolls.models import Entry
 @require_safe
 @cache_control(private=True, no_store=True)
 def permalink(request: HttpRequest, campaign_id: UUID, entry_id: UUID) -> HttpResponse:
-    """What someone may not see gets the same answer as what does not exist."""
+    """Shows one entry. What someone may not see gets the same answer as what does not exist."""
     user = request.user
     member = seats_of(user).filter(campaign=campaign_id).first() if isinstance(user, User) else None
     is_open = Campaign.objects.filter(id=campaign_id, open_permalinks=True, deleted_at=None)
