@@ -28,7 +28,7 @@ LEADS = range(-5, 6)
 class Passage:
     text: str
     standing: str = "rule"
-    case: str = ""  # makes it a row of a table
+    case: str = ""  # If set, the passage is a row of a table.
 
 
 @dataclass(frozen=True)
@@ -38,19 +38,19 @@ class Chapter:
     shows: str | None = None
 
     def blocks(self) -> list[tuple[str, list[Passage]]]:
-        """Tables, and runs of paragraphs under the one standing that they share."""
+        """Groups the passages into tables, and runs of paragraphs with the same standing."""
         runs = groupby(self.passages, lambda each: "table" if each.case else each.standing)
         return [(kind, list(run)) for kind, run in runs]
 
 
 def plays_with(campaign: Campaign) -> dict[str, str]:
-    """Of dying, visibility and scenery, those in force: the game's `own`, or `borrowed`."""
+    """Says which of dying, visibility and scenery are in force, each as `own` or `borrowed`."""
     borrowed = (r for r in ("dying", "visibility", "scenery") if getattr(campaign, f"borrows_{r}"))
     return {**dict.fromkeys(borrowed, "borrowed"), **dict.fromkeys(campaign.game.own_rules, "own")}
 
 
 def chapters(campaign: Campaign) -> list[Chapter]:
-    """A game with no text of its own is told from its tests and its sheet."""
+    """Returns the rules' chapters. A game with no text is described from its tests and sheet."""
     in_force = plays_with(campaign)
     written = [
         Chapter(
@@ -156,13 +156,13 @@ Row = tuple[int, list[Fraction | None]]
 
 
 def _spread(levels: range) -> tuple[int, ...]:
-    """Few enough for a table, from one end to the other: of 1 to 99, those are 1, 5, 10… 99."""
+    """Picks few enough levels for a table, from end to end: of 1 to 99, 1, 5, 10… 99."""
     ways = ({levels[0], *levels[-levels.start % n :: n], levels[-1]} for n in (1, 2, 5, 10, 20))
     return tuple(sorted(next(way for way in ways if len(way) <= MOST_ROWS)))
 
 
 def odds_tables(campaign: Campaign) -> list[tuple[Rule, str, list[int], list[Row]]]:
-    """For each test: its name, its columns and its rows, which are by level."""
+    """Returns each test's table of odds: its name, its columns and a row for each level."""
     sheet = campaign.rules.sheet
     levels = sheet.levels_up_to(campaign.cap)
     middle = levels[len(levels) // 2]

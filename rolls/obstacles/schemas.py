@@ -82,7 +82,7 @@ class ObstacleIn(TermsIn):
 
 
 class RequestIn(TermsIn):
-    """Either an `obstacle`, or a `test` with its terms and perhaps a `name`."""
+    """Give either an `obstacle`, or a `test` with its terms and perhaps a `name`."""
 
     characters: list[UUID]
     scene: UUID | None = None
