@@ -31,7 +31,7 @@ class ZoneIn(Schema):
 
 
 class FiltersIn(ZoneIn):
-    """For the OpenAPI document. `FilterForm` checks them, as it does for the pages."""
+    """Filters for the log, the same as on the history's page."""
 
     q: str = Field("", description="The starts of words; or #8, or a fingerprint.")
     mission: str = Field("", description="An id.")
@@ -64,7 +64,7 @@ def list_rolls(
     cursor: str = "",
     limit: Limit = 50,
 ) -> HttpResponse:
-    """Newest first."""
+    """Lists the log's entries, newest first."""
     with in_zone(query.zone):
         found = page_of(
             seat(request),
@@ -85,7 +85,7 @@ def get_roll(request: HttpRequest, campaign_id: UUID, entry_id: UUID) -> HttpRes
 def rolls_as_csv(
     request: HttpRequest, campaign_id: UUID, query: Query[SpreadsheetIn]
 ) -> StreamingHttpResponse:
-    """The log for a spreadsheet, oldest first."""
+    """Downloads the log for a spreadsheet, oldest first."""
     return csv_download(seat(request), request.GET)
 
 
@@ -93,5 +93,5 @@ def rolls_as_csv(
 def export_campaign(
     request: HttpRequest, campaign_id: UUID, query: Query[ZoneIn]
 ) -> StreamingHttpResponse:
-    """All of the campaign that the token's owner may see. A GM's export can be imported."""
+    """Exports all of the campaign that the token's owner may see. A GM's export can be imported."""
     return export_download(seat(request), request.GET)

@@ -136,7 +136,7 @@ def list_posts(
     cursor: UUID | None = None,
     limit: Limit = 50,
 ) -> HttpResponse:
-    """Oldest first: of one scene, of the whole story, or of the chat."""
+    """Lists posts, oldest first: of one scene, of the whole story, or of the chat."""
     member = seat(request)
     if chat and scene:
         raise Invalid(_("The chat is outside the scenes."), "scene")
@@ -213,7 +213,7 @@ def react(request: HttpRequest, campaign_id: UUID, post_id: UUID, body: Reaction
 
 @router.post(f"{CAMPAIGN}/read", response={200: Made, **REFUSALS})
 def mark_read(request: HttpRequest, campaign_id: UUID, body: schemas.ReadIn) -> HttpResponse:
-    """You have read that post's scene, or the chat, up to there."""
+    """Marks that post's scene, or the chat, as read up to that post."""
     if chat.is_a_message(seat(request), body.post):
         chat.mark_read(by=seat(request), message_id=body.post)
     else:
