@@ -36,7 +36,7 @@ NO_TURN = Turn()
 
 
 def scene_for(by: Member, turn: Turn, scene_id: UUID | None, *, is_whisper: bool) -> UUID | None:
-    """A post goes where its attackers are. It refuses attacks that the post cannot carry."""
+    """Returns the scene where a post's attackers are, and refuses attacks it cannot carry."""
     if not turn.attacks:
         return scene_id
     if is_whisper:
@@ -52,7 +52,7 @@ def scene_for(by: Member, turn: Turn, scene_id: UUID | None, *, is_whisper: bool
 
 
 def attack(by: Member, turn: Turn, scene_id: UUID | None) -> None:
-    """A hit's damage is rolled at once, if its weapon has any."""
+    """Makes the turn's attacks. A hit's damage is rolled at once, if its weapon has any."""
     for character_id, aim, ruling, dice in turn.attacks:
         require_there(by, scene_id, [character_id] if character_id else [])
         made = acting.attack_with(
@@ -70,7 +70,7 @@ def end(by: Member, turn: Turn) -> None:
 
 @action
 def play_in_silence(*, by: Member, turn: Turn, scene_id: UUID | None) -> None:
-    """The same turn, with no post."""
+    """Plays a turn with no post."""
     with in_scene(by, scene_id):
         attack(by, turn, scene_id)
         end(by, turn)

@@ -30,7 +30,7 @@ from rolls.story.post_turns import PlannedAttack, Turn, play_in_silence
 
 @campaign_form
 def own_turn(request: HttpRequest, member: Member, character_id: UUID) -> HttpResponse:
-    """A GM plays here for whoever is late."""
+    """Shows or takes one character's whole turn. A GM plays here for whoever is late."""
     require_player(member)
     character = own_character(member, character_id)
     scene_id = _scene_on_screen(request, member)
@@ -79,7 +79,7 @@ def _scene_on_screen(request: HttpRequest, member: Member) -> UUID | None:
 
 
 def _is_sent(request: HttpRequest, member: Member, character_ids: Sequence[UUID]) -> bool:
-    """Reload posts the form too. It reloads the weapon, and the dialog is drawn again."""
+    """Whether the turn was sent. The Reload button posts the form too, and only reloads."""
     if item_id := id_in(request.POST, "reload"):
         item = get_object_or_404(Item, id=item_id, character__in=character_ids)
         reload_item(by=member, character_id=item.character_id, item_id=item_id)
@@ -89,7 +89,7 @@ def _is_sent(request: HttpRequest, member: Member, character_ids: Sequence[UUID]
 def _with_targets(
     request: HttpRequest, battle: Battle, offers: Sequence[AttackOffer]
 ) -> list[tuple[AttackOffer, str]]:
-    """Each NPC keeps its last target, or takes the next in turn. The hidden hold their fire."""
+    """Suggests each NPC's target: its last, or the next in turn. A hidden NPC gets none."""
     standing = (each.character for each in battle.order if not each.state)
     players = cycle([each.id for each in standing if not each.is_npc])
 
