@@ -11,7 +11,7 @@ register.filter(whole_percent)
 
 @register.simple_tag
 def chances_by_level(campaign: Campaign, lowest: int, highest: int) -> dict[int, int]:
-    """The whole-percent chance to pass the game's first test, at its middling difficulty."""
+    """Returns each level's chance, in percent, to pass the first test at a middling difficulty."""
     rules = campaign.rules
     if not (rule := rules.solo):
         return {}

@@ -15,7 +15,7 @@ register.simple_tag(mark)
 
 @register.simple_tag(takes_context=True)
 def opens(context: Context, route: str, *ids: UUID, **query: object) -> SafeString:
-    """The attributes of a link that opens one of the campaign's routes as a dialog."""
+    """Writes the attributes of a link that opens one of the campaign's routes as a dialog."""
     url = path_to(route, context["campaign"].id, *ids)
     if given := {name: str(value) for name, value in query.items() if value}:
         url += f"?{urlencode(given)}"
