@@ -79,7 +79,7 @@ def _sites(options: Namespace, sizes: Sizes) -> Iterator[dict[str, Sites]]:
 
 
 def _seed(seeds: Seeds, engines: list[Sites], measures: list[str]) -> None:
-    """The longest log takes one core, and all the rest the other."""
+    """Makes the seeds: the longest log on one core, and all the rest on the other."""
     start, sizes = perf_counter(), engines[0].sizes
     logs = [f"rolls-{rolls}" for rolls in reversed(sizes.logs)]
     stories = [f"posts-{posts}" for posts in sizes.stories]
@@ -101,7 +101,7 @@ def _seed(seeds: Seeds, engines: list[Sites], measures: list[str]) -> None:
 
 
 def _measure(name: str, sites: dict[str, Sites], engine: str) -> list[Figure] | None:
-    """None if it broke, which does not cost the run its other figures."""
+    """Runs one measure, or returns None if it broke, so that the others' figures survive."""
     start = perf_counter()
     try:
         with asyncio.Runner(loop_factory=auto_loop_factory()) as runner:

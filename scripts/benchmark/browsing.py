@@ -32,12 +32,12 @@ class Transfer:
 
     @property
     def is_a_picture(self) -> bool:
-        """One that someone posted, whose weight is theirs to choose."""
+        """Whether this is a posted picture, whose weight is its sender's to choose."""
         return "/pictures/" in self.url and not self.is_static
 
 
 def first_load(page: Page, url: str) -> list[Transfer]:
-    """All that an empty browser fetches, until its stream has brought the page up to date."""
+    """Returns all that an empty browser fetches, until its stream has updated the page."""
     finished: list[Request] = []
     page.on("requestfinished", lambda request: finished.append(request))
     page.goto(url)
@@ -57,7 +57,7 @@ def _transfer(request: Request) -> Transfer:
 
 
 def phone_of(person: Person, browser: Browser, site: str) -> Page:
-    """Over plain HTTP a phone takes gzip, and not the smaller Brotli."""
+    """Opens a phone's page, which takes gzip, as phones refuse Brotli over plain HTTP."""
     gzip = {"Accept-Encoding": "gzip"}
     context = browser.new_context(base_url=site, locale="pt-BR", extra_http_headers=gzip, **PHONE)
     context.add_cookies([{"name": "sessionid", "value": person.session, "url": site}])

@@ -47,7 +47,7 @@ async def idle_streams(sites: Sites) -> list[Figure]:
 
 
 async def _settle(server: Served, game: Game, seconds: float) -> None:
-    """A few people come and go during play, until the server has started all that it ever does."""
+    """Lets a few people come and go during play, until the server has started all it ever does."""
     end = time() + seconds
     while True:
         await game.time_roll()
@@ -58,7 +58,7 @@ async def _settle(server: Served, game: Game, seconds: float) -> None:
 
 
 async def _let_in(server: Served, people: list[Person]) -> list[Screen]:
-    """Always as many at a time, so that the few and the many arrive alike. Each is drawn."""
+    """Opens streams in equal groups, so that the few and the many arrive alike."""
     screens: list[Screen] = []
     for start in range(0, len(people), FEW):
         group = people[start : start + FEW]

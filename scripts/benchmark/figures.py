@@ -26,7 +26,7 @@ class Figure:
 
 
 def compared(measure: str, value: float, base: float, most: float, unit: str = "ms") -> Figure:
-    """Times are given in seconds, and sizes in bytes."""
+    """Makes the figure of a ratio. Times are given in seconds, and sizes in bytes."""
     scale = {"ms": 1e3, "s": 1, "MB": 1e-6}[unit]
     found = f"**{value / base:.2f} ×** ({value * scale:.1f} / {base * scale:.1f} {unit})"
     return Figure(measure, f"≤ {most} ×", found, value / base <= most)
@@ -39,7 +39,7 @@ def percentile(samples: Sequence[float], rank: int) -> float:
 async def interleaved(
     sides: Sequence[Callable[[], Awaitable[float]]], times: int
 ) -> list[list[float]]:
-    """Each side's samples, taken in turns so that noise hits all alike. A tenth more warm up."""
+    """Samples the sides in turns, so that noise hits all alike, after a tenth more to warm up."""
     samples: list[list[float]] = [[] for _ in sides]
     for turn in range(times + times // 10 + 1):
         order = list(enumerate(sides))

@@ -50,7 +50,7 @@ async def large_table(sites: Sites) -> list[Figure]:
 
 
 async def _beside(game: Game, rolls: int, what: str, load: Load) -> Figure:
-    """Only rolls that began while the load lasted are counted."""
+    """Times rolls at rest and beside a load. Only those that began during the load count."""
     await game.server.at_rest()
     at_rest = [await _paced_roll(game) for _ in range(rolls)]
     enough, end = asyncio.Event(), perf_counter() + LONGEST_SECONDS
@@ -72,7 +72,7 @@ async def _paced_roll(game: Game) -> float:
 
 
 async def _play(server: Served, table: Table, enough: asyncio.Event) -> None:
-    """The GM asks every player, and one answers every tenth of a second."""
+    """Loads the server: the GM asks every player, and one answers every tenth of a second."""
     hand, (gm, *players) = Connection(server.port), table.people
     terms = {"test": "goal", "skill": "atencao", "difficulty": 3}
     while True:
@@ -95,7 +95,7 @@ async def _read(server: Served, person: Person, loops: int, enough: asyncio.Even
 
 
 async def _open_streams(server: Served, person: Person, count: int, enough: asyncio.Event) -> None:
-    """All at once, so there is nothing left to stop."""
+    """Opens many streams at once, and so has nothing to stop when it is `enough`."""
 
     async def open_one() -> Screen | None:
         try:

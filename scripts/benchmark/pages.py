@@ -52,7 +52,7 @@ class OpenTable:
         return "\n".join(self._lines)
 
     def submission(self, ending: str) -> bytes:
-        """What a tap sends, in the first form on the screen whose address ends so."""
+        """Returns what a tap sends in the first form whose address has that ending."""
         for form in _FORM.finditer(self.html()):
             if form[1].endswith(ending):
                 path = form[1].removeprefix(self.person.page())

@@ -51,7 +51,7 @@ class Person:
         return request(self.api(path), headers, json.dumps(fields))
 
     def stream(self, after: str = "") -> bytes:
-        """The table's, as static/site/live.js asks for it."""
+        """Returns the request for the table's stream, as static/site/live.js makes it."""
         query = {"page": self.page(), "role": self.role} | ({"after": after} if after else {})
         return self.get(f"stream/?{urlencode(query)}")
 
@@ -65,7 +65,7 @@ class Person:
         return self._htmx_post("/floor/", text="3d6")
 
     def roll(self) -> bytes:
-        """What the roll dialog sends when a difficulty is tapped."""
+        """Returns what the roll dialog sends when a difficulty is tapped."""
         blank = dict.fromkeys(("visibility", "note", "specialty", "other_difficulty"), "")
         return self.post("roll/", **self._terms(), **blank, difficulty="3")
 

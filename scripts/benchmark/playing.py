@@ -30,7 +30,7 @@ _ID = re.compile(rb"[0-9a-f-]{36}")
 
 @dataclass
 class Samples:
-    """One of each for every action. A size is of the screen that got the most."""
+    """The measurements of each action. A size is that of the screen that got the most."""
 
     processor: list[float] = field(default_factory=list)
     waits: list[float] = field(default_factory=list)
@@ -50,7 +50,7 @@ class Samples:
 
 
 class Evening:
-    """One action at a time. What is not a `tap` only sets the stage, and is not counted."""
+    """Plays one action at a time. Only a `tap` is measured, and the rest sets the stage."""
 
     def __init__(self, server: Served, table: Table, pages: list[OpenTable]) -> None:
         self.server = server
@@ -77,7 +77,7 @@ class Evening:
         return json.loads(await self._bot.fetch(request(gm.api(path), gm.bot)))
 
     async def rest(self) -> Work:
-        """The work of the server and its database, once both have done."""
+        """Waits for the server and its database to finish, and returns the work done."""
         await self.server.at_rest()
         await asyncio.sleep(GRACE_SECONDS)
         return await self.server.work_done()
@@ -123,7 +123,7 @@ async def _start_a_fight(evening: Evening) -> None:
 
 
 async def _a_turn(evening: Evening) -> None:
-    """Whoever has the turn attacks, the GM applies the damage of a hit, and the turn ends."""
+    """Plays a turn: an attack, its damage if it hits, and the end of the turn."""
     if not evening.is_fighting:
         await _start_a_fight(evening)
     gm, fight = evening.gm, await evening.read("fight")
@@ -166,7 +166,7 @@ async def played_path(sites: Sites) -> list[Figure]:
 
 
 async def many_screens(sites: Sites) -> list[Figure]:
-    """Two tables alike take turns at each path. One has five screens open, and one has all."""
+    """Measures each path at two like tables, one with five screens open and one with many."""
     figures, extra_queries, screens = [], [], sites.sizes.screens
     with sites.fresh("screens").serving() as server:
         few = await Evening.open(server, server.site.tables[0])
@@ -188,7 +188,7 @@ async def many_screens(sites: Sites) -> list[Figure]:
 
 
 async def _with_floors(evening: Evening, lap: Lap, laps: int) -> tuple[Samples, Samples]:
-    """The samples of the path and of the floor, which take turns. One more lap warms up."""
+    """Samples a path and the floor in turns, after one lap to warm up."""
     for count in (1, laps):
         evening.samples, floor = Samples(), Samples()
         for _ in range(count):
@@ -199,7 +199,10 @@ async def _with_floors(evening: Evening, lap: Lap, laps: int) -> tuple[Samples, 
 
 
 async def _cost_of_reading(evening: Evening, laps: int) -> list[Figure]:
-    """Call it just after the posts at the usual pace, whose samples it uses."""
+    """Measures read marks.
+
+    Call it just after the posts at the usual pace, whose samples it uses.
+    """
     usual = evening.samples
     quick, floor = await _with_floors(evening, partial(_two_posts, pace=QUICK_PACE), laps)
     writer, start = evening.players[0], await evening.rest()

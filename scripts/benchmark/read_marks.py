@@ -15,7 +15,7 @@ def mark_delay_seconds() -> float:
 
 
 class ReadMarks:
-    """A page that is caught up waits from the first post by another, then marks its last entry."""
+    """Marks read as a page does: it waits from another's first post, then marks its last entry."""
 
     def __init__(self) -> None:
         self._seconds_left: dict[OpenTable, float] = {}
@@ -24,7 +24,7 @@ class ReadMarks:
         self._seconds_left.setdefault(page, mark_delay_seconds())
 
     async def send_those_due_in(self, seconds: float) -> bool:
-        """Tells whether there were any."""
+        """Sends the marks that fall due within that time, and returns whether there were any."""
         left = {page: each - seconds for page, each in self._seconds_left.items()}
         self._seconds_left = {page: each for page, each in left.items() if each > 0}
         for page in left.keys() - self._seconds_left.keys():

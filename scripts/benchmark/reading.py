@@ -40,7 +40,7 @@ class Reader:
         return await self.server.hand.time(self.server.table.player().floor())
 
     async def queries(self, page: Page) -> int:
-        """The least of three visits, since work in the background may add to one."""
+        """Returns the fewest queries of three visits, since background work may add to one."""
         counts = []
         for _ in range(3):
             start = await self.server.at_rest()
@@ -73,7 +73,7 @@ async def long_logs(sites: Sites) -> list[Figure]:
 
 
 async def long_stories(sites: Sites) -> list[Figure]:
-    """The seed leaves the first player up to date, and the second with half of it unread."""
+    """Times opening a long story, for a player who is up to date and one who is half behind."""
     few, many = sites.sizes.stories
     readers: dict[str, Page] = {
         "Opening the story": TABLE,

@@ -53,18 +53,18 @@ class Game:
         return await self.hand.time(self.table.player().floor())
 
     async def shown(self) -> float:
-        """When the last screen got the last roll."""
+        """Waits for every screen to show the last roll, and returns when the last one did."""
         return max([await screen.shows(self.rolls) for screen in self.screens])
 
     async def time_roll(self) -> float:
-        """Until the last screen has all that the roll changed."""
+        """Times a roll until the last screen has all that it changed."""
         await asyncio.sleep(REST_SECONDS)
         await self.time_entry()
         await self.server.at_rest()
         return max(screen.heard_at for screen in self.screens) - self.hand.sent_at
 
     async def time_entry(self) -> float:
-        """For a server that is never at rest."""
+        """Times a roll until its entry is shown, for a server that is never at rest."""
         await self.post_roll()
         return await self.shown() - self.hand.sent_at
 
@@ -117,7 +117,7 @@ async def many_tables(sites: Sites) -> list[Figure]:
 async def _bout(
     games: list[Game], seconds: float, move: Callable[[Game], Awaitable[object]]
 ) -> float:
-    """Moves a second, with each table moving as fast as it can. A roll counts once it is shown."""
+    """Returns the moves a second with every table at full speed. A roll counts once shown."""
     start = perf_counter()
 
     async def play(game: Game) -> int:
@@ -134,7 +134,7 @@ async def _bout(
 
 
 def _faulty_screens(port: int, game: Game) -> int:
-    """Each screen must have shown exactly the end of the log, as the API gives it."""
+    """Counts the screens that did not show exactly the end of the log, as the API gives it."""
     gm, newest, cursor = game.table.gm, [], ""
     with httpx.Client(base_url=f"http://127.0.0.1:{port}", headers=gm.bot, trust_env=False) as api:
         while len(newest) < game.rolls:

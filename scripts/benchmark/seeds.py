@@ -29,14 +29,14 @@ _SHAPED_BY = (
 
 
 def installation_in(folder: Path) -> Installation:
-    """All have one key, so that a session works in every copy of its seed."""
+    """Makes an installation. All share one key, so a session works in every copy of its seed."""
     installation = Installation(folder, PYTHONPATH=str(ROOT), QUARTEL_SECRET_KEY="benchmark" * 6)
     installation.program = [sys.executable, "-m", "scripts.benchmark.inside"]
     return installation
 
 
 def _fingerprint() -> str:
-    """Changes with the schema and with the seeding, so that no stale seed is used."""
+    """Hashes the schema and the seeding code, so that no stale seed is used."""
     files = sorted(file for pattern in _SHAPED_BY for file in ROOT.glob(pattern))
     return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:8]
 
@@ -68,7 +68,7 @@ class Seeds:
         return self.made(_EMPTY)[0]
 
     def made(self, name: str) -> tuple[Path, dict[str, Any]]:
-        """Its folder, and what `seed` printed."""
+        """Makes a seed if it is missing, and returns its folder and what `seed` printed."""
         recipe = self.recipes[name]
         folder = self._folder / "-".join(str(word).strip("-") for word in recipe)
         note = folder / "seeded.json"
@@ -85,7 +85,7 @@ class Seeds:
 
 
 def copy_rows(source: Path, url: str) -> None:
-    """Into a migrated PostgreSQL, which reads SQLite's way of writing each value."""
+    """Copies a seed into a migrated PostgreSQL, which reads SQLite's way of writing each value."""
     with closing(sqlite3.connect(source)) as seed, psycopg.connect(url, autocommit=True) as copy:
         listing = "SELECT tablename FROM pg_tables WHERE schemaname = 'public'"
         tables = [name for (name,) in copy.execute(listing)]

@@ -77,7 +77,7 @@ class Served:
         return Work(**json.loads(await self.hand.fetch(request("/at-rest/", {}))))
 
     async def work_done(self) -> Work:
-        """Like `at_rest`, with PostgreSQL's processor time. SQLite's is part of the server's."""
+        """Returns what `at_rest` does, plus PostgreSQL's processor time."""
         done = await self.at_rest()
         return replace(done, seconds=done.seconds + self._database_seconds())
 
@@ -103,7 +103,7 @@ class Served:
 
 
 class Sites:
-    """One engine's. With no cluster it is SQLite."""
+    """The installations of one engine. With no cluster, that is SQLite."""
 
     def __init__(
         self, folder: Path, cluster: Cluster | None, sizes: Sizes = FULL, seeds: Seeds | None = None
@@ -116,7 +116,7 @@ class Sites:
         self._copies = count()
 
     def kept(self, seed: str) -> Site:
-        """For measures that only read, and so can share it."""
+        """Returns a shared installation, for measures that only read."""
         if seed not in self._kept:
             self._kept[seed] = self.fresh(seed)
         return self._kept[seed]

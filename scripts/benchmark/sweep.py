@@ -114,7 +114,7 @@ def _visits(routes: list[str]) -> Iterator[Visit]:
 
 
 async def _cost(visit: Visit, first: Answer, usual: Served, large: Served, times: int) -> Cost:
-    """The least of several visits, since noise and background work only ever add."""
+    """Returns the least cost of several visits, since noise and background work only add."""
     in_usual, in_large = [first], [await _answer(large, visit)]
     if in_large[0].status != first.status:
         raise Refused(in_large[0].status, f"{visit}, in the large campaign alone")

@@ -38,7 +38,7 @@ class Connection(asyncio.Protocol):
         write: Callable[[bytes], object] = len,
         patience: float = PATIENCE_SECONDS,
     ) -> float:
-        """Seconds until the whole answer is here. `write` gets its body."""
+        """Returns the seconds until the whole answer is here. `write` gets its body."""
         if not self.is_open:  # It is new, or lay idle for so long that the server closed it.
             await asyncio.get_running_loop().create_connection(
                 lambda: self, "127.0.0.1", self._port
@@ -110,7 +110,7 @@ class Screen(Connection):
         return self._last_at
 
     async def speaks(self) -> None:
-        """A page's stream begins with the page's content."""
+        """Waits for the stream's first frame, which is the page's content."""
         await self.until(lambda: self.frames)
 
     async def until(self, condition: Callable[[], object]) -> None:

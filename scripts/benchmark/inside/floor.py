@@ -29,7 +29,7 @@ def floor(request: HttpRequest) -> HttpResponse:
 
 
 def routes(request: HttpRequest) -> HttpResponse:
-    """Each route's path, with its parameters in braces."""
+    """Lists each route's path, with its parameters in braces."""
     found = all_routes(urls.urlpatterns)
     paths = [each.path(**{name: f"{{{name}}}" for name in each.parameters}) for each in found]
     return JsonResponse(paths, safe=False)

@@ -58,7 +58,7 @@ _WEIGHTS = list(accumulate(1 / rank for rank in range(1, len(_WORDS) + 1)))
 
 
 class LongCampaign:
-    """`tenths` is 10 for a usual campaign. A larger one has more missions, and longer ones."""
+    """Seeds a campaign. `tenths` is 10 for a usual one; more gives more and longer missions."""
 
     def __init__(self, tenths: int) -> None:
         self.campaign: Campaign = ordinary_table()
@@ -111,7 +111,7 @@ class LongCampaign:
         open_session(by=gm)
 
     def _play_a_scene(self, name: str, pictures: int, *, is_split: bool) -> Scene:
-        """Each has an obstacle, a whisper and an NPC, who stays only if the party splits there."""
+        """Plays a scene with an obstacle, a whisper and an NPC, who stays only if `is_split`."""
         gm, player, hero = self._gm, self._players[0], self._heroes[0]
         scene = scenes.make_scene(by=gm, name=name)
         (npc,) = pieces.add_npcs(by=gm, scene_id=scene.id, name=f"Vigia da {name}", levels={})
@@ -136,7 +136,7 @@ class LongCampaign:
 
     @cached_property
     def _rolls(self) -> list[log.NewEntry]:
-        """One for each post of a scene. All scenes have the same, so their recaps are alike."""
+        """The rolls of a scene's posts. All scenes have the same, so their recaps are alike."""
         matches = cycle(
             matchup(roster_of(hero.campaign_id), TERMS, hero.id) for hero in self._heroes
         )
@@ -147,7 +147,7 @@ class LongCampaign:
             ]
 
     def _write_in_bulk(self, scene: Scene, posts: int) -> None:
-        """The players take turns, and every other post comes with a roll."""
+        """Writes a scene's posts. The players take turns, and every other post has a roll."""
         heads, entries, texts = log.heads_of(self.campaign.id, True), [], []
         at = timezone.now() - timedelta(minutes=2)  # or the limit on rolls a minute would count it
         turns_to_post = cycle(zip(self._players, self._heroes, strict=True))
@@ -171,7 +171,7 @@ class LongCampaign:
         self._name(entry=next(each for each in entries if each.kind == TERMS.test))
 
     def _set_the_table(self) -> None:
-        """A fight is on, with a hit and a request that wait, and the GM has more prepared."""
+        """Leaves a fight under way, with a hit and a request that wait, and more prepared."""
         gm, player, hero = self._gm, self._players[0], self._heroes[0]
         npc = self.campaign.characters.filter(player=None, hidden=False).earliest("created_at")
         dice = {each.id: [6 - place] * 3 for place, each in enumerate((*self._heroes, npc))}

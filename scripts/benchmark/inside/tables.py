@@ -39,7 +39,7 @@ TERMS = Terms(test="goal", skill="atencao", difficulty=3)
 
 
 def ordinary_table() -> Campaign:
-    """Five players and three NPCs, all armed and hard to kill, with a little play behind them."""
+    """Makes five players and three NPCs, armed and hard to kill, with a little play behind them."""
     gm = _table(players=5, characters=5, npcs=3, in_the_way=2, own_skills=0)
     for character in gm.campaign.characters.all():
         add_item(by=gm, character_id=character.id, design=RIFLE)
@@ -54,7 +54,7 @@ def ordinary_table() -> Campaign:
 
 
 def large_table(tenths: int) -> Campaign:
-    """Ten tenths are the most that the limits allow."""
+    """Makes a large table. Ten `tenths` are the most that the limits allow."""
     characters = 4 * tenths
     gm = _table(characters * 9 // 10, characters, 30 * tenths, 10 * tenths, 6 * tenths)
     for seat in islice(cycle(gm.campaign.members.all()), 40):
@@ -63,7 +63,7 @@ def large_table(tenths: int) -> Campaign:
 
 
 def full_table(seats: int) -> Campaign:
-    """An ordinary table, at which players with no character yet take the seats that are left."""
+    """Makes an ordinary table, and fills the seats left with players who have no character."""
     campaign = ordinary_table()
     for _ in range(seats - campaign.members.count()):
         seat_user(campaign=campaign, user=new_user())
@@ -96,7 +96,7 @@ def _table(players: int, characters: int, npcs: int, in_the_way: int, own_skills
 
 
 def tell_a_story(campaign: Campaign, posts: int) -> None:
-    """The first player has read all of it, and the second half."""
+    """Writes a story of which the first player has read all, and the second half."""
     seats = list(campaign.members.all())
     heads, start = log.heads_of(campaign.id, True), timezone.now() - timedelta(minutes=posts)
     entries, texts = [], []
