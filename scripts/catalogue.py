@@ -21,7 +21,7 @@ SOURCES = ("config", "campaigns", "characters", "rolls", "templates")
 
 
 def calls_in_jinja(source: str) -> list[str]:
-    """Each call as Python. Django's reader misses a message that is not first in its `{{ }}`."""
+    """Returns a template's calls as Python, since Django's reader misses some messages in them."""
     calls = []
     for call in Environment().parse(source).find_all(nodes.Call):
         if isinstance(call.node, nodes.Name):
@@ -31,7 +31,7 @@ def calls_in_jinja(source: str) -> list[str]:
 
 
 def calls_in_f_strings(source: str) -> list[str]:
-    """Before 0.23, xgettext does not look inside an f-string."""
+    """Returns the calls inside f-strings, where xgettext before 0.23 does not look."""
     strings = [each for each in ast.walk(ast.parse(source)) if isinstance(each, ast.JoinedStr)]
     parts = (part for string in strings for part in ast.walk(string))
     return [ast.unparse(part) for part in parts if isinstance(part, ast.Call)]
@@ -49,7 +49,7 @@ def _spell_out_hidden_calls(folder: Path) -> None:
 
 
 def merged_with_source() -> polib.POFile:
-    """The catalogue as it would be with today's messages. It works on a copy."""
+    """Returns the catalogue as it would be with today's messages. It works on a copy."""
     with tempfile.TemporaryDirectory() as copy:
         for name in SOURCES:
             shutil.copytree(
