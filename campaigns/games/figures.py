@@ -65,7 +65,7 @@ class Figure:
         return self.rules.scale_of(key).unwritten_level(is_npc=self.is_npc)
 
     def number(self, key: str) -> int:
-        """What a name stands for: a level, a value, a pool's present amount, or what is set."""
+        """Returns the number that a name stands for: a level, a value, a pool or a setting."""
         if key in self.rules.pools:
             return self.pool(key).now
         if key in self.rules.values:
