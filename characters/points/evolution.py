@@ -168,7 +168,7 @@ def _purchase_in(by: Member, purchase_id: UUID, *states: str) -> Purchase:
 
 
 def require_approvable(campaign: Campaign, purchase: Purchase) -> None:
-    """The cap, the bank, the level or the skill's group may have changed while it waited."""
+    """Checks a purchase again, as the cap, bank, level or group may have changed since."""
     if purchase.character.level(purchase.skill) != purchase.from_level:
         raise Conflict(_("The skill has changed since this was proposed. Return it to the player."))
     _require_affordable(campaign, purchase, banked(purchase.character))
