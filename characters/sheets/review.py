@@ -29,7 +29,7 @@ def _under_review(by: Member, character_id: UUID) -> Character:
 
 
 def opening_points(campaign: Campaign, sheet: Sheet) -> int:
-    """A sheet that brings a bank keeps exactly that. Any other gets at least the budget."""
+    """Returns a ledger's first points. A sheet that brings no bank gets at least the budget."""
     brought = scales_of(campaign).spent(sheet.skills) + sheet.unspent
     return brought if sheet.unspent else max(campaign.budget, brought)
 
