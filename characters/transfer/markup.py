@@ -114,7 +114,7 @@ class _Rows:
         self.row = Row(self.line)
 
     def open_box(self, title: str) -> Row | None:
-        """The row that introduces this box as a long text: its title, or the line before it."""
+        """Returns the row that introduces a box as a long text: its title, or the line before."""
         self.end_row()
         if _introduces_text(title):
             self.rows.append(Row(self.line, title.strip("\"' ")))
