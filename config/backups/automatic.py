@@ -69,7 +69,7 @@ def migrate_safely() -> Path | None:
 
 
 def _drop_free_pages() -> None:
-    """Earlier releases left erased text in SQLite's free pages. A tight disk keeps them."""
+    """Vacuums SQLite if the disk has room, as earlier releases left erased text in free pages."""
     size = Path(connection.settings_dict["NAME"]).stat().st_size
     with suppress(TooLarge), connection.cursor() as cursor:
         require_disk_room(stored=size, temporary=size)
