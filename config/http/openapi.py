@@ -13,11 +13,11 @@ _REPLAY = "The id of the last entry seen, or `start`. What came after it is sent
 
 class DocumentedAPI(NinjaAPI):
     def get_openapi_operation_id(self, operation: Operation) -> str:
-        """Generated clients name their methods after it, so it must not follow our folders."""
+        """Names an operation by its function alone, since generated clients use that name."""
         return operation.view_func.__name__
 
     def get_openapi_schema(self, **where: Any) -> OpenAPISchema:
-        """Anyone may ask for it, and writing it takes most of a second, so it is kept."""
+        """Caches the document, since anyone may ask for it and it takes most of a second."""
         if (key := repr(where)) not in self._documents:
             self._documents[key] = self._write_document(**where)
         return self._documents[key]

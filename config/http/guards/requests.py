@@ -59,7 +59,7 @@ def _check_size(request: HttpRequest) -> None:
 
 
 def _larger_limit(request: HttpRequest) -> int:
-    """Only for a body of stated length, and never a stranger's: the API checks its token first."""
+    """Returns a body's limit. Some routes allow more, to a user who states the length."""
     try:
         name = resolve(request.path_info).view_name
     except Resolver404:
