@@ -29,7 +29,7 @@ class Row:
 
     @classmethod
     def of(cls, posted: QueryDict) -> Self:
-        """In the language that the form was drawn in, which the account's may no longer be."""
+        """Reads a posted form, in the language that it was drawn in."""
         form = cls("", str(posted.get("language", "")), "translating" in posted)
         try:
             rows = _ROWS.validate_json(posted.get("rows") or "{}")
