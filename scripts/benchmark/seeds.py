@@ -64,7 +64,7 @@ class Seeds:
         }
 
     def empty(self) -> Path:
-        """An installation with its tables and its static files, which the others begin as."""
+        """Returns the installation that the others begin from: only tables and static files."""
         return self.made(_EMPTY)[0]
 
     def made(self, name: str) -> tuple[Path, dict[str, Any]]:
