@@ -42,7 +42,7 @@ function showSpecialties(row, level) {
   }
 }
 
-// A level at one point needs no warning.
+// Shows the price of the next level, unless that is one point.
 function showNextPrice(row, level) {
   const hint = row.querySelector(".next-price");
   if (!hint) return;

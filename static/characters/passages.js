@@ -21,7 +21,7 @@ function offerPassages() {
       .split("\n")
       .map(withoutMarkdown);
 
-  // Widened to whole words, since a finger rarely stops at the edge of one.
+  // Returns the selection in whole words, since a finger rarely stops at the edge of one.
   function selection() {
     let { selectionStart: start, selectionEnd: end } = story;
     const splitsWord = (place) =>

@@ -64,7 +64,7 @@ function keptCopy() {
   }
 }
 
-// Returns whether anyone else had changed anything.
+// Merges another save into the form, and returns whether it had changed anything.
 function merge(start, mine, theirs) {
   let isShared = false;
   base = theirs;
@@ -198,7 +198,7 @@ function leave(sent, to) {
 }
 
 function catchUp({ revision, stored }, intent) {
-  // Other fields than this page has, as after an approval: the copy carries the text over.
+  // The server has other fields, as after an approval. The kept copy carries the text over.
   if (String(Object.keys(stored)) !== String(names)) {
     isLeaving = keepCopy();
     return location.reload();

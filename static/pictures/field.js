@@ -73,7 +73,7 @@ function send(field, file) {
       return complain(field, `${file.name}: ${reasonOf(request)}`);
     }
     fill(item, JSON.parse(request.responseText));
-    // Where one fits, the old picture stays until the new one is accepted.
+    // In a field for one picture, the old one stays until the new one is accepted.
     while (field.dataset.most === "1" && item.previousElementSibling)
       remove(item.previousElementSibling);
     changed(field);
@@ -153,5 +153,5 @@ document.addEventListener("reset", ({ target }) => {
   target.querySelectorAll(".chosen-picture, .picture-field .problems").forEach(remove);
 });
 
-// For a script that restores a draft: `picture` has id, url and description.
+// Adds a draft's picture, which has an id, a url and a description.
 export const addPicture = (form, picture) => fill(addItem(fieldAt(form)), picture);

@@ -7,7 +7,7 @@ const image = stage.querySelector("img");
 const pin = viewer.querySelector("[name=pictures]");
 let [zoom, spread] = [1, 0];
 
-// Keeps the point at x, y still. At 1 the whole picture fits.
+// Zooms round the point at x, y. At 1 the whole picture fits.
 function zoomTo(wanted, x = stage.clientWidth / 2, y = stage.clientHeight / 2) {
   const { naturalWidth: width, naturalHeight: height } = image;
   if (!width) return;

@@ -18,7 +18,7 @@ const send = (url, form) =>
     headers: { "HX-Request": "true" },
   });
 
-// A large game has more fields than a request may carry, so its rows go as one.
+// Packs the rows into one field, since a large game has more fields than a request may carry.
 function packed(fields) {
   const rows = [...fields].filter(([name]) => name.includes("."));
   for (const [name] of rows) fields.delete(name);

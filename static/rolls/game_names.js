@@ -5,7 +5,7 @@ const list = Object.assign(document.createElement("div"), { className: "offers" 
 
 const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
-// These are read from the form, so that a name is on offer as soon as it is typed there.
+// Reads the names from the form, so that each is on offer as soon as it is typed there.
 function namesOf(kind, form) {
   const typedIn = (selector) =>
     [...form.querySelectorAll(`${selector}:enabled`)].map((field) => field.value.trim());
@@ -15,7 +15,7 @@ function namesOf(kind, form) {
   return [...typedIn(`[data-gives="${kind}"]`), ...builtIn];
 }
 
-// What is being typed may be the last word before the caret, or the last few.
+// Returns the names that match the last word before the caret, or the last few.
 function offersFor(field) {
   const kinds = field.dataset.offers.split(" ").filter((kind) => kind !== "dice" || !field.value);
   const names = [...new Set(kinds.flatMap((kind) => namesOf(kind, field.form)))].filter(Boolean);

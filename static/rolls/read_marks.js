@@ -12,7 +12,7 @@ const EDGE_PX = 8;
 const log = document.getElementById("log");
 const wayBack = document.getElementById("way-back");
 const { scene, seat, pages } = log.dataset;
-// Each holds ids. `passed` are the entries that the mark covers.
+// These hold entries' ids. The mark covers those in `passed`.
 const [begun, ended, passed, unsentAhead] = [new Set(), new Set(), new Set(), new Set()];
 let unsent, lastMention, slowTimer, quickTimer;
 let hasUnreadPosts = false,
@@ -33,7 +33,7 @@ export const isInSight = () =>
   !document.querySelector("dialog[open], .write.whole-screen");
 export const isCatchingUp = () => hasUnreadPosts;
 
-// Returns those that have now had both their first and their last line in the window.
+// Returns the entries whose first and last lines have both been in view.
 function newlySeen(entries) {
   const view = log.getBoundingClientRect();
   const isInView = (y) => y > view.top - EDGE_PX && y < view.bottom + EDGE_PX;
@@ -46,7 +46,7 @@ function newlySeen(entries) {
   });
 }
 
-// Returns null if this page of the story does not reach back to the mark.
+// Returns the entries after the mark, or null if it is not on this page.
 function afterTheMark(entries) {
   const next = entries.map((entry) => passed.has(idOf(entry))).lastIndexOf(true) + 1;
   return next || !log.querySelector(".earlier") ? entries.slice(next) : null;
@@ -73,7 +73,7 @@ export function noteWhatIsRead() {
   if (isCalling(seen) || unsentAhead.size >= MOST_AHEAD) sendMarks();
 }
 
-// A whisper or a mention calls its reader on other devices, until the server knows that it was read.
+// Whether a whisper or a mention was just seen, so its notification must be stopped.
 function isCalling(seen) {
   const mention = document.querySelector("#waiting-count [data-subject=mention]")?.dataset.mark;
   const isNew = mention !== lastMention;
@@ -98,7 +98,7 @@ function offerTheWayBack(unread, hasLater) {
   wayBack.hidden = unread ? !isAbove(unread[0]) : hasLater && !hasLeftUnread;
 }
 
-// The server still counts what this page has shown. Returns whether no count is left in view.
+// Hides the counts of posts already shown. Returns whether none is left in view.
 function hideCounts(isCaughtUp) {
   const countIn = (place) =>
     document.querySelector(`${place} .count`)?.textContent.replace(/\s/g, "");
@@ -120,7 +120,7 @@ function setCookie(entryId) {
   document.cookie = `read.${seat}.${scene}=${entryId}; path=/; samesite=lax; max-age=${entryId ? 604800 : 0}`;
 }
 
-// Returns false if it is worth another try.
+// Sends a mark. Returns false to try again.
 async function post(address, fields) {
   const answer = await fetch(pages + address, {
     method: "POST",

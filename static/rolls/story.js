@@ -14,7 +14,7 @@ const log = document.getElementById("log");
 const toTheEnd = document.getElementById("to-the-end");
 const { scene, seat, pages, outside } = log.dataset;
 const sceneNames = new Map();
-// What came while following the end and has not yet had a glance, with when it was first shown.
+// Maps each entry too new to have been read to when it was shown.
 const news = new Map();
 let follows = false,
   isLoading = false,
@@ -58,7 +58,7 @@ function nameScenes() {
     .forEach((rule) => rule.nextElementSibling?.matches(".entry") || rule.remove());
 }
 
-// One drawing serves all readers, so each page shows its own the tools that they can use.
+// Shows the tools that this reader may use, as one drawing serves all.
 function offerTools(entry) {
   const change = entry.querySelector("[data-author]");
   if (change) change.hidden = !seat || !(change.dataset.author === seat || "gm" in change.dataset);
@@ -83,7 +83,7 @@ function keepingPlace(change) {
   settle();
 }
 
-// Keeps to the end, unless that would push out of the window something that nobody could have read.
+// Scrolls to the end, unless that would push an unread entry out of view.
 function follow() {
   log.scrollTop = log.scrollHeight;
   if (!log.clientHeight) return;
@@ -166,7 +166,7 @@ async function takeInSharedScene() {
   settle();
 }
 
-// What arrived while the end was not on the page, and may be newer than the page that brought it.
+// Places the entries that arrived while the end was not on the page.
 function catchUp() {
   if (log.querySelector(".later") || !beyondThePage.length) return;
   keepingPlace(() => beyondThePage.splice(0).forEach(place));
@@ -241,7 +241,7 @@ function place(entry) {
   prepare(entry);
 }
 
-// The first entry is the new one, which it returns. Any after it are earlier ones that it changes.
+// Places and returns the first entry, and updates the earlier ones that follow it.
 function receive(html) {
   const [entry, ...changed] = parse(html);
   if (entry.dataset.kind === "sharing") takeInSharedScene();
@@ -264,7 +264,7 @@ function receive(html) {
   return entry;
 }
 
-// All that has arrived is laid out once, so that catching up costs little.
+// Lays out all arrivals at once, which is cheaper.
 function takeArrivals() {
   if (isHeld || !arrivals.length) return;
   let latest;
@@ -333,7 +333,7 @@ document.addEventListener("visibilitychange", () => keepingPlace(() => {}));
 document.addEventListener("close", () => keepingPlace(() => {}), true);
 document.addEventListener("refreshed", () => keepingPlace(() => {}));
 addEventListener("hashchange", goToLinked);
-// Fetched once somebody writes.
+// This loads once somebody writes.
 const writers = () => import("./writers.js");
 document.addEventListener("writing", async ({ detail }) => (await writers()).showWriter(detail));
 document.addEventListener("input", async ({ target }) => {

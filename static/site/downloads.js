@@ -21,7 +21,7 @@ async function fileIn(response) {
   return new File([await response.blob()], plain ?? decodeURIComponent(encoded), { type });
 }
 
-// The sheet opens only just after a tap, so a file that was slow to come needs a second one.
+// The share sheet opens only just after a tap, so a slow file needs a second tap.
 async function share(file, source) {
   document.getElementById("save-file")?.remove();
   try {

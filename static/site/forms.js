@@ -21,7 +21,7 @@ export function toast(text, tone = "good") {
   fade(note);
 }
 
-// Plain HTTP has neither navigator.clipboard nor crypto.randomUUID.
+// Copies text without navigator.clipboard, which plain HTTP lacks.
 export function copy(text) {
   const write = (event) => {
     event.clipboardData.setData("text/plain", text);
@@ -60,7 +60,7 @@ function shield({ clientX, clientY }) {
   setTimeout(() => cover.remove(), REPEAT_WINDOW_MS);
 }
 
-// The keyboard stays on the button, which by then may stand for the next round.
+// Ignores a second key press on a button, which may now mean the next round.
 function rest(button) {
   const ignore = (event) => event.detail || event.preventDefault();
   const wake = () => {

@@ -60,7 +60,7 @@ function apply(html) {
   document.dispatchEvent(new Event("refreshed"));
 }
 
-// Where morphing will not do. The field in use gets its focus and caret back.
+// Reloads the page, and restores the focus and the caret.
 function reload() {
   disconnect();
   const { name, selectionStart } = document.activeElement;
@@ -76,7 +76,7 @@ addEventListener("load", () => {
   if (Number.isInteger(selectionStart)) field?.setSelectionRange?.(selectionStart, selectionStart);
 });
 
-// For a page with no stream.
+// Updates a page with no stream.
 async function refresh() {
   if (!document.querySelector("[data-live]")) return;
   const response = await fetch(location.href, { cache: "no-store" }).catch(() => null);
@@ -96,7 +96,7 @@ function show(state, reason = "lost") {
   }
 }
 
-// Each piece is new text, or a run of the lines so far: those that the page had, then the new ones.
+// Applies a delta. Each piece is new text, or a run of the old and new lines so far.
 function receive({ data }) {
   const [newDigest, pieces] = JSON.parse(data);
   const old = lines.length;
@@ -185,7 +185,7 @@ function watchSeat() {
   document.addEventListener("visibilitychange", check);
 }
 
-// Someone who is only signed out keeps the page, and what they typed in it.
+// Clears a page whose seat is gone. Signing out alone keeps it.
 function clear() {
   isCleared = true;
   document.title = "Quartel";
@@ -204,7 +204,7 @@ function expect(milliseconds, otherwise) {
   watchdog = setTimeout(otherwise, milliseconds);
 }
 
-// A poll is the same stream, which the server ends once it has said something.
+// Switches to polling: the same stream, which ends after each piece of news.
 function fallBack() {
   isPolling = true;
   connect();

@@ -42,11 +42,11 @@ async function post(url, fields) {
 }
 
 async function switchOn() {
-  // First, since Safari asks only straight after a tap.
+  // This comes first, since Safari asks only straight after a tap.
   if ((await Notification.requestPermission()) !== "granted") return obstacle() ?? "off";
   await navigator.serviceWorker.register(worker);
   const { pushManager } = await navigator.serviceWorker.ready;
-  // An earlier one may be dead, or made for another key.
+  // An earlier subscription may be dead, or made for another key.
   await (await current())?.unsubscribe();
   const made = (
     await pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: key })

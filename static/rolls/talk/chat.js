@@ -20,7 +20,7 @@ const messages = () => [...list.querySelectorAll(".message")];
 const idOf = (message) => message.id.replace("message-", "");
 const timeOf = (message) => message.dataset.at;
 
-// One that fails to come is asked for again when the pane is next opened or updated.
+// Loads the chat. A failed load is tried again on the next opening or update.
 export function open() {
   if (!isAskedFor) load();
 }
@@ -97,7 +97,7 @@ async function takeNews() {
   return true;
 }
 
-// A change to a message that is older than the page waits for its own page.
+// Places a message, unless it is older than the page.
 function place(message) {
   const [old, last] = [document.getElementById(message.id), messages().at(-1)];
   if (old) morph(old, message);

@@ -7,7 +7,7 @@ addEventListener("push", (event) => {
   event.waitUntil(registration.showNotification(title, { body, tag, renotify: true, data: { url }, ...looks }));
 });
 
-// The browser has replaced or lost its subscription. Older browsers do not say which one it was.
+// Subscribes again after the browser has replaced or lost its subscription.
 async function renew() {
   const { key, csrf } = await (await fetch("{% url 'notify:renewal' %}")).json();
   if (!key) return;
@@ -19,7 +19,7 @@ async function renew() {
 
 addEventListener("pushsubscriptionchange", (event) => event.waitUntil(renew()));
 
-// A tab on another page is left as it is, since something may be half typed there.
+// Opens the page. A tab on another page is left alone, as something may be half typed there.
 async function show(url) {
   const tabs = await clients.matchAll({ type: "window", includeUncontrolled: true });
   const there = tabs.find((tab) => tab.url === url);
