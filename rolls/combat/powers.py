@@ -18,6 +18,7 @@ from campaigns.games.parts import Power
 from campaigns.games.playing import Rules
 from campaigns.lib.refusals import Invalid, TooLarge
 from campaigns.models import Member
+from campaigns.slices import slice_of
 from characters.models import Character
 from rolls import log
 from rolls.checks import recording, throwing
@@ -37,6 +38,7 @@ from rolls.combat.meeting import meet
 from rolls.combat.models import fight_of
 from rolls.combat.pools import require_enough
 from rolls.combat.sight import call_off_blind_shots
+from rolls.combat.state import order_slice
 from rolls.combat.wounds import MAX_AMOUNT, roll_amount
 from rolls.log import gate
 from rolls.log.kind import Seen
@@ -79,6 +81,8 @@ def use_power(*, by: Member, character_id: UUID, key: str, use: Use) -> list[Ent
                 raise Invalid(_("This power has no test."), "difficulty")
             return [_take_effect(by, deed, passes=True, dice=dice, note=note)]
         test, passes = _roll_its_test(by, deed, replace(use, note=note, dice=dice[:1] or None))
+        if not (power.cost or power.has_targets or dice[1:]):
+            return [test]
         return [test, _take_effect(by, deed, passes=passes, dice=dice[1:], test_entry=str(test.id))]
 
 
@@ -170,7 +174,7 @@ def _take_effect(
         for side, sign in rolled:
             effects.add(target, HIT_POINTS, sign * min(max(side.total or 0, 0), MAX_AMOUNT))
         if power.gives:
-            effects.set_condition(target, power.gives, on=True)
+            effects.set_condition(target, power.gives, on=True, rounds=_rounds(target, power.gives))
     if power.gives == BLIND:
         call_off_blind_shots(by.campaign)
     return effects.write(
@@ -185,6 +189,14 @@ def _take_effect(
         physical=bool(dice and rolled),
         **facts,
     )
+
+
+def _rounds(target: Character, condition: str) -> int | None:
+    """A round in which the target has had its turn does not count, or a short spell is wasted."""
+    rounds = target.campaign.rules.conditions[condition].rounds
+    order = slice_of(target.campaign_id, order_slice).get(target.apart_in, ())
+    has_acted = any(each.character_id == target.id and not each.owed for each in order)
+    return rounds + has_acted if rounds else None
 
 
 def _roll(deed: _Deed, source: str, faces: Sequence[int] | None) -> SideFacts:
@@ -203,7 +215,8 @@ def follow_the_ruling(by: Member, entry: Entry, seen: Seen, passes: bool | None)
         case Effect(test_entry=str(test_id)):
             void(by=by, entry_id=UUID(test_id), alone=True)
         case GameTest(power=[*_names]) as test if passes != test.as_ruled(seen).is_a_win:
-            last = Effect.following(entry)
+            if not (last := Effect.following(entry)):
+                return
             effect = gate.seen_or_404(by.viewer, by.campaign_id, last.id).content
             void(by=by, entry_id=last.id, alone=True)
             if passes is not None and isinstance(effect, Effect):

@@ -53,6 +53,10 @@ WEIGHTS = {
     "combat:allow_attack": 12,
     "combat:deal_damage": 12,
     "combat:fighter": 5,
+    "combat:play": 4,
+    "combat:use_power": 8,
+    "combat:change_pool": 2,
+    "combat:set_condition": 2,
     "combat:next_turn": 5,
     "combat:roll_dying": 6,
     "combat:end": 0.4,
@@ -120,12 +124,14 @@ FAIR_REFUSALS = (
     r"^combat:strike (Choose the other object|Players would see this collision)",
     r"^story:new_scene Start .* first",
     r"^story:write Choose a character",
+    r"This test(.s options are| has no options| takes no modifier)",
     r"^characters:powers .* is already on the list",
-    r"^(story:write|table:roll_free) .* is down and cannot act",
+    r"^(story:write|table:roll_free) .* (is down and cannot act|cannot act \()",
     # These dialogs leave such a character unticked, and say why.
-    r"^table:ask(_at)? .*(is down|already past|try again|is over for|is locked for)",
+    r"^table:ask(_at)? .*(is down|cannot act|already past|try again|is over for|is locked for)",
     # The button stays, since its refusal says what to do first.
     r"Undo that first",
+    r"^table:rule Undo the death of",  # The test of a power that killed.
     r"choose No damage, first|End it first",
     r"Two fights cannot become one",
     # Whoever stayed behind is still offered those who left, or the offer would tell of the parting.

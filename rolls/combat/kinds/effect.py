@@ -47,22 +47,23 @@ class Shift(Who):
 
     @property
     def in_words(self) -> str:
-        names = {"name": self.shown_name, "subject": self.subject, "rounds": self.rounds}
+        return f"{self.shown_name}: {self.what}"
+
+    @property
+    def what(self) -> str:
+        names = {"subject": self.subject, "rounds": self.rounds}
         if self.condition and not self.on:
-            return _("%(name)s: “%(subject)s” ends") % names
+            return _("“%(subject)s” ends") % names
         if self.condition and self.rounds:
             message = ngettext(
-                "%(name)s: %(subject)s, for %(rounds)d round",
-                "%(name)s: %(subject)s, for %(rounds)d rounds",
-                self.rounds,
+                "%(subject)s for %(rounds)d round", "%(subject)s for %(rounds)d rounds", self.rounds
             )
             return message % names
-        told = f"{self.shown_name}: {self.subject}"
         if self.condition:
-            return told
+            return self.subject
         if self.now is None or self.before is None:
-            return f"{told} {as_bonus(self.change)}"
-        return f"{told} {as_bonus(self.now - self.before)} ({signed(self.now)}/{self.max})"
+            return f"{self.subject} {as_bonus(self.change)}"
+        return f"{self.subject} {as_bonus(self.now - self.before)} ({signed(self.now)}/{self.max})"
 
     @property
     def looks(self) -> tuple[str, str]:
@@ -92,10 +93,11 @@ class Effect(Harming):
     aimed_at: list[Id] = Field(default_factory=list, max_length=100)
 
     @classmethod
-    def following(cls, test: Entry) -> Entry:
-        """Returns the latest entry that tells what came of a power's test."""
+    def following(cls, test: Entry) -> Entry | None:
+        """Returns the latest entry that tells what came of a power's test, if it has one."""
         later = Entry.objects.filter(campaign=test.campaign_id, position__gt=test.position)
-        return later.filter(kind=cls.key, gm_only__test_entry=str(test.id)).latest("position")
+        own = later.filter(kind=cls.key, gm_only__test_entry=str(test.id))
+        return own.order_by("position").last()
 
     @property
     def shifts(self) -> list[Shift]:
@@ -119,18 +121,19 @@ class Effect(Harming):
             yield _("House rule")
 
     def summary(self, seen: Seen) -> Summary:
-        """Uses the first change that is no cost as the verdict, and gives the rest as lines."""
+        """Uses what happened to the first target as the verdict, and gives the rest as lines."""
         shifts = sorted(self.shifts, key=lambda each: each.is_cost)
         lines = [*self._workings(), *(line for each in shifts for line in _fall_of(each))]
         rolled = tuple(s.evaluated(s.shown_name, s.expression) for s in self.sides if s.dice)
         if not shifts or self.cause in BREAKS:
             return self.told(self._title(), lines=tuple(each.in_words for each in shifts))
-        first, *others = shifts
-        tone, icon = first.looks
+        first = shifts[0]
+        main = [s for s in shifts if (s.character, s.is_cost) == (first.character, first.is_cost)]
+        others, (tone, icon) = [each for each in shifts if each not in main], first.looks
         return self.told(
             self._title(),
             sides=rolled,
-            verdict=first.in_words,
+            verdict=f"{first.shown_name}: {', '.join(each.what for each in main)}",
             tone=tone,
             icon=icon,
             lines=(*(each.in_words for each in others), *lines),

@@ -18,6 +18,7 @@ from characters.sheets.notation import read_formula
 from rolls.checks.terms import own_character
 from rolls.checks.throwing import typed_faces, typed_faces_of
 from rolls.combat import acting, damage, turns
+from rolls.combat.defence import has_defence
 from rolls.combat.offers import offer_for
 from rolls.combat.views.landing import battle_around, battle_on_screen, ids_in
 from rolls.models import Visibility
@@ -94,6 +95,7 @@ def _aiming_dialog(request: HttpRequest, member: Member, character_id: UUID) -> 
         apart=scene_apart(request, member, attacker.id),
         game=campaign.rules,
         difficulty=offer.difficulty,
+        has_defence=has_defence(campaign.rules),
         skills=skills.items(),
         visibilities=Visibility.choices,
     )

@@ -2,6 +2,7 @@
 
 from campaigns.live.panels import Panel, panel
 from rolls.combat.battle import Fighter
+from rolls.combat.defence import has_defence
 from rolls.combat.open_attacks import OpenAttack, open_attacks
 from rolls.log.state import scenes_slice
 from rolls.table.panels.outlook import SHOWN, Outlook
@@ -47,6 +48,7 @@ def players_bar(look: Outlook) -> Panel:
         turn=current.name if current and not look.battle.by_sides else "",
         round=look.battle.clock.mission_round if look.campaign.mission and not current else None,
         is_watching=not look.seat.plays,
+        is_inert=not look.can_post,
     )
 
 
@@ -55,7 +57,7 @@ def _acting(look: Outlook) -> tuple[tuple[Fighter, bool], ...]:
     return tuple(
         (each, look.battle.has_attacked(each.character.id))
         for each in (look.battle.acting if look.seat.plays else ())
-        if not each.state and (look.seat.is_gm or each.character.player_id == look.seat.id)
+        if each.can_act and (look.seat.is_gm or each.character.player_id == look.seat.id)
     )
 
 
@@ -74,6 +76,7 @@ def gms_steps(look: Outlook) -> Panel:
         attacks=tuple(with_weapons[:SHOWN]),
         attacks_left_out=len(with_weapons[SHOWN:]),
         difficulties=tuple(solo.usual_difficulties) if solo else (),
+        has_defence=has_defence(look.campaign.rules),
         turn=current,
         acting=_acting(look),
         can_nudge=frozenset(each.character.player_id for each in look.battle.acting)
@@ -135,7 +138,7 @@ def attack_links(look: Outlook) -> Panel:
     battle, own = look.battle, _own_here(look)
     has_target = look.can_post and bool(battle.order or battle.onlookers or battle.props)
     offered = () if battle.by_sides else battle.acting
-    idle = (each.character for each in own if not each.state and each not in offered)
+    idle = (each.character for each in own if each.can_act and each not in offered)
     return panel(
         "attack",
         attackers=tuple(idle) if has_target else (),

@@ -3,6 +3,7 @@
 from tests.random_games.invariants.archive import TheExportComesBack
 from tests.random_games.invariants.awaited import SomebodyHasTheMove
 from tests.random_games.invariants.offered import OnlyWhatIsOfferedWorks
+from tests.random_games.invariants.pools import PoolsAndConditionsAddUp
 from tests.random_games.invariants.pushed import PushedEqualsFresh
 from tests.random_games.invariants.secrets import HiddenNpcsStayOutOfTheLog, SecretsLeaveNoTrace
 from tests.random_games.invariants.sharing import SharingGivesTheStoryAndNoSecret
@@ -16,6 +17,7 @@ INVARIANTS = (
     PushedEqualsFresh,
     SomebodyHasTheMove,
     HitPointsAddUp,
+    PoolsAndConditionsAddUp,
     GearAddsUp,
     PointsAddUp,
     TheExportComesBack,

@@ -5,6 +5,12 @@ def facts_of(entry):
     return merged(merged(entry.facts, entry.sealed), entry.gm_only)
 
 
+def shifts_of(entry):
+    """What an entry did to pools and conditions, the secret changes included."""
+    facts = facts_of(entry) if entry.kind == "effect" else {}
+    return [*facts.get("changes", ()), *facts.get("secret_changes", ())]
+
+
 class Invariant:
     """Each game makes its own, which may keep notes. Any of its methods may raise a `Fault`."""
 

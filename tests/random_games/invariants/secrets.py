@@ -42,7 +42,7 @@ ON_ITS_STAGE = {
 }
 # These may end a fight apart, and also bring people together or take them out of a cast.
 PARTINGS = {"story:cast", "story:close_scene", "story:new_scene"}
-OF_A_FIGHT = {"damage", "healing", "breakage", "gear", "dying", "death", "fight_event"}
+OF_A_FIGHT = {"damage", "healing", "breakage", "gear", "dying", "death", "fight_event", "effect"}
 ABOUT_FIGHTERS = {"initiative", "damage", "healing", "dying", "death"}
 
 

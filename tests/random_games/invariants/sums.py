@@ -11,7 +11,7 @@ from characters.sheets.vitality import max_hit_points
 from rolls.combat.models import Vitals
 from rolls.obstacles.models import Attempt, Call
 from tests.random_games.faults import ID, Fault
-from tests.random_games.invariants.base import Invariant, facts_of
+from tests.random_games.invariants.base import Invariant, facts_of, shifts_of
 
 Line = LedgerEntry.Kind
 
@@ -39,18 +39,18 @@ class HitPointsAddUp(Invariant):
             self._note(entry)
         if step.was_taken and step.move.route == "characters:close_mission":
             squad = {str(each.id) for each in campaign.characters.exclude(player=None)}
-            self._changes = {id: c for id, c in self._changes.items() if c[0] not in squad}
+            self._changes = {
+                id: [c for c in made if c[0] not in squad] for id, made in self._changes.items()
+            }
         lost = Counter()
         # Whoever's death is undone comes back with 1 hit point, so a death counts even when void.
         stands = {entry.id for entry in standing(self.game.log)}
         for entry in (each for each in self.game.log if each.id in stands or each.kind == "death"):
-            match self._changes.get(entry.id):
-                case who, "damage", amount:
-                    lost[who] += amount
-                case who, "healing", amount:
-                    lost[who] = max(lost[who] - amount, 0)
-                case who, "waking", maximum:
-                    lost[who] = min(lost[who], maximum - 1)
+            for who, how, amount in self._changes.get(entry.id, ()):
+                if how == "waking":
+                    lost[who] = min(lost[who], amount - 1)
+                else:
+                    lost[who] = max(lost[who] + (amount if how == "damage" else -amount), 0)
         stored = Vitals.objects.filter(character__campaign=campaign).values_list(
             "character", "lost"
         )
@@ -63,11 +63,17 @@ class HitPointsAddUp(Invariant):
         facts = facts_of(entry)
         if entry.kind in ("damage", "healing"):
             amount = max(facts["amount"] - facts.get("armour", 0), 0)
-            self._changes[entry.id] = facts["sides"][0]["character"], entry.kind, amount
+            self._changes[entry.id] = [(facts["sides"][0]["character"], entry.kind, amount)]
+        elif entry.kind == "effect":
+            self._changes[entry.id] = [
+                (each["character"], "damage", -each["change"])
+                for each in shifts_of(entry)
+                if each.get("pool") == "hit_points"
+            ]
         elif entry.kind == "death" or facts.get("event") == "woke":
             who = facts["sides"][0]["character"]
             maximum = max_hit_points(self.game.campaign.characters.get(id=who))
-            self._changes[entry.id] = who, "waking", maximum
+            self._changes[entry.id] = [(who, "waking", maximum)]
 
 
 def _lost_on_screen(page):

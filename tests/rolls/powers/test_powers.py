@@ -3,9 +3,10 @@ import pytest
 from characters.gear.items import add_item
 from characters.sheets import npcs
 from characters.sheets.item_designs import ItemDesign
+from rolls.combat import turns
 from rolls.obstacles import rulings
 from tests.cast import Api
-from tests.rolls.combat.skirmish import fight, hurt, last_story, seen
+from tests.rolls.combat.skirmish import fight, hurt, last_story, seen, whose_turn
 from tests.rolls.play import dice, log_of
 from tests.rolls.powers.coven import left, send, state, undo
 
@@ -75,6 +76,18 @@ def test_a_spell_gives_its_condition_for_its_rounds(coven):
     with dice([10]):
         send(coven.ana, coven.driver, "powers/sono de/pedra", targets=[coven.sentry.id])
     assert seen(coven.bia, coven.sentry).conditions == (("atordoado", "Atordoado", 2),)
+
+
+def test_a_spell_on_someone_who_has_acted_still_takes_all_its_turns(coven):
+    fight(coven, (coven.sentry, [20]), (coven.driver, [1]))
+    turns.next_turn(by=coven.gm)
+    with dice([10]):
+        send(coven.ana, coven.driver, "powers/sono de/pedra", targets=[coven.sentry.id])
+    up = []
+    for _turn in range(3):
+        turns.next_turn(by=coven.gm)
+        up.append(whose_turn(coven.gm))
+    assert up == ["Conceição", "Conceição", "Sentinela"]
 
 
 @pytest.mark.parametrize("hidden", [False, True])

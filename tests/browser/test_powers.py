@@ -1,0 +1,83 @@
+"""A GM makes the d20 game in the form, in Portuguese, and the table plays a fight in it."""
+
+from types import SimpleNamespace
+
+import pytest
+from playwright.sync_api import expect
+
+from campaigns.games.sheets import Sheet
+from campaigns.models import Campaign
+from characters.points.missions import start_mission
+from characters.sheets.building import submit_sheet
+from characters.sheets.npcs import create_npc
+from characters.sheets.review import approve
+from tests.browser.game_form import make_the_d20_game
+from tests.browser.inspection import faults_of
+from tests.browser.table import button, choice, newest_entry, sit_down, to_pane, within
+from tests.cast import make_seat
+from tests.rolls.combat.skirmish import fight
+from tests.rolls.play import dice
+
+pytestmark = pytest.mark.once
+
+KINDLER = Sheet(
+    "Maria Aparecida das Candeias",
+    skills={"patamar": 1, "saber": 3, "misticismo": 4},
+    choices={"classe": "brasante"},
+)
+
+
+def in_the_dialog(page, role, name):
+    return page.get_by_role("dialog").get_by_role(role, name=name)
+
+
+def test_a_game_made_in_the_form_is_played_with_a_spell_a_condition_and_a_rest(screen, cast):
+    gm = screen(cast.gm, locale="pt-BR", color_scheme="dark")
+    make_the_d20_game(gm, "A fogueira do vau")
+    campaign = Campaign.objects.get(name="A fogueira do vau")
+    table = SimpleNamespace(campaign=campaign, gm=campaign.members.get())
+    seat = make_seat(campaign, "ana")
+    maria = approve(by=table.gm, character_id=submit_sheet(by=seat, sheet=KINDLER).id)
+    wolf = create_npc(by=table.gm, name="Lobo", levels={"patamar": 3, "destreza": 2})
+    start_mission(by=table.gm, name="O vau")
+    fight(table, (maria, [20]), (wolf, [1]))
+    sit_down(gm, table)
+    ana = sit_down(screen(seat, phone=True, locale="pt-BR"), table)
+    pools = ana.locator("#bar .own")
+    expect(pools).to_contain_text("Mana 9/9")
+
+    with dice([6], [4]):
+        within(
+            3,
+            pools,
+            in_the_dialog(ana, "link", "Labareda"),
+            in_the_dialog(ana, "button", "Lobo"),
+        )
+        expect(newest_entry(gm)).to_contain_text("Lobo: Pontos de vida −7 (5/12), Chamuscado")
+    expect(gm.locator(f"#fighter-{wolf.id}")).to_contain_text("Chamuscado 2 rodadas")
+    expect(pools).to_contain_text("Mana 6/9")
+
+    within(3, gm.locator(f"#fighter-{maria.id} a"), button(gm, "Abalado"))
+    expect(pools).to_contain_text("Abalado")
+    within(2, pools, button(ana, "Gastar Mana"))
+    expect(pools).to_contain_text("Mana 5/9")
+
+    to_pane(ana, "À mão")
+    ana.get_by_role("link", name="Misticismo 4").click()
+    against_12 = in_the_dialog(ana, "button", "Dificuldade 12")
+    expect(against_12).to_contain_text("70%")
+    choice(ana, "Vantagem").check()
+    expect(against_12).to_contain_text("91%")
+    with dice([3, 9]):
+        against_12.click()
+        expect(newest_entry(gm)).to_contain_text("Misticismo 4 · Abalado −2 · Saber 3")
+
+    within(
+        2,
+        gm.get_by_role("link", name="Descanso"),
+        button(gm, "Descansar"),
+    )
+    expect(pools).to_contain_text("Mana 9/9")
+    pools.click()
+    expect(in_the_dialog(ana, "link", "Labareda")).to_be_visible()
+    assert faults_of(ana) == []
