@@ -33,7 +33,7 @@ def is_numeral(text: str) -> bool:
 
 
 def whole_number(text: str) -> int | None:
-    """`4`, `+04`, `4,0`, `4/10`, `4 pts`, `quatro` and `●●●●○` are 4. `2,5` and `1/2` are None."""
+    """Reads `4`, `+04`, `4,0`, `4/10`, `quatro` or `●●●●○` as 4, and `2,5` or `1/2` as None."""
     match = _NUMERAL.fullmatch(text.strip())
     if not match:
         return None

@@ -52,7 +52,7 @@ IMPORT_PAGE = "characters/transfer/import.html"
 
 @campaign_preview
 def preview(request: HttpRequest, member: Member) -> HttpResponse:
-    """It stores nothing, so the table need not wait while it reads."""
+    """Previews an import. It stores nothing, so the table need not wait while it reads."""
     require_player(member)
     if request.method != "POST":
         return page(request, member, IMPORT_PAGE, form=SourceForm())
