@@ -116,7 +116,7 @@ def _side(match: Matchup, place: int, hands: list[Hand], result: Result) -> Side
 
 
 def _sources(footing: Footing) -> dict[str, Any]:
-    """The facts that say where a side's other numbers came from."""
+    """Returns the facts that say where a side's other numbers came from."""
 
     def of_kind(*kinds: str) -> list[SkillLevel]:
         found = (each for each in footing.contributions if each.kind in kinds)

@@ -45,7 +45,7 @@ class Health:
         return self.of(character).lost >= max(character.max_hit_points, 1)
 
     def figure(self, character: CharacterState) -> Figure:
-        """The character as it stands, with its wounds, pools and conditions."""
+        """Returns the character as it stands, with its wounds, pools and conditions."""
         return self.applied_to(character.figure, character.id)
 
     def applied_to(self, figure: Figure, character_id: UUID) -> Figure:
@@ -82,7 +82,7 @@ def health_as_in(roster: Roster, health: Health) -> Health:
 
 
 def as_they_stand(state: State, seat: Seat | None = None) -> Roster:
-    """The roster with each figure as play has left it, as far as this seat knows."""
+    """Returns the roster with each figure as play has left it, as far as this seat knows."""
     roster = state[roster_slice].seen_by(seat) if seat else state[roster_slice]
     if roster.rules.game.format == 1:  # Nothing that happens in play changes its numbers.
         return roster
@@ -96,13 +96,13 @@ def _in_play(roster: Roster, health: Health) -> Roster:
 
 
 def figure_now(character: Character) -> Figure:
-    """A stored character as it stands, whether or not its sheet is approved."""
+    """Returns a stored character as it stands, whether or not its sheet is approved."""
     health = slice_of(character.campaign_id, health_slice)
     return health.applied_to(figure_of(character), character.id)
 
 
 def those_out(state: State) -> frozenset[UUID]:
-    """The characters who cannot act."""
+    """Returns the characters who cannot act."""
     return state.once(_those_out, state[roster_slice], state[health_slice])
 
 

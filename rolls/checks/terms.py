@@ -194,7 +194,7 @@ def checked(by: Member, terms: Terms) -> Terms:
 
 
 def rolled_pools(rules: Rules) -> dict[str, Skill]:
-    """The pools that are tested as a skill is."""
+    """Returns the pools that are tested as a skill is."""
     pools = (pool for pool in rules.game.pools if pool.rolled)
     return {pool.key: Skill.named(pool.key, *pool.name.pair) for pool in pools}
 
@@ -277,7 +277,7 @@ def matchup_now(campaign_id: UUID, terms: Terms, agent_id: UUID) -> Matchup:
 
 
 def matchup(roster: Roster, terms: Terms, agent_id: UUID) -> Matchup:
-    """`roster` comes from `as_they_stand`, or pools and conditions will not count."""
+    """Applies terms to an agent. Use a roster from `as_they_stand`, so that conditions count."""
     rule, agent, reactor = rule_in(roster, terms.test), roster[agent_id], None
     if terms.reactor_id == agent_id:
         raise Invalid(_("%(name)s cannot be on both sides.") % {"name": agent.name}, "reactor")
@@ -298,7 +298,7 @@ def matchup(roster: Roster, terms: Terms, agent_id: UUID) -> Matchup:
 def chances_for(
     figure: Figure, rule: Rule, skill: str, option: str = "", modifier: int = 0
 ) -> list[tuple[int, Fraction | None]]:
-    """Each usual difficulty, with the chance that this character passes it."""
+    """Returns each usual difficulty, with the chance that this character passes it."""
     own = figure.footing(rule, skill, option=option, modifier=modifier)
     usual = tuple(rule.usual_difficulties)
     chances = chance_table(rule_for(rule, own), (own.level,), usual)[own.level]

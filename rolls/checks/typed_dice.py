@@ -71,7 +71,7 @@ def levels_for(
 
 
 def names_of(campaign: Campaign, key: str) -> tuple[str, str]:
-    """The Portuguese and English names of anything that a formula names."""
+    """Returns the Portuguese and English names of anything that a formula names."""
     skill = skills_of(campaign).get(key)
     return skill.name.pair if skill else SPELLINGS.get(key) or campaign.rules.label(key)
 
