@@ -102,7 +102,7 @@ def is_against_defence(rules: Rules, power: Power) -> bool:
 
 
 def usual_difficulty(user: Character) -> int:
-    """The standing difficulty of the fight where it is, or else the game's middling one."""
+    """Returns the standing difficulty of the user's fight, or else the game's middling one."""
     standing = fight_of(user.campaign, user.apart_in).difficulty
     return user.campaign.rules.middling_difficulty if standing is None else standing
 
@@ -137,7 +137,10 @@ def _roll_its_test(by: Member, deed: _Deed, use: Use) -> tuple[Entry, bool]:
 
 
 def _terms(by: Member, deed: _Deed, others: Sequence[Character], use: Use) -> Terms:
-    """In a game with no test against a difficulty, its first target resists it."""
+    """Returns the terms of a power's test.
+
+    If the main test is opposed, the first target resists.
+    """
     campaign, user, rule = by.campaign, deed.user, by.campaign.rules.main
     is_unseen = user.hidden or (user.is_npc and others and all(each.hidden for each in others))
     terms = Terms(
@@ -160,7 +163,7 @@ def _terms(by: Member, deed: _Deed, others: Sequence[Character], use: Use) -> Te
 def _take_effect(
     by: Member, deed: _Deed, *, passes: bool, dice: Entered = (), **facts: Any
 ) -> Entry:
-    """Amounts are rolled once for all its targets, from the sheet as it was before the cost."""
+    """Applies a power. Amounts are rolled once for all targets, from the sheet before the cost."""
     user, power, effects = deed.user, deed.power, Effects()
     amounts = [(source, sign) for source, sign in ((power.damage, -1), (power.heals, 1)) if source]
     if len(dice) > len(amounts):
@@ -210,7 +213,7 @@ def _roll(deed: _Deed, source: str, faces: Sequence[int] | None) -> SideFacts:
 
 
 def follow_the_ruling(by: Member, entry: Entry, seen: Seen, passes: bool | None) -> None:
-    """`seen` is the entry before the ruling, and `passes` is None if it was voided."""
+    """Replays a power after a ruling. `seen` is the entry before it; a void's `passes` is None."""
     match seen.content:
         case Effect(test_entry=str(test_id)):
             void(by=by, entry_id=UUID(test_id), alone=True)

@@ -132,7 +132,7 @@ def log_the_gear(by: Member, change: Change, **signal: Any) -> None:
 
 @receiver(mission_closing)
 def stand_down(mission: Mission, **signal: Any) -> None:
-    """When the running mission closes, its fight and its scene end, and the squad recovers."""
+    """Ends the fights as the running mission closes, and lets the squad recover."""
     campaign = mission.campaign
     _refuse_an_open_fate(campaign, mission)
     for stage_id in {None, *state_of(campaign.id)[order_slice]}:

@@ -124,7 +124,7 @@ class Breakage(Harming):
     hits: Annotated[list[Hit], PUBLIC, Field(min_length=1, max_length=2)]
 
     def offers_undo(self, seen: Seen) -> bool:
-        """A strike can be undone or edited until something that it hit is removed or mended."""
+        """Offers Undo until something that the strike hit is removed or mended."""
         harms = Harm.objects.filter(entry=seen.id)
         return super().offers_undo(seen) and harms.count() == len(self.hits)
 
