@@ -29,7 +29,7 @@ class Clocks:
     by_stage: Mapping[UUID | None, ClockState]
 
     def at(self, scene_id: UUID | None) -> ClockState:
-        """Only a scene with a cast has a clock of its own. Any other goes by the table's."""
+        """Returns a scene's clock, which is the table's unless the scene has a cast."""
         return self.by_stage.get(scene_id) or self.by_stage.get(None) or ClockState()
 
 

@@ -101,7 +101,7 @@ def scene_on(campaign_id: UUID, stage_id: UUID | None) -> UUID | None:
 
 
 def on_stage(campaign_id: UUID, stage_id: UUID | None) -> AbstractContextManager[None]:
-    """What is appended in this block lands on that stage, wherever its writer is reading."""
+    """Writes the block's entries on that stage, wherever their writer is reading."""
     return at_scene(campaign_id, scene_on(campaign_id, stage_id))
 
 

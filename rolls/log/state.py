@@ -27,7 +27,7 @@ class SceneState(NamedTuple):
     former_names: Mapping[UUID | None, str]  # by seat, for those who left; None is the table
 
     def is_known_to(self, seat: Seat) -> bool:
-        """Someone who has left a scene still knows of it."""
+        """Whether a seat knows of the scene, as someone who has left it still does."""
         was_there = self.was_for_all or seat.id in self.past_seats
         return seat.is_gm or (was_there and self.status != Scene.Status.PREPARED)
 
@@ -35,13 +35,13 @@ class SceneState(NamedTuple):
         return seat.is_gm or self.cast is None or seat.id in self.seats
 
     def name_for(self, seat: Seat) -> str:
-        """Whoever has left a scene knows it by the name that it had then."""
+        """Returns the scene's name or, for someone who has left, the name that it had then."""
         if self.includes(seat):
             return self.name
         return self.former_names.get(seat.id if seat.id in self.past_seats else None) or self.name
 
     def status_for(self, seat: Seat) -> str:
-        """To whoever has left a scene, it is closed."""
+        """Returns the scene's status. To someone who has left, it is closed."""
         return self.status if self.includes(seat) else Scene.Status.CLOSED
 
 
@@ -52,7 +52,7 @@ class Scenes:
     off_stage: frozenset[UUID]
 
     def stage_of(self, scene_id: UUID | None) -> UUID | None:
-        """A scene with a cast is a stage of its own. Any other is on the table's, which is None."""
+        """Returns a scene's stage: its own id if it has a cast, and otherwise None, the table."""
         scene = self.by_id.get(scene_id)
         return scene.id if scene and scene.cast is not None else None
 
