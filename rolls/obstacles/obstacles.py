@@ -84,7 +84,7 @@ def move_to_scene(*, by: Member, obstacle_id: UUID, scene: Scene | None) -> Obst
 
 
 def take_into_current_scene(obstacle: Obstacle) -> None:
-    """An obstacle of no scene joins the one in which it is asked, unless that would hide it."""
+    """Moves an obstacle with no scene into the current one, unless that would hide it."""
     place = current_place()
     if place.scene_id and not obstacle.scene_id:
         if place.audience is None or not obstacle.revealed:
