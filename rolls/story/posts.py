@@ -72,7 +72,7 @@ def ready_to_post(draft: Draft) -> Draft:
 
 @action
 def write_post(*, by: Member, draft: Draft) -> Entry:
-    """The post, its rolls, its attacks and the end of its turn, or nothing at all."""
+    """Writes a post with its rolls, attacks and end of turn. If any is refused, nothing is."""
     require_player(by)
     draft = ready_to_post(draft)
     text, character = draft.text, speaker_of(by, draft)
