@@ -72,7 +72,7 @@ class Outlook:
         self.can_post = seat.plays and not place.seat_id
 
     def _scene_of_play(self) -> UUID | None:
-        """The scene whose fight the table shows. A player's is where their character is."""
+        """Returns the scene whose fight is shown. A player's is where their character is."""
         here = self.here if self.is_open else None
         stages = [each.apart_in for each in self.board.own if not self.seat.is_gm]
         if stages and (here.id if here and here.cast else None) not in stages:
