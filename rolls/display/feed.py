@@ -49,9 +49,10 @@ def read_after(campaign_id: UUID, position: int, recipients: Collection[Recipien
     if not entries:
         return Batch(position, frames, has_more=False)
     gate.load_texts(entries)
-    # An entry that has just been written cannot have been shared yet.
-    if len(entries) == BATCH or any(entry.kind == gate.SHARING for entry in entries):
-        gate.load_shares([*entries, *(entry.quoted for entry in entries if entry.quoted)])
+    # An entry that has just been written cannot have been shared yet, but what it quotes can.
+    are_old = len(entries) == BATCH or any(entry.kind == gate.SHARING for entry in entries)
+    quoted = [entry.quoted for entry in entries if entry.quoted]
+    gate.load_shares([*entries, *quoted] if are_old else quoted)
     news = [(entry, _subject_of(entry)) for entry in entries]
     alike = defaultdict(list)
     for recipient in recipients:

@@ -142,10 +142,11 @@ def _posts(state: State, seat: Seat, scene_id: UUID | None) -> Iterator[Owed]:
 
 def _rolls(state: State, seat: Seat, scene_id: UUID | None) -> Iterator[Owed]:
     obstacles, wounds = state[obstacles_slice], wounds_in(state, seat)
-    for call in obstacles.calls:
+    roster = state[roster_slice].seen_by(seat)
+    for call in obstacles.calls_among(roster):
         if (obstacle := obstacles.by_id[call.obstacle_id]).scene_id != scene_id:
             continue
-        for who in obstacles.awaited(call, state[roster_slice]).values():
+        for who in obstacles.awaited(call, roster).values():
             face = wounds[who].character
             if seat.is_gm or obstacle.is_shared or face.player_id == seat.id:
                 can_roll = not wounds[who].state and _is_here(state, who)

@@ -56,6 +56,7 @@ class CallState(NamedTuple):
     note: str
     is_a_challenge: bool
     asked_at: sql.Time
+    has_lapsed: bool = False  # someone whom it needs has died in a scene apart
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,9 +65,14 @@ class Obstacles:
     named: tuple[ObstacleState, ...]  # oldest first
     attempts: Mapping[UUID, tuple[AttemptState, ...]]  # by obstacle
     ties: tuple[AttemptState, ...]  # the attempts that wait for a ruling, latest first
-    calls: tuple[CallState, ...]  # oldest first
+    _all_calls: tuple[CallState, ...]
     targets: Mapping[UUID | None, tuple[UUID, ...]]  # by attack, of those that a call is for
     ever_asked: frozenset[tuple[UUID, UUID]]  # obstacle and character, at private obstacles
+
+    @cached_property
+    def calls(self) -> tuple[CallState, ...]:
+        """The rolls that wait, oldest first."""
+        return tuple(each for each in self._all_calls if not each.has_lapsed)
 
     @cached_property
     def asked(self) -> frozenset[tuple[UUID, UUID]]:
@@ -80,6 +86,18 @@ class Obstacles:
 
     def progress_of(self, obstacle_id: UUID, character_id: UUID) -> Progress:
         return self.progress.get(obstacle_id, {}).get(character_id, NOT_TRIED)
+
+    def calls_among(self, known: Roster) -> tuple[CallState, ...]:
+        """The calls that seem to wait, to a seat that may not know of a death in a scene apart."""
+        living = {None, *(each.id for each in known.living)}
+
+        def seems_to_wait(call: CallState) -> bool:
+            obstacle = self.by_id[call.obstacle_id]
+            targets = self.targets.get(obstacle.attack_id, (None,))
+            needed = {call.character_id, obstacle.terms.reactor_id}
+            return needed <= living and not living.isdisjoint(targets)
+
+        return tuple(each for each in self._all_calls if not each.has_lapsed or seems_to_wait(each))
 
     def awaited(self, call: CallState, roster: Roster) -> dict[str, UUID]:
         """The players' characters whose dice are still missing, by side."""
@@ -121,30 +139,38 @@ def obstacles_slice(campaign_id: UUID) -> Obstacles:
         named=named,
         attempts={obstacle_id: tuple(own) for obstacle_id, own in made.items()},
         ties=ties,
-        calls=calls,
+        _all_calls=calls,
         targets=targets_of({each.attack_id for each, _is_listed in found if each.attack_id}),
         ever_asked=_ever_asked(private) if private else frozenset(),
     )
 
 
-_WAITING_CALLS = """
+def _has_everyone(alive: str) -> str:
+    """Whether a call still has its agent, its reactor and a target. `alive` tests a row `{0}`."""
+    return f"""
+        {alive.format("who")}
+        AND (reactor.id IS NULL OR reactor.status <> 'dead' OR {alive.format("reactor")})
+        AND 0 < COALESCE((
+            SELECT SUM(CASE WHEN {alive.format("target")} THEN 1 ELSE 0 END)
+            FROM table_attacktarget aim
+            JOIN characters_character target ON target.id = aim.character_id
+            WHERE aim.attack_id = obstacle.attack_id), 1)"""
+
+
+_WAITING_CALLS = f"""
     SELECT waiting.id, request.id, obstacle.id, who.id, waiting.rounds_left, waiting.hands,
-        request.rounds, request.note, request.is_a_challenge, request.at
+        request.rounds, request.note, request.is_a_challenge, request.at,
+        NOT ({_has_everyone("{0}.status = 'approved'")})
     FROM characters_character who
     JOIN table_call waiting ON waiting.character_id = who.id AND waiting.waiting
     JOIN table_request request ON request.id = waiting.request_id
     JOIN table_obstacle obstacle ON obstacle.id = request.obstacle_id
-    WHERE who.campaign_id = %(campaign)s AND who.status = 'approved'
+    LEFT JOIN characters_character reactor ON reactor.id = obstacle.reactor_id
+    WHERE who.campaign_id = %(campaign)s
         AND NOT EXISTS (
             SELECT 1 FROM campaigns_mission
             WHERE id = obstacle.mission_id AND closed_at IS NOT NULL)
-        AND NOT EXISTS (
-            SELECT 1 FROM characters_character WHERE id = obstacle.reactor_id AND status = 'dead')
-        AND 0 < COALESCE((
-            SELECT SUM(CASE WHEN target.status = 'approved' THEN 1 ELSE 0 END)
-            FROM table_attacktarget aim
-            JOIN characters_character target ON target.id = aim.character_id
-            WHERE aim.attack_id = obstacle.attack_id), 1)
+        AND {_has_everyone("({0}.status = 'approved' OR {0}.apart_in IS NOT NULL)")}
     ORDER BY request.at, request.id, who.created_at, who.id"""
 
 _ATTEMPTS = f"""

@@ -107,9 +107,10 @@ function setUpBox() {
       "write-rolls": [names(ticked("requests")), skill].filter(Boolean).join(", "),
     };
     form.querySelector("b[data-readers]").textContent = readersOf(place);
+    const titleOf = (id) => form.querySelector(`#${id} summary`).textContent.trim();
     form.querySelector("[data-carried]").textContent = Object.entries(carried)
       .filter(([, text]) => text)
-      .map(([id, text]) => `${form.querySelector(`#${id} summary`).textContent.trim()}: ${text}`)
+      .map(([id, text]) => `${titleOf(id)}: ${text}`)
       .join(" · ");
     form.classList.toggle("whispering", isWhisper);
     showFaces(seatsOf(place));

@@ -43,3 +43,10 @@ def test_a_page_and_its_scripts_name_each_module_by_the_same_fingerprint(install
 def test_every_script_of_a_page_is_a_module():
     pages = "".join(file.read_text("utf-8") for file in ROOT.glob("templates/**/*.html"))
     assert {"module"} == set(re.findall(r'<script(?: type="(\w+)")?[^>]* src=', pages))
+
+
+def test_no_script_nests_template_literals():
+    """rjsmin would take the spaces out of the inner one's text."""
+    ours = [file for file in ROOT.glob("static/**/*.js") if "vendor" not in file.parts]
+    assert len(ours) > 10
+    assert not [file.name for file in ours if re.search(r"\$\{[^}]*`", file.read_text("utf-8"))]

@@ -8,7 +8,7 @@ from rolls.combat import acting, damage, dying, props, sight, turns
 from rolls.log.places import in_scene
 from rolls.story import pieces, scenes
 from tests.rolls.combat.skirmish import borrow, fight, hurt
-from tests.rolls.play import HIGH, LOW, MIDDLE, dice
+from tests.rolls.play import HIGH, LOW, MIDDLE, ask, dice, marsh
 from tests.rolls.story.telling import say, scene_for
 
 
@@ -20,6 +20,8 @@ def with_and_without_a_fight_apart(stage):
     start_mission(by=gm, name="The bridge")
     road = scene_for(cast, name="The road")
     say(gm, "Halt!", cast.sentry, road)
+    with in_scene(gm, road.id):
+        ask(cast, marsh(), cast.driver)
     loft = scene_for(cast, cast.driver, cast.scout, name="The loft")
     scenes.set_cast(by=gm, scene_id=loft.id, character_ids=[cast.driver.id])
     stage.glance()
