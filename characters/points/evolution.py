@@ -52,7 +52,7 @@ def spendable(character: Character) -> int:
 
 @action
 def propose_purchase(*, by: Member, character_id: UUID, proposal: Proposal) -> Purchase:
-    """Proposes a purchase. If the GM trusts the table, only training or a warning makes it wait."""
+    """Proposes a purchase. If the GM trusts the table, an ordinary one is granted at once."""
     character = own_sheet(by, character_id)
     _require_leave(by.campaign, character, proposal.skill)
     if character.purchases.count() >= PURCHASE_LIMIT:
