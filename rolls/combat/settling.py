@@ -22,7 +22,7 @@ def already_settled() -> Conflict:
 
 
 def mark(test: Obstacle, target: Character | Prop | None, *, settled: bool) -> None:
-    """Marks a target's damage as settled or not. With no target of the test, it marks them all."""
+    """Marks a target's damage as settled or not. Given none of the test's targets, it marks all."""
     characters = AttackTarget.objects.filter(id__in=[each.id for each in test.targets])
     props = PropTarget.objects.filter(attack=test.attack_id)
     target_id = target.id if target else None
