@@ -31,7 +31,7 @@ class Subject(NamedTuple):
 
 
 def position_after(member: Member, cursor: str) -> int | None:
-    """A cursor is the id of an entry that the viewer knows of. With none, the stream starts now."""
+    """Returns the position of a cursor's entry, or None if unknown. No cursor is the log's end."""
     if not cursor:
         return last_position(member.campaign_id)
     if cursor == FROM_THE_START:
@@ -68,7 +68,7 @@ def read_after(campaign_id: UUID, position: int, recipients: Collection[Recipien
 
 
 def _between(campaign_id: UUID, after: int, last: int) -> QuerySet[Entry]:
-    """Positions have no gaps, so this is a whole batch unless the log ends first."""
+    """Returns the entries after one position and up to another. Positions have no gaps."""
     columns = [field.name for field in Entry._meta.concrete_fields]
     entries = Entry.objects.filter(campaign_id=campaign_id).select_related("campaign")
     entries = entries.only(*columns, "campaign__ruleset", "campaign__game_file")
@@ -105,7 +105,7 @@ def _as_json(seen: Seen) -> bytes:
 
 
 def _as_html(seen: Seen) -> bytes:
-    """A page also gets the entry that a ruling is about, to draw it anew."""
+    """Returns an entry's event for a page, with any entry that it is about drawn anew."""
     shown = gate.each_once(filter(None, (seen, seen.subject)))
     html = "".join(draw(each, folded=True) for each in shown)
     data = "".join(f"data: {line}\n" for line in map(str.strip, html.splitlines()) if line)
