@@ -37,7 +37,7 @@ class Owed(NamedTuple):
 
 
 class Move(NamedTuple):
-    """It is with some `characters`, or with the GM, or else with any player who wishes."""
+    """Whose move it is: some `characters`, or the GM, or else any player who wishes."""
 
     since: datetime | None
     characters: tuple[Face, ...] = ()
@@ -60,14 +60,14 @@ class Situation:
         return max(told, default=None)
 
     def move(self) -> Move | None:
-        """Those who are awaited come first. It is None until anything has happened."""
+        """Returns whose move it is, awaited players first, or None if nothing has happened yet."""
         if awaited := [each for each in self.owed if each.is_awaited]:
             since = min(filter(None, (each.since for each in awaited)), default=None)
             return Move(since, tuple(dict.fromkeys(each.who for each in awaited)))
         return self.gms_move() or (Move(self.told_at) if self.told_at else None)
 
     def gms_move(self) -> Move | None:
-        """In a fight the turn order alone decides."""
+        """Returns the GM's move, if it is theirs. In a fight the turn order alone decides."""
         if fighting := [each for each in self.owed if each.what in ("turn", "fight")]:
             return _gms_turn(fighting)
         awaited = [each for each in self.owed if each.is_awaited]
@@ -81,7 +81,10 @@ class Situation:
         return None
 
     def _is_one_of_many(self, deed: Deed, awaited: list[Owed]) -> bool:
-        """Whether more is to come. A roll that the story has left behind holds no post up."""
+        """Whether others are still awaited.
+
+        A roll asked before the GM's last post delays no post.
+        """
         sort, told_at = "roll" if deed.what == "rolled" else "post", self.told_at
         return any(
             each.what == sort or not (told_at and each.since) or each.since >= told_at
@@ -154,7 +157,7 @@ def _rolls(state: State, seat: Seat, scene_id: UUID | None) -> Iterator[Owed]:
 
 
 def _turns(state: State, seat: Seat, scene_id: UUID | None) -> Iterator[Owed]:
-    """A fight counts in the scene where its play is written."""
+    """Yields the turns that are owed, if this is the scene where the fight is written."""
     scenes = state[scenes_slice]
     if scene_id != scenes.scene_of(scenes.stage_of(scene_id)):
         return
@@ -167,7 +170,7 @@ def _turns(state: State, seat: Seat, scene_id: UUID | None) -> Iterator[Owed]:
 
 
 def moves_wait_for(state: State, seat: Seat) -> list[Waiting]:
-    """For a GM: the calls whose time has passed, and each scene in which the move is theirs."""
+    """Lists for a GM the calls that are late, and each scene in which the move is theirs."""
     if not seat.is_gm:
         return []
     places = [None, *(card.id for card in storyline_in(state, seat).open)]
