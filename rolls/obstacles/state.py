@@ -22,7 +22,7 @@ from rolls.obstacles.values import ObstacleState
 from rolls.rules.progress import Progress, progress
 
 NOT_TRIED = Progress()
-# Follows FROM, for the obstacles in play as `obstacle`. `attempts.in_play` is the same for Django.
+# This SQL follows FROM, and selects the obstacles in play as `attempts.in_play` does.
 IN_PLAY = """
     campaigns_campaign campaign
     JOIN table_obstacle obstacle ON obstacle.campaign_id = campaign.id
@@ -81,7 +81,7 @@ class Obstacles:
 
     @cached_property
     def progress(self) -> Mapping[UUID, Mapping[UUID, Progress]]:
-        """By obstacle and then by character, of those who have an attempt that counts."""
+        """The progress of each character with an attempt that counts, by obstacle and character."""
         return {at: progress_by_character(made) for at, made in self.attempts.items()}
 
     def progress_of(self, obstacle_id: UUID, character_id: UUID) -> Progress:
@@ -100,7 +100,7 @@ class Obstacles:
         return tuple(each for each in self._all_calls if not each.has_lapsed or seems_to_wait(each))
 
     def awaited(self, call: CallState, roster: Roster) -> dict[str, UUID]:
-        """The players' characters whose dice are still missing, by side."""
+        """Returns the players' characters whose dice are still missing, by side."""
         obstacle, sides = self.by_id[call.obstacle_id], {}
         if AGENT not in call.hands and not roster[call.character_id].is_npc:
             sides[AGENT] = call.character_id
@@ -202,7 +202,7 @@ _OBSTACLES = f"""
 
 
 def _obstacles(campaign_id: UUID, awaited: Collection[UUID]) -> list[tuple[ObstacleState, bool]]:
-    """The named obstacles in play, each with True, and the other `awaited` ones with False."""
+    """Reads the named obstacles in play, each with True, and the `awaited` rest with False."""
     rows = sql.select(_OBSTACLE_ROW, _OBSTACLES, campaign=campaign_id, awaited=awaited)
     found = []
     for is_listed, *columns in rows:
@@ -213,7 +213,7 @@ def _obstacles(campaign_id: UUID, awaited: Collection[UUID]) -> list[tuple[Obsta
 
 
 def targets_of(attack_ids: Collection[UUID]) -> Mapping[UUID | None, tuple[UUID, ...]]:
-    """The characters that each attack is aimed at: by name, with the hidden last."""
+    """Reads the characters that each attack is aimed at, sorted by name with the hidden last."""
     query = """
         SELECT attack_id, who.hidden, who.name, who.id
         FROM table_attacktarget JOIN characters_character who ON who.id = character_id
