@@ -37,7 +37,7 @@ def add_piece(
     prop_id: UUID | None = None,
     stays_hidden: bool = False,
 ) -> Placement:
-    """Places an existing NPC, obstacle or object in a scene. Only an obstacle has just one."""
+    """Places an existing NPC, obstacle or object in a scene. An NPC or object may be in several."""
     scene = gms_scene(by, scene_id)
     if scene.status == Scene.Status.CLOSED:
         raise Conflict(_("This scene is closed."))
