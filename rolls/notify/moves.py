@@ -92,7 +92,7 @@ class Situation:
         )
 
     def _unreplied(self) -> list[Deed]:
-        """Asking for a roll is a reply too, for as long as that roll waits."""
+        """Returns the deeds that the GM has not replied to, by a post or an open request."""
         asked = (each.since for each in self.owed if each.what == "roll")
         replied_at = max(filter(None, (self.told_at, *asked)), default=None)
         acts = (each for each in self.deeds if each.what != "told")
