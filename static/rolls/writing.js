@@ -52,7 +52,7 @@ function setUpBox() {
     return { id: "", readers, isApart: true, isUnchosen: true };
   }
 
-  // The ids of the players who will read, or nothing if the whole table will.
+  // Returns the readers' ids, or nothing for the whole table.
   function seatsOf(place) {
     if (draft.answers) return draft.answers.seats;
     if (draft.whisper) return draft.to;
