@@ -120,7 +120,7 @@ FAIR_REFUSALS = (
     r"outside this scene or whisper",
     r"so would the unaware player",
     r"Nothing was changed|already the ruling",
-    r"^(combat:act|story:turn|story:enemys_turn) .*no defence to roll",
+    r"^(combat:act|story:turn|story:enemys_turn) .*(no defence to roll|split the party)",
     r"^combat:strike (Choose the other object|Players would see this collision)",
     r"^story:new_scene Start .* first",
     r"^story:write Choose a character",
