@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import cycle
+from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
@@ -82,6 +83,7 @@ def _is_sent(request: HttpRequest, member: Member, character_ids: Sequence[UUID]
     """Whether the turn was sent. The Reload button posts the form too, and only reloads."""
     if item_id := id_in(request.POST, "reload"):
         item = get_object_or_404(Item, id=item_id, character__in=character_ids)
+        assert item.character_id
         reload_item(by=member, character_id=item.character_id, item_id=item_id)
     return request.method == "POST" and not item_id
 
@@ -102,7 +104,7 @@ def _with_targets(
 
 
 def _dialog(
-    request: HttpRequest, member: Member, battle: Battle, scene_id: UUID | None, **context: object
+    request: HttpRequest, member: Member, battle: Battle, scene_id: UUID | None, **context: Any
 ) -> HttpResponse:
     return page(
         request,
