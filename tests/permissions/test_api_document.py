@@ -14,6 +14,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
 from rolls.combat.models import Vitals
+from rolls.models import Scene
 from tests.cast import token_of
 from tests.permissions.rows import GM, get
 from tests.permissions.table import API
@@ -98,6 +99,8 @@ def test_the_api_answers_as_its_document_says_and_never_breaks(bot):
         if row.name == "api:close_mission":
             # Generated attacks leave people between life and death, which holds a mission open.
             Vitals.objects.all().delete()
+        if row.name == "api:share_scene":
+            Scene.objects.filter(id=bot.site.ours["scene"]).update(has_cast=True, status="closed")
         bot.play(row)
 
     documented = {each.ok().label for each in bot.schema.get_all_operations()}
