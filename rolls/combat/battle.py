@@ -179,6 +179,7 @@ class Battle:
     _roster: Roster
     _health: Health
     _everyone: tuple[CombatantState, ...]
+    _fighting_at_the_table: tuple[CombatantState, ...]
     _surroundings: SurroundingsState
     fight: FightState
     wounds: Wounds
@@ -287,8 +288,11 @@ class Battle:
         return [each for each in down if each.is_npc]
 
     def _is_at_hand(self, thing: Face | PropState) -> bool:
-        """Whether it is on this stage, or is hidden at the table for the GM to call in."""
-        return thing.apart_in == self.stage_id or (thing.hidden and not thing.apart_in)
+        """Whether it is on this stage, or idle and hidden at the table for the GM to call in."""
+        if thing.apart_in == self.stage_id:
+            return True
+        is_busy = any(each.character_id == thing.id for each in self._fighting_at_the_table)
+        return thing.hidden and not (thing.apart_in or is_busy)
 
     @cached_property
     def living(self) -> tuple[Fighter, ...]:
@@ -348,6 +352,7 @@ def battle_in(state: State, seat: Seat, scene_id: UUID | None = None) -> Battle:
         wounds._roster,
         wounds._health,
         state[order_slice].get(stage_id, ()),
+        state[order_slice].get(None, ()),
         surroundings,
         state[fight_slice].get(stage_id, FightState()),
         wounds,

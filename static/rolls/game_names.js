@@ -21,7 +21,7 @@ function offersFor(field) {
   const names = [...new Set(kinds.flatMap((kind) => namesOf(kind, field.form)))].filter(Boolean);
   if (!field.value) return { start: 0, names };
   const before = field.value.slice(0, field.selectionStart);
-  for (const { index } of before.matchAll(/(?<![\p{L}\d.])\p{L}/gu)) {
+  for (const { index } of before.matchAll(/[\p{L}\d.]+/gu)) {
     const typed = folded(before.slice(index));
     const fitting = names.filter((name) => folded(name).startsWith(typed));
     if (fitting.some((name) => folded(name) === typed)) break;

@@ -235,7 +235,7 @@ function setUpBox() {
     if (!target.closest("[data-everyone]")) return;
     target.closest("details").open = false;
     fields.everyone.value = "true";
-    form.requestSubmit();
+    form.querySelector(".send").click();
     fields.everyone.value = "";
   });
 

@@ -3,6 +3,12 @@
 Routes go by their names in the URL configuration, and fields by their names in the HTML.
 """
 
+from datetime import timedelta
+
+from django.utils import timezone
+
+_NEXT_WEEK = timezone.now().date() + timedelta(days=7)
+
 # Pages that a plain link leads to, for the buttons and dialogs on them.
 PAGES = {
     "table:table",
@@ -34,6 +40,8 @@ WEIGHTS = {
     "story:read_ahead": 1,
     "story:writing": 1,
     "story:share_scene": 8,
+    "story:close_scene": 2,
+    "combat:confirm_death": 6,
     "story:cast": 1.5,
     "talk:react": 1,
     "talk:send": 1,
@@ -42,6 +50,8 @@ WEIGHTS = {
     "story:release": 3,
     "story:turn": 8,
     "story:enemys_turn": 12,
+    "story:pass": 3,
+    "notify:away": 0.3,
     "table:table": 2,
     "table:ask": 3,
     "table:answer": 10,
@@ -98,12 +108,22 @@ CHANCES = {
     "dead": 0.15,
     "to": 0.15,
     "dice": 0,
+    "due": 0.1,
+    "until": 1,
     "other_difficulty": 0.05,
     "distance": 0.1,
 }
 WORDS = ("Ponte", "Soldado", "Celeiro", "Névoa <b>", "O'Hara & filhos", "Torre do sino", "Vau")
 TEXTS = {
-    "text": ("Avanço devagar.", "**Alto!** Quem vem?", "Atiro: [[2d6+1]]", "Um.\n\nDois."),
+    "text": (
+        "Avanço devagar.",
+        "**Alto!** Quem vem?",
+        "Atiro: [[2d6+1]]",
+        "Um.\n\nDois.",
+        "E agora, @GM?",
+    ),
+    "due": (f"{_NEXT_WEEK}T18:00",),
+    "until": (str(_NEXT_WEEK),),
     "expression": ("1d6", "2d6+3", "4d6kh3 pressa", "1d20>=12"),
     "amount": ("1", "3", "1d6", "2d6+1", "12", "25"),
     "damage": ("1d6", "2d6+1", "9"),
@@ -123,7 +143,8 @@ FAIR_REFUSALS = (
     r"^(combat:act|story:turn|story:enemys_turn) .*(no defence to roll|split the party)",
     r"^combat:strike (Choose the other object|Players would see this collision)",
     r"^story:new_scene Start .* first",
-    r"^story:write Choose a character",
+    r"^story:write (Choose a character|Others follow this roll)",
+    r"^story:(write|prepared_post) .*leave the due time empty",
     r"This test(.s options are| has no options| takes no modifier)",
     r"^characters:powers .* is already on the list",
     r"^(story:write|table:roll_free) .* (is down and cannot act|cannot act \()",
@@ -134,11 +155,10 @@ FAIR_REFUSALS = (
     r"^table:rule Undo the death of",  # The test of a power that killed.
     r"choose No damage, first|End it first",
     r"Two fights cannot become one",
+    r"no target left. Turn it down|attacks waiting for the GM",
     # Whoever stayed behind is still offered those who left, or the offer would tell of the parting.
     r"is somewhere else|not all in the same scene",
     r"is between life and death",
-    # A known fault: latecomers are offered when the only ones wait in a prepared scene.
-    r"^combat:initiative Choose who fights",
     # A known fault: a wound from between missions keeps its Undo when the next one mends it.
     r"^table:rule There is nothing left to undo",
 )

@@ -216,3 +216,16 @@ def test_gear_as_it_was_at_the_parting_is_shown_as_text(cast):
     items.drop_item(by=cast.ana, character_id=cast.driver.id, item_id=rope.id)
     page = signed_in(cast.bia).get(url(cast, "characters:sheet", cast.driver.id)).text
     assert ["&lt;x-rope&gt;" in page, "<x-rope>" in page] == [True, False]
+
+
+def test_a_hidden_npc_is_offered_at_the_mill_only_while_it_is_not_fighting_on_the_road(cast, mill):
+    def is_offered():
+        return (
+            "Sniper"
+            in signed_in(cast.gm).get(url(cast, "combat:initiative"), {"scene": mill.id}).text
+        )
+
+    sniper = npcs.create_npc(by=cast.gm, name="Sniper", levels={}, hidden=True)
+    assert is_offered()
+    fight(cast, (cast.scout, HIGH), (sniper, LOW))
+    assert not is_offered()
