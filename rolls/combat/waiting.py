@@ -24,7 +24,7 @@ def fight_waits_for(state: State, seat: Seat) -> list[Waiting]:
             kind, text = "ruling", _("Rule on the death of %(name)s")
         elif fighter.state == "dying" and is_own:
             kind, text = "request", _("Make the dying roll for %(name)s")
-        elif is_own and not fighter.state:
+        elif is_own and fighter.can_act:
             kind, text = "turn", _("Your turn, %(name)s")
             key += str(state[clocks_slice].at(stage_id).round)
         else:

@@ -152,7 +152,7 @@ def _rolls(state: State, seat: Seat, scene_id: UUID | None) -> Iterator[Owed]:
         for who in obstacles.awaited(call, roster).values():
             face = wounds[who].character
             if seat.is_gm or obstacle.is_shared or face.player_id == seat.id:
-                can_roll = not wounds[who].state and _is_here(state, who)
+                can_roll = wounds[who].can_act and _is_here(state, who)
                 yield Owed("roll", face, call.asked_at, can_roll)
 
 
@@ -163,7 +163,7 @@ def _turns(state: State, seat: Seat, scene_id: UUID | None) -> Iterator[Owed]:
         return
     battle = battle_in(state, seat, scene_id)
     for each in battle.acting:
-        can_act = each.state in ("", "dying") and _is_here(state, each.character.id)
+        can_act = (each.can_act or each.state == "dying") and _is_here(state, each.character.id)
         yield Owed("turn", each.character, battle.turn_began_at, can_act)
     if battle.order and not battle.acting:
         yield Owed("fight", battle.order[0].character, battle.turn_began_at, False)

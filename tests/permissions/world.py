@@ -22,7 +22,7 @@ from characters.sheets.item_designs import ItemDesign
 from characters.sheets.ledger import Kind
 from characters.transfer.forms import ArrivalForm
 from rolls.checks import free, rolling
-from rolls.combat import acting, attacks, props, turns, wounds
+from rolls.combat import acting, attacks, conditions, props, turns, wounds
 from rolls.log.clocks import clock_at
 from rolls.notify.discord.hooks import save_hook
 from rolls.obstacles import obstacles, requests, rulings
@@ -337,6 +337,7 @@ def _fill_the_notebook(world):
 
 
 def _add_small_texts(world):
+    conditions.set_condition(by=world.gm, character_id=world["driver"], condition=marked("Muddy"))
     campaign = world.gm.campaign
     scout = campaign.characters.filter(id=world["scout"])
     scout.update(short_name=f"{TAG}>")

@@ -1,3 +1,7 @@
+from uuid import uuid4
+
+from rolls.archive.rows import row_from
+from rolls.archive.tables import TABLES
 from rolls.combat import turns
 from rolls.obstacles.obstacles import advance_round
 from tests.cast import Api
@@ -120,3 +124,22 @@ def test_blindness_is_a_condition_and_mhanans_own_rule(db):
     assert (seen(cast.ana, cast.driver).blind, last_story(cast.ana).marks) == (True, ())
     undo(cast, entry)
     assert not seen(cast.ana, cast.driver).blind
+
+
+def test_no_turn_waits_for_a_player_who_is_stunned_on_it(coven):
+    def kinds():
+        items = Api(coven.ana).client.get("/api/v1/waiting").json()["items"]
+        return {item["kind"] for item in items}
+
+    fight(coven, (coven.driver, [20]), (coven.sentry, [1]))
+    assert "turn" in kinds()
+    put(coven, "atordoado")
+    assert "turn" not in kinds()
+
+
+def test_someone_who_was_blind_in_an_old_export_is_still_blind(db):
+    cast = make_mhanan_cast()
+    (table,) = (each for each in TABLES if each.name == "vitals")
+    row = {"id": str(uuid4()), "character": str(cast.driver.id), "blind": True}
+    row |= {"lost": 0, "fate": "", "attack_skill": ""}
+    assert row_from(table, row, 2).blind
