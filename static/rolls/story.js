@@ -151,8 +151,8 @@ async function reopen(query) {
   catchUp();
 }
 
-// A shared scene brings earlier entries, so the stretch that is in view is fetched again.
-async function takeInSharedScene() {
+// A shared scene brings earlier entries, and a death changes the older cards of a GM.
+async function fetchAgain() {
   const top = log.getBoundingClientRect().top;
   const anchor = entries().find((entry) => entry.getBoundingClientRect().bottom > top);
   const [wasFollowing, before] = [follows, anchor?.getBoundingClientRect().top];
@@ -244,7 +244,7 @@ function place(entry) {
 // Places and returns the first entry, and updates the earlier ones that follow it.
 function receive(html) {
   const [entry, ...changed] = parse(html);
-  if (entry.dataset.kind === "sharing") takeInSharedScene();
+  if (entry.dataset.kind === "sharing") fetchAgain();
   for (const fresh of changed) {
     beyondThePage = beyondThePage.map((waiting) => (waiting.id === fresh.id ? fresh : waiting));
     const old = document.getElementById(fresh.id);
@@ -331,7 +331,13 @@ document.addEventListener("posted", () =>
 );
 document.addEventListener("visibilitychange", () => keepingPlace(() => {}));
 document.addEventListener("close", () => keepingPlace(() => {}), true);
-document.addEventListener("refreshed", () => keepingPlace(() => {}));
+const undoMarkNow = () => document.getElementById("mission")?.dataset.undoMark;
+let undoMark = undoMarkNow();
+document.addEventListener("refreshed", () => {
+  keepingPlace(() => {});
+  if (undoMark !== undoMarkNow()) fetchAgain();
+  undoMark = undoMarkNow();
+});
 addEventListener("hashchange", goToLinked);
 // This loads once somebody writes.
 const writers = () => import("./writers.js");

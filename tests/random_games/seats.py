@@ -28,7 +28,7 @@ class Seat:
         self.loaded_box = box.html if box else ""
         fixed = offers_in_html(self.loaded_box + page.css_first("nav.tabs").html)
         self._links = [offer for offer in fixed if offer.kind != "post"]
-        self._content = None
+        self._content = self._undo_mark = None
         self.receive([])
 
     def load_the_story(self):
@@ -54,6 +54,10 @@ class Seat:
             page = self.page
             self.live = live_parts(page)
             self.scene = page.css_first("[data-here]").attributes["data-here"] or ""
+            mark = page.css_first("#mission").attributes["data-undo-mark"]
+            if self._undo_mark not in (None, mark):
+                self._go_to_the_end()
+            self._undo_mark = mark
             self._live_offers = [o for part in page.css("[data-live]") for o in offers_in(part)]
         self._scripted = [offer for script in SCRIPTED for offer in script(self)]
 

@@ -7,6 +7,7 @@ from campaigns.live.panels import Panel, panel
 from campaigns.models import Seat
 from campaigns.pictures.state import pictures_slice
 from campaigns.state import Group, group_slice
+from characters.models import Status
 from characters.sheets.catalogue import name_of
 from characters.sheets.state import Face, Roster, roster_slice
 from rolls.combat.state import order_slice
@@ -74,7 +75,17 @@ def mission(look: Outlook) -> Panel:
         mission=look.campaign.mission,
         session=look.campaign.session if look.seat.is_gm else None,
         pictures=look.state[pictures_slice],
+        undo_mark=_undo_mark(look) if look.seat.is_gm else "",
     )
+
+
+def _undo_mark(look: Outlook) -> str:
+    """Changes when older cards gain or lose their Undo, so that the page fetches them again."""
+    return f"{look.campaign.mission_id} {look.state.once(_count_the_dead, look.roster)}"
+
+
+def _count_the_dead(roster: Roster) -> int:
+    return sum(each.status == Status.DEAD for each in roster.characters.values())
 
 
 def desk(look: Outlook) -> Panel:

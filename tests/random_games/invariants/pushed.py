@@ -1,6 +1,5 @@
 import os
 
-from characters.models import Status
 from rolls.combat.models import Harm
 from tests.open_pages import on_another_server
 from tests.random_games.faults import Fault, difference
@@ -33,21 +32,15 @@ class PushedEqualsFresh(Invariant):
             self._check(seat)
 
     def _reload_lapsed_tools(self):
-        """A known fault: a death, a mission's end or an object's removal takes Undo and Edit off
-        older cards, but the GM's open table is not sent those cards again.
+        """A known fault: removing or mending an object takes Undo off the card of a strike, but
+        the GM's open table is not sent that card again.
         """
         if (gone := self._read_what_is_gone()) != self._what_is_gone:
             self._what_is_gone = gone
             self.game.gm.load_the_story()
 
     def _read_what_is_gone(self):
-        campaign = self.game.campaign
-        dead = campaign.characters.filter(status=Status.DEAD)
-        return (
-            dead.count(),
-            campaign.missions.exclude(closed_at=None).count(),
-            Harm.objects.filter(prop__campaign=campaign).count(),
-        )
+        return Harm.objects.filter(prop__campaign=self.game.campaign).count()
 
     def _check(self, seat):
         with on_another_server():
