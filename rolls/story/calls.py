@@ -21,6 +21,7 @@ from characters.sheets.roster import sheets_known_to
 from characters.sheets.state import Face, roster_of
 from rolls.log.places import Place
 from rolls.models import Entry, EntryText, Scene
+from rolls.story.kinds.posts import spoken_by
 from rolls.story.models import PostCall
 from rolls.story.queries import players_characters, posts_known_to
 from rolls.story.state import calling_posts_slice
@@ -117,7 +118,7 @@ def forget(withdrawn: Entry) -> None:
             call.aside = None
         else:
             call.answer = None
-        for later in standing.filter(facts__speaker__character=str(call.character_id)):
+        for later in standing.filter(spoken_by(call.character_id)):
             if call.answer_id:
                 break
             _answer(call, later)

@@ -13,6 +13,7 @@ from campaigns.state import group_slice
 from characters.models import Status
 from characters.sheets.state import roster_slice
 from rolls.log import gate
+from rolls.log.kind import kind_of
 from rolls.models import Entry
 from rolls.story.models import Mention
 from rolls.story.state import mentions_slice
@@ -20,7 +21,7 @@ from rolls.story.state import mentions_slice
 
 def record(post: Entry, text: str) -> None:
     """Stores a mention for each reader whom the post names or replies to, except its author."""
-    reply_to = post.facts.get("answers")
+    reply_to = kind_of(post.kind).model_validate(post.facts).replies_to()
     if "@" not in text and not reply_to:
         return
     state = state_of(post.campaign_id)

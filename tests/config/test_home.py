@@ -1,12 +1,13 @@
 import re
 
+from campaigns.actions import action
 from characters.sheets.ledger import Kind, banked, write_entry
 from tests.cast import make_character, signed_in
 from tests.rolls.play import ask, marsh
 
 
 def award(cast, points):
-    write_entry(cast.gm, cast.driver, Kind.AWARD, points=points)
+    action(lambda by: write_entry(by, cast.driver, Kind.AWARD, points=points))(by=cast.gm)
 
 
 def keep_button(browser):

@@ -68,7 +68,8 @@ def as_it_stands(offer):
         if _kind(each) == "radio" and each.attributes["name"] not in _values(fields):
             _mark(each, "checked", True)
         elif "required" in each.attributes and not _text(each):
-            each.attrs["value"] = "1" if _kind(each) == "number" else "1d6"
+            usual = {"number": "1", "date": TEXTS["until"][0]}
+            each.attrs["value"] = usual.get(_kind(each), "1d6")
     values = _values(fields)
     return [
         Filled(label_of(button), values | _own_value(button), _empty(names, values))

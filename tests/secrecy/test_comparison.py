@@ -49,11 +49,6 @@ def test_an_uninvolved_player_cannot_tell_two_performances_apart(game):
     assert leaks(game) == []
 
 
-@pytest.fixture
-def glances_only(monkeypatch):
-    monkeypatch.setattr("tests.secrecy.stage.Stage.crawl", lambda stage, only="": stage.glance())
-
-
 def first_steps(count, script):
     """A fault that is planted early needs no more of the game than that."""
 

@@ -6,7 +6,9 @@ The chain holds only a salted digest of each version, so that the text can be er
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Annotated, ClassVar
+from uuid import UUID
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 from pydantic import AfterValidator, Field
 
@@ -147,3 +149,8 @@ class Withdrawal(AboutAPost):
 
     def amend(self, subject: Seen, entry: Entry) -> Seen:
         return replace(subject, facts=subject.facts | {"withdrawn": True}, versions=())
+
+
+def spoken_by(character_id: UUID) -> Q:
+    """Finds the entries of the posts that were written in this character."""
+    return Q(facts__speaker__character=str(character_id))
