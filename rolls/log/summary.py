@@ -74,6 +74,11 @@ class Summary:
     quote: str = ""  # what someone typed
     marks: tuple[str, ...] = ()
     is_event: bool = False  # a critical throw, such as an 18 or a 3
+    has_idle_target: bool = False  # the second side is a number that no outcome looks at
+
+    @property
+    def deciding_sides(self) -> tuple[Side, ...]:
+        return self.sides[:1] if self.has_idle_target else self.sides
 
 
 def addend(number: int) -> str:

@@ -252,6 +252,7 @@ class GameTest(TableRoll, Decision):
             quote=self.note,
             marks=tuple(self.marks()),
             is_event=is_critical and not seen.void,
+            has_idle_target=bool(self.frozen) and not (self.sides[1].dice or rule.has_a_target),
         )
 
     def _title(self, rule: Rule) -> str:
