@@ -13,6 +13,7 @@ from campaigns.models import Campaign, Member
 from characters.models import Item
 from characters.sheets.catalogue import in_viewer_language, skills_of
 from characters.sheets.item_designs import ItemDesign, checked_design
+from characters.sheets.vitality import formula_in_words
 
 ARMOURY_LIMIT = 200
 
@@ -31,7 +32,7 @@ def _from_the_game(campaign: Campaign, stock: StockItem) -> Item:
         campaign=campaign,
         name=in_viewer_language(stock.name.pt, stock.name.en),
         skill=next((key for key in stock.skills if key in skills), ""),
-        damage=stock.damage,
+        damage=stock.damage and formula_in_words(campaign, stock.damage),
         range=stock.range,
         capacity=stock.ammunition,
         ammunition=stock.ammunition,

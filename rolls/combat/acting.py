@@ -25,6 +25,7 @@ from rolls.checks.rolling import AGENT, hands_for
 from rolls.checks.terms import (
     Terms,
     character_in_play,
+    check_option_and_modifier,
     check_visibility,
     checked,
     in_play,
@@ -63,6 +64,8 @@ class Aim:
     item_id: UUID | None = None  # None: the usual weapon
     unarmed: bool = False
     distance: int | None = None
+    option: str = ""
+    modifier: int = 0
     note: str = ""
 
 
@@ -98,6 +101,9 @@ def attack_with(
     if not by.is_gm and ruling != Ruling():
         raise Forbidden(_("Only the GM sets the terms of an attack."), "difficulty")
     check_visibility(by, ruling.visibility)
+    rules = by.campaign.rules
+    rule = rules.opposed if ruling.opposed and rules.opposed else rules.main
+    check_option_and_modifier(rule, aim.option, aim.modifier)
     characters, props = _targets(by, attacker, aim.target_ids)
     with on_stage(by.campaign_id, meet(by, [attacker, *characters], props, field="targets")):
         return _attack(by, attacker, characters, props, aim, ruling, dice)
@@ -132,6 +138,8 @@ def _attack(
         weapon=weapon.name if weapon else "",
         skill=skill_with(campaign, attacker, weapon),
         damage=weapon.damage if weapon else "",
+        option=aim.option,
+        modifier=aim.modifier,
         scenery=[prop.name for prop in props if not prop.hidden or visibility == Visibility.SECRET],
         visibility=visibility,
         note=log.clean_note(aim.note),
@@ -285,7 +293,8 @@ def _solo_test(by: Member, attack: Attack, difficulty: int | None) -> Obstacle:
 
 def _test(by: Member, attack: Attack, terms: Terms) -> Obstacle:
     """Stores an attack's test. Its `concealed` is the server's choice, and so is not checked."""
-    fields = asdict(checked(by, replace(terms, concealed=None))) | {"concealed": terms.concealed}
+    declared = replace(terms, concealed=None, option=attack.option, modifier=attack.modifier)
+    fields = asdict(checked(by, declared)) | {"concealed": terms.concealed}
     return by.campaign.obstacles.create(
         attack=attack, mission_id=by.campaign.mission_id, scene_id=attack.scene_id, **fields
     )

@@ -51,6 +51,8 @@ class AimIn(RulingIn):
     unarmed: StrictBool = False
     distance: Number | None = None
     overruled: StrictBool = Field(False, description="The GM allows the shot anyway.")
+    option: str = ""
+    modifier: Number = 0
     note: str = ""
 
     def aim(self) -> acting.Aim:
@@ -59,6 +61,8 @@ class AimIn(RulingIn):
             item_id=self.item,
             unarmed=self.unarmed,
             distance=self.distance,
+            option=self.option,
+            modifier=self.modifier,
             note=self.note,
         )
 

@@ -113,5 +113,6 @@ def usual_skill(campaign: Campaign, scene: Surroundings, attacker: Character) ->
     """Returns the skill that this attacker used last, or else the likeliest one for an attack."""
     own = vitals_of(attacker).attack_skill
     skills = skills_of(campaign)
-    likely = (own, *campaign.game.offers, "atletismo")
+    at_close_quarters = (key for it in campaign.game.armoury if not it.range for key in it.skills)
+    likely = (own, *campaign.game.offers, *at_close_quarters, "atletismo")
     return next((key for key in likely if key in skills), "")

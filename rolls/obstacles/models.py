@@ -34,6 +34,8 @@ class Attack(Record):
     weapon = models.CharField(max_length=NAME_LIMIT, blank=True, default="")
     skill = models.CharField(max_length=40, blank=True, default="")
     damage = models.CharField(max_length=200, blank=True, default="")
+    option = models.CharField(max_length=40, blank=True, default="")
+    modifier = models.SmallIntegerField(default=0)
     scenery = models.JSONField(default=list, help_text="Names of the objects that it is aimed at.")
     visibility = models.CharField(max_length=10, choices=Visibility, blank=True, default="")
     note = models.TextField(blank=True, default="")

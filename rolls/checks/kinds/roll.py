@@ -8,6 +8,8 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 from pydantic import Field
 
+from campaigns.games import formulas
+from campaigns.games.names import rewritten
 from campaigns.lib.text import as_bonus, signed
 from characters.models import Character
 from characters.sheets.catalogue import in_viewer_language
@@ -135,6 +137,16 @@ class SideFacts(Who):
             return replace(side, added=self.working)
         added = " ".join(addend(term.value) for term in self.terms[1:]) if dice else ""
         return replace(side, natural=self.terms[0].value, added=added)
+
+    @property
+    def translated_expression(self) -> str:
+        """The expression with its names in the viewer's language, where it has them in either."""
+        spellings = {name: in_viewer_language(*it.names) for it in self.levels for name in it.names}
+        try:
+            nodes = formulas.parse(self.expression, spellings).nodes
+        except formulas.FormulaError:
+            return self.expression
+        return rewritten(self.expression, nodes, {name: name for name in spellings.values()})
 
     @property
     def passed(self) -> bool:

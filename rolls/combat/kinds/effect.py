@@ -124,7 +124,10 @@ class Effect(Harming):
         """Uses what happened to the first target as the verdict, and gives the rest as lines."""
         shifts = sorted(self.shifts, key=lambda each: each.is_cost)
         lines = [*self._workings(), *(line for each in shifts for line in _fall_of(each))]
-        rolled = tuple(s.evaluated(s.shown_name, s.expression) for s in self.sides if s.dice)
+        thrown = (side for side in self.sides if side.dice)
+        rolled = tuple(
+            side.evaluated(side.shown_name, side.translated_expression) for side in thrown
+        )
         if not shifts or self.cause in BREAKS:
             return self.told(self._title(), lines=tuple(each.in_words for each in shifts))
         first = shifts[0]

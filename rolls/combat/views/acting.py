@@ -23,6 +23,7 @@ from rolls.combat.offers import offer_for
 from rolls.combat.views.landing import battle_around, battle_on_screen, ids_in
 from rolls.models import Visibility
 from rolls.obstacles.forms import difficulty_in, number, text
+from rolls.obstacles.views.asking import options_of
 from rolls.obstacles.views.landing import lands_in_scene, scene_apart
 
 UNARMED = "unarmed"
@@ -39,7 +40,12 @@ class RulingForm(forms.Form):
 
 class AimForm(forms.Form):
     distance = number(gettext_lazy("Distance"))
+    option = text(gettext_lazy("Option"))
+    modifier = number(gettext_lazy("Modifier"))
     note = text(gettext_lazy("Note"))
+
+    def clean_modifier(self) -> int:
+        return self.cleaned_data["modifier"] or 0
 
 
 def ruling_in(request: HttpRequest) -> acting.Ruling:
@@ -98,6 +104,7 @@ def _aiming_dialog(request: HttpRequest, member: Member, character_id: UUID) -> 
         has_defence=has_defence(campaign.rules),
         skills=skills.items(),
         visibilities=Visibility.choices,
+        **options_of([campaign.rules.main]),
     )
 
 
@@ -146,6 +153,7 @@ def terms(request: HttpRequest, member: Member) -> HttpResponse:
         title=_("Attacks in this fight"),
         game=member.campaign.rules,
         difficulty=battle.fight.difficulty,
+        has_defence=has_defence(member.campaign.rules),
         applies_damage=battle.fight.applies_damage,
         by_sides=battle.by_sides,
     )

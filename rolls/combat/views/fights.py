@@ -16,6 +16,7 @@ from characters.sheets.vitality import formula_in_words
 from rolls.checks.terms import character_in_play
 from rolls.checks.wording import offered_tests
 from rolls.combat import acting, attacks, turns, wounds
+from rolls.combat.defence import has_defence
 from rolls.combat.forms import ShotForm, faces_in, shot_in
 from rolls.combat.models import surroundings_of
 from rolls.combat.views.acting import set_terms_from
@@ -79,6 +80,7 @@ def _initiative_dialog(request: HttpRequest, member: Member) -> HttpResponse:
         applies_damage=campaign.plays_by_post,
         game=game,
         difficulty=acting.likely_difficulty(campaign, battle.stage_id),
+        has_defence=has_defence(game),
         skills=skill_names(campaign),
         formula=formula_in_words(campaign, game.initiative_source, level=_("the bonus")),
     )

@@ -1,14 +1,19 @@
 import pytest
+from django.urls import reverse
 
+from campaigns.games.files import shipped_file
+from characters.gear.armoury import armoury_of
 from characters.gear.items import add_item
 from characters.sheets import npcs
 from characters.sheets.item_designs import ItemDesign
 from rolls.combat import turns
+from rolls.combat.acting import skill_with
 from rolls.obstacles import rulings
-from tests.cast import Api
+from rolls.obstacles.changing_game import change_game
+from tests.cast import Api, signed_in
 from tests.rolls.combat.skirmish import fight, hurt, last_story, seen, whose_turn
 from tests.rolls.play import dice, log_of
-from tests.rolls.powers.coven import left, send, state, undo
+from tests.rolls.powers.coven import game_file, left, send, state, undo
 
 
 def ember(cast, *throws, **more):
@@ -100,6 +105,41 @@ def test_an_npcs_spell_tells_its_victim_only_of_the_wound(coven, hidden):
     known = str([each.facts | {"frozen": ""} for each in log_of(coven.ana)])
     assert not [word for word in ("rasa", "Mana", "2d6", "Patamar", "numbers") if word in known]
     assert ("Sentinela" in known) != hidden
+
+
+def test_a_spells_dice_are_named_in_the_readers_language(coven):
+    wits = '{ pt = "Saber", en = "Wits" }'
+    change_game(by=coven.gm, game_file=game_file("coroa").replace('"Saber"', wits, 1))
+    ember(coven, [20], [3, 4])
+    assert last_story(coven.bia).sides[0].skill == "2d6 + Wits"
+
+
+@pytest.mark.parametrize("waits", [False, True])
+def test_an_attack_takes_advantage_and_a_modifier_even_if_it_waits_for_the_gm(coven, waits):
+    if not waits:
+        fight(coven, (coven.scout, [20]), (coven.sentry, [1]))
+    add_item(by=coven.gm, character_id=coven.scout.id, design=ItemDesign(name="Maça", skill="luta"))
+    body = {"character": coven.scout.id, "targets": [coven.sentry.id]}
+    assert Api(coven.bia).post("attacks", body | {"modifier": 11}).status_code == 422
+    with dice([2, 9]):
+        attack = Api(coven.bia).post("attacks", body | {"option": "vantagem", "modifier": 2}).json()
+        if waits:
+            attack = Api(coven.gm).post(f"attacks/{attack['id']}/allow", {}).json()
+    (test,) = attack["entries"]
+    assert (test["sides"][0]["total"], test["outcome"]) == (9 + 3 + 2, "sucesso")
+
+
+def test_a_fight_asks_for_no_difficulty_where_attacks_roll_against_a_defence(coven):
+    for dialog in ("combat:initiative", "combat:terms"):
+        page = signed_in(coven.gm).get(reverse(dialog, args=[coven.campaign.id])).text
+        assert ('name="applies_damage"' in page, 'name="difficulty"' in page) == (True, False)
+
+
+def test_a_sword_from_the_armoury_and_bare_hands_follow_the_games_own_words(cast):
+    change_game(by=cast.gm, game_file=shipped_file("embers"))
+    cast.campaign.refresh_from_db()
+    assert armoury_of(cast.campaign)[0].damage == "1d8 + Strength"
+    assert skill_with(cast.campaign, cast.sentry, None) == "luta"
 
 
 def test_a_players_attack_on_her_turn_rolls_at_once_against_the_defence(coven):
