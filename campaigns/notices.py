@@ -81,7 +81,11 @@ def pass_on(campaign_id: UUID, seats: Collection[UUID] | None, name: str, data: 
 
 
 def changed(campaign_id: UUID, *models: type[Model]) -> None:
-    """Announces a write that was made without the campaign's lock, which it takes for a moment."""
+    """Announces a write that was made without the campaign's lock, which it takes for a moment.
+
+    Call it after the write's transaction. An action takes the lock before it writes, so the
+    other order can deadlock.
+    """
     with transaction.atomic(), noticing_writes(campaign_id) as writes:
         if Campaign.objects.select_for_update(no_key=True).filter(id=campaign_id).values("id"):
             for model in models:

@@ -7,6 +7,7 @@ import pytest
 from django.db import connection
 
 from campaigns.live.listener import hearing
+from campaigns.models import Member
 from campaigns.notices import changed
 from tests.live_server import wait_until
 
@@ -26,10 +27,10 @@ def test_it_serves_each_hearer_until_the_last_one_leaves(transactional_db, cast)
     wait_until(lambda: listening_connections() == 0)
     with hearing(first.append, first.clear):
         with hearing(second.append, second.clear):
-            changed(cast.campaign.id)
+            changed(cast.campaign.id, Member)
             wait_until(lambda: first and second)
             assert listening_connections() == 1
-        changed(cast.campaign.id)
+        changed(cast.campaign.id, Member)
         wait_until(lambda: len(first) == 2)
     assert len(second) == 1
     wait_until(lambda: listening_connections() == 0)

@@ -17,6 +17,7 @@ from rolls.combat.models import Vitals
 from rolls.models import Scene
 from tests.cast import token_of
 from tests.permissions.rows import GM, get
+from tests.permissions.subjects.powers import POWERS, with_a_salve
 from tests.permissions.table import API
 from tests.permissions.visits import Site
 
@@ -31,7 +32,8 @@ CHECKS = [
     checks.response_schema_conformance,
 ]
 # The stream never ends, and has tests of its own.
-ROWS = [row for row in API if row.name not in ("api:events", "api:openapi-json")]
+ROWS = [row for row in POWERS if row.name.startswith("api:")]
+ROWS += [row for row in API if row.name not in ("api:events", "api:openapi-json")]
 ROWS += get("api:campaign_odds", GM, "test_key", query={"level": 2, "difficulty": 3})
 # Each of these ends what others need, so they go last and in this order.
 LAST = ["api:end_fight", "api:close_mission", "api:propose_purchase", "api:start_mission"]
@@ -99,6 +101,8 @@ def test_the_api_answers_as_its_document_says_and_never_breaks(bot):
         if row.name == "api:close_mission":
             # Generated attacks leave people between life and death, which holds a mission open.
             Vitals.objects.all().delete()
+        if row.name == "api:use_power":
+            bot.site.ours.keep(**with_a_salve(bot.site.ours))
         if row.name == "api:share_scene":
             Scene.objects.filter(id=bot.site.ours["scene"]).update(has_cast=True, status="closed")
         bot.play(row)

@@ -11,6 +11,7 @@ from campaigns.accounts import links, recovery_codes
 from campaigns.accounts.models import OneTimeLink, User, issue_token
 from campaigns.games.sheets import Sheet
 from campaigns.group import deletion, invitations, password_links
+from campaigns.group.front_page import write_front_page
 from campaigns.models import Campaign, Member, Role
 from campaigns.notebook import pages
 from campaigns.pictures.places import pin_picture
@@ -338,6 +339,7 @@ def _fill_the_notebook(world):
 
 def _add_small_texts(world):
     conditions.set_condition(by=world.gm, character_id=world["driver"], condition=marked("Muddy"))
+    write_front_page(by=world.gm, premise=marked("Italy"), pace="", picture_ids=[])
     campaign = world.gm.campaign
     scout = campaign.characters.filter(id=world["scout"])
     scout.update(short_name=f"{TAG}>")

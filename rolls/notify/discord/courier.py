@@ -68,7 +68,7 @@ def _deliver_one(hook_id: UUID) -> bool:
         # What the old address answered says nothing of one that the GM has saved meanwhile.
         if not held.filter(path=hook.path).update(courier=None, **outcome):
             held.update(courier=None, due_at=None)
-        changed(hook.campaign_id, Hook, HookMessage)
+    changed(hook.campaign_id, Hook, HookMessage)
     return not (reply.trouble or reply.wait)
 
 
@@ -110,7 +110,6 @@ def _pause(seconds: float) -> dict[str, object]:
 
 def stop(hook: Hook, trouble: Trouble) -> None:
     """Stops the hook until the GM mends it, unless she has given it a new address meanwhile."""
-    with transaction.atomic():
-        same = Hook.objects.filter(id=hook.id, path=hook.path)
-        same.update(failures=1, trouble=trouble, stopped=True)
-        changed(hook.campaign_id, Hook)
+    same = Hook.objects.filter(id=hook.id, path=hook.path)
+    same.update(failures=1, trouble=trouble, stopped=True)
+    changed(hook.campaign_id, Hook)

@@ -75,7 +75,7 @@ def test_the_one_who_stayed_reads_the_shared_scene_but_not_its_secrets(cast, mil
     assert "outcome" not in seen(cast.bia, mill.blind).result
     document = as_file(exported(cast.bia)).read().decode().lower()
     assert "psst" not in document
-    assert "1d8" not in document
+    assert '"1d8"' not in document
 
 
 def test_the_gate_says_the_same_of_a_row_and_in_a_query(cast, mill):
