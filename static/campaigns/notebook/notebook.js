@@ -1,7 +1,7 @@
 // Keeps the editor's draft in this browser until it is saved or cancelled. The draft holds the page
 // that it began from too, so that saving it merges with what others wrote meanwhile.
 
-import { drafts } from "./drafts.js";
+import { drafts } from "../../rolls/drafts.js";
 
 const KEPT = ["title", "section", "text", "base_title", "base_section", "base_text"];
 const editor = () => document.getElementById("editor"); // a clash replaces it

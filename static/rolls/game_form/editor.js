@@ -1,7 +1,7 @@
 // The game's form: rows that come, go and move, and the odds and sample that follow the typing.
 
-import { download, problemIn } from "../site/downloads.js";
-import { takeFirstOffer } from "./game_names.js";
+import { download, problemIn } from "../../site/downloads.js";
+import { takeFirstOffer } from "./names.js";
 
 const PAUSE_MS = 400;
 const currentForm = () => document.getElementById("game-form");
