@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from campaigns.games.names import HIT_POINTS
 from campaigns.lib.refusals import Conflict, TooLarge
 from campaigns.models import Member
+from campaigns.slices import slice_of
 from characters.models import Character
 from characters.sheets.vitality import max_hit_points
 from rolls import log
@@ -17,6 +18,7 @@ from rolls.combat.borrowing import in_force
 from rolls.combat.kinds.effect import BREAKS, Cause, Effect, Shift
 from rolls.combat.kinds.fight import fighter
 from rolls.combat.models import Harm, Vitals, vitals_of
+from rolls.combat.state import order_slice
 from rolls.combat.wording import condition_names
 from rolls.log.places import on_stage
 from rolls.models import Entry, Visibility
@@ -40,6 +42,11 @@ def change_hit_points(vitals: Vitals, change: Change, amount: int) -> Harm:
         vitals.forget_fate()
     vitals.save()
     return harm
+
+
+def _has_acted(character: Character) -> bool:
+    order = slice_of(character.campaign_id, order_slice).get(character.apart_in, ())
+    return any(each.character_id == character.id and not each.owed for each in order)
 
 
 class Effects:
@@ -91,8 +98,10 @@ class Effects:
                 message = _("%(name)s already has %(limit)d conditions. Remove one first.")
                 raise TooLarge(message % {"name": character.name, "limit": MAX_CONDITIONS})
             usual = rules.conditions[key].rounds if key in rules.conditions else None
-            vitals.conditions[key] = rounds or usual
-            facts.update(rounds=rounds or usual)
+            rounds = rounds or usual
+            # A round in which its bearer has acted does not count, or a short one would be wasted.
+            vitals.conditions[key] = rounds and rounds + _has_acted(character)
+            facts.update(rounds=rounds)
         vitals.save()
         self._note(harm, vitals, condition_names(rules, key), **facts)
 

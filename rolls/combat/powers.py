@@ -18,7 +18,6 @@ from campaigns.games.parts import Power
 from campaigns.games.playing import Rules
 from campaigns.lib.refusals import Invalid, TooLarge
 from campaigns.models import Member
-from campaigns.slices import slice_of
 from characters.models import Character
 from rolls import log
 from rolls.checks import recording, throwing
@@ -38,7 +37,6 @@ from rolls.combat.meeting import meet
 from rolls.combat.models import fight_of
 from rolls.combat.pools import require_enough
 from rolls.combat.sight import call_off_blind_shots
-from rolls.combat.state import order_slice
 from rolls.combat.wounds import MAX_AMOUNT, roll_amount
 from rolls.log import gate
 from rolls.log.kind import Seen
@@ -177,7 +175,7 @@ def _take_effect(
         for side, sign in rolled:
             effects.add(target, HIT_POINTS, sign * min(max(side.total or 0, 0), MAX_AMOUNT))
         if power.gives:
-            effects.set_condition(target, power.gives, on=True, rounds=_rounds(target, power.gives))
+            effects.set_condition(target, power.gives, on=True)
     if power.gives == BLIND:
         call_off_blind_shots(by.campaign)
     return effects.write(
@@ -192,14 +190,6 @@ def _take_effect(
         physical=bool(dice and rolled),
         **facts,
     )
-
-
-def _rounds(target: Character, condition: str) -> int | None:
-    """A round in which the target has had its turn does not count, or a short spell is wasted."""
-    rounds = target.campaign.rules.conditions[condition].rounds
-    order = slice_of(target.campaign_id, order_slice).get(target.apart_in, ())
-    has_acted = any(each.character_id == target.id and not each.owed for each in order)
-    return rounds + has_acted if rounds else None
 
 
 def _roll(deed: _Deed, source: str, faces: Sequence[int] | None) -> SideFacts:

@@ -77,6 +77,17 @@ def test_a_condition_wears_off_and_turn_back_restores_it(coven):
     assert under(coven) == ["abalado"]
 
 
+def test_a_round_of_fright_in_the_enemys_turn_lasts_through_the_players_next(coven):
+    fight(coven, (coven.driver, [20]), (coven.sentry, [1]), by_sides=True)
+    turns.next_turn(by=coven.ana)
+    put(coven, "abalado", rounds=1)
+    turns.next_turn(by=coven.gm)
+    assert (whose_turn(coven.gm), under(coven)) == ("Conceição", ["abalado"])
+    turns.next_turn(by=coven.ana)
+    turns.next_turn(by=coven.gm)
+    assert under(coven) == []
+
+
 def test_the_stunned_cannot_roll_and_lose_their_turns_until_it_ends(coven):
     fight(coven, (coven.scout, [20]), (coven.driver, [9]), (coven.sentry, [1]))
     stun = put(coven, "atordoado")
