@@ -49,6 +49,7 @@ def tell_story(demo: Demo, *, starts_mission: bool = True) -> None:
         by=gm, mission_id=mission.id, name=mission.name, briefing=_said(story.briefing)
     )
     telling.hand_out_gear()
+    telling.read_so_far(telling.gm, *telling.seats.values())
     ahead = make_scene(by=gm, **_heading(story.next_scene), prepared=True, mission_id=mission.id)
     for text in story.next_scene.narration:
         prepare_post(by=gm, scene_id=ahead.id, text=_said(text))
@@ -116,8 +117,12 @@ class _Telling:
             if post.deed:
                 self._do(post.deed)
         # The first player is the visitor, who has it all still to read.
-        for seat in (self.gm, *list(self.seats.values())[1:]):
-            mark_read(by=seat, entry_id=entry.id)
+        self.read_so_far(self.gm, *list(self.seats.values())[1:])
+
+    def read_so_far(self, *seats: Member) -> None:
+        for seat in seats:
+            readable = gate.entries_readable_by(seat.viewer, seat.campaign_id)
+            mark_read(by=seat, entry_id=readable.latest("position").id, every_scene=True)
 
     def write_notebook(self) -> None:
         for page in self.story.pages:

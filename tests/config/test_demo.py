@@ -19,6 +19,7 @@ from rolls.checks.state import figure_now
 from rolls.story.scenes import open_scene
 from tests.cast import Api, signed_in
 from tests.rolls.story.telling import listed, say, texts
+from tests.rolls.story.test_read_marks import stop_of
 
 pytestmark = pytest.mark.once
 
@@ -69,6 +70,13 @@ def test_a_visitor_finds_a_story_that_waits_for_them(db, ruleset, language, ques
     open_scene(by=gm, scene_id=ahead.id)
     assert len(listed(visitor, "obstacles")) == 2
     assert ahead.prepared_posts.exists()
+
+
+def test_the_demo_opens_at_its_story_and_not_at_the_past_missions_rolls(db):
+    gm, visitor, other, *_ = told("vingador")
+    assert [stop_of(seat) for seat in (gm, other)] == [None, None]
+    stop = gm.campaign.entries.get(id=stop_of(visitor))
+    assert stop.mission_id == gm.campaign.mission.id
 
 
 def test_the_horror_demo_has_cost_someone_sanity_and_the_doctor_nerve(db):
