@@ -72,3 +72,20 @@ def test_a_round_of_four_players_against_six_enemies_takes_five_visits(screen, c
     lost = [each.maximum - each.hit_points for each in wounds]
     assert (lost[:6], sorted(lost[6:])) == ([3, 3, 3, 3, 0, 0], [3, 3, 6, 6])
     assert list(filter(is_awaited, (cast.gm, *squad))) == list(squad)
+
+
+def test_reloading_in_mid_turn_keeps_the_words_and_the_target(screen, cast):
+    arm(cast, cast.driver, CARBINE)
+    arm(cast, cast.driver, PISTOL)
+    cast.driver.items.filter(name="Pistol").update(ammunition=0)
+    fight(cast, (cast.driver, BEST), (cast.sentry, WORST), by_sides=True)
+    ana = sit_down(screen(cast.ana, phone=True), cast)
+    ana.get_by_role("link", name="Play my turn").click()
+    dialog = ana.get_by_role("dialog")
+    dialog.get_by_label("Your post").fill("One more clip.")
+    dialog.get_by_role("checkbox", name=cast.sentry.name).check()
+    dialog.get_by_role("button", name="Reload").click()
+    expect(dialog).to_contain_text("7/7")
+    expect(dialog.get_by_role("radio", name="Pistol")).to_be_checked()
+    expect(dialog.get_by_role("checkbox", name=cast.sentry.name)).to_be_checked()
+    expect(dialog.get_by_label("Your post")).to_have_value("One more clip.")

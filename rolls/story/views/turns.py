@@ -70,7 +70,7 @@ def enemys_turn(request: HttpRequest, member: Member) -> HttpResponse:
         return _play(request, member, aims, scene_id)
     npcs = member.campaign.characters.in_bulk(ids)
     offers = [offer_for(member, battle, npcs[who]) for who in ids]
-    rows = _with_targets(request, battle, offers)
+    rows = _with_choices(request, battle, offers)
     return _dialog(request, member, battle, scene_id, title=_("The enemy's turn"), rows=rows)
 
 
@@ -88,19 +88,31 @@ def _is_sent(request: HttpRequest, member: Member, character_ids: Sequence[UUID]
     return request.method == "POST" and not item_id
 
 
-def _with_targets(
+def _with_choices(
     request: HttpRequest, battle: Battle, offers: Sequence[AttackOffer]
-) -> list[tuple[AttackOffer, str]]:
-    """Suggests each NPC's target: its last, or the next in turn. A hidden NPC gets none."""
+) -> list[tuple[AttackOffer, str, str]]:
+    """Gives each NPC's weapon and target, as they were chosen before a Reload.
+
+    At first its target is its last, or the next player in turn. A hidden NPC gets none.
+    """
     standing = (each.character for each in battle.order if not each.state)
     players = cycle([each.id for each in standing if not each.is_npc])
+    chosen = request.POST.get
 
     def suggested(offer: AttackOffer) -> str:
         last = next((each.target.id for each in offer.targets if each.is_usual), None)
         return "" if offer.attacker.hidden else str(last or next(players, ""))
 
-    chosen = request.POST.get
-    return [(each, chosen(f"target-{each.attacker.id}", suggested(each))) for each in offers]
+    def weapon(offer: AttackOffer) -> str:
+        if (reloaded := chosen("reload", "")) in (str(each.item.id) for each in offer.weapons):
+            return reloaded
+        ready = str(offer.ready.item.id) if offer.ready else "unarmed"
+        return chosen(f"item-{offer.attacker.id}", ready)
+
+    return [
+        (each, weapon(each), chosen(f"target-{each.attacker.id}", suggested(each)))
+        for each in offers
+    ]
 
 
 def _dialog(
