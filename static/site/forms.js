@@ -202,5 +202,5 @@ document.addEventListener("keydown", ({ key }) => {
 
 const tabs = document.querySelector(".tabs");
 tabs
-  ?.querySelector(`[data-name="${tabs.dataset.tab.trim()}"]`)
-  ?.setAttribute("aria-current", "page");
+  ?.querySelectorAll(`[data-name="${tabs.dataset.tab.trim()}"]`)
+  .forEach((tab) => tab.setAttribute("aria-current", "page"));

@@ -83,6 +83,8 @@ class Typist:
 
     def go_to(self, tab):
         """By the campaign's tabs, and then past them by the link that skips to the content."""
+        if not self.find("link", tab, within=".tabs").count():
+            self.use(self.page.locator(".tabs summary"))
         with self.page.expect_navigation():
             self.follow(tab, within=".tabs")
         self.follow("Pular para o conteúdo")
