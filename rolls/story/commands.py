@@ -8,8 +8,9 @@ from django.utils.translation import gettext as _
 from campaigns.lib.markdown import bracketed_in
 from campaigns.lib.refusals import Invalid
 
-# A word between two slashes, as in "/sighs/", is no command.
-_COMMAND = re.compile(r"/(?P<name>[^\W\d_]+)(?![^\W\d_]|/)")
+# A word between two slashes, as in "/sighs/", is no command. Pasted text may begin with
+# characters that do not show.
+_COMMAND = re.compile(r"[\s\u200b-\u200f\u2060\ufeff]*/(?P<name>[^\W\d_]+)(?![^\W\d_]|/)")
 _ROLLS = ("r", "roll", "rolar")
 _WHISPERS = ("w", "whisper", "sussurrar")
 _THE_GM = re.compile(r"\s+(?:gm|dm|mestre)[:,]?(?:\s+|$)", re.IGNORECASE)
@@ -30,7 +31,7 @@ def obeyed(text: str) -> Obeyed:
             rolls.append(_in_brackets(expression.strip()))
         elif name not in _WHISPERS:
             message = _("“%(command)s” is no command here. To post this, remove the slash.")
-            raise Invalid(message % {"command": command[0][:20]}, "text")
+            raise Invalid(message % {"command": f"/{command['name']}"[:20]}, "text")
         elif reader := _THE_GM.match(rest):
             text, is_for_the_gm = rest[reader.end() :], True
         else:
