@@ -1,5 +1,5 @@
 // The writing box. `draft` is the truth and the form shows it, since its choices are redrawn live.
-// Once something is written its readers are fixed: a scene that closes never widens them.
+// Once something is written its place is fixed: a scene that closes never sends it elsewhere.
 
 import { addPicture } from "../pictures/field.js";
 import { keepFocus } from "../site/focus.js";
@@ -33,8 +33,10 @@ function setUpBox() {
   const isStarted = () => Boolean(draft.text || draft.pictures.length);
   fields.scene.dataset.fixed = fields.scene.value;
 
+  const radioOf = (id) => all("[name=place]").find((each) => each.value === id);
+
   function placeNamed(id) {
-    const radio = all("[name=place]").find((each) => each.value === id);
+    const radio = radioOf(id);
     return {
       id,
       readers: radio?.dataset.readers ?? "…",
@@ -79,6 +81,9 @@ function setUpBox() {
   }
 
   function show() {
+    // A draft's scene may have another cast by now.
+    if (draft.place && !draft.place.isUnchosen && radioOf(draft.place.id))
+      Object.assign(draft.place, placeNamed(draft.place.id));
     const place = currentPlace();
     const isWhisper = Boolean(draft.whisper || (draft.answers && !draft.answers.isOpen));
     fields.scene.value = place.id;

@@ -30,8 +30,11 @@ const isEdited = (field) =>
     : field.matches("select")
       ? field.dataset.edited
       : field.type !== "hidden" && field.value !== field.defaultValue;
+// A form that restores its own choices after each update must get their new options and labels.
+const RESTORED = "[data-restores-choices] :is(select, [type=checkbox], [type=radio])";
 const keepWhatIsTheirs = {
-  beforeNodeMorphed: (old) => !(old.matches?.("input, textarea, select") && isEdited(old)),
+  beforeNodeMorphed: (old) =>
+    !old.matches?.("input, textarea, select") || old.matches(RESTORED) || !isEdited(old),
   beforeAttributeUpdated: (name, element) =>
     name !== "tabindex" && !(name === "open" && element.matches("details")),
   beforeNodeRemoved: (node) => !node.matches?.("form .problems"),

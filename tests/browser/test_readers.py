@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from rolls.story import scenes
+from rolls.story import pieces, scenes
 from tests.browser.table import box, button, sit_down, story, tick
 from tests.rolls.story.telling import say, scene_for, texts
 
@@ -49,3 +49,31 @@ def test_the_gm_answers_the_mill_and_shares_it_afterwards(screen, cast):
     bia.get_by_role("link", name="Read the scene").click()
     expect(bia.get_by_role("heading", level=1)).to_have_text("Mill")
     expect(story(bia)).to_contain_text("The wheel creaks.")
+
+
+def test_the_faces_follow_a_cast_that_changes_while_the_gm_writes(screen, cast):
+    mill = scene_for(cast, cast.driver, name="Mill")
+    gm = sit_down(screen(cast.gm), cast)
+    tick(gm, "to", "Mill")
+    box(gm).fill("The miller is a spy.")
+    expect(faces(gm)).to_have_count(1)
+
+    scenes.gather(by=cast.gm, scene_id=mill.id, character_ids=[cast.driver.id, cast.scout.id])
+    expect(faces(gm)).to_have_count(2)
+    expect(gm.locator("#write-to summary")).to_contain_text("Tião")
+
+    scenes.gather(by=cast.gm, scene_id=mill.id, character_ids=None)
+    expect(gm.locator("#write-to summary")).to_contain_text("Everyone")
+    expect(box(gm)).to_have_value("The miller is a spy.")
+
+
+def test_a_gm_who_chose_a_voice_is_offered_an_npc_made_later(screen, cast):
+    camp = scene_for(cast, name="Camp")
+    gm = sit_down(screen(cast.gm), cast)
+    voice = gm.get_by_label("Write as")
+    voice.select_option(label="Out of character")
+
+    pieces.add_npcs(by=cast.gm, scene_id=camp.id, name="Miller", levels={"atencao": 0})
+
+    expect(voice).to_contain_text("Miller")
+    expect(voice).to_have_value("out")
