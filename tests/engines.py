@@ -13,8 +13,15 @@ from tests.postgres import MISSING, Cluster, programs
 # Handed to the processes first, so that no core idles at the end behind one long file.
 SLOW = ("tests/config/", "tests/browser/", "tests/permissions/", "tests/secrecy/", "tests/scale/")
 SLOWEST_SHOWN = 15
-# These sweep every route or build a whole installation, and may outlast the usual time limit.
-LONG = ("tests/permissions/", "tests/secrecy/", "tests/config/test_install.py")
+# These sweep every route, play a whole game or build an installation, so they get more time.
+LONG = (
+    "tests/browser/test_accessibility.py",
+    "tests/browser/test_week_by_post.py",
+    "tests/config/test_install.py",
+    "tests/permissions/",
+    "tests/random_games/",
+    "tests/secrecy/",
+)
 LONG_SECONDS = 600
 _TIME_LIMIT = pytest.StashKey()
 

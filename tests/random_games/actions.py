@@ -142,6 +142,7 @@ FAIR_REFUSALS = (
     r"Nothing was changed|already the ruling",
     r"^(combat:act|story:turn|story:enemys_turn) .*(no defence to roll|split the party)",
     r"^combat:strike (Choose the other object|Players would see this collision)",
+    r"^(table:new_npc|story:new_npcs) .* must be from",  # One field serves skills of any scale.
     r"^story:new_scene Start .* first",
     r"^story:write (Choose a character|Others follow this roll)",
     r"^story:(write|prepared_post) .*leave the due time empty",
@@ -171,4 +172,6 @@ TAKEN_UNOFFERED = {
     ("a player", "story:read_ahead"),
     ("the GM", "talk:react"),  # so can any post take a reaction
     ("a player", "talk:react"),
+    ("the GM", "combat:treat"),  # someone who has healed meanwhile regains nothing
+    ("a player", "combat:treat"),
 }
