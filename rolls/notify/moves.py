@@ -62,7 +62,9 @@ class Situation:
     def move(self) -> Move | None:
         """Returns whose move it is, awaited players first, or None if nothing has happened yet."""
         if awaited := [each for each in self.owed if each.is_awaited]:
-            since = min(filter(None, (each.since for each in awaited)), default=None)
+            # A call left open from before a fight does not make its turn any older.
+            timed = [each for each in awaited if each.what == "turn"] or awaited
+            since = min(filter(None, (each.since for each in timed)), default=None)
             return Move(since, tuple(dict.fromkeys(each.who for each in awaited)))
         return self.gms_move() or (Move(self.told_at) if self.told_at else None)
 

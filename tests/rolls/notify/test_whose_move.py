@@ -20,6 +20,7 @@ from rolls.story import calls, posts, prepared_posts, scenes, unread
 from scripts.benchmark.read_marks import mark_delay_seconds
 from tests.cast import Api, signed_in
 from tests.open_pages import hearing
+from tests.rolls.combat.skirmish import fight
 from tests.rolls.notify.calling import choose, look, send_what_is_due, time_passes
 from tests.rolls.play import HIGH, LOW, ask, marsh, try_it
 from tests.rolls.story.telling import listed, say, scene_for
@@ -331,3 +332,11 @@ def test_news_and_mentions_can_be_switched_off(cast, push):
     say(cast.ana, "@Tião?")
     time_passes()
     assert phone.texts == [] and {each.kind for each in waits_for(cast.bia)} == {"news", "mention"}
+
+
+def test_a_turn_is_not_as_old_as_a_call_from_before_the_fight(cast):
+    call = say(cast.gm, calls=[cast.scout])
+    fight(cast, (cast.driver, HIGH), (cast.sentry, LOW))
+    whose, since = line(cast.ana)
+    assert whose == "Your move"
+    assert since > call.at.isoformat()
