@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from campaigns.group.founding import found_campaign
 from campaigns.models import Campaign
 from tests.browser.game_form import make_the_d20_game
+from tests.rolls.powers.coven import play_coroa
 
 pytestmark = pytest.mark.once
 
@@ -38,3 +39,15 @@ def test_a_gm_tries_a_new_formula_on_the_sample_and_saves_it_in_mid_campaign(scr
     page.get_by_role("button", name="Save the game").click()
     page.wait_for_url("**/rules/")
     assert Campaign.objects.get(id=gm.campaign_id).game.values[0].formula == "8 + Dexterity"
+
+
+def test_a_gm_who_saves_from_the_dialog_of_effects_is_not_warned_of_unsaved_work(screen, cast):
+    page, warnings = screen(play_coroa(cast).gm), []
+    page.on("dialog", lambda warning: (warnings.append(warning.type), warning.accept()))
+    page.goto(f"/c/{cast.campaign.id}/game/")
+    page.locator("[name='sheet.hit_points']").fill("12")
+    page.get_by_role("button", name="Save the game").click()
+    expect(page.locator("#effects")).to_contain_text("31 → 12")
+    page.get_by_role("dialog").get_by_role("button", name="Save the game").click()
+    page.wait_for_url("**/rules/")
+    assert warnings == []

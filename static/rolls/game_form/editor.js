@@ -122,8 +122,10 @@ document.addEventListener("keydown", (event) => {
 document.body.addEventListener("htmx:configRequest", ({ detail }) => {
   if (detail.elt === currentForm()) packed(detail.formData);
 });
+// The game is saved by its form, or by the dialog that shows what it does to the sheets.
 document.body.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
-  if (detail.elt === currentForm() && detail.xhr.status === 204) isUnsaved = false;
+  if (detail.elt.matches("#game-form, #dialog form") && detail.xhr.status === 204)
+    isUnsaved = false;
 });
 document.body.addEventListener(
   "htmx:afterSettle",
