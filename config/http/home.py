@@ -32,6 +32,12 @@ class CampaignCard:
     waiting: list[Waiting]
     unread: Unread = field(default_factory=Unread)
 
+    @property
+    def mission_name(self) -> str:
+        campaign = self.seat.campaign
+        with campaign.in_its_words():
+            return campaign.mission.name if campaign.mission else _("Between missions")
+
 
 class KeepForm(forms.Form):
     up_to = forms.IntegerField(min_value=0)

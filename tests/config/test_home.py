@@ -2,6 +2,7 @@ import re
 
 from campaigns.actions import action
 from characters.sheets.ledger import Kind, banked, write_entry
+from config.demo.campaign import make_demo
 from tests.cast import make_character, signed_in
 from tests.rolls.play import ask, marsh
 
@@ -12,6 +13,11 @@ def award(cast, points):
 
 def keep_button(browser):
     return re.search(r'action="([^"]*keep-points[^"]*)"', browser.get("/").text)[1]
+
+
+def test_home_speaks_of_each_campaign_in_its_games_words(db):
+    gm = make_demo("twenty", rolls=0).campaign.members.get(role="gm")
+    assert "Between adventures" in signed_in(gm).get("/", headers={"Accept-Language": "en"}).text
 
 
 def test_the_browser_keeps_no_copy_of_home_to_show_after_back(cast):
