@@ -19,7 +19,6 @@ LONG = (
     "tests/browser/test_week_by_post.py",
     "tests/config/test_install.py",
     "tests/permissions/",
-    "tests/random_games/",
     "tests/secrecy/",
 )
 LONG_SECONDS = 600

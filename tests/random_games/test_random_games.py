@@ -15,7 +15,7 @@ IS_BY_HAND = bool(REPLAY or "RANDOM_STEPS" in os.environ)
 
 
 @pytest.mark.once
-@pytest.mark.timeout(0 if IS_BY_HAND else None)
+@pytest.mark.timeout(0 if IS_BY_HAND else 600)
 def test_whatever_a_table_does_the_invariants_hold(db, capsys):
     def report(line):
         if IS_BY_HAND:
