@@ -76,6 +76,19 @@ document.addEventListener("keydown", (event) => {
     event.preventDefault();
 });
 
+// htmx would hold a second tap until the first is answered, and by then it forgets which button
+// was tapped. So a form that awaits its answer takes no such tap.
+document.addEventListener(
+  "submit",
+  (event) => {
+    const mayChange = event.submitter?.name || dialog.contains(event.target);
+    if (!mayChange || !event.target.matches(".htmx-request")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  true,
+);
+
 // The same POST from the same form keeps its key while it is unanswered, or only just answered.
 // A dialog that is opened anew has a new form.
 body.addEventListener("htmx:configRequest", ({ detail }) => {

@@ -43,6 +43,23 @@ def test_enter_pressed_twice_on_next_round_advances_once(screen, cast):
     assert len(posts) == 1
 
 
+def test_two_taps_on_create_hidden_over_a_slow_line_make_one_hidden_npc(screen, cast):
+    gm = sit_down(screen(cast.gm), cast)
+    gm.get_by_role("link", name="New NPC").click()
+    gm.get_by_role("dialog").get_by_label("Name").fill("Assassin")
+    posts = []
+    gm.route("**/npcs/new/", lambda post: posts.append(post))
+
+    button(gm, "Create hidden").dblclick()
+    gm.evaluate("fetch('/healthz').then(() => {})")
+    posts[0].continue_()
+    expect(gm.get_by_role("dialog")).to_be_hidden()
+    gm.evaluate("fetch('/healthz').then(() => {})")
+
+    assert len(posts) == 1
+    assert [npc.hidden for npc in cast.campaign.characters.filter(name="Assassin")] == [True]
+
+
 def test_two_quick_taps_on_next_turn_pass_one_turn(screen, cast):
     fight(cast, (cast.driver, HIGH), (cast.sentry, MIDDLE), (cast.scout, LOW))
     gm = sit_down(screen(cast.gm), cast)
