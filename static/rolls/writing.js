@@ -182,6 +182,7 @@ function setUpBox() {
     } else if (["text", "as", "skill", "difficulty", "due"].includes(name)) {
       draft[name] = value;
     }
+    if (name === "place" || !fields.text.value) form.querySelector(".problems")?.remove();
     if (name === "place" || target.matches("[data-gm-alone]"))
       target.closest("details").open = false;
     draft.pictures = all("ul .chosen-picture")
