@@ -129,7 +129,7 @@ def _paragraph(seen: Seen) -> Paragraph:
             is_secret=is_secret,
         )
     throws = (
-        caption_of(side) if side.total is None else f"{caption_of(side)} {signed(side.total)}"
+        caption_of(side) if side.total is None else f"{caption_of(side)} → {signed(side.total)}"
         for side in told.sides
     )
     return Paragraph(
