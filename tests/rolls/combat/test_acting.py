@@ -25,6 +25,7 @@ from tests.rolls.combat.skirmish import (
     seen,
     table_of,
     url,
+    whose_turn,
 )
 from tests.rolls.play import HIGH, LOW, dice, log_of
 from tests.seeing import attacks_of, open_hits
@@ -254,6 +255,9 @@ def test_an_attack_and_its_damage_work_in_a_game_from_a_file(db, game):
     hero, ogre = make_character(campaign, "Hero", {}, ana), make_character(campaign, "Ogre", {})
     items.add_item(by=gm, character_id=hero.id, design=ItemDesign(name="Club", damage="1"))
     turns.roll_initiative(by=gm, character_ids=[hero.id, ogre.id])
+    # On its own turn, the hero would roll at once against a defence.
+    if whose_turn(gm) == "Hero":
+        turns.next_turn(by=gm)
     made = acting.attack_with(by=ana, character_id=hero.id, aim=Aim(target_ids=[ogre.id])).attack
     (entry,) = acting.allow_attack(by=gm, attack_id=made.id, ruling=Ruling()).entries
     assert last_story(ana).title == "Club: attack on Ogre"
