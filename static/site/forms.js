@@ -206,6 +206,12 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
+// A choice can set the range of a number field, as a skill does for its level.
+document.addEventListener("change", ({ target: { dataset, form } }) => {
+  const { limits, min, max } = dataset;
+  if (limits) Object.assign(form.elements[limits], { min, max });
+});
+
 document.addEventListener("keydown", ({ key }) => {
   const menu = key === "Escape" && document.querySelector(".menu[open]");
   if (!menu) return;

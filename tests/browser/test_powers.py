@@ -5,18 +5,21 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
+from campaigns.games.files import shipped_file
 from campaigns.games.sheets import Sheet
 from campaigns.models import Campaign
 from characters.points.missions import start_mission
 from characters.sheets.building import submit_sheet
 from characters.sheets.npcs import create_npc
 from characters.sheets.review import approve
+from rolls.obstacles.changing_game import change_game
 from tests.browser.game_form import make_the_d20_game
 from tests.browser.inspection import faults_of
 from tests.browser.table import button, choice, newest_entry, sit_down, to_pane, within
 from tests.cast import make_seat
 from tests.rolls.combat.skirmish import fight
 from tests.rolls.play import dice
+from tests.rolls.powers.coven import left, play_coroa, send
 
 pytestmark = pytest.mark.once
 
@@ -81,3 +84,29 @@ def test_a_game_made_in_the_form_is_played_with_a_spell_a_condition_and_a_rest(s
     pools.click()
     expect(in_the_dialog(ana, "link", "Labareda")).to_be_visible()
     assert faults_of(ana) == []
+
+
+def test_two_quick_taps_regain_one_point_and_spend_none(screen, cast):
+    send(play_coroa(cast).ana, cast.driver, "pools", pool="mana", change=-5)
+    ana = sit_down(screen(cast.ana, phone=True), cast)
+    ana.locator("#bar .own").click()
+    button(ana, "Regain Mana").dblclick()
+    expect(ana.get_by_role("dialog")).to_be_hidden()
+    expect(ana.locator("#bar .own")).to_contain_text("Mana 20/24")
+    ana.reload()
+    assert left(cast, cast.driver) == 20
+
+
+def test_a_new_npcs_level_has_the_range_of_the_skill_that_is_chosen(screen, cast):
+    change_game(by=cast.gm, game_file=shipped_file("embers"))
+    gm = sit_down(screen(cast.gm), cast)
+    gm.get_by_role("link", name="New NPC").click()
+    level = in_the_dialog(gm, "spinbutton", "Level")
+    expect(level).to_have_attribute("max", "5")
+    choice(gm, "Strength").check()
+    expect(level).to_have_attribute("min", "-1")
+    choice(gm, "Tier").check()
+    level.fill("10")
+    gm.get_by_label("Name", exact=True).fill("Dragon")
+    button(gm, "Create").first.click()
+    expect(gm.locator("#npcs")).to_contain_text("Tier 10")

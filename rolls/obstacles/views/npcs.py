@@ -29,17 +29,21 @@ def create(request: HttpRequest, member: Member) -> HttpResponse:
 
 def creation_dialog(request: HttpRequest, member: Member) -> HttpResponse:
     campaign = member.campaign
-    levels = campaign.rules.sheet.npc_levels
+    scales, skill = scales_of(campaign), campaign.rules.noticing_skill
+    levels = scales[skill].npc_levels if skill else campaign.rules.sheet.npc_levels
     return page(
         request,
         member,
         "rolls/obstacles/npc_new.html",
         level=USUAL_LEVEL if USUAL_LEVEL in levels else levels[len(levels) // 2],
+        levels=levels,
         title=_("New NPC"),
-        skills=[(key, name_of(skill)) for key, skill in skills_of(campaign).items()],
-        skill=campaign.rules.noticing_skill,
-        any_levels=campaign.game.any_levels,
-        has_one_scale=set(scales_of(campaign).by_skill.values()) == {campaign.rules.sheet.scale},
+        skills=[
+            (key, name_of(each), scales[key].npc_levels)
+            for key, each in skills_of(campaign).items()
+        ],
+        skill=skill,
+        has_one_scale=set(scales.by_skill.values()) == {campaign.rules.sheet.scale},
         rules=campaign.rules.sheet,
     )
 
