@@ -126,7 +126,7 @@ def test_typed_dice_are_explained_kept_and_rolled_again_in_two_taps(screen, cast
     opener.click()
     dialog.get_by_role("link", name="Free roll").click()
     dialog.get_by_label("Dice", exact=True).fill("4d6dl1+Piloting")
-    expect(dialog).to_contain_text("Drops the lowest. Piloting: 4.")
+    expect(dialog).to_contain_text("Drops the lowest. Adds 4. Piloting: 4.")
     expect(dialog.locator("svg rect")).to_have_count(16)
     dialog.get_by_text("Keep these dice on the sheet").click()
     dialog.get_by_label("Name of the roll").fill("Swerve")

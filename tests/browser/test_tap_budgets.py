@@ -135,11 +135,12 @@ def test_the_dashboard_fits_a_laptop_and_the_roll_button_is_under_a_thumb(gm, an
     assert thumb.bounding_box()["y"] > ana.viewport_size["height"] * 2 / 3
 
 
-def test_a_post_takes_one_tap_a_whisper_three_and_a_copy_for_the_forum_one(gm, ana, cast):
+def test_a_post_takes_one_tap_a_whisper_three_and_a_copy_for_the_forum_two(gm, ana, cast):
     within(1, lambda: box(ana).fill("- Halt!"), button(ana, "Send"))
     expect(box(ana)).to_have_value("")
     expect(ana.get_by_role("link", name="Roll", exact=True)).to_be_visible()
-    within(1, newest_entry(gm).get_by_role("link", name="Copy for the forum"))
+    post = newest_entry(gm)
+    within(2, post.get_by_text("Halt!"), post.get_by_role("link", name="Copy for the forum"))
     expect(gm.locator(".toast")).to_contain_text("opied")
     within(
         3,

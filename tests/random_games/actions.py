@@ -172,6 +172,8 @@ TAKEN_UNOFFERED = {
     ("a player", "story:read_ahead"),
     ("the GM", "talk:react"),  # so can any post take a reaction
     ("a player", "talk:react"),
+    ("the GM", "story:writing"),  # it stores nothing, and tells only those who could read the post
+    ("a player", "story:writing"),
     ("the GM", "combat:treat"),  # someone who has healed meanwhile regains nothing
     ("a player", "combat:treat"),
 }
