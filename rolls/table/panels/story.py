@@ -105,12 +105,14 @@ def writing_choices(look: Outlook) -> Panel:
     state, is_gm, solo = look.state, look.seat.is_gm, look.campaign.rules.solo
     places = [card for card in look.story.open if look.scene in (None, card)]
     casts = (who for card in places for who in card.cast or ())
+    cast = look.scene.cast if look.scene else None
+    present = tuple(who for who in look.board.squad if not cast or who in cast)
     return panel(
         "choices",
         is_gm=is_gm,
         own=look.board.own,
         npcs=npcs_on_stage(look) if is_gm else (),
-        squad=look.board.squad if is_gm else (),
+        squad=present if is_gm else (),
         places=tuple(card._replace(notes=None) for card in places),
         is_whole_story=not look.scene,
         must_choose=not look.scene

@@ -47,3 +47,14 @@ def test_nobody_is_told_that_the_gm_writes_until_the_post_has_a_place(cast):
     scene_for(cast, cast.driver)
     assert told_of(cast.gm, [cast.bia], by_default="true") == []
     assert told_of(cast.gm, [cast.bia]) == [cast.bia]
+
+
+def test_in_a_scene_apart_the_gm_is_offered_only_its_cast_to_voice_and_call_on(cast):
+    mill = scene_for(cast, cast.driver, name="Mill")
+
+    def offered(**query):
+        page = signed_in(cast.gm).get(url(cast, "table:table"), query).text
+        return [who for who in (cast.driver, cast.scout) if f'value="{who.id}"' in page]
+
+    assert offered(scene=mill.id) == [cast.driver]
+    assert offered() == [cast.driver, cast.scout]
