@@ -9,8 +9,8 @@ from campaigns.lib.markdown import bracketed_in
 from campaigns.lib.refusals import Invalid
 
 # A word between two slashes, as in "/sighs/", is no command. Pasted text may begin with
-# characters that do not show.
-_COMMAND = re.compile(r"[\s\u200b-\u200f\u2060\ufeff]*/(?P<name>[^\W\d_]+)(?![^\W\d_]|/)")
+# characters that do not show, and some keyboards type a wide slash.
+_COMMAND = re.compile(r"[\s\u200b-\u200f\u2060\ufeff]*[/\uff0f](?P<name>[^\W\d_]+)(?![^\W\d_]|/)")
 _ROLLS = ("r", "roll", "rolar")
 _WHISPERS = ("w", "whisper", "sussurrar")
 _THE_GM = re.compile(r"\s+(?:gm|dm|mestre)[:,]?(?:\s+|$)", re.IGNORECASE)

@@ -30,7 +30,9 @@ def test_a_post_rolls_the_dice_that_were_typed(cast, typed, stored, thrown):
     assert (texts(cast.bia), rolls()) == ([stored or typed], thrown)
 
 
-@pytest.mark.parametrize("command", ["/w gm", " /Whisper Mestre:", "/w gm /r 1d6\n", "\u200b/w gm"])
+@pytest.mark.parametrize(
+    "command", ["/w gm", " /Whisper Mestre:", "/w gm /r 1d6\n", "\u200b/w gm", "\uff0fw gm"]
+)
 def test_a_whisper_typed_as_a_command_reaches_only_the_gm(cast, command):
     say(cast.ana, f"{command} guardo a chave", to=[cast.scout])
     assert texts(cast.gm)[0].endswith("guardo a chave") and texts(cast.bia) == []
