@@ -15,6 +15,7 @@ from characters.models import Character
 from characters.sheets.backstory import render_markdown
 from characters.sheets.catalogue import groups_by_skill, name_of, scales_of, skills_of
 from characters.sheets.ledger import points_in_skills
+from characters.sheets.partings import ledger_known_to
 from characters.sheets.profile import Described, profile_of
 from characters.sheets.roster import is_privy
 from characters.sheets.vitality import figure_of
@@ -189,9 +190,10 @@ def paper_of(viewer: Member, character: Character, sheet: Sheet) -> dict[str, An
     player = character.player.name if character.player else ""
     profile = profile_of(viewer.campaign, figure_of(character), sheet.fields)
     numbers = [Described(each.key, each.name, signed(each.amount)) for each in profile.numbers]
+    lines = character.ledger.filter(ledger_known_to(viewer))
     return {
         "parts_leaf": PartsLeaf(numbers, profile.choices + profile.fields, profile.powers),
-        "in_skills": points_in_skills(character, sheet, character.ledger.all()),
+        "in_skills": points_in_skills(character, sheet, lines),
         "paper": lay_out(viewer.campaign, with_gear_as_text(sheet, character, viewer), player),
         "privy": is_privy(viewer, character),
     }

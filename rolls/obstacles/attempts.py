@@ -98,9 +98,13 @@ def why_not(
     return why % names
 
 
-def require_open(campaign: Campaign, obstacle: Obstacle | ObstacleState) -> None:
+def require_in_play(campaign: Campaign, obstacle: Obstacle | ObstacleState) -> None:
     if obstacle.closed or obstacle.mission_id not in (None, campaign.mission_id):
         raise Conflict(_("The GM has closed this obstacle."))
+
+
+def require_open(campaign: Campaign, obstacle: Obstacle | ObstacleState) -> None:
+    require_in_play(campaign, obstacle)
     if obstacle.scene_id:
         require_open_scene(slice_of(campaign.id, scenes_slice).by_id[obstacle.scene_id].status)
 

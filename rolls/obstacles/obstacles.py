@@ -122,7 +122,7 @@ def edit(
 @action
 def close(*, by: Member, obstacle_id: UUID) -> None:
     obstacle = gms_obstacle(by, obstacle_id)
-    attempts.require_open(by.campaign, obstacle)
+    attempts.require_in_play(by.campaign, obstacle)
     obstacle.closed = True
     obstacle.save()
     Call.objects.filter(request__obstacle=obstacle).update(waiting=False)

@@ -174,7 +174,7 @@ class LongCampaign:
         """Leaves a fight under way, with a hit and a request that wait, and more prepared."""
         gm, player, hero = self._gm, self._players[0], self._heroes[0]
         npc = self.campaign.characters.filter(player=None, hidden=False).earliest("created_at")
-        dice = {each.id: [6 - place] * 3 for place, each in enumerate((*self._heroes, npc))}
+        dice = {each.id: [6 - place] * 3 for place, each in enumerate((npc, *self._heroes))}
         turns.roll_initiative(by=gm, character_ids=list(dice), dice=dice)
         aim = acting.Aim(target_ids=[npc.id])
         obstacle = obstacles.prepare(by=gm, name="O pântano", terms=TERMS)

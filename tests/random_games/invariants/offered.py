@@ -18,7 +18,11 @@ class OnlyWhatIsOfferedWorks(Invariant):
                 if not _is_fair(move, field, text):
                     kind = f"{move.route} is offered to {who}, and refused: …{text[-24:]}"
                     raise Fault(kind, f"{field}: {text}")
-        if move.is_offered is False and has_effect and (who, move.route) not in TAKEN_UNOFFERED:
+        # A turn's form also reloads, which a player may do out of turn.
+        is_harmless = (who, move.route) in TAKEN_UNOFFERED or (
+            move.route == "story:turn" and move.value("reload")
+        )
+        if move.is_offered is False and has_effect and not is_harmless:
             raise Fault(f"{move.route} is not offered to {who}, and is taken")
 
 

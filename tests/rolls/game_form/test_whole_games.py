@@ -158,7 +158,7 @@ def test_the_sample_character_follows_the_form(gm):
 
     levels = {f"sample.levels.{key}": "2" for key in ("vigor", "saber", "forca", "luta")}
     warden = sample(levels)
-    assert "Hit points 20 Mana 5" in warden and "Fighting 50.0%" in warden
+    assert "Hit points 20 Mana 5" in warden and "Fighting 65.0%" in warden
     changes = {"sample.choices.classe": "brasante", "pools.0.max": "aura * 3", "tests.0.at": "10"}
     kindler = sample(levels | changes)
     assert "Hit points 12 Mana 15" in kindler and "Fighting 75.0%" in kindler

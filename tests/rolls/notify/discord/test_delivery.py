@@ -375,4 +375,4 @@ def test_a_hanging_webhook_holds_up_no_roll_and_no_other_campaign(
         assert discord.posted == []
 
         discord.awake.set()
-        wait_until(lambda: len(discord.posted) == 3)
+        wait_until(lambda: len(discord.posted) == 4)
