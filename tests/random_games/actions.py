@@ -176,4 +176,6 @@ TAKEN_UNOFFERED = {
     ("a player", "story:writing"),
     ("the GM", "combat:treat"),  # someone who has healed meanwhile regains nothing
     ("a player", "combat:treat"),
+    ("the GM", "combat:change_pool"),  # nor does a pool that is full
+    ("a player", "combat:change_pool"),
 }
