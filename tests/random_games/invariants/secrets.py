@@ -138,9 +138,14 @@ class SecretsLeaveNoTrace(Invariant):
         return ids and Character.objects.filter(id__in=ids, player=None, hidden=False).exists()
 
     def _attackers(self):
-        """Whoever attacked a hidden NPC learns when the GM is done with that attack."""
-        attacks = self.game.campaign.attacks.filter(targets__character__hidden=True)
-        return set(attacks.values_list("attacker__player", flat=True))
+        """Whoever attacked someone now out of their sight learns when the GM is done with that."""
+        attacks = self.game.campaign.attacks.filter(targets__character__isnull=False).values_list(
+            "attacker__player",
+            "attacker__apart_in",
+            "targets__character__apart_in",
+            "targets__character__hidden",
+        )
+        return {player for player, here, there, hidden in attacks if hidden or here != there}
 
     def _named_in(self, move):
         """The seat that moves, and those whose ids or characters are in the form."""
