@@ -90,10 +90,11 @@ def examine(path: Path) -> Header:
             header = Header({(str(app), str(name)) for app, name in names}, key)
         case _:
             raise damaged(path)
-    if header.migrations - known_migrations():
-        raise _too_new(path)
+    # The checksum comes first, since damage can garble the name of a migration.
     for _batch in batches(path):
         pass
+    if header.migrations - known_migrations():
+        raise _too_new(path)
     return header
 
 
