@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import pytest
 from django.conf import settings
 from playwright.sync_api import Error, expect, sync_playwright
@@ -22,10 +24,11 @@ def chromium():
 
 def _leave(page):
     """The full Chromium never finishes closing a page that is on its way to another."""
-    try:
-        page.goto("about:blank")
-    except Error:  # The page's own navigation came between.
-        page.goto("about:blank")
+    for _try in range(5):
+        with suppress(Error):  # The page's own navigation, or the last try, came between.
+            page.goto("about:blank")
+            return
+    page.goto("about:blank")
 
 
 @pytest.fixture

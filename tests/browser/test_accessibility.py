@@ -16,6 +16,8 @@ from campaigns.group import password_links
 from campaigns.group.deletion import delete_campaign
 from campaigns.group.founding import found_campaign
 from characters.sheets.ledger import Kind
+from rolls.combat.battle import battle_of
+from rolls.combat.turns import next_turn
 from rolls.notify.discord.hooks import save_hook
 from rolls.notify.discord.models import Hook
 from tests.browser.inspection import faults_of
@@ -36,6 +38,7 @@ REDIRECTS = {"characters:new", "set_language"}
 FOR_VISITORS = {"accounts:sign_in", "accounts:sign_up", "accounts:set_up", "accounts:enter",
                 "campaigns:join", "accounts:recover", "accounts:new_password"}  # fmt: skip
 BETWEEN_MISSIONS = {"characters:start_mission", "debrief:propose", "debrief:latest"}
+ON_AN_NPCS_TURN = {"story:enemys_turn"}
 OTHER_FOR_PLAYERS = {"home", "table:table", "table:request", "table:roll", "characters:list",
                      "characters:missions", "characters:sheet", "campaigns:people",
                      "debrief:latest", "history:log", "history:downloads",
@@ -150,13 +153,15 @@ def test_every_screen_of_a_gm_in_mid_mission(tour):
     save_hook(by=world.gm, address=ADDRESS, site="")
     Hook.objects.update(trouble="gone", failures=1, stopped=True)
     no_screens = FILES_AND_STREAMS | PARTS_OF_DIALOGS | REDIRECTS
+    not_now = FOR_VISITORS | BETWEEN_MISSIONS | ON_AN_NPCS_TURN
 
-    tour.visit(
-        world.gm, addresses(world, set(ROUTES) - no_screens - FOR_VISITORS - BETWEEN_MISSIONS)
-    )
+    tour.visit(world.gm, addresses(world, set(ROUTES) - no_screens - not_now))
+    while not any(each.character.is_npc for each in battle_of(world.gm).acting):
+        next_turn(by=world.gm)
+    tour.visit(world.gm, addresses(world, ON_AN_NPCS_TURN))
 
     assert tour.faults == {}
-    assert {"table:table", "table:ask", "history:log"} <= tour.seen
+    assert {"table:table", "table:ask", "history:log", *ON_AN_NPCS_TURN} <= tour.seen
 
 
 def test_the_debrief_and_the_screens_that_differ_for_players_and_spectators(tour):
