@@ -16,7 +16,6 @@ from campaigns.lib.clock import MomentField
 from campaigns.lib.records import AppendOnly, Record
 from campaigns.models import NAME_LIMIT, Campaign, GameSession, Member, Mission
 from campaigns.pictures.models import Attachment, Picture
-from characters.models import Character
 
 
 class Visibility(models.TextChoices):
@@ -100,6 +99,16 @@ class Version(NamedTuple):
     text: str
 
 
+class Portrayed(NamedTuple):
+    """What decides whether a post shows its speaker's portrait."""
+
+    id: UUID
+    portrait_id: UUID | None
+    apart_in: UUID | None
+    hidden: bool
+    hidden_elsewhere: bool  # as the table last saw it
+
+
 def _seat(*, null: bool) -> "models.ForeignKey[Any, Any]":
     return models.ForeignKey(Member, models.RESTRICT, null=null, related_name="+", db_index=False)
 
@@ -142,7 +151,7 @@ class Entry(AppendOnly):
     shared_at: int | None = None  # the position of its scene's sharing, after `gate.load_shares`
     versions: tuple[Version, ...] | None = None  # `gate.load_texts` sets this and the next ones.
     shown_pictures: tuple[Picture, ...] = ()
-    speaker: Character | None = None
+    speaker: Portrayed | None = None
     quoted: "Entry | None" = None
 
     class Meta:

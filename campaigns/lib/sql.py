@@ -7,8 +7,10 @@ The SQL given here must suit both SQLite and PostgreSQL.
 from collections.abc import Callable, Hashable
 from datetime import UTC, datetime
 from functools import cache
+from hashlib import blake2s
 from typing import Annotated, Any, TypeVar, cast
 from uuid import UUID
+from weakref import WeakKeyDictionary
 
 from django.db import connection
 from django.db.models import DateTimeField
@@ -18,6 +20,7 @@ Row = TypeVar("Row")
 _TIME: "DateTimeField[datetime, datetime]" = DateTimeField()
 # The type of a column that holds a time. SQLite stores it in UTC, and gives it with no zone.
 Time = Annotated[datetime, AfterValidator(lambda at: at if at.tzinfo else at.replace(tzinfo=UTC))]
+_planned: WeakKeyDictionary[object, set[str]] = WeakKeyDictionary()  # by psycopg's connection
 
 
 def select(row: type[Row], sql: str, **values: object) -> tuple[Row, ...]:
@@ -29,6 +32,23 @@ def select(row: type[Row], sql: str, **values: object) -> tuple[Row, ...]:
         cursor.execute(*_statement(sql, values))
         found = cursor.fetchall()
     return _converter(cast(Hashable, row))(found) if found else ()
+
+
+def select_planned(row: type[Row], sql: str, **values: object) -> tuple[Row, ...]:
+    """Runs a query as `select` does, but PostgreSQL plans it only once for each connection.
+
+    It is for a query with so many parts that planning it takes longer than running it.
+    """
+    if connection.vendor != "postgresql":
+        return select(row, sql, **values)
+    statement, stored = _statement(sql, values)
+    name = f"planned_{blake2s(statement.encode(), digest_size=8).hexdigest()}"
+    with connection.cursor() as cursor:
+        if name not in (planned := _planned.setdefault(cursor.connection, set())):
+            numbered = {key: f"${number}" for number, key in enumerate(stored, 1)}
+            cursor.execute(f"PREPARE {name} AS {statement % numbered}")
+            planned.add(name)
+    return select(row, f"EXECUTE {name}({', '.join(f'%({key})s' for key in stored)})", **stored)
 
 
 def execute(sql: str, **values: object) -> int:

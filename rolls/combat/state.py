@@ -160,7 +160,7 @@ _NO_ATTACKS = Attacks({}, (), {})
     " campaigns.Campaign characters.Character rolls.Scene"
 )
 def attacks_slice(campaign_id: UUID) -> Attacks:
-    hits = sql.select(HitState, _HITS, campaign=campaign_id)
+    hits = sql.select_planned(HitState, _HITS, campaign=campaign_id)
     hitting = {each.attack_id for each in hits}
     if not (attacks := sql.select(AttackState, _ATTACKS, campaign=campaign_id, hitting=hitting)):
         return _NO_ATTACKS

@@ -11,11 +11,12 @@ from datetime import datetime
 from functools import cache
 from uuid import UUID
 
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, TextField, Value, When
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.http import Http404
 from django.utils.translation import gettext as _
 
+from campaigns.lib import sql
 from campaigns.lib.refusals import Invalid
 from campaigns.models import Member, Mission, Viewer
 from characters.models import Character, Status
@@ -172,13 +173,15 @@ def _about(entries: list[Entry]) -> QuerySet[Entry]:
     return Entry.objects.filter(subject__in=entries).order_by("position")
 
 
-def _texts_of(posts: list[Entry]) -> QuerySet[EntryText, tuple[UUID | None, datetime, str]]:
-    later = EntryText.objects.filter(
-        post=OuterRef("post"), entry__position__gt=OuterRef("entry__position")
-    )
-    text = Case(When(~Exists(later), then="text"), default=Value(""), output_field=TextField())
-    texts = EntryText.objects.filter(post__in=posts).order_by("entry__position")
-    return texts.values_list("post", "entry__at", text)
+def _texts_of(posts: list[Entry]) -> Sequence[tuple[UUID, datetime, str]]:
+    """Returns each version's post, time and text, oldest first. Only the last has its text."""
+    query = """
+        SELECT version.post_id, entry.at,
+            CASE WHEN entry.position = MAX(entry.position) OVER (PARTITION BY version.post_id)
+                THEN version.text ELSE '' END
+        FROM rolls_entrytext version JOIN rolls_entry entry ON entry.id = version.entry_id
+        WHERE version.post_id IN %(posts)s ORDER BY entry.position"""
+    return sql.select(tuple[UUID, sql.Time, str], query, posts=[post.id for post in posts])
 
 
 def earlier_versions(posts: Iterable[Seen]) -> dict[UUID | None, list[Version]]:

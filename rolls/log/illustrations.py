@@ -1,17 +1,14 @@
 """What a post shows beside its text: its pictures, and its speaker's portrait as it is today."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from uuid import UUID
 
-from django.db.models import OuterRef, QuerySet, Subquery
-from django.db.models.functions import Coalesce
-
+from campaigns.lib import sql
 from campaigns.models import Viewer
-from characters.models import Character, LastSeen
 from rolls.log.facts import merged
 from rolls.log.kind import kind_of
-from rolls.models import Entry, PostPicture
+from rolls.models import Entry, Portrayed, PostPicture
 
 
 def _speaker(post: Entry, *, for_gm: bool) -> str | None:
@@ -19,19 +16,24 @@ def _speaker(post: Entry, *, for_gm: bool) -> str | None:
     return kind_of(post.kind).model_validate(facts).speaker_id()
 
 
-def _pictures_of(posts: list[Entry]) -> QuerySet[PostPicture]:
-    return PostPicture.objects.filter(post__in=posts).select_related("picture")
+def _pictures_of(posts: list[Entry]) -> Iterable[PostPicture]:
+    """Most posts have none, which plain SQL finds out more quickly."""
+    query = "SELECT DISTINCT post_id FROM rolls_postpicture WHERE post_id IN %(posts)s"
+    ids = [id for (id,) in sql.select(tuple[UUID], query, posts=[post.id for post in posts])]
+    return PostPicture.objects.filter(post__in=ids).select_related("picture") if ids else ()
 
 
-def _portrayed(campaign_id: UUID, ids: set[UUID]) -> QuerySet[Character]:
-    speakers = Character.objects.filter(id__in=ids, campaign=campaign_id)
-    at_the_parting = LastSeen.objects.filter(character=OuterRef("pk"), seat=None).values("hidden")
-    speakers = speakers.annotate(hidden_elsewhere=Coalesce(Subquery(at_the_parting), "hidden"))
-    return speakers.only("portrait", "hidden", "apart_in")
+def _portrayed(campaign_id: UUID, ids: set[UUID]) -> Sequence[Portrayed]:
+    query = """
+        SELECT who.id, who.portrait_id, who.apart_in, who.hidden, COALESCE(seen.hidden, who.hidden)
+        FROM characters_character who
+        LEFT JOIN characters_lastseen seen ON seen.character_id = who.id AND seen.seat_id IS NULL
+        WHERE who.id IN %(ids)s AND who.campaign_id = %(campaign)s"""
+    return sql.select(Portrayed, query, ids=ids, campaign=campaign_id) if ids else ()
 
 
 def load_illustrations(posts: Sequence[Entry]) -> None:
-    """Loads the pictures and the speaker of each post, in two queries."""
+    """Loads the pictures and the speaker of each post."""
     pictures = defaultdict(list)
     for row in _pictures_of(list(posts)):
         pictures[row.post_id].append(row.picture)
@@ -48,6 +50,6 @@ def portrait_for(viewer: Viewer, post: Entry) -> UUID | None:
     if not (post.speaker and post.speaker.portrait_id):
         return None
     is_there = post.speaker.apart_in == post.scene_id
-    is_hidden = post.speaker.hidden if is_there else vars(post.speaker)["hidden_elsewhere"]
+    is_hidden = post.speaker.hidden if is_there else post.speaker.hidden_elsewhere
     is_known = viewer.is_gm or (not is_hidden and _speaker(post, for_gm=False))
     return post.speaker.portrait_id if is_known else None

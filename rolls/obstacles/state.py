@@ -123,8 +123,8 @@ def progress_by_character(attempts: Iterable[AttemptState]) -> dict[UUID, Progre
     " campaigns.Campaign campaigns.Mission characters.Character rolls.Scene"
 )
 def obstacles_slice(campaign_id: UUID) -> Obstacles:
-    calls = sql.select(CallState, _WAITING_CALLS, campaign=campaign_id)
-    attempts = sql.select(AttemptState, _ATTEMPTS, campaign=campaign_id)
+    calls = sql.select_planned(CallState, _WAITING_CALLS, campaign=campaign_id)
+    attempts = sql.select_planned(AttemptState, _ATTEMPTS, campaign=campaign_id)
     ties = tuple(each for each in attempts if each.awaits_ruling)
     found = _obstacles(
         campaign_id, {each.obstacle_id for each in calls} | {each.obstacle_id for each in ties}
@@ -203,7 +203,7 @@ _OBSTACLES = f"""
 
 def _obstacles(campaign_id: UUID, awaited: Collection[UUID]) -> list[tuple[ObstacleState, bool]]:
     """Reads the named obstacles in play, each with True, and the `awaited` rest with False."""
-    rows = sql.select(_OBSTACLE_ROW, _OBSTACLES, campaign=campaign_id, awaited=awaited)
+    rows = sql.select_planned(_OBSTACLE_ROW, _OBSTACLES, campaign=campaign_id, awaited=awaited)
     found = []
     for is_listed, *columns in rows:
         terms = Terms(**dict(zip(_TERMS, columns[len(_OWN) :], strict=True)))

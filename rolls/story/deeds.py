@@ -99,7 +99,7 @@ def _posts_query(vendor: str) -> str:
 )
 def last_posts_slice(campaign_id: UUID) -> tuple[Deed, ...]:
     """Reads the last posts. Those outside scenes are forgotten when a mission starts or ends."""
-    return sql.select(Deed, _posts_query(connection.vendor), campaign=campaign_id)
+    return sql.select_planned(Deed, _posts_query(connection.vendor), campaign=campaign_id)
 
 
 @state_slice(
@@ -120,4 +120,4 @@ def last_rolls_slice(campaign_id: UUID) -> tuple[Deed, ...]:
         JOIN characters_character who ON who.id = attempt.character_id
         WHERE NOT attempt.void AND roll.by_id = who.player_id
         GROUP BY obstacle.scene_id, roll.known, roll.readers"""
-    return sql.select(Deed, query, campaign=campaign_id)
+    return sql.select_planned(Deed, query, campaign=campaign_id)

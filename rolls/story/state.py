@@ -100,7 +100,9 @@ def unread_slice(
 ) -> Mapping[UUID, Mapping[UUID | None, Unread]]:
     """Reads what is unread, by seat and then by scene. The key None is outside scenes."""
     found: dict[UUID, dict[UUID | None, Unread]] = {seat_id: {} for seat_id in seats}
-    for row in sql.select(_UnreadRow, _UNREAD, campaign=campaign_id, seats=seats) if seats else ():
+    if not seats:
+        return found
+    for row in sql.select_planned(_UnreadRow, _UNREAD, campaign=campaign_id, seats=seats):
         found[row.seat_id][row.scene_id] = Unread(*row[2:])
     return found
 
@@ -207,7 +209,7 @@ def mentions_slice(campaign_id: UUID) -> tuple[UnreadMention, ...]:
             AND NOT EXISTS (
                 SELECT 1 FROM story_readahead WHERE seat_id = seat.id AND entry_id = post.id)
         ORDER BY post.position"""
-    return sql.select(UnreadMention, query, campaign=campaign_id)
+    return sql.select_planned(UnreadMention, query, campaign=campaign_id)
 
 
 class ReadyPost(NamedTuple):
