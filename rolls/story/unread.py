@@ -33,17 +33,19 @@ _FORGET_WHAT_MARKS_COVER = """
             AND mark.seat_id = %(seat)s AND mark.position >= entry.position
             AND (mark.scene_id = entry.scene_id
                 OR (mark.scene_id IS NULL AND entry.scene_id IS NULL)))"""
-_AFTER_THE_MARK = """
+# The order makes PostgreSQL use an index, where EXISTS would read the whole log.
+_AFTER_THE_MARK = """(
     SELECT 1 FROM rolls_entry
     WHERE campaign_id = %(campaign)s AND by_id <> %(seat)s AND scene_id {scene}
         AND position > COALESCE((
             SELECT position FROM story_readmark
-            WHERE seat_id = %(seat)s AND scene_id {scene}), 0)"""
+            WHERE seat_id = %(seat)s AND scene_id {scene}), 0)
+    ORDER BY position LIMIT 1) IS NOT NULL"""
 _MAY_BE_BEHIND = f"""
     SELECT 1 WHERE EXISTS (SELECT 1 FROM story_readmark WHERE seat_id = %(seat)s) AND (
-        EXISTS ({_AFTER_THE_MARK.format(scene="IS NULL")}) OR EXISTS (
+        {_AFTER_THE_MARK.format(scene="IS NULL")} OR EXISTS (
             SELECT 1 FROM rolls_scene scene WHERE scene.campaign_id = %(campaign)s
-                AND EXISTS ({_AFTER_THE_MARK.format(scene="= scene.id")})))"""
+                AND {_AFTER_THE_MARK.format(scene="= scene.id")}))"""
 
 
 @action
