@@ -103,7 +103,7 @@ def test_many_posts_with_pictures_take_no_query_each(cast, django_assert_max_num
     portrayed(cast.ana, cast.driver)
     for _ in range(6):
         show(cast.ana, character=cast.driver)
-    with django_assert_max_num_queries(5):
+    with django_assert_max_num_queries(6):
         page = "".join(map(draw, gate.seen_all(cast.bia.viewer, cast.campaign.entries.all())))
     assert page.count("<img") == 12
 

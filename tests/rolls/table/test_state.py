@@ -40,6 +40,7 @@ def busy(cast):
     return cast
 
 
+@pytest.mark.once  # PostgreSQL shows only the name of a query that it has planned.
 def test_each_slice_names_every_table_that_it_reads(busy):
     unnamed = {}
     for part in SLICES:
