@@ -13,7 +13,10 @@ class DatabaseWrapper(base.DatabaseWrapper):
         if not (pool := self.pool):  # type: ignore[attr-defined]
             return connection
         try:
-            pool.check_connection(connection)
+            # Any statement proves the connection. This one also stops PostgreSQL from compiling
+            # the gate's queries, which takes far longer than running them.
+            connection.autocommit = True
+            connection.execute("SET jit = off")
         except psycopg.Error:
             pool.putconn(connection)
             pool.check()
