@@ -29,14 +29,19 @@ from rolls.story.state import calling_posts_slice
 MOST_DAYS = 365
 
 
+def require_own_voice(by: Member, character: Character | Face) -> None:
+    """Refuses a player who posts or passes for someone else's character. A GM may."""
+    if not by.is_gm and character.player_id != by.id:
+        message = _("%(name)s is not your character: you can only speak for your own.")
+        raise Forbidden(message % {"name": character.name}, "character")
+
+
 @action
 def pass_call(*, by: Member, character_id: UUID, seen_post_id: UUID | None = None) -> None:
     """Ends the calls on a character, with no post. `seen_post_id` is the call on screen."""
     require_player(by)
     character = get_object_or_404(sheets_known_to(by), id=character_id)
-    if not by.is_gm and character.player_id != by.id:
-        message = _("%(name)s is not your character: you can only speak for your own.")
-        raise Forbidden(message % {"name": character.name}, "character")
+    require_own_voice(by, character)
     posts = slice_of(by.campaign_id, calling_posts_slice)
     if not (waiting := [each.id for each in posts if character.id in each.silent]):
         return

@@ -119,9 +119,7 @@ def speaker_of(by: Member, draft: Draft) -> Face | None:
     if draft.out_of_character:
         raise Invalid(_("A post is in character or out of it, not both."), "character")
     character = in_play(by, draft.character_id).face
-    if not by.is_gm and character.player_id != by.id:
-        message = _("%(name)s is not your character: you can only speak for your own.")
-        raise Forbidden(message % {"name": character.name}, "character")
+    calls.require_own_voice(by, character)
     return character
 
 
