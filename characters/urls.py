@@ -27,6 +27,7 @@ _GEAR = "c/<uuid:campaign_id>/gear/<uuid:character_id>/"
 
 urlpatterns = [
     path(_SHEETS, sheets.sheet_list, name="list"),
+    path(_SHEETS + "mine/", sheets.mine, name="mine"),
     path(_SHEETS + "new/", builder.new, name="new"),
     path(_SHEET + "edits/seen/", sheets.edits_seen, name="edits_seen"),
     path(_SHEET + "portrait/", portraits.portrait, name="portrait"),

@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
@@ -49,6 +49,21 @@ def sheet_list(request: HttpRequest, member: Member) -> HttpResponse:
         waiting=sheets_wait_for(state_of(member.campaign_id), member.seat),
         players=member.campaign.members.filter(role=Role.PLAYER).exclude(user=None),
     )
+
+
+@campaign_page
+def mine(_request: HttpRequest, member: Member) -> HttpResponse:
+    """Leads to the member's own sheet: the builder until it is sent, and the list for several."""
+    own = list(member.characters.values_list("id", "status"))
+    current = [(who, status) for who, status in own if status != Status.DEAD] or own[-1:]
+    if len(current) != 1:
+        must_make_one = not current and member.role == Role.PLAYER
+        address = link("characters:new" if must_make_one else "characters:list", member)
+    else:
+        who, status = current[0]
+        is_being_written = status in (Status.DRAFT, Status.RETURNED)
+        address = link("characters:edit" if is_being_written else "characters:sheet", member, who)
+    return HttpResponseRedirect(address)
 
 
 def _best_skills(character: Character, names: dict[str, str]) -> list[tuple[str, int]]:

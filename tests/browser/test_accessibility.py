@@ -34,7 +34,7 @@ FILES_AND_STREAMS = {"healthz", "rolls:stream", "history:csv", "history:export",
                      "notify:service_worker", "notify:count", "notify:renewal"}  # fmt: skip
 PARTS_OF_DIALOGS = {"table:preview", "table:preview_free", "combat:reckoning", "story:page"}
 PARTS_OF_DIALOGS |= {"talk:messages", "talk:reactions"}
-REDIRECTS = {"characters:new", "set_language"}
+REDIRECTS = {"characters:mine", "characters:new", "set_language"}
 FOR_VISITORS = {"accounts:sign_in", "accounts:sign_up", "accounts:set_up", "accounts:enter",
                 "campaigns:join", "accounts:recover", "accounts:new_password"}  # fmt: skip
 BETWEEN_MISSIONS = {"characters:start_mission", "debrief:propose", "debrief:latest"}

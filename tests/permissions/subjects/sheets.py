@@ -37,6 +37,7 @@ WRITTEN = {"name": TEXT, "backstory": TEXT, "notes": TEXT, "skills.pilotagem": "
            "justifications.pilotagem": TEXT, "specialties.pilotagem": TEXT}
 SHEETS = [
     *get("characters:list", MEMBERS),
+    *get("characters:mine", MEMBERS),
     *get("characters:new", PLAYERS),
     *get("characters:new", OWNER_AND_GM, query={"player": "{ana}"}),
     *form("characters:edit", OWNER_AND_GM, "unsaved", WRITTEN, query={"new": "{ana}"}),
