@@ -1,6 +1,7 @@
 """The weapons and the targets that the attack dialog offers."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 
@@ -33,6 +34,7 @@ class TargetOffer:
     state: str  # in words; empty for someone standing, or something whole
     is_usual: bool
     is_likely: bool = True  # False for an ally, or someone who takes no part
+    is_aimed_at: bool = False  # picked on the map, before the dialog opened
 
 
 @dataclass(frozen=True)
@@ -42,13 +44,29 @@ class AttackOffer:
     targets: list[TargetOffer]  # the likeliest first, and objects last
     rolls_at_once: bool  # False if it will wait for the GM
     difficulty: int | None  # unless the GM names another; None if it waits or is a defence
+    is_for_an_area: bool = False
 
     @property
     def ready(self) -> WeaponOffer | None:
-        """What the dialog opens with: the usual weapon, or else another that can be used."""
-        usable = (each for each in self.weapons if not each.why_not)
-        usable = (each for each in usable if each.is_usual or not each.item.expendable)
+        """What the dialog opens with: the usual weapon, or else another that can be used.
+
+        For an area, a weapon that is spent, such as a grenade, comes before those.
+        """
+        usable = [each for each in self.weapons if not each.why_not]
+        thrown = [each for each in usable if self.is_for_an_area and each.item.expendable]
+        usable = thrown or [each for each in usable if each.is_usual or not each.item.expendable]
         return min(usable, key=lambda each: not each.is_usual, default=None)
+
+    def aimed_at(self, ids: Collection[str], *, is_for_an_area: bool) -> "AttackOffer":
+        """Puts the targets that were picked on the map first, and the rest out of the way."""
+        picked = [each for each in self.targets if str(each.target.id) in ids]
+        if not picked:
+            return self
+        targets = [
+            replace(each, is_likely=each in picked, is_aimed_at=each in picked)
+            for each in self.targets
+        ]
+        return replace(self, targets=targets, is_for_an_area=is_for_an_area)
 
     @property
     def likely(self) -> list[TargetOffer]:

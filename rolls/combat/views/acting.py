@@ -89,7 +89,9 @@ def _aiming_dialog(request: HttpRequest, member: Member, character_id: UUID) -> 
     campaign, attacker = member.campaign, own_character(member, character_id)
     require_player(member)
     battle, skills = battle_around(request, member, attacker), skill_names(campaign)
-    offer = offer_for(member, battle, attacker)
+    offer = offer_for(member, battle, attacker).aimed_at(
+        request.GET.getlist("targets"), is_for_an_area="area" in request.GET
+    )
     return page(
         request,
         member,
