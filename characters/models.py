@@ -128,6 +128,7 @@ class Item(Record):
     character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="items")
     name = models.CharField(max_length=NAME_LIMIT)
     quantity = models.PositiveSmallIntegerField(default=1)
+    issued = models.PositiveSmallIntegerField(default=0, help_text="Before any was used or given.")
     skill = models.CharField(max_length=40, blank=True)
     damage = models.CharField(max_length=200, blank=True, help_text="In dice notation.")
     range = models.PositiveSmallIntegerField(null=True, help_text="Null: hand to hand.")

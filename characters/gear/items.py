@@ -101,6 +101,8 @@ def hand_out(
 def edit_item(*, by: Member, character_id: UUID, item_id: UUID, design: ItemDesign) -> None:
     _character, item = own_item(by, character_id, item_id)
     _refuse_a_players_numbers(by, design, ItemDesign.of(item))
+    if design.quantity != item.quantity:
+        item.issued = design.quantity
     checked_design(by.campaign, design).write_on(item).save()
 
 
@@ -122,6 +124,7 @@ def give_item(
 @action
 def drop_item(*, by: Member, character_id: UUID, item_id: UUID, quantity: int = 1) -> None:
     character, item = own_item(by, character_id, item_id)
+    item.issued = max(item.issued - quantity, 0)
     _tell(by, "dropped", [character], item, quantity, _take(item, quantity))
 
 
@@ -165,6 +168,7 @@ def spend_on_an_attack(item: Item) -> None:
     if item.ammunition:
         item.ammunition -= 1
     elif item.expendable:
+        item.issued = max(item.issued, item.quantity)
         item.quantity -= 1
     item.save()
 
@@ -183,6 +187,7 @@ def take_back(campaign: Campaign, shifts: Sequence[Shift]) -> None:
         if not (item := campaign.items.exclude(character=None).filter(id=shift.item).first()):
             raise Http404
         item.quantity -= shift.quantity
+        item.issued = max(item.issued - max(shift.quantity, 0), item.quantity)
         if item.ammunition is not None:
             item.ammunition -= shift.ammunition
         if item.quantity < 0 or (item.ammunition or 0) < 0:
@@ -210,6 +215,7 @@ def _receive(character: Character, design: ItemDesign) -> Item:
             message = _("A character carries at most %(limit)d different items.")
             raise TooLarge(message % {"limit": ITEM_LIMIT})
         item = design.write_on(Item(campaign_id=character.campaign_id, character=character))
+    item.issued = max(item.issued, item.quantity)
     item.save()
     return item
 

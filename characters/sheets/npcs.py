@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -17,7 +18,7 @@ from campaigns.models import NAME_LIMIT, Member
 from characters.models import Character, CharacterSkill, Item, Status
 from characters.sheets.catalogue import name_of, scales_of, skill_or_refuse
 from characters.sheets.checking_parts import clean_choices, clean_powers
-from characters.sheets.item_designs import ItemDesign
+from characters.sheets.item_designs import ITEM_LIMIT, ItemDesign
 from characters.sheets.roster import (
     living_known_to,
     require_room_for_a_character,
@@ -26,6 +27,17 @@ from characters.sheets.roster import (
 MAX_NPCS = 300
 ALIKE = range(1, 31)
 NOTES_LIMIT = 5000
+# The columns that a copy takes from its original.
+COPIED = (
+    "max_hit_points",
+    "movement",
+    "notes",
+    "named_rolls",
+    "portrait_id",
+    "choices",
+    "powers",
+    "own_powers",
+)
 
 # The GM `by` has just hidden `npc`, revealed it, or taken it off the table.
 npc_hidden, npc_revealed, npc_retired = Signal(), Signal(), Signal()
@@ -118,18 +130,38 @@ def edit_npc(
 @action
 def duplicate_npc(*, by: Member, npc_id: UUID) -> Character:
     npc = gms_npc(by, npc_id)
-    hidden = npc.is_hidden_in(None)
-    twin = create_npc(by=by, name=_next_name(by, npc), levels={}, hidden=hidden)
-    twin.max_hit_points, twin.movement = npc.max_hit_points, npc.movement
-    twin.notes, twin.named_rolls = npc.notes, npc.named_rolls
-    twin.portrait_id = npc.portrait_id
-    twin.choices, twin.powers, twin.own_powers = npc.choices, npc.powers, npc.own_powers
-    twin.save()
-    _write_levels(twin, dict(npc.skills.values_list("key", "level")))
-    for item in npc.items.filter(quantity__gt=0):
-        ItemDesign.of(item).write_on(Item(campaign=by.campaign, character=twin)).save()
+    twin = fresh_copy(by=by, npc=npc, name=_next_name(by, npc), hidden=npc.is_hidden_in(None))
     npc_duplicated.send(None, npc=npc, twin=twin, by=by)
     return twin
+
+
+@action
+def fresh_copy(*, by: Member, npc: Character, name: str, hidden: bool) -> Character:
+    """Copies an NPC, even a retired one, as it was before play: unhurt and fully armed."""
+    copy = create_npc(by=by, name=name, levels={}, hidden=hidden)
+    for column in COPIED:
+        setattr(copy, column, getattr(npc, column))
+    copy.save()
+    _write_levels(copy, {skill.key: skill.level for skill in npc.skills.all()})
+    arm(copy, issued_gear(npc))
+    return copy
+
+
+def issued_gear(npc: Character) -> list[ItemDesign]:
+    """Returns an NPC's gear, fully loaded, with all that it has used up or given away."""
+    counted = ((item, max(item.issued, item.quantity)) for item in npc.items.all())
+    return [
+        replace(ItemDesign.of(item), quantity=quantity, ammunition=item.capacity)
+        for item, quantity in counted
+        if quantity
+    ][:ITEM_LIMIT]
+
+
+def arm(npc: Character, gear: Sequence[ItemDesign]) -> None:
+    """Gives a new NPC the gear that it starts with, which is no entry of the log."""
+    for design in gear:
+        item = Item(campaign_id=npc.campaign_id, character=npc, issued=design.quantity)
+        design.write_on(item).save()
 
 
 @action

@@ -70,12 +70,14 @@ from rolls.rules.dying import Fate
 from rolls.rules.scenery import Blow
 from rolls.rules.visibility import BLIND, Condition
 from rolls.story.models import (
+    CLOCK_SIZES,
     Mention,
     Placement,
     PostCall,
     PreparedCall,
     PreparedPicture,
     PreparedPost,
+    ProgressClock,
     ReadAhead,
     ReadMark,
 )
@@ -383,6 +385,13 @@ TABLES = (
         limit=SCENE_LIMIT,
     ),
     ExportedTable("placements", Placement, "scene__campaign", ("created_at",)),
+    ExportedTable(
+        "progress_clocks",
+        ProgressClock,
+        "scene__campaign",
+        ("created_at",),
+        narrowed={"name": text(80, 1), "size": number(CLOCK_SIZES)},
+    ),
     ExportedTable("shared_entries", SharedEntry, "entry__campaign", ("entry__position",)),
     ExportedTable("clocks", Clock, "campaign", ("round",)),
     ExportedTable(

@@ -15,6 +15,9 @@ from rolls.combat.models import Prop
 from rolls.models import Entry, Scene
 from rolls.obstacles.models import Obstacle
 
+CLOCK_SIZES = range(1, 25)
+CLOCKS_IN_A_SCENE = 12
+
 
 class Placement(Record):
     """Says that a player's character, an NPC, an obstacle or an object is in a scene."""
@@ -77,6 +80,28 @@ class PreparedCall(Record):
 
     def __str__(self) -> str:
         return f"{self.character} after {self.post_id}"
+
+
+class ProgressClock(Record):
+    """A named count on a scene, which the GM ticks until it is full."""
+
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="progress_clocks")
+    name = models.CharField(max_length=NAME_LIMIT)
+    size = models.PositiveSmallIntegerField()
+    ticks = models.PositiveSmallIntegerField(default=0)
+    hidden = models.BooleanField(default=False)
+    created_at = MomentField()
+
+    class Meta:
+        ordering = ("created_at",)
+        constraints = (
+            models.CheckConstraint(
+                condition=Q(ticks__lte=models.F("size")), name="ticks_fit_the_clock"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class PostCall(Record):

@@ -58,6 +58,7 @@ def _play_by_post(cast):
     absences.go_away(by=cast.bia, until=timezone.localdate() + timedelta(days=365))
     loft, calling = scene_for(cast, cast.driver), prepared_posts.Calling([cast.driver.id], days=2)
     prepared_posts.prepare_post(by=cast.gm, scene_id=loft.id, text="Well?", calling=calling)
+    loft.progress_clocks.create(name="Alarm", size=6, ticks=2, hidden=True)
     say(cast.gm, scene=loft)
     scenes.close_scene(by=cast.gm, scene_id=loft.id)
     sharing.share_scene(by=cast.gm, scene_id=loft.id)
