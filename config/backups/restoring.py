@@ -21,6 +21,7 @@ from campaigns.notices import POSTGRES_CHANNEL
 from config.backups import archive
 from config.backups.schema import models_after, own_tables
 from config.database import is_sqlite
+from config.models import DailyBackup
 
 _MISFITS = (KeyError, ValidationError, TypeError, ValueError, OverflowError)
 
@@ -41,15 +42,15 @@ def restore(path: Path, header: archive.Header, *, set_aside_as: str | None) -> 
         except (*_MISFITS, IntegrityError, DataError) as error:
             raise CommandError(f"{archive.damaged(path)} ({error})") from error
     call_command("migrate", interactive=False, verbosity=0)
-    if not is_sqlite():
-        _analyse()
+    _settle_in()
     return count
 
 
-def _analyse() -> None:
-    """Analyses the new tables, which PostgreSQL would otherwise plan for as if empty."""
-    with connection.cursor() as cursor:
-        cursor.execute(f"ANALYZE {', '.join(map(connection.ops.quote_name, own_tables()))}")
+def _settle_in() -> None:
+    DailyBackup.objects.all().delete()  # It tells of a file that the other machine has.
+    if not is_sqlite():  # PostgreSQL would otherwise plan for the tables as if they were empty.
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE {', '.join(map(connection.ops.quote_name, own_tables()))}")
 
 
 def name_for_old_data() -> str:

@@ -2,6 +2,7 @@ import gzip
 import json
 import os
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -19,6 +20,7 @@ for model in apps.get_models(include_auto_created=True):
     for row in model._base_manager.values():
         print(model._meta.label, json.dumps(row, default=str, sort_keys=True))
 """
+BACK_UP_IF_DUE = "from config.backups.automatic import *; back_up_if_due()"
 FROM_THE_FUTURE = (
     "INSERT INTO django_migrations (app, name, applied) VALUES ('rolls', '9999_x', '2040-01-01')"
 )
@@ -170,8 +172,11 @@ def test_backup_does_not_write_over_a_file_or_save_the_wrong_empty_folder(origin
     assert "is empty" in install().refusal("backup", "file")
 
 
-def test_an_upgrade_is_backed_up_first_and_that_older_backup_restores(with_demo, install):
-    (home, _), later = with_demo(), install("postgres")
+@pytest.mark.parametrize(("source", "target"), [ENGINES, ENGINES[::-1]])
+def test_an_upgrade_is_backed_up_first_and_that_older_backup_restores(
+    with_demo, install, source, target
+):
+    (home, _), later = with_demo(source), install(target)
     home.run("migrate", "sessions", "zero")  # An older release: one table fewer,
     home.run("migrate", "auth", "0011")  # and a column as it used to be.
 
@@ -214,11 +219,30 @@ def test_serve_makes_a_daily_backup_and_keeps_fourteen(with_demo, install):
     wait_until(lambda: not oldest.exists())
     server.stop()
     kept = copies(home, "daily")
-    home.run("shell", "-c", "from config.backups.automatic import *; back_up_if_due()")
+    home.run("shell", "-c", BACK_UP_IF_DUE)
 
     assert len(kept) == 14 and copies(home, "daily") == kept
     assert (home.data / "backups" / "mine.quartel").exists()
     assert "Restored" in install().run("restore", kept[-1])
+
+
+def test_two_hosts_of_one_postgresql_make_one_daily_backup_between_them(with_demo, install):
+    first, _ = with_demo("postgres")
+    hosts = [first, install(DATABASE_URL=first.variables["DATABASE_URL"])]
+
+    def dailies_after_both_look():
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(lambda host: host.run("shell", "-c", BACK_UP_IF_DUE), hosts))
+        return [copy for host in hosts for copy in copies(host, "daily")]
+
+    assert len(dailies_after_both_look()) == 1
+    first.sql("UPDATE config_dailybackup SET made_at = made_at - interval '21 hours'")
+    dailies = dailies_after_both_look()
+    assert len(dailies) == 2
+
+    (moved := install()).run("restore", max(dailies, key=lambda copy: copy.name))
+    assert campaign_names(moved) == campaign_names(first)
+    assert moved.sql("SELECT * FROM config_dailybackup") == []
 
 
 def test_a_database_that_is_damaged_and_then_lost_points_to_its_backups(with_demo):
