@@ -29,6 +29,7 @@ class Character(Record):
     player = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="characters")
     name = models.CharField(max_length=NAME_LIMIT)
     short_name = models.CharField(max_length=SHORT_NAME_LIMIT, blank=True, default="")
+    colour = models.PositiveSmallIntegerField(null=True, default=None)
     status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
     hidden = models.BooleanField(default=False)
     # The scene with a cast where it is now. Only `rolls.story.whereabouts` writes it.

@@ -104,6 +104,7 @@ class Portrayed(NamedTuple):
 
     id: UUID
     portrait_id: UUID | None
+    colour: int | None
     apart_in: UUID | None
     hidden: bool
     hidden_elsewhere: bool  # as the table last saw it

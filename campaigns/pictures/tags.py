@@ -1,6 +1,5 @@
 """Portraits and pictures as HTML. Each is a tag in every Django template, and a plain function."""
 
-import zlib
 from collections.abc import Iterable
 from typing import Any
 from uuid import UUID
@@ -21,7 +20,6 @@ from campaigns.pictures.state import PictureState
 from campaigns.pictures.storing import MEGABYTE
 
 register = template.Library()
-TINTS = 6
 GALLERY_HEIGHT = 352
 Pictures = Picture | Manager[Any] | Iterable[Picture | PictureState | Attachment] | None
 
@@ -41,21 +39,28 @@ def initials(name: str) -> str:
 
 
 def avatar(
-    name: str, campaign_id: UUID | None = None, picture_id: UUID | None = None, size: str = ""
+    name: str,
+    campaign_id: UUID | None = None,
+    picture_id: UUID | None = None,
+    size: str = "",
+    colour: int | None = None,
 ) -> SafeString:
     """Draws the picture, or else the initials. Screen readers skip it, as the name is beside it."""
+    tint = "" if colour is None else format_html(' data-colour="{}"', colour)
     if picture_id:
         url = path_to("pictures:picture", campaign_id, picture_id)
-        image = '<img class="avatar {}" src="{}?size=square" alt="" loading="lazy">'
-        return format_html(image, size, url)
-    badge = '<span class="avatar {}" data-initials="{}" data-tint="{}" aria-hidden="true"></span>'
-    return format_html(badge, size, initials(name), zlib.crc32(name.encode()) % TINTS)
+        image = '<img class="avatar {}" src="{}?size=square" alt="" loading="lazy"{}>'
+        return format_html(image, size, url, tint)
+    badge = '<span class="avatar {}" data-initials="{}"{} aria-hidden="true"></span>'
+    return format_html(badge, size, initials(name), tint)
 
 
 @register.simple_tag
 def portrait(character: Any, size: str = "") -> SafeString:
     """Draws a character's portrait, `small` or `large`. The caller checks who may see it."""
-    return avatar(character.name, character.campaign_id, character.portrait_id, size)
+    return avatar(
+        character.name, character.campaign_id, character.portrait_id, size, character.colour
+    )
 
 
 def _listed(pictures: Pictures) -> list[Picture | PictureState]:

@@ -15,6 +15,7 @@ from characters.models import Character, Status
 from characters.sheets.building import finished_sheet, set_status
 from characters.sheets.catalogue import scales_of, skill_names
 from characters.sheets.checking import clean_reason
+from characters.sheets.colours import give_colour
 from characters.sheets.ledger import Kind, write_entry
 from characters.sheets.roster import own_sheet
 from characters.sheets.short_names import give_short_name
@@ -68,6 +69,7 @@ def approve(
         )
     _comment_on(character, comment, by_skill)
     give_short_name(character)
+    give_colour(character)
     return set_status(character, Status.APPROVED)
 
 

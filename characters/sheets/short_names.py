@@ -45,10 +45,14 @@ def follow_new_name(character: Character, old_name: str, old_rank: str) -> None:
 
 def give_everyone_a_short_name(campaign: Campaign) -> None:
     """Completes an imported campaign, since an older export holds only the chosen names."""
-    enlisted = _enlisted(campaign)
-    living, dead = (list(enlisted.filter(status=each)) for each in (Status.APPROVED, Status.DEAD))
+    living, dead = living_and_dead(campaign)
     give_short_names(living, dead)
     Character.objects.bulk_update(living + dead, ["short_name"], batch_size=500)
+
+
+def living_and_dead(campaign: Campaign) -> tuple[list[Character], list[Character]]:
+    enlisted = _enlisted(campaign)
+    return list(enlisted.filter(status=Status.APPROVED)), list(enlisted.filter(status=Status.DEAD))
 
 
 def _enlisted(campaign: Campaign) -> QuerySet[Character]:

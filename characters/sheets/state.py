@@ -31,6 +31,7 @@ class Face(NamedTuple):
     player_id: UUID | None
     hidden: bool
     apart_in: UUID | None = None  # the scene with a cast where it is; None is the table
+    colour: int | None = None
 
     def __str__(self) -> str:
         return self.name
@@ -205,7 +206,7 @@ def roster_slice(campaign_id: UUID) -> Roster:
         is_played = is_in_play and not row.is_npc and row.player_id not in gone
         looks = row.name, row.name_in_short, row.portrait_id
         return CharacterState(
-            Face(row.id, campaign_id, *looks, row.player_id, row.hidden, row.apart_in),
+            Face(row.id, campaign_id, *looks, row.player_id, row.hidden, row.apart_in, row.colour),
             row.status,
             levels=own,
             specialties=specialties.get(row.id, {}),

@@ -20,6 +20,7 @@ from campaigns.group.seats import require_room_for_a_campaign
 from campaigns.lib.refusals import Invalid, TooLarge
 from campaigns.models import Campaign, Member, Role, Ruleset
 from campaigns.web.faults import game_or_refuse
+from characters.sheets.colours import give_everyone_a_colour
 from characters.sheets.short_names import give_everyone_a_short_name
 from rolls.archive import old_scenes
 from rolls.archive.coherence import require_coherent
@@ -72,6 +73,7 @@ def import_campaign(*, user: User, file: IO[bytes]) -> Member:
                 if is_old:
                     whereabouts.settle(campaign)
                 give_everyone_a_short_name(campaign)
+                give_everyone_a_colour(campaign)
                 with holding(user):
                     require_room_for_a_campaign(user)
                     show()

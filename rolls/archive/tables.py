@@ -18,6 +18,7 @@ from campaigns.games.files import MAX_FILE_LENGTH, checked_power
 from campaigns.games.formulas.faults import MAX_LENGTH
 from campaigns.games.sheets import STORED_LEVELS
 from campaigns.group.seats import SEAT_LIMIT
+from campaigns.lib.colours import COLOURS
 from campaigns.missions import BRIEFING_LIMIT, missions_known_to
 from campaigns.models import (
     PREMISE_LIMIT,
@@ -276,13 +277,14 @@ TABLES = (
         ("created_at",),
         Share(
             lambda member: Q(id__in=sheets_known_to(member)),
-            "id player name short_name status portrait backstory max_hit_points movement rank "
-            "nationality equipment choices fields powers own_powers",
+            "id player name short_name colour status portrait backstory max_hit_points movement "
+            "rank nationality equipment choices fields powers own_powers",
             "notes named_rolls review_comment carried_points proposed_powers declined_powers",
             owner="player",
             as_known=last_known.characters,
         ),
         narrowed={
+            "colour": shapes.optional(number(COLOURS)),
             "backstory": text(BACKSTORY_LIMIT),
             "choices": shapes.dict_of(_KEY, _KEY),
             "fields": shapes.dict_of(_KEY, text(LONG_FIELD_LIMIT)),

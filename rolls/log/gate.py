@@ -156,6 +156,7 @@ def seen_by(
         quoted=seen_by(viewer, entry.quoted) if entry.quoted else None,
         pictures=entry.shown_pictures,
         portrait_id=portrait_for(viewer, entry),
+        colour=entry.speaker.colour if entry.speaker else None,
     )
     for later in rulings:
         seen = kind_of(later.kind).model_validate(later.facts).amend(seen, later)

@@ -25,7 +25,8 @@ def _pictures_of(posts: list[Entry]) -> Iterable[PostPicture]:
 
 def _portrayed(campaign_id: UUID, ids: set[UUID]) -> Sequence[Portrayed]:
     query = """
-        SELECT who.id, who.portrait_id, who.apart_in, who.hidden, COALESCE(seen.hidden, who.hidden)
+        SELECT who.id, who.portrait_id, who.colour, who.apart_in, who.hidden,
+            COALESCE(seen.hidden, who.hidden)
         FROM characters_character who
         LEFT JOIN characters_lastseen seen ON seen.character_id = who.id AND seen.seat_id IS NULL
         WHERE who.id IN %(ids)s AND who.campaign_id = %(campaign)s"""

@@ -62,6 +62,7 @@ class Seen:
     quoted: "Seen | None" = None  # the post that this one replies to, as it stands now
     pictures: tuple[Picture, ...] = ()
     portrait_id: UUID | None = None
+    colour: int | None = None  # of its speaker, if that is a player's character
     closed_missions: Callable[[], set[UUID]] = field(default=set, compare=False, repr=False)
     the_dead: Callable[[], set[UUID]] = field(default=set, compare=False, repr=False)
 
