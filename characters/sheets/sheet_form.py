@@ -58,6 +58,12 @@ def option_field(choice: Choice, taken: str = "") -> forms.CharField:
     return choice_field(name_of(choice), [*options, *lost])
 
 
+def _asked(field: forms.CharField, message: str) -> forms.CharField:
+    """Gives a field the words with which Next asks for it, if it is needed and still empty."""
+    field.widget.attrs["data-ask"] = message
+    return field
+
+
 @dataclass(frozen=True)
 class BuilderRow:
     line: SkillLine
@@ -106,18 +112,19 @@ class SheetForm(forms.Form):
 
     def _add_story_and_kit(self) -> None:
         fields = {
-            "name": text_field(_("Name"), maxlength=NAME_LIMIT),
+            "name": _asked(
+                text_field(_("Name"), maxlength=NAME_LIMIT), _("Give the character a name.")
+            ),
             "rank": text_field(_("Rank"), maxlength=NAME_LIMIT),
             "nationality": text_field(_("Nationality"), maxlength=NAME_LIMIT),
             "backstory": text_field(
                 _("Backstory"),
-                rows=8,
-                help_text=_("Markdown works here: **bold**, *italic*, # heading, - list."),
+                rows=6,
                 placeholder=_("Where do they come from? What did they do, and who taught them?"),
             ),
-            "equipment": text_field(_("Equipment"), rows=3),
+            "equipment": text_field(_("Equipment"), rows=2),
             "notes": text_field(
-                _("Private notes"), rows=3, help_text=_("Only the player and the GM see these.")
+                _("Private notes"), rows=2, help_text=_("Only the player and the GM see these.")
             ),
         }
         for name, field in fields.items():
@@ -127,11 +134,12 @@ class SheetForm(forms.Form):
         for choice in self.game.choices:
             taken = self.sheet.choices.get(choice.key, "")
             if is_gm or not (self.character.is_enlisted and choice.option(taken)):
-                self._add(f"choices.{choice.key}", option_field(choice, taken), taken)
+                ask = _("%(label)s: choose one.") % {"label": name_of(choice)}
+                self._add(f"choices.{choice.key}", _asked(option_field(choice, taken), ask), taken)
         for key, each in fields_of(self.campaign, self.sheet.fields).items():
             text = self.sheet.fields.get(key, "")
             is_long = each.long or "\n" in text
-            self._add(f"fields.{key}", text_field(name_of(each), rows=3 * is_long), text)
+            self._add(f"fields.{key}", text_field(name_of(each), rows=2 * is_long), text)
 
     def choice_rows(self) -> list[tuple[forms.BoundField, list[tuple[str, str]]]]:
         """Returns each choice's field, with the text of each option that has one."""
@@ -176,7 +184,8 @@ class SheetForm(forms.Form):
             rows=1,
             placeholder=_("How did they learn it?"),
         )
-        self._add(f"justifications.{key}", why, line.justification)
+        ask = _("%(skill)s needs a justification: write a line, or cite the backstory.") % names
+        self._add(f"justifications.{key}", _asked(why, ask), line.justification)
         passage = text_field(_("Passage cited for %(skill)s") % names, rows=1)
         self._add(f"citations.{key}", passage, line.citation)
         if self.skills[key].specialties is not None:

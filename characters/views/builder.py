@@ -17,10 +17,12 @@ from characters.models import Character, Status
 from characters.points import traits
 from characters.sheets import building
 from characters.sheets.advice import Advice, advice_on
+from characters.sheets.builds import levels_of_build
 from characters.sheets.catalogue import in_viewer_language, scales_of
 from characters.sheets.profile import Profile, profile_of
 from characters.sheets.roster import own_sheet
 from characters.sheets.sheet_form import SheetForm
+from characters.sheets.steps import steps_of
 from characters.sheets.vitality import figure_for
 from characters.views.dialogs import parse_id, posted_count
 
@@ -73,7 +75,7 @@ def edit(
             return done(request, to=link("characters:sheet", member, character.id), notice=notice)
         if request.POST.get("intent") == "trait":
             _add_trait(request, member, character)
-            return done(request, to=link("characters:edit", member, character.id))
+            return done(request, to=link("characters:edit", member, character.id) + "#points")
         if request.POST.get("intent") == "powers":
             return done(request, to=link("characters:powers", member, character.id))
         if request.POST.get("intent") == "leave":
@@ -128,12 +130,10 @@ def _redrawn(member: Member, form: SheetForm) -> dict[str, str]:
 
 
 def _builds(campaign: Campaign) -> list[tuple[str, str]]:
-    """Returns each starting build, cut down to the campaign's budget and cap where they apply."""
-    scales, builds = scales_of(campaign), []
-    for build in campaign.game.builds:
-        levels = build.fitted(campaign.budget, campaign.cap, scales)
-        builds.append((in_viewer_language(*build.name.pair), json.dumps(levels)))
-    return builds
+    return [
+        (in_viewer_language(*build.name.pair), json.dumps(levels_of_build(campaign, build)))
+        for build in campaign.game.builds
+    ]
 
 
 def _answer_the_script(
@@ -171,6 +171,7 @@ def _builder(
         rules=form.rules,
         lowest=levels[0],
         highest=levels[-1],
+        steps=steps_of(form),
         sections=sections,
         shares_a_budget=bool(shared) and not character.is_enlisted,
         # A level alone gives no odds where a test also reads the rest of the sheet.

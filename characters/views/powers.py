@@ -75,5 +75,6 @@ def _change(request: HttpRequest, member: Member, character: Character) -> HttpR
 def _back(member: Member, character: Character) -> str:
     if character.is_npc:
         return link("table:table", member)
-    is_draft = character.status in (Status.DRAFT, Status.RETURNED)
-    return link("characters:edit" if is_draft else "characters:sheet", member, character.id)
+    if character.status in (Status.DRAFT, Status.RETURNED):
+        return link("characters:edit", member, character.id) + "#details"
+    return link("characters:sheet", member, character.id)

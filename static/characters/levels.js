@@ -3,7 +3,8 @@
 
 export const form = document.getElementById("builder");
 const chances = JSON.parse(document.getElementById("level-chances")?.textContent ?? "[]");
-export const rows = [...form.querySelectorAll("[data-skill]")];
+const rows = [...form.querySelectorAll(".skill")];
+export const reasons = [...form.querySelectorAll(".reason")];
 
 export const fieldOf = (row, part) => form.elements[`${part}.${row.dataset.skill}`];
 export const levelOf = (row) =>
@@ -51,6 +52,18 @@ function showNextPrice(row, level) {
   hint.querySelector("b").textContent = price;
 }
 
+function showReason(row) {
+  const level = levelOf(row);
+  row.classList.toggle("bought", level !== Number(row.dataset.start));
+  row.querySelector(".reason-level").textContent = level;
+  showSpecialties(row, level);
+}
+
+function levelsIn(build) {
+  const levels = JSON.parse(build);
+  return rows.map((row) => [row, levels[row.dataset.skill] ?? scaleOf(row).start]);
+}
+
 function show() {
   for (const row of rows) {
     const level = levelOf(row);
@@ -60,7 +73,18 @@ function show() {
     row.querySelector('[data-step="1"]')?.setAttribute("aria-disabled", level >= highest);
     row.querySelector(".chance")?.replaceChildren(level in chances ? `${chances[level]}%` : "");
     showNextPrice(row, level);
-    showSpecialties(row, level);
+  }
+  reasons.forEach(showReason);
+  const noReasons = document.getElementById("no-reasons");
+  if (noReasons) noReasons.hidden = Boolean(form.querySelector(".reason.bought"));
+  for (const group of scales.keys()) {
+    group.querySelector(".raised").textContent = [...group.querySelectorAll(".bought")]
+      .map((row) => `${row.dataset.name}\u00a0${levelOf(row)}`)
+      .join(" · ");
+  }
+  for (const build of form.querySelectorAll("[data-build]")) {
+    const isTaken = levelsIn(build.dataset.build).every(([row, level]) => levelOf(row) === level);
+    build.setAttribute("aria-pressed", isTaken);
   }
   form.querySelectorAll("[data-left]").forEach(showPointsLeft);
   for (const text of form.querySelectorAll("[data-option]")) {
@@ -89,9 +113,7 @@ form.addEventListener("click", ({ target }) => {
     const { lowest, highest } = scaleOf(row);
     write(fieldOf(row, "skills"), Math.min(Math.max(levelOf(row) + Number(step), lowest), highest));
   } else if (build) {
-    const levels = JSON.parse(build);
-    for (const each of rows)
-      write(fieldOf(each, "skills"), levels[each.dataset.skill] ?? scaleOf(each).start);
+    for (const [each, level] of levelsIn(build)) write(fieldOf(each, "skills"), level);
   } else if (specialty !== undefined) {
     const field = fieldOf(row, "specialties");
     const named = new Set(linesOf(field));

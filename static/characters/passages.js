@@ -2,7 +2,7 @@
 // from the skill and tap a sentence. characters/rules/passages.py decides when one is lost.
 
 import { toast } from "../site/forms.js";
-import { fieldOf, form, levelOf, rows, write } from "./levels.js";
+import { fieldOf, form, levelOf, reasons, write } from "./levels.js";
 
 const dialog = document.getElementById("passages");
 if (dialog) offerPassages();
@@ -34,7 +34,8 @@ function offerPassages() {
 
   function show() {
     const letters = lettersOf(story.value);
-    for (const row of rows) {
+    for (const row of reasons) {
+      row.querySelector("[data-cite]").hidden = !letters;
       const passage = fieldOf(row, "citations").value;
       const isFound = Boolean(lettersOf(passage)) && letters.includes(lettersOf(passage));
       row.querySelector(".citation").hidden = !passage;
@@ -47,7 +48,7 @@ function offerPassages() {
     }
   }
 
-  function ask(title, subject, choices, whenNone) {
+  function ask(title, subject, choices) {
     const buttons = choices.map(({ label, row, passage }) => {
       const button = Object.assign(document.createElement("button"), {
         type: "button",
@@ -64,28 +65,28 @@ function offerPassages() {
     });
     document.getElementById("passages-title").textContent = title;
     document.getElementById("passages-subject").textContent = subject;
-    document
-      .getElementById("passages-choices")
-      .replaceChildren(...(buttons.length ? buttons : [whenNone]));
+    document.getElementById("passages-choices").replaceChildren(...buttons);
     offer.hidden = true;
     dialog.showModal();
   }
 
   function askForSkill(passage) {
-    const choices = rows
+    const choices = reasons
       .filter(levelOf)
       .map((row) => ({ label: `${row.dataset.name} ${levelOf(row)}`, row, passage }));
-    ask(dialog.dataset.whichSkill, passage, choices, dialog.dataset.noSkill);
+    ask(dialog.dataset.whichSkill, passage, choices);
   }
 
   function askForPassage(row) {
-    const passages = new Set([selection(), ...sentences()].filter(isCitable));
+    const beginnings = sentences().map((sentence) => sentence.slice(0, PASSAGE_LIMIT));
+    const passages = new Set([selection(), ...beginnings].filter(isCitable));
     const choices = [...passages].map((passage) => ({ label: passage, row, passage }));
-    ask(dialog.dataset.whichPassage, row.dataset.name, choices, dialog.dataset.noStory);
+    ask(dialog.dataset.whichPassage, row.dataset.name, choices);
   }
 
   function offerSelection() {
-    offer.hidden = !([story, offer].includes(document.activeElement) && isCitable(selection()));
+    const isSelected = [story, offer].includes(document.activeElement) && isCitable(selection());
+    offer.hidden = !(isSelected && reasons.some(levelOf));
   }
   for (const event of ["selectionchange", "select", "focusin", "input"])
     document.addEventListener(event, offerSelection);
@@ -104,7 +105,7 @@ function offerPassages() {
     if (target.closest("[data-cite]")) askForPassage(row);
     if (target.closest("[data-uncite]")) {
       write(fieldOf(row, "citations"), "");
-      row.querySelector("[data-cite]").focus();
+      fieldOf(row, "justifications").focus();
     }
   });
   form.addEventListener("input", show);

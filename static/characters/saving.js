@@ -3,17 +3,16 @@
 
 import { toast } from "../site/forms.js";
 import { form, write } from "./levels.js";
+import "./passages.js";
+import { leadToTheFirstProblem, noteOf, settleNotesOf, showProblems } from "./problems.js";
 
 const PAUSE_MS = 700;
 const RETRY_MS = 3000;
 const TIMEOUT_MS = 20_000;
 const KEEPALIVE_BYTES = 60_000;
-const [state, problems, conflict, clashes] = [
-  "save-state",
-  "builder-problems",
-  "conflict",
-  "clashes",
-].map((id) => document.getElementById(id));
+const [state, conflict, clashes] = ["save-state", "conflict", "clashes"].map((id) =>
+  document.getElementById(id),
+);
 
 let base = JSON.parse(document.getElementById("stored-values").textContent); // what the server has
 let unanswered = []; // sent, and perhaps saved
@@ -112,37 +111,6 @@ function joined(start, theirs, mine) {
   return `${theirs}\n${bothAdded ? mine.slice(start.length).trimStart() : mine}`;
 }
 
-const placeOf = (input) => input.closest(".skill-head, .why") ?? input;
-const problemOf = (input) =>
-  [placeOf(input).nextElementSibling].find((next) => next?.matches(".field-problem"));
-
-function showProblems(found) {
-  form.querySelectorAll("[aria-invalid]").forEach((each) => each.removeAttribute("aria-invalid"));
-  form.querySelectorAll(".field-problem").forEach((each) => each.remove());
-  const box = Object.assign(document.createElement("div"), {
-    className: "problems",
-    role: "alert",
-  });
-  for (const { field: name, message } of found) {
-    const input = name && field(name);
-    const line = Object.assign(document.createElement(input ? "button" : "span"), {
-      type: "button",
-      textContent: message,
-    });
-    if (input) {
-      input.setAttribute("aria-invalid", "true");
-      line.addEventListener("click", () => input.focus());
-      const note = Object.assign(document.createElement("p"), {
-        className: "field-problem",
-        textContent: message,
-      });
-      placeOf(input).after(note);
-    }
-    box.appendChild(document.createElement("p")).append(line);
-  }
-  problems.replaceChildren(...(found.length ? [box] : []));
-}
-
 async function post(sent, intent) {
   const body = new URLSearchParams({ ...sent, intent, revision: field("revision").value });
   if (intent === "trait")
@@ -194,7 +162,9 @@ function leave(sent, to) {
   base = baseAtUnload = sent;
   keepCopy();
   isLeaving = true;
-  location.assign(to);
+  // A browser does not load an address again when only its fragment differs.
+  if (to.split("#")[0] === location.pathname + location.search) location.reload();
+  else location.assign(to);
 }
 
 function catchUp({ revision, stored }, intent) {
@@ -221,14 +191,14 @@ function settle(sent, answer, intent) {
     }
   }
   keepCopy();
-  // What stops the sheet from being sent stays in view, as a list to work through.
+  // What stops the sheet from being sent stays under its field until that is changed.
   if (answer.problems.length || wasRefused) showProblems(answer.problems);
   wasRefused = !isSaved;
-  if (intent) problems.scrollIntoView({ block: "center" });
+  if (intent) leadToTheFirstProblem();
   if (!isSaved) {
     say("refused", "bad");
     if (!form.querySelector(".field-problem")) state.append(`: ${answer.problems[0].message}`);
-    if (!intent) problemOf(document.activeElement)?.scrollIntoView({ block: "nearest" });
+    if (!intent) noteOf(document.activeElement)?.scrollIntoView({ block: "nearest" });
   } else say(isDirty() ? "saving" : "saved");
 }
 
@@ -243,8 +213,7 @@ function saveIn(delay) {
 }
 
 form.addEventListener("input", ({ target }) => {
-  target.removeAttribute("aria-invalid");
-  if (!wasRefused) problemOf(target)?.remove();
+  if (!wasRefused) settleNotesOf(target);
   if (!state.className) say("saving");
   keepCopy();
   saveIn(PAUSE_MS);

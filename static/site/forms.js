@@ -52,7 +52,7 @@ let lastTap;
 document.addEventListener("click", (event) => (lastTap = event.detail ? event : null), true);
 document.addEventListener("keydown", () => (lastTap = null), true);
 
-function shield({ clientX, clientY }) {
+export function shield({ clientX, clientY }) {
   const cover = Object.assign(document.createElement("div"), { className: "tap-shield" });
   Object.assign(cover.style, { left: `${clientX}px`, top: `${clientY}px` });
   cover.addEventListener("mousedown", (event) => event.preventDefault());

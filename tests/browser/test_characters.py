@@ -7,6 +7,7 @@ from characters.models import Character
 from characters.points.missions import start_mission
 from characters.sheets.building import start_draft, submit_sheet
 from characters.sheets.review import approve
+from tests.browser.builder import send_sheet, to_step, unfold
 from tests.cast import make_cast
 from tests.characters.story import play_mission, sheet_with, url
 
@@ -20,20 +21,23 @@ def test_a_recruit_takes_a_build_learns_medicine_and_finds_it_in_the_record(scre
     ana.goto(url(cast, "characters:new"))
     ana.get_by_label("Name", exact=True).fill("Iracema")
     ana.get_by_label("Backstory").fill(STORY)
+    to_step(ana, "Points")
     ana.get_by_role("button", name="Driver").tap()
     expect(ana.get_by_label("Points left")).to_have_text("0")
 
+    to_step(ana, "Who")
     ana.get_by_label("Backstory").focus()
     ana.get_by_label("Backstory").evaluate("story => story.setSelectionRange(10, 27)")
     ana.get_by_role("button", name="Justify a skill with this passage").tap()
     ana.get_by_role("button", name="Piloting 7").tap()
+    to_step(ana, "Reasons")
     ana.get_by_label("Cite a passage for Mechanics").tap()
     ana.get_by_role("button", name="Her father taught her to mend engines.").tap()
     ana.get_by_role("button", name="jeep").tap()
     ana.get_by_role("button", name="truck").tap()
     for skill in ("Awareness", "Composure", "Endurance", "Athletics"):
         ana.get_by_label(f"Justification for {skill}").fill("Years of night shifts.")
-    ana.get_by_role("button", name="Send to the GM").tap()
+    send_sheet(ana)
     expect(ana.locator(".stamp:visible")).to_have_text("Under review")
     expect(ana.locator(".backstory mark").first).to_have_text("drove a bus in Recife")
 
@@ -78,9 +82,12 @@ def test_the_builder_counts_offline_and_a_closed_tab_loses_nothing(screen, cast)
     ana.goto(builder)
     ana.context.route("**/edit/", lambda route: route.abort())
 
+    to_step(ana, "Points")
+    unfold(ana, "Social")
     ana.get_by_label("Raise Composure").tap()
     expect(ana.get_by_label("Points left")).to_have_text("28")
     expect(ana.locator('[data-skill="frieza"] .chance')).to_have_text("55%")
+    to_step(ana, "Who")
     ana.get_by_label("Backstory").fill("Written in a tunnel.")
     expect(ana.locator("#save-state")).to_contain_text("No connection")
     ana.close()
@@ -127,22 +134,28 @@ def test_two_people_saving_one_sheet_get_a_conflict_and_keep_both_texts(screen, 
     assert draft.rank == "Cabo"
 
 
-def test_a_refused_sheet_names_every_cause_and_keeps_the_form(screen, cast):
+def test_a_refused_sheet_names_every_cause_and_leads_to_the_first(screen, cast):
     sheet = sheet_with(justifications={}, citations={"pilotagem": "drove a bus"})
     ana = screen(cast.ana, phone=True)
     ana.goto(url(cast, "characters:edit", start_draft(by=cast.ana, sheet=sheet).id))
     ana.get_by_label("Backstory").fill("She flew.")
-    expect(ana.locator('[data-skill="pilotagem"] .lost')).to_be_visible()
+    to_step(ana, "Points")
+    unfold(ana, "Social")
     ana.get_by_label("Raise Charisma").tap()
     expect(ana.get_by_label("Points left")).to_have_text("−1")
 
-    ana.get_by_role("button", name="Send to the GM").tap()
+    send_sheet(ana)
 
-    for cause in ("spends 33 points", "Charisma needs a justification", "Piloting needs a new"):
-        expect(ana.get_by_role("alert")).to_contain_text(cause)
+    expect(ana.get_by_text("spends 33 points")).to_be_in_viewport()
+    expect(ana.locator(".builder-steps .bad")).to_have_text(["Points", "Reasons"])
     expect(ana.get_by_role("spinbutton", name="Charisma")).to_have_value("1")
-    ana.get_by_role("button", name="Charisma needs a justification").tap()
-    expect(ana.get_by_label("Justification for Charisma")).to_be_focused()
+    ana.get_by_label("Lower Composure").tap()
+    expect(ana.locator(".builder-steps .bad")).to_have_text(["Reasons"])
+    send_sheet(ana)
+    expect(ana.get_by_role("textbox", name="Justification for").first).to_be_focused()
+    for cause in ("Charisma needs a justification", "Piloting needs a new"):
+        expect(ana.get_by_text(cause)).to_be_visible()
+    expect(ana.locator('[data-skill="pilotagem"] .lost')).to_be_visible()
 
 
 def test_the_gm_undoes_a_death_from_the_memorial(screen, cast):
@@ -176,7 +189,9 @@ def test_a_mhanan_player_writes_a_negative_bonus_and_the_gm_edits_it_later(scree
     ana, gm = screen(cast.ana, phone=True), screen(cast.gm)
     ana.goto(url(cast, "characters:new"))
     ana.get_by_label("Name", exact=True).fill("Ynara")
+    to_step(ana, "Levels")
     ana.get_by_label("Lower INT").tap()
+    to_step(ana, "Details")
     ana.get_by_label("Hit points").fill("14")
     ana.get_by_role("button", name="Send to the GM").tap()
     expect(ana.locator(".stamp:visible")).to_have_text("Under review")
@@ -197,6 +212,7 @@ def test_text_typed_while_the_gm_approves_survives_into_the_approved_sheet(scree
     gm.goto(url(cast, "characters:edit", sent.id))
     approve(by=cast.gm, character_id=sent.id)
 
+    to_step(gm, "Details")
     gm.get_by_label("Equipment").fill("A wrench")
 
     expect(gm.locator(".stamp:visible")).to_have_text("Approved")
@@ -216,7 +232,7 @@ def test_a_half_typed_review_waits_while_the_player_has_the_sheet_back(screen, c
     ana.get_by_role("button", name="Take it back to edit").tap()
     expect(gm.locator("#review")).to_have_count(0)
     expect(gm.locator("#review-kept")).to_be_visible()
-    ana.get_by_role("button", name="Send to the GM").tap()
+    send_sheet(ana)
 
     expect(gm.get_by_label("Comment on Composure")).to_have_value("Why so calm?")
     gm.reload()
@@ -229,7 +245,7 @@ def test_a_half_typed_review_waits_while_the_player_has_the_sheet_back(screen, c
 def test_on_a_narrow_phone_a_refusal_stands_under_its_field(screen, cast):
     draft = start_draft(by=cast.ana, sheet=sheet_with())
     ana = screen(cast.ana, phone=True, viewport={"width": 360, "height": 640})
-    ana.goto(url(cast, "characters:edit", draft.id))
+    ana.goto(url(cast, "characters:edit", draft.id) + "#reasons")
     bar, field = ana.locator(".builder-bar"), ana.get_by_label("Specialties of Piloting")
     height = bar.bounding_box()["height"]
 

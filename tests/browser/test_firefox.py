@@ -70,10 +70,13 @@ def test_a_player_joins_builds_a_character_and_answers_a_request(firefox, server
     firefox.write("[name=name]", "Luz")
     wait_until(Character.objects.filter(name="Luz").exists)  # The builder saves by itself.
     firefox.write("[name=backstory]", "Raised on the road.")
+    firefox.tap("Next")
     firefox.tap("Driver")
+    firefox.tap("Next")
     for field in firefox.find_elements(By.CSS_SELECTOR, "[name^=justifications]"):
         if field.is_displayed():
             field.send_keys("On the road.")
+    firefox.tap("Next")
     firefox.tap("Send to the GM")
     luz = wait_until(Character.objects.filter(name="Luz", status=Status.SUBMITTED).first)
     firefox.shows("The GM has your sheet")

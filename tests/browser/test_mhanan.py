@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from campaigns.web.pages import link
+from tests.browser.builder import to_step
 from tests.browser.table import button, choice, newest_entry, sit_down, to_pane, within
 from tests.browser.test_combat import typing
 from tests.rolls.combat.skirmish import make_mhanan_cast
@@ -77,6 +78,7 @@ def test_a_player_adds_a_spell_in_the_builder_after_forgetting_its_name(screen):
     page = screen(cast.ana, phone=True)
     page.goto(link("characters:new", cast.ana))
     page.get_by_label("Name", exact=True).fill("Ará")
+    to_step(page, "Levels")
     page.get_by_role("button", name="Add", exact=True).click()
     expect(page.get_by_label("What is it called?")).to_have_attribute("aria-invalid", "true")
 
@@ -84,4 +86,5 @@ def test_a_player_adds_a_spell_in_the_builder_after_forgetting_its_name(screen):
     page.get_by_label("Group").select_option(label="Spells")
     page.get_by_role("button", name="Add", exact=True).click()
     expect(page.locator('[name="skills.bola-de-fogo"]')).to_have_value("1")
+    expect(page.locator('[name="skills.bola-de-fogo"]')).to_be_visible()
     expect(page.get_by_label("Name", exact=True)).to_have_value("Ará")

@@ -10,6 +10,7 @@ from campaigns.games.files import read_game
 from campaigns.group.founding import found_campaign
 from campaigns.models import Member
 from campaigns.web.pages import link
+from tests.browser.builder import send_sheet, to_step
 from tests.browser.table import button, choice, sit_down, within
 from tests.cast import make_seat
 from tests.installation import Installation
@@ -70,8 +71,9 @@ def play_a_voyage(gm, ana, table):
     ana.goto(table)
     ana.get_by_role("link", name="Make a character").first.click()
     ana.get_by_label("Name", exact=True).fill("Iara")
+    button(ana, "Next").click()
     ana.get_by_role("spinbutton", name="Sailing").fill("2")
-    button(ana, "Send to the GM").click()
+    send_sheet(ana)
     expect(ana.locator(".stamp:visible")).to_have_text("Under review")
     sheet = ana.url
     gm.goto(sheet)
@@ -147,6 +149,7 @@ def test_the_builder_warns_of_a_level_that_costs_more(screen, cast):
     seat = make_seat(gm.campaign, "caio")
     page = screen(seat, phone=True)
     page.goto(link("characters:new", seat))
+    to_step(page, "Points")
     skill = page.locator("[data-skill]").first
     level, warning = skill.get_by_role("spinbutton"), skill.locator(".next-price")
     expect(warning).to_be_hidden()

@@ -2,10 +2,12 @@ import pytest
 
 from campaigns.games.playing import rules_of
 from campaigns.games.sheets import Sheet
+from campaigns.group.founding import found_campaign
 from characters.models import Character
 from characters.rules.passages import lost_citations, unjustified
 from characters.sheets.advice import advice_on
 from characters.sheets.backstory import render_markdown
+from characters.sheets.builds import levels_of_build
 from characters.sheets.catalogue import skills_of
 from tests.characters.story import enlist, sheet_with
 
@@ -81,3 +83,17 @@ def test_a_starting_build_spends_the_budget_and_bends_to_house_rules(cast, build
     assert "Many low" not in advice(cast, sheet_with(build.levels))
     lean = build.fitted(18, 5, rules_of("vingador").scales_with(()))
     assert (sum(lean.values()), max(lean.values())) == (18, 5)
+
+
+@pytest.mark.parametrize("build", rules_of("vingador").game.builds, ids=lambda build: build.name.en)
+@pytest.mark.parametrize("added", [[], ["tiro"], ["tiro", "briga"]])
+def test_a_starting_build_makes_room_for_the_campaigns_own_skills(cast, build, added):
+    gm = found_campaign(user=cast.gm.user, name="Montese", ruleset="vingador", own_skills=added)
+
+    levels = levels_of_build(gm.campaign, build)
+
+    assert (sum(levels.values()), len(levels)) == (32, 6)
+    assert all(levels[key] >= 3 for key in added)
+    assert list(levels.items())[:4] == list(build.levels.items())[:4]
+    gm.campaign.budget = 50
+    assert build.levels.items() <= levels_of_build(gm.campaign, build).items()

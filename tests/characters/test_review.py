@@ -22,7 +22,7 @@ def test_a_returned_sheet_shows_its_player_the_comment_beside_the_skill(cast, se
     builder = signed_in(cast.ana).get(url(cast, "characters:edit", sent.id)).text
 
     assert "Almost." in builder
-    assert "Seven, from a bus?" in builder.split('data-skill="mecanica"')[1].split("</li>")[0]
+    assert "Seven, from a bus?" in builder.split('data-skill="mecanica"')[-1].split("</li>")[0]
 
 
 def test_the_gms_comments_never_reach_the_rest_of_the_table(cast, sent):
