@@ -308,6 +308,19 @@ class Battle:
         """The NPCs outside the fight."""
         return tuple(self.wounds[each.id] for each in self.bystanders if each.is_npc)
 
+    @cached_property
+    def has_a_countdown(self) -> bool:
+        """Whether someone here has a condition that lasts some rounds, or wakes after some."""
+        hurt = (
+            self.wounds[each.id] for each in self.wounds.survivors if each.id in self._health.vitals
+        )
+        return any(
+            any(tag.rounds for tag in each.conditions)
+            or (each.wakes and self._health.vitals[each.character.id].fate == Fate.TURNS)
+            for each in hurt
+            if each.character.apart_in == self.stage_id
+        )
+
     def played_by(self, seat: Seat) -> tuple[Fighter, ...]:
         return tuple(self.wounds[each.id] for each in self._roster.played_by(seat.id))
 

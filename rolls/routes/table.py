@@ -42,6 +42,7 @@ _campaign: list[URLPattern | URLResolver] = [
     path("sheets/<uuid:character_id>/short-name/", dialogs.short_name, name="short_name"),
     path("round/", table.next_round, name="next_round"),
     path("ask/", asking.ask, name="ask"),
+    path("ask/one/", asking.ask_one, name="ask_one"),
     path("ask/odds/", asking.preview, name="preview"),
     path("requests/<uuid:request_id>/", table.request_page, name="request"),
     path("requests/<uuid:request_id>/answer/", rolling.answer, name="answer"),

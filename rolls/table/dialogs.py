@@ -61,19 +61,25 @@ def short_name(request: HttpRequest, member: Member, character_id: UUID) -> Http
 
 @campaign_page
 def skills(request: HttpRequest, member: Member) -> HttpResponse:
-    """Lists a player's skills at each usual difficulty, so that one tap rolls one."""
+    """Lists a player's skills, with their chances at one difficulty, so that a tap rolls one."""
     require_player(member)
     board, test = board_of(member), member.campaign.rules.solo
     able_ids = [who.id for who in board.own if board.rolls_for(who)]
     able = list(member.campaign.characters.filter(id__in=able_ids))
     chosen = id_in(request.GET, "character")
     character = next((who for who in able if who.id == chosen), next(iter(able), None))
+    usual = {str(each): each for each in test.usual_difficulties} if test else {}
+    middling = member.campaign.rules.middling_difficulty
+    difficulty = usual.get(request.GET.get("difficulty", ""), middling)
     rows = []
     if character:
         figure, pools = figure_now(character), rolled_pools(member.campaign.rules)
         tested = ranked_skills(roster_of(member.campaign_id), character.id)
         tested += tuple((key, name_of(pool), figure.number(key)) for key, pool in pools.items())
-        rows = [(*each, chances_for(figure, test, each[0]) if test else []) for each in tested]
+        rows = [
+            (*each, dict(chances_for(figure, test, each[0])).get(difficulty) if test else None)
+            for each in tested
+        ]
     return page(
         request,
         member,
@@ -81,7 +87,10 @@ def skills(request: HttpRequest, member: Member) -> HttpResponse:
         title=character.name if character else _("Roll dice"),
         character=character,
         others=[who for who in able if who != character],
-        rows=rows,
+        trained=[row for row in rows if row[2]],
+        untrained=[row for row in rows if not row[2]],
+        difficulties=list(usual.values()),
+        difficulty=difficulty,
         test=test,
         rollers=able,
         kept=shortcuts.named_rolls(character) if character else [],

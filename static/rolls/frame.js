@@ -1,28 +1,52 @@
-// The table's frame: one pane at a time on a small screen, folded panels, and the scene that rolls land in.
+// The table's frame: which pane is open, what waits behind the others, and the scene that rolls land in.
 
 import { drafts } from "./drafts.js";
 
 const UNITS = { day: 86_400_000, hour: 3_600_000, minute: 60_000 };
 const main = document.getElementById("main");
 const dialog = document.getElementById("dialog");
+const menu = document.getElementById("scene-menu");
 const switches = [...document.querySelectorAll(".pane-switch")];
+const wide = matchMedia("(min-width: 56.01rem)");
 const words = new Intl.RelativeTimeFormat(document.documentElement.lang);
 const here = () => document.querySelector("[data-here]")?.dataset.here;
+const PINNED = `pinned ${location.pathname}`;
 let dialogScene;
 
-function showPane(name) {
+// With no name, a phone shows the story, and a wide screen the first pane beside it.
+function showPane(asked) {
+  const name = asked || (wide.matches ? "now" : "");
   main.dataset.pane = name;
-  switches.forEach((each) => each.setAttribute("aria-expanded", each.dataset.pane === name));
+  for (const each of switches) {
+    const isOpen = each.dataset.pane === name;
+    each.setAttribute("aria-expanded", isOpen);
+    document.getElementById(`${each.dataset.pane}-pane`).classList.toggle("shown", isOpen);
+  }
+  countWhatWaits();
+  document.dispatchEvent(new CustomEvent("pane", { detail: name }));
 }
 for (const each of switches) {
+  const { pane } = each.dataset;
   each.addEventListener("click", () =>
-    showPane(main.dataset.pane === each.dataset.pane ? "" : each.dataset.pane),
+    showPane(main.dataset.pane === pane && !wide.matches ? "" : pane),
   );
 }
-main.addEventListener(
-  "click",
-  ({ target }) => target.closest("a[href^='#entry-']") && showPane(""),
-);
+wide.addEventListener("change", () => showPane(main.dataset.pane.replace("now", "")));
+main.addEventListener("click", ({ target }) => {
+  if (target.closest("a[href^='#entry-']")) showPane("");
+  if (target.closest("#scene-menu a")) menu.open = false;
+});
+
+// On a phone, the Table tab leads back to the story, and the Chat tab opens its pane.
+for (const name of ["table", "chat"]) {
+  document.querySelector(`.tabs [data-name=${name}]`).addEventListener("click", (event) => {
+    if (name === "table" && (wide.matches || !main.dataset.pane)) return;
+    if (!document.getElementById("chat-pane")) return;
+    event.preventDefault();
+    history.replaceState(null, "", location.pathname + location.search);
+    showPane(name === "table" ? "" : name);
+  });
+}
 
 // A dialog keeps the scene in which it was opened, whatever opens or closes behind it.
 document.body.addEventListener("htmx:configRequest", ({ detail }) => {
@@ -30,8 +54,18 @@ document.body.addEventListener("htmx:configRequest", ({ detail }) => {
   if (dialogScene && !detail.formData.has("scene")) detail.formData.set("scene", dialogScene);
 });
 
+// While the first pane is closed, its tab counts what waits there, and a picture not yet seen.
+function countWhatWaits() {
+  const picture = document.getElementById("pinned")?.dataset.picture;
+  const isOpen = main.dataset.pane === "now";
+  if (picture && isOpen) drafts.write(PINNED, picture);
+  const isNew = Boolean(picture) && drafts.read(PINNED) !== picture;
+  const count = document.querySelectorAll("#waiting .rows > li").length + isNew;
+  switches[0].dataset.count = isOpen ? "" : count || "";
+}
+
 // Live content does not read the clock, so the page says how long ago.
-function update() {
+function sayHowLongAgo() {
   for (const time of document.querySelectorAll("time[data-ago]")) {
     const passed = Date.now() - new Date(time.dateTime);
     const [unit, length] = Object.entries(UNITS).find(([, each]) => passed >= each) ?? [
@@ -40,23 +74,19 @@ function update() {
     ];
     time.textContent = words.format(-Math.max(Math.floor(passed / length), 1), unit);
   }
-  const waiting = document.querySelectorAll("#waiting .rows > li").length;
-  if (waiting) switches[1].dataset.count = waiting;
-  else delete switches[1].dataset.count;
 }
-document.addEventListener("refreshed", update);
-setInterval(update, UNITS.minute);
-update();
+setInterval(sayHowLongAgo, UNITS.minute);
+sayHowLongAgo();
 
-for (const panel of document.querySelectorAll("details.panel[open]")) {
-  panel.open = !drafts.read(`folded ${panel.id}`);
-  panel.addEventListener("toggle", () => drafts.write(`folded ${panel.id}`, !panel.open));
-}
+document.addEventListener("refreshed", () => {
+  sayHowLongAgo();
+  countWhatWaits();
+  // The open pane may have lost what it showed, such as a mission's briefing.
+  if (main.querySelector(`.pane.shown > [id="${main.dataset.pane}"][hidden]`)) showPane("");
+});
 
 // "Show more" comes back to its own list.
 const linked = document.getElementById(location.hash.slice(1));
-const pane = linked?.closest(".pane");
-if (pane) {
-  showPane(pane.id.replace("-pane", ""));
-  linked.scrollIntoView();
-}
+showPane(linked?.closest(".pane")?.id.replace("-pane", ""));
+menu.open = menu.contains(linked);
+if (linked?.closest(".pane, .menu")) linked.scrollIntoView();

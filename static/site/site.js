@@ -2,6 +2,7 @@
 
 import "./forms.js";
 import "./focus.js";
+import "./keyboard.js";
 import "./live.js";
 import "../pictures/field.js";
 

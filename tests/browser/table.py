@@ -29,14 +29,46 @@ def send(page, text):
 
 def tick(page, menu, *labels):
     """In one of the writing box's menus: `to`, `calls` or `rolls`."""
+    box(page).focus()
     page.locator(f"#write-{menu} summary").click()
     for label in labels:
         page.locator(f"#write-{menu}").get_by_label(label).click()
 
 
+def pane_switch(page, name):
+    return page.locator(".pane-switch", has_text=name)
+
+
 def to_pane(page, name):
-    """On a phone. The same tap goes back to the story."""
-    page.locator(".pane-switch", has_text=name).click()
+    """On a phone, the same tap goes back to the story."""
+    pane_switch(page, name).click()
+
+
+def scene_menu(page):
+    return page.locator("#scene-menu > summary")
+
+
+def in_scene_menu(page, name):
+    """Opens the menu under the scene's name, and returns one of its links or buttons."""
+    if not page.locator("#scene-menu").evaluate("menu => menu.open"):
+        scene_menu(page).click()
+    menu = page.locator("#scene-menu")
+    return menu.get_by_role("link", name=name).or_(menu.get_by_role("button", name=name))
+
+
+def tool(page, name):
+    """Returns one of the GM's tools, with the rarer ones unfolded."""
+    if not page.locator("#more-tools").evaluate("fold => fold.open"):
+        page.locator("#more-tools > summary").click()
+    tools = page.locator("#tools")
+    return tools.get_by_role("link", name=name).or_(tools.get_by_role("button", name=name))
+
+
+def ask_everyone(page, skill):
+    """Opens the whole form of a request from the grid, and goes back to the first pane."""
+    page.locator(".pane-switch[data-pane=squad]").click()
+    page.get_by_role("rowheader").get_by_role("link", name=skill).click()
+    page.locator(".pane-switch[data-pane=now]").dispatch_event("click")
 
 
 def button(page, name):

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from campaigns.access import require_gm
 from campaigns.games.playing import Rule
 from campaigns.lib.refusals import Invalid, Refusal
+from campaigns.lib.text import signed
 from campaigns.models import Member
 from campaigns.web.pages import (
     campaign_form,
@@ -25,7 +26,8 @@ from campaigns.web.pages import (
 from characters.sheets.catalogue import in_viewer_language, name_of, skills_of
 from characters.sheets.roster import characters_known_to
 from characters.sheets.state import Face, roster_of
-from rolls.checks.terms import checked, matchup_now, rolled_pools, why_unable
+from rolls.checks.state import figure_now
+from rolls.checks.terms import chances_for, checked, matchup_now, rolled_pools, why_unable
 from rolls.checks.wording import offered_tests
 from rolls.log.places import in_scene, place_of, stages_of
 from rolls.models import Scene, Visibility
@@ -35,6 +37,8 @@ from rolls.obstacles.forms import AskingForm, TermsForm, asking_in, terms_in
 from rolls.obstacles.models import Obstacle
 from rolls.obstacles.requests import Asked
 from rolls.obstacles.views.landing import lands_in_scene, scene_apart, where_they_are
+
+MOST_OPPONENTS = 6  # how many NPCs the short form offers; the whole form has all
 
 
 def visibilities(member: Member) -> list[tuple[str, Any]]:
@@ -65,6 +69,32 @@ def ask(request: HttpRequest, member: Member) -> HttpResponse:
             asked = requests.ask_anew(by=member, terms=terms, asking=asking, name=data["name"])
         return _answered(request, member, asked)
     return _terms_dialog(request, member, _("Ask for a test"), preparing=False)
+
+
+@campaign_page
+def ask_one(request: HttpRequest, member: Member) -> HttpResponse:
+    """Offers the usual difficulties for one character's skill, or else the whole form."""
+    require_gm(member)
+    board, game = board_of(member), member.campaign.rules
+    chosen, skill = id_in(request.GET, "character"), request.GET.get("skill", "")
+    who = next((each for each in board.squad if each.id == chosen), None)
+    tested = skills_of(member.campaign).get(skill)
+    if not (who and tested and game.solo and game.solo.usual_difficulties) or why_unable(who):
+        return _terms_dialog(request, member, _("Ask for a test"), preparing=False)
+    figure = figure_now(member.campaign.characters.get(id=who.id))
+    in_sight = [npc for npc in board.on_stage(who.apart_in).npcs if not npc.hidden]
+    return page(
+        request,
+        member,
+        "rolls/obstacles/ask_one.html",
+        title=f"{name_of(tested)} {signed(figure.number(skill))} · {who.name}",
+        character=who,
+        skill=skill,
+        test=game.solo.key,
+        chances=chances_for(figure, game.solo, skill),
+        apart=scene_apart(request, member, chosen),
+        opponents=in_sight[-MOST_OPPONENTS:] if game.opposed else (),
+    )
 
 
 @campaign_form

@@ -1,16 +1,19 @@
 """The table as one seat sees it: a pure function from the state to frozen panels."""
 
 from campaigns.live.panels import Panel
-from rolls.table.panels import fight, moves, rolls, squad, story, talk
+from rolls.table.panels import fight, heading, moves, rolls, squad, steering, story, talk
 from rolls.table.panels.outlook import Outlook
 
 
 def seen_from(look: Outlook) -> dict[str, Panel]:
     """Gives the table's panels by the names that `frame.html` places them under."""
     panels = {
+        "bar": heading.bar(look),
         "badge": story.unread_badge(look),
         "scenes": story.scenes(look),
         "mission": story.mission(look),
+        "briefing": story.briefing(look),
+        "pinned": story.pinned(look),
         "move": moves.whose_move(look),
         "away": moves.absences(look),
         "talk": talk.talk(look),
@@ -21,7 +24,9 @@ def seen_from(look: Outlook) -> dict[str, Panel]:
         panels["marks"] = rolls.waiting_marks(look)
     if look.seat.is_gm:
         return panels | {
-            "bar": fight.gms_bar(look),
+            "next_step": steering.next_step(look),
+            "tools": steering.tools(look),
+            "scene_tools": story.scene_tools(look),
             "desk": story.desk(look),
             "presence": squad.presence(look),
             "asked": fight.gms_steps(look),
@@ -33,7 +38,7 @@ def seen_from(look: Outlook) -> dict[str, Panel]:
             "around": fight.scenery(look),
         }
     return panels | {
-        "bar": fight.players_bar(look),
+        "pools": heading.own_pools(look),
         "errands": squad.errands(look),
         "steps": fight.players_steps(look),
         "asked": rolls.asked(look),
@@ -41,7 +46,6 @@ def seen_from(look: Outlook) -> dict[str, Panel]:
         "fight": fight.players_order(look),
         "attack": fight.attack_links(look),
         "obstacles": rolls.players_obstacles(look),
-        "skills": squad.own_skills(look),
         "squad": squad.comrades(look),
         "around": fight.around(look),
     }

@@ -1,4 +1,4 @@
-"""The panels of the fight, and the bar that says where play stands."""
+"""The panels of the fight, and of what stands round it."""
 
 from campaigns.live.panels import Panel, panel
 from rolls.combat.battle import Fighter
@@ -7,49 +7,6 @@ from rolls.combat.open_attacks import OpenAttack, open_attacks
 from rolls.log.state import scenes_slice
 from rolls.table.panels.outlook import SHOWN, Outlook
 from rolls.table.panels.rolls import nudgeable
-from rolls.table.panels.story import is_due
-
-
-def _where(look: Outlook) -> dict[str, object]:
-    here, mission = look.here, look.campaign.mission
-    return {
-        "scene": here.name if here else "",
-        "is_apart": bool(here and here.cast),
-        "lands_in": here.id if here and look.is_open else "",
-        "mission": mission.name if mission else "",
-    }
-
-
-def gms_bar(look: Outlook) -> Panel:
-    battle = look.battle
-    ready = () if look.story.open else (c for c in look.story.prepared if is_due(look, c))
-    return panel(
-        "gm_bar",
-        **_where(look),
-        round=battle.round,
-        seen_round=battle.clock.round,
-        skips_turns=bool(battle.turns_left),
-        mark=battle.mark if battle.order else "",
-        can_go_back=battle.can_go_back,
-        has_turn=bool(battle.current),
-        by_sides=battle.by_sides,
-        skips_players=battle.by_sides and any(not each.character.is_npc for each in battle.acting),
-        has_squad=bool(look.board.squad),
-        next_scene=next(((card.id, card.name) for card in ready), None),
-    )
-
-
-def players_bar(look: Outlook) -> Panel:
-    current = look.battle.current
-    return panel(
-        "bar",
-        **_where(look),
-        own=look.battle.played_by(look.seat),
-        turn=current.name if current and not look.battle.by_sides else "",
-        round=look.battle.clock.mission_round if look.campaign.mission and not current else None,
-        is_watching=not look.seat.plays,
-        is_inert=not look.can_post,
-    )
 
 
 def _acting(look: Outlook) -> tuple[tuple[Fighter, bool], ...]:
@@ -101,20 +58,27 @@ def players_steps(look: Outlook) -> Panel:
 
 
 def gms_order(look: Outlook) -> Panel:
-    battle, off_stage = look.battle, look.state[scenes_slice].off_stage
+    battle = look.battle
+    if not battle.order:
+        return panel("gm_fight", turns=())
     return panel(
         "gm_fight",
         turns=battle.turns,
         difficulty=battle.fight.difficulty,
-        has_bystanders=any(
-            not (each.hidden and each.id in off_stage) for each in battle.bystanders
-        ),
+        has_bystanders=has_bystanders(look),
+        round=battle.clock.round,
+        skips_turns=bool(battle.turns_left),
     )
 
 
+def has_bystanders(look: Outlook) -> bool:
+    """Whether anyone on this stage could join a fight."""
+    off_stage = look.state[scenes_slice].off_stage
+    return any(not (each.hidden and each.id in off_stage) for each in look.battle.bystanders)
+
+
 def players_order(look: Outlook) -> Panel:
-    turns = look.battle.turns
-    return panel("fight", turns=turns, round=look.battle.round if turns else None)
+    return panel("fight", turns=look.battle.turns)
 
 
 def _own_here(look: Outlook) -> tuple[Fighter, ...]:
@@ -152,5 +116,4 @@ def around(look: Outlook) -> Panel:
 
 
 def scenery(look: Outlook) -> Panel:
-    battle = look.battle
-    return panel("scenery", rules=battle.rules, light=battle.condition_name, props=battle.props)
+    return panel("scenery", props=look.battle.props)

@@ -64,7 +64,7 @@ def waiting_marks(look: Outlook) -> Panel:
     return panel("marks", waits=tuple((each.mark, subject_of(each.kind)) for each in waits))
 
 
-def _obstacles(look: Outlook) -> Listed[ObstacleCard]:
+def obstacle_cards(look: Outlook) -> Listed[ObstacleCard]:
     off_stage = look.state[scenes_slice].off_stage if look.seat.is_gm else frozenset()
     return look.state.once(_cards, look.board, off_stage, look.place)
 
@@ -75,7 +75,7 @@ def _cards(board: Board, off_stage: frozenset[UUID], place: Place) -> Listed[Obs
 
 
 def gms_obstacles(look: Outlook) -> Panel:
-    cards = _obstacles(look)
+    cards = obstacle_cards(look)
     return panel("gm_obstacles", cards=cards, best=look.state.once(_best, look.board, cards.items))
 
 
@@ -84,7 +84,7 @@ def _best(board: Board, cards: tuple[ObstacleCard, ...]) -> tuple[Fraction | Non
 
 
 def players_obstacles(look: Outlook) -> Panel:
-    cards = _obstacles(look)
+    cards = obstacle_cards(look)
     told = (card._replace(rows=tuple(filter(_says_something, card.rows))) for card in cards.items)
     return panel("obstacles", cards=cards._replace(items=tuple(told)))
 
@@ -98,7 +98,7 @@ def asked(look: Outlook) -> Panel:
 
     The first is the big button.
     """
-    calls, tries = look.state.once(_rolls_on_offer, look.board, _obstacles(look).items)
+    calls, tries = look.state.once(_rolls_on_offer, look.board, obstacle_cards(look).items)
     return panel(
         "asked",
         calls=calls,

@@ -8,7 +8,7 @@ from campaigns.state import group_slice
 from characters.models import Status
 from characters.rules.coverage import Cover, covers
 from characters.sheets.catalogue import name_of
-from characters.sheets.levels import levels_in_words, ranked_skills
+from characters.sheets.levels import levels_in_words
 from characters.sheets.state import Face, Roster
 from characters.sheets.waiting import sheets_slice, sheets_wait_for
 from rolls.combat.battle import Fighter, PoolState
@@ -32,7 +32,7 @@ def grid(look: Outlook) -> Panel:
     parts = {str(n // COLUMNS + 1): squad[n : n + COLUMNS] for n in range(0, len(squad), COLUMNS)}
     shown = parts.get(look.place.squad, squad[:COLUMNS])
     fighters = tuple(look.battle.wounds[each.id] for each in shown)
-    noticing = roster.skill(roster.rules.noticing_skill)
+    groups, unknown = look.state.once(skill_rows, roster, shown)
     return panel(
         "grid",
         squad=fighters,
@@ -45,10 +45,10 @@ def grid(look: Outlook) -> Panel:
             (look.place._replace(squad=number).address(), part[0].short_name, part == shown)
             for number, part in (parts.items() if len(parts) > 1 else ())
         ),
-        groups=look.state.once(skill_rows, roster, shown),
+        groups=groups,
+        unknown=unknown,
         shows_cover=roster.rules.sheet.coverage,
         advises=not look.campaign.mission,
-        noticing=(noticing.key, name_of(noticing)),
     )
 
 
@@ -58,8 +58,8 @@ def _pool_of(fighter: Fighter, key: str) -> PoolState | None:
 
 def skill_rows(
     roster: Roster, shown: tuple[Face, ...]
-) -> tuple[tuple[str, tuple[SkillRow, ...]], ...]:
-    """Gives the rows of the grid, under the name of each group of skills."""
+) -> tuple[tuple[tuple[str, tuple[SkillRow, ...]], ...], tuple[SkillRow, ...]]:
+    """Gives the rows of the grid under each group's name, and then the skills that nobody has."""
     advises = roster.rules.sheet.coverage
 
     def row(key: str, name: str) -> SkillRow:
@@ -69,11 +69,14 @@ def skill_rows(
             key, name, tuple(zip(levels, marks, strict=True)), advises and not any(marks)
         )
 
-    return tuple(
-        (name_of(group), tuple(row(skill.key, name_of(skill)) for skill in group.skills))
-        for group in roster.groups
-        if group.skills
-    )
+    groups, unknown = [], []
+    for group in roster.groups:
+        rows = [row(skill.key, name_of(skill)) for skill in group.skills]
+        known = tuple(each for each in rows if any(level for level, _cover in each.cells))
+        unknown += [each for each in rows if each not in known]
+        if known:
+            groups.append((name_of(group), known))
+    return tuple(groups), tuple(unknown)
 
 
 def npcs(look: Outlook) -> Panel:
@@ -84,8 +87,7 @@ def npcs(look: Outlook) -> Panel:
         (look.battle.wounds[npc.id], look.state.once(levels_in_words, look.roster, npc.id))
         for npc in reversed(shown.items)
     )
-    scene_id = look.here.id if look.here and look.is_open else None
-    return panel("npcs", npcs=shown._replace(items=tuple(lines)), scene_id=scene_id)  # type: ignore[arg-type]
+    return panel("npcs", npcs=shown._replace(items=tuple(lines)))  # type: ignore[arg-type]
 
 
 def presence(look: Outlook) -> Panel:
@@ -109,14 +111,6 @@ def errands(look: Outlook) -> Panel:
         fallen=fallen[-1] if fallen else None,
         called=tuple((who, post.id, post.due_at) for who, post in calls_on(look.state, seat)),
     )
-
-
-def own_skills(look: Outlook) -> Panel:
-    characters = (
-        (each, look.board.rolls_for(each), look.state.once(ranked_skills, look.roster, each.id))
-        for each in look.board.own
-    )
-    return panel("skills", characters=tuple(characters), is_inert=bool(look.place.seat_id))
 
 
 def comrades(look: Outlook) -> Panel:

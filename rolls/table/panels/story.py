@@ -39,6 +39,7 @@ def scenes(look: Outlook) -> Panel:
         open=tuple(map(line, look.story.open)),
         fought_in=tuple(look.state[order_slice]) if look.seat.is_gm else (),
         prepared=look.place.listed("prepared", prepared_scenes(look)),
+        can_open=tuple(card.id for card in look.story.prepared if is_due(look, card)),
         closed=closed._replace(items=tuple(map(line, closed.items))),  # type: ignore[arg-type]
     )
 
@@ -67,16 +68,25 @@ def is_due(look: Outlook, card: SceneCard) -> bool:
 
 
 def mission(look: Outlook) -> Panel:
+    running, is_gm = look.campaign.mission, look.seat.is_gm
     return panel(
         "mission",
-        calls_rests=look.seat.is_gm
-        and any(pool.refills_at("rest") for pool in look.campaign.game.pools),
-        is_gm=look.seat.is_gm,
-        mission=look.campaign.mission,
-        session=look.campaign.session if look.seat.is_gm else None,
-        pictures=look.state[pictures_slice],
-        undo_mark=_undo_mark(look) if look.seat.is_gm else "",
+        is_gm=is_gm,
+        name=running.name if running else "",
+        session=look.campaign.session if is_gm else None,
+        undo_mark=_undo_mark(look) if is_gm else "",
     )
+
+
+def briefing(look: Outlook) -> Panel:
+    if not (running := look.campaign.mission):
+        return panel("briefing", text="", pictures=())
+    pictures = look.state[pictures_slice].briefing
+    return panel("briefing", name=running.name, text=running.briefing, pictures=pictures)
+
+
+def pinned(look: Outlook) -> Panel:
+    return panel("pinned", picture=look.state[pictures_slice].pinned)
 
 
 def _undo_mark(look: Outlook) -> str:
@@ -93,12 +103,12 @@ def desk(look: Outlook) -> Panel:
     scene = look.here
     posts = look.state[ready_posts_slice] if scene and scene.status != CLOSED else ()
     ready = [each for each in posts if scene and each.scene_id == scene.id]
-    return panel(
-        "desk",
-        scene=scene,
-        has_fight=bool(look.battle.order),
-        ready=look.place.listed("ready", ready),
-    )
+    return panel("desk", scene=scene, ready=look.place.listed("ready", ready))
+
+
+def scene_tools(look: Outlook) -> Panel:
+    scene = look.here._replace(notes=None) if look.here else None
+    return panel("scene_tools", scene=scene, has_fight=bool(look.battle.order))
 
 
 def writing_choices(look: Outlook) -> Panel:

@@ -88,13 +88,4 @@ if (pane) {
   };
   new ResizeObserver(update).observe(pane);
   document.addEventListener("refreshed", () => pane.isConnected && update());
-
-  for (const each of [table, tab]) {
-    each.addEventListener("click", (event) => {
-      if (each === table && !pane.clientHeight) return;
-      event.preventDefault();
-      history.replaceState(null, "", location.pathname + location.search);
-      toggle.click();
-    });
-  }
 }

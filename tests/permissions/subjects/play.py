@@ -35,6 +35,7 @@ THE_TABLE = [
     *get("table:npc", GM, "sentry"),
     *post("table:next_round", GM, body={"round": "{round}"}),
     *get("table:ask", GM, query={"character": "{driver}", "reactor": "{sentry}"}),
+    *get("table:ask_one", GM, query={"character": "{driver}", "skill": "pilotagem"}),
     *post("table:ask", GM, body=GOAL | ASKING | {"name": TEXT}),
     *get("table:preview", GM, query=CONTEST | ASKING),
     *get("table:request", MEMBERS, "request"),
