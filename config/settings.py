@@ -31,10 +31,9 @@ if PUBLIC_URL.startswith("https://"):
     SECURE_HSTS_SECONDS = 180 * 24 * 3600
     # Django advises HSTS for subdomains and preload lists, but those are not Quartel's to decide.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
-# The tunnel's address, which `serve --share` sets for its workers. It is only one way in, so it
+# The kind of tunnel, which `serve --share` sets for its workers. It is only one way in, so it
 # turns on nothing above: see `tunnel_visitors`.
-SHARED_URL = os.environ.get("QUARTEL_SHARED_URL", "")
-PUBLIC_URL = SHARED_URL or PUBLIC_URL
+TUNNEL = os.environ.get("QUARTEL_TUNNEL", "")
 
 ROLLS_PER_MINUTE = environment.count("QUARTEL_ROLLS_PER_MINUTE", 600)
 READS_PER_MINUTE = environment.count("QUARTEL_READS_PER_MINUTE", 1200)

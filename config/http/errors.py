@@ -12,18 +12,14 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
 from campaigns.lib.refusals import Problem, Refusal, TooLarge
+from campaigns.lib.uploads import UploadLimit
 from config.outages import explain_outage
 
 logger = logging.getLogger(__name__)
-MEGABYTE = 1024 * 1024
 
 
 def is_api(request: HttpRequest) -> bool:
     return request.path.startswith("/api/")
-
-
-def too_large(limit: int) -> TooLarge:
-    return TooLarge(_("This is too large. The limit is %d MB.") % (limit // MEGABYTE))
 
 
 def failure(request: HttpRequest, status: int, problems: Sequence[Problem]) -> HttpResponse:
@@ -57,7 +53,7 @@ class RefusalMiddleware(MiddlewareMixin):
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, RequestDataTooBig):
-        return failure(request, 413, too_large(settings.BODY_LIMIT).problems)
+        return failure(request, 413, TooLarge(UploadLimit(settings.BODY_LIMIT).refusal).problems)
     message = _("The server could not read this request.")
     if isinstance(exception, DisallowedHost):
         message = _(

@@ -40,7 +40,7 @@ def server_config(workers: int) -> uvicorn.Config:
         loop=event_loop.name(),
         http=BoundedProtocol,
         ws="none",
-        proxy_headers=not settings.SHARED_URL,  # `tunnel_visitors` reads those of a tunnel.
+        proxy_headers=not settings.TUNNEL,  # `tunnel_visitors` reads those of a tunnel.
         forwarded_allow_ips=settings.TRUSTED_PROXIES,
         server_header=False,
         log_config=None,

@@ -31,6 +31,11 @@ class BoundedProtocol(HttpToolsProtocol):
         if (self._header_bytes or 0) > HEADERS_LIMIT and not self.transport.is_closing():
             self.send_400_response("The request's headers are too large.")
 
+    def on_header(self, name: bytes, value: bytes) -> None:
+        """Drops X_Forwarded_For and the like, which WSGI would join to what a proxy wrote."""
+        if b"_" not in name:
+            super().on_header(name, value)
+
     def on_headers_complete(self) -> None:
         self._header_bytes = None
         super().on_headers_complete()

@@ -11,6 +11,30 @@ import threading
 from contextlib import suppress
 
 GRACE_SECONDS = 1
+# Windows would open a console for each program that a scheduled task starts.
+NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+
+
+def tethered(command: list[str], variables: dict[str, str]) -> subprocess.Popen[str]:
+    """Starts a program that `untether`, or the end of this process, stops."""
+    return subprocess.Popen(
+        [sys.executable, "-I", __file__, *command],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+        env=variables,
+        # Out of Ctrl+C's reach, on POSIX and on Windows, or stopping would look like a loss.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
+
+
+def untether(tether: subprocess.Popen[str]) -> None:
+    assert tether.stdin
+    tether.stdin.close()
+    tether.wait()
 
 
 def _end_with_parent(program: subprocess.Popen[bytes]) -> None:
@@ -23,7 +47,7 @@ def _end_with_parent(program: subprocess.Popen[bytes]) -> None:
 
 def main() -> None:
     try:
-        program = subprocess.Popen(sys.argv[1:], stdin=subprocess.DEVNULL)
+        program = subprocess.Popen(sys.argv[1:], stdin=subprocess.DEVNULL, creationflags=NO_WINDOW)
     except OSError as error:
         sys.exit(str(error))
     threading.Thread(target=_end_with_parent, args=(program,), daemon=True).start()

@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from config.serving.reach import publish
 from tests.config.play import Play
 
 UNTHROTTLED = {"QUARTEL_ROLLS_PER_MINUTE": "1000000"}
@@ -31,3 +32,16 @@ def with_demo(request, install, first_demos):
         return home, Play(demo)
 
     return make
+
+
+@pytest.fixture
+def shared_as(settings, monkeypatch, tmp_path):
+    """Gives a function that makes this process believe in a `Reach`."""
+
+    def share(state):
+        settings.DATA_DIR, settings.PUBLIC_URL = tmp_path, state.address
+        monkeypatch.setenv("QUARTEL_TUNNEL", "")  # so that it is put back afterwards
+        if state.tunnel:
+            publish(state)
+
+    return share

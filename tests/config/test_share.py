@@ -14,6 +14,8 @@ from django.urls import reverse
 
 from campaigns.accounts.links import DEAD_LINKS
 from config.http.tunnel import tunnel_visitors
+from config.serving.reach import CLOUDFLARE, TAILSCALE, Reach
+from config.serving.troubles import Trouble
 from tests.cast import signed_in
 from tests.config.stand_in_cloudflared import HOST
 from tests.config.test_proxy import is_listening
@@ -101,8 +103,8 @@ def test_each_visitor_is_throttled_apart_and_none_as_this_machine(with_demo):
         assert neighbour.get(dead_link).status_code == gm.get(dead_link).status_code == 404
 
 
-def test_a_phone_on_the_same_network_cannot_name_its_own_address(settings, rf):
-    settings.SHARED_URL = SHARED
+def test_a_phone_on_the_same_network_cannot_name_its_own_address(shared_as, rf):
+    shared_as(Reach(SHARED, CLOUDFLARE))
     middleware = tunnel_visitors(lambda request: HttpResponse(request.META["REMOTE_ADDR"]))
     headers = {"Host": HOST, "CF-Connecting-IP": "203.0.113.9"}
     assert middleware(rf.get("/", headers=headers, REMOTE_ADDR="192.168.0.7")).text == "192.168.0.7"
@@ -171,7 +173,7 @@ def test_a_tunnel_lost_while_the_laptop_slept_is_reported_once_and_so_is_its_ret
 
 def test_a_tunnel_that_is_slow_to_connect_is_reported_and_so_is_its_connection(with_demo):
     home, _play = with_demo()
-    home.prepare("from config.serving import tunnel; tunnel.CONNECTION_SECONDS = 0.1")
+    home.prepare("from config.serving import cloudflare; cloudflare.CONNECTION_SECONDS = 0.1")
     server = with_cloudflared(home, STAND_IN="firewalled").serve("--share")
     assert "may block port 7844" in server.output
 
@@ -198,18 +200,18 @@ def test_a_server_with_its_own_address_is_not_shared(install):
 
 
 @pytest.mark.parametrize(
-    ("public", "shared", "says"),
+    ("state", "says"),
     [
-        ("", "", "Players need only a browser"),
-        ("http://192.168.0.12:8000", "", "Players need only a browser"),
-        (SHARED, SHARED, "being shared now"),
-        ("https://quartel.example.org", "", "already has a lasting address"),
+        (Reach(""), "Players need only a browser"),
+        (Reach("http://192.168.0.12:8000"), "Players need only a browser"),
+        (Reach(SHARED, CLOUDFLARE), "being shared now"),
+        (Reach("https://quartel.example.org"), "already has a lasting address"),
+        (Reach("https://laptop.tail1234.ts.net", TAILSCALE), "already has a lasting address"),
+        (Reach("", TAILSCALE, Trouble("tailscale offline")), "not open to the internet now"),
     ],
 )
-def test_the_invitation_leads_to_a_page_that_says_how_things_stand(
-    cast, settings, public, shared, says
-):
-    settings.PUBLIC_URL, settings.SHARED_URL = public, shared
+def test_the_invitation_leads_to_a_page_that_says_how_things_stand(cast, shared_as, state, says):
+    shared_as(state)
     gm = signed_in(cast.gm)
     invite = reverse("campaigns:invite", args=[cast.gm.campaign_id])
     invitation = gm.post(invite, {"role": "player", "days": 7}, follow=True)

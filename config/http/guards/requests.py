@@ -13,7 +13,8 @@ from django.utils.translation import gettext as _
 
 from campaigns.lib.disk import require_disk_room
 from campaigns.lib.refusals import Invalid, Problem, Refusal, TooLarge
-from config.http.errors import failure, is_api, too_large
+from campaigns.lib.uploads import upload_limit
+from config.http.errors import failure, is_api
 from config.http.guards.outsiders import unless_outsider
 from config.http.middleware import Handler
 
@@ -53,8 +54,8 @@ def require_text(value: str, field: str) -> None:
 def _check_size(request: HttpRequest) -> None:
     length = int(request.META.get("CONTENT_LENGTH") or 0)
     if length > settings.BODY_LIMIT:
-        if length > (limit := _larger_limit(request)):
-            raise too_large(limit)
+        if length > (limit := upload_limit(request, _larger_limit(request))).bytes:
+            raise TooLarge(limit.refusal)
         require_disk_room(temporary=length)
 
 

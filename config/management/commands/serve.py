@@ -1,11 +1,11 @@
 import os
 import signal
 import socket
+import threading
+import webbrowser
 from argparse import ArgumentParser
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Any
-from urllib.parse import urlsplit
 
 import segno
 from django.conf import settings
@@ -18,15 +18,18 @@ from campaigns.accounts.links import owner_link, sign_in_link
 from campaigns.live.listener import notices_arrive
 from config.backups.automatic import copy_of_lost_data, migrate_safely
 from config.console import HostCommand
-from config.database import is_sqlite, sole_server
+from config.database import sole_server
 from config.serving import network
 from config.serving.assets import collect_static_files
 from config.serving.chores import start_chores
+from config.serving.cloudflare import QuickTunnel
 from config.serving.demo import demo_accounts
+from config.serving.flags import Flags, add_flags
+from config.serving.funnel import Funnel
 from config.serving.processes import run_server
-from config.serving.tunnel import Tunnel, find_cloudflared
+from config.serving.reach import CLOUDFLARE, TAILSCALE, reach
+from config.serving.running import running_at
 
-MOST_WORKERS = 64
 # Many who play in Portuguese have a terminal in English.
 _OTHER_LANGUAGE = {"en": "Em português: --language pt-br", "pt-br": "In English: --language en"}
 
@@ -35,64 +38,62 @@ class Command(HostCommand):
     help = "Brings the database up to date, then serves Quartel until Ctrl+C."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--port", type=int, default=8000, help="default: 8000")
-        parser.add_argument("--host", help="the address to listen on; default: 127.0.0.1")
-        parser.add_argument("--lan", action="store_true", help="let this network's phones in")
-        parser.add_argument("--share", action="store_true", help="let distant friends in")
-        parser.add_argument("--workers", type=int, default=1, help="processes, on PostgreSQL")
-        parser.add_argument("--demo", action="store_true", help="with a campaign ready to play")
+        add_flags(parser)
+        parser.add_argument("--open", action="store_true", help="open it in the browser")
 
-    def handle(
-        self, port: int, host: str | None, lan: bool, workers: int, demo: bool, **options: Any
-    ) -> None:
-        _check_numbers(port, workers)
-        host = host or ("0.0.0.0" if lan else "127.0.0.1")
-        cloudflared = _cloudflared() if options.get("share") else None
-        with suppress(KeyboardInterrupt), sole_server(), network.listen(host, port) as listener:
+    def handle(self, **options: Any) -> None:
+        flags = Flags.given(options)
+        flags.check()
+        host = flags.host or ("0.0.0.0" if flags.lan else "127.0.0.1")
+        with (
+            suppress(KeyboardInterrupt),
+            sole_server(),
+            network.listen(host, flags.port) as listener,
+        ):
             if copy := migrate_safely():
                 self.stdout.write(_("Upgraded the database. It was saved first in %s.") % copy)
             _require_live_updates()
             collect_static_files()
             names = network.names_for(host)
             address = f"http://{names[0]}:{listener.getsockname()[1]}"
-            _answer_to(names, address if lan else "")
-            with self._sharing(cloudflared, listener) if cloudflared else nullcontext():
-                self._welcome(address, lan=lan, demo=demo)
+            _answer_to(names, address if flags.lan else "")
+            with self._tunnel(flags.share, listener), running_at(network.local_url(listener)):
+                first_page = self._welcome(address, flags)
+                if options["open"]:
+                    # On a thread, since some browsers return only when they are closed.
+                    threading.Thread(target=webbrowser.open, args=[first_page], daemon=True).start()
                 connection.close()
                 start_chores()
-                run_server(listener, workers)
+                run_server(listener, flags.workers)
 
-    @contextmanager
-    def _sharing(self, cloudflared: str, listener: socket.socket) -> Iterator[None]:
+    def _tunnel(self, kind: str | None, listener: socket.socket) -> AbstractContextManager[object]:
+        if not kind:
+            return nullcontext()
         # SIGTERM then unwinds as Ctrl+C does, and the tunnel has ended before the server exits.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        origin, unshared = network.local_url(listener), settings.PUBLIC_URL
+        opener = Funnel if kind == TAILSCALE else QuickTunnel
+        return opener(network.local_url(listener), self.stdout.write)
 
-        def link_to(shared: str) -> None:
-            settings.PUBLIC_URL = shared or unshared
-
-        with Tunnel(cloudflared, origin, self.stdout.write, on_change=link_to) as tunnel:
-            os.environ["QUARTEL_SHARED_URL"] = tunnel.address
-            settings.SHARED_URL = settings.PUBLIC_URL = tunnel.address
-            _answer_to([str(urlsplit(tunnel.address).hostname)], "")
-            yield
-
-    def _welcome(self, address: str, *, lan: bool, demo: bool) -> None:
+    def _welcome(self, address: str, flags: Flags) -> str:
+        """Says where Quartel is. Returns the page at which the host starts."""
         say = self.stdout.write
         public = settings.PUBLIC_URL or address
-        # A browser is signed in at one address, and a tunnel's is gone tomorrow.
-        own = address if settings.SHARED_URL else public
+        # A tunnel's address may not open yet.
+        own = address if flags.share else public
         say(_("Quartel is at %s") % address)
         if public != address:
             say(_("Its public address is %s") % public)
-        if settings.SHARED_URL:
+        if flags.share == CLOUDFLARE:
             say(_("It may take a minute to open, and lasts until Quartel stops. As a code:"))
             segno.make_qr(public).terminal(compact=True)
-        elif lan and address.startswith("http://127."):
-            say(_("Phones cannot reach it: it is on no network."))
-        elif lan:
-            say(_("Phones on this network can scan this code:"))
+        elif flags.share and not reach().trouble:
+            say(_("That address lasts. At first it may take ten minutes to open. As a code:"))
             segno.make_qr(public).terminal(compact=True)
+        elif flags.lan and address.startswith("http://127."):
+            say(_("Phones cannot reach it: it is on no network."))
+        elif flags.lan:
+            say(_("Phones on this network can scan this code:"))
+            segno.make_qr(own).terminal(compact=True)
         if copy := copy_of_lost_data():
             self._offer(
                 _("The database is empty. To get your games back, stop Quartel and restore this:"),
@@ -100,7 +101,7 @@ class Command(HostCommand):
             )
         if path := owner_link():
             self._offer(_("Make the owner's account at this one-time link:"), own + path)
-        if demo:
+        if flags.demo:
             gm, player = map(sign_in_link, demo_accounts())
             self._offer(_("Enter the demo campaign as the GM:"), own + gm)
             self._offer(
@@ -109,26 +110,10 @@ class Command(HostCommand):
             )
             say(_OTHER_LANGUAGE[get_language()])
         say(_("Its data is in %s. Ctrl+C stops it.") % settings.DATA_DIR)
+        return own + (path or "/")
 
     def _offer(self, invitation: str, link: str) -> None:
         self.stdout.write(f"{invitation}\n    {link}")
-
-
-def _check_numbers(port: int, workers: int) -> None:
-    if not 0 <= port <= 65535:
-        raise CommandError(_("--port must be from 0 to 65535."))
-    if not 1 <= workers <= MOST_WORKERS:
-        raise CommandError(_("--workers must be from 1 to %d.") % MOST_WORKERS)
-    if workers > 1 and is_sqlite():
-        raise CommandError(
-            _("SQLite has one serving process. For --workers, set DATABASE_URL to a PostgreSQL.")
-        )
-
-
-def _cloudflared() -> str:
-    if settings.PUBLIC_URL:
-        raise CommandError(_("--share gives Quartel a new address. Unset QUARTEL_URL to use it."))
-    return find_cloudflared()
 
 
 def _require_live_updates() -> None:

@@ -4,11 +4,9 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 import threading
 from collections import deque
 from collections.abc import Callable
-from pathlib import Path
 from typing import Self
 
 from django.conf import settings
@@ -16,6 +14,9 @@ from django.core.management import CommandError
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from config.serving.reach import CLOUDFLARE, Reach, publish
+from config.serving.tether import tethered, untether
+from config.serving.troubles import Trouble
 from config.terminal import terminal_language
 
 INSTALL_COMMANDS = {
@@ -31,7 +32,6 @@ _CONNECTED = "Registered tunnel connection"
 # When Cloudflare has forgotten the tunnel, cloudflared logs this and retries for ever.
 _REFUSED = re.compile(r'Register tunnel error from server side.* error="Unauthorized')
 _PATH_OF_A_URL = re.compile(r"(https?://[^/\s]+)/[^\s\"]*")
-_TETHER = Path(__file__).with_name("tether.py")
 
 
 def find_cloudflared() -> str:
@@ -47,22 +47,12 @@ def _how_to_install() -> str:
     return "\n".join([_("To install or update cloudflared (then open a new terminal):"), *lines])
 
 
-class Tunnel:
-    """Open inside a `with`. If it is lost or comes back, the host is told.
+class QuickTunnel:
+    """Open inside a `with`. If it is lost or comes back, the host is told."""
 
-    `on_change` is then called with the tunnel's address, or with "" while that does not open.
-    """
-
-    def __init__(
-        self,
-        program: str,
-        origin: str,
-        say: Callable[[str], None],
-        on_change: Callable[[str], None],
-    ) -> None:
+    def __init__(self, origin: str, say: Callable[[str], None]) -> None:
         self.address = ""
-        self._program, self._origin = program, origin
-        self._say, self._on_change = say, on_change
+        self._program, self._origin, self._say = find_cloudflared(), origin, say
         self._last_lines: deque[str] = deque(maxlen=5)
         self._addressed, self._connected = threading.Event(), threading.Event()
         self._turn = threading.Lock()
@@ -81,9 +71,7 @@ class Tunnel:
 
     def __exit__(self, *error: object) -> None:
         self._is_in_use = False
-        assert self._tether.stdin
-        self._tether.stdin.close()
-        self._tether.wait()
+        untether(self._tether)
 
     def _start(self) -> subprocess.Popen[str]:
         # The host's own file or variables, meant for a named tunnel, would send visitors elsewhere.
@@ -93,18 +81,7 @@ class Tunnel:
         command = [self._program, "tunnel", "--config", str(configuration), "--no-autoupdate"]
         # Some releases try only UDP unless they are told `auto`.
         command += ["--protocol", "auto", "--url", self._origin]
-        return subprocess.Popen(
-            [sys.executable, "-I", _TETHER, *command],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-            env=variables,
-            # Out of Ctrl+C's reach, on POSIX and on Windows, or stopping would look like a loss.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
+        return tethered(command, variables)
 
     def _await_opening(self) -> None:
         if self._addressed.wait(ADDRESS_SECONDS):
@@ -114,12 +91,13 @@ class Tunnel:
                 failed = _("cloudflared could not open a tunnel. Check the internet connection.")
                 raise CommandError(self._report(failed))
             self._is_in_use, self._is_down = True, not self._connected.is_set()
-            if self._is_down:
-                late = _(
-                    "The tunnel has not connected yet, and cloudflared keeps trying. If this "
-                    "lasts, the network may block port 7844: try another network."
-                )
-                self._say(late)
+            late = Trouble("cloudflare unconnected") if self._is_down else None
+            self._publish(late)
+            if late:
+                self._say(str(late))
+
+    def _publish(self, trouble: Trouble | None) -> None:
+        publish(Reach(self.address, CLOUDFLARE, trouble))
 
     def _follow(self) -> None:
         """Reads cloudflared's output to the end, since it would stop at a full pipe."""
@@ -140,7 +118,7 @@ class Tunnel:
             self._addressed.set()
             self._connected.set()
             if self._is_in_use:
-                self._on_change("")
+                self._publish(Trouble("cloudflare lost"))
                 lost = _(
                     "cloudflared stopped, so %s no longer opens. The game goes on at this computer "
                     "and nothing is lost. For a new address, stop Quartel and start it again."
@@ -152,7 +130,7 @@ class Tunnel:
             self._connected.set()
             if self._is_down:
                 self._is_down = False
-                self._on_change(self.address)
+                self._publish(None)
                 self._say(_("The tunnel is connected."))
 
     def _note_refusal(self) -> None:
@@ -160,7 +138,7 @@ class Tunnel:
         with self._turn:
             if self._is_in_use and not self._is_down:
                 self._is_down = True
-                self._on_change("")
+                self._publish(Trouble("cloudflare lost"))
                 lost = _(
                     "Cloudflare dropped the tunnel, so %s no longer opens. This happens after the "
                     "computer sleeps or is long offline. The game goes on at this computer and "
