@@ -26,7 +26,7 @@ def missions(request: HttpRequest, member: Member) -> HttpResponse:
     known = missions_known_to(member).prefetch_related("participations__character")
     known = known.prefetch_related("pictures__picture")
     if member.is_gm:
-        known = known.prefetch_related("sessions")
+        known = known.prefetch_related("sessions", "scenes")
     in_order = list(known.order_by("-number", "-started_at", "created_at"))
     hide_unknown_deaths(member, (p for each in in_order for p in each.participations.all()))
     left_out = played_characters(campaign).exclude(id__in=squad(campaign))

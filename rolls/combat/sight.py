@@ -31,8 +31,7 @@ DISTANCES = range(10_000)
 def set_condition(*, by: Member, condition: str) -> None:
     require_gm(by)
     require_rule(by.campaign, "visibility")
-    if condition not in CONDITION_NAMES:
-        raise Invalid(_("Choose the light or the weather."), "condition")
+    _require_a_condition(condition)
     campaign = by.campaign
     scene_id = _scene_with_its_light(campaign, current_stage(campaign.id))
     if slice_of(campaign.id, surroundings_slice).light_in(scene_id) != condition:
@@ -41,6 +40,19 @@ def set_condition(*, by: Member, condition: str) -> None:
         surroundings.save()
         FightEvent(event="condition", condition=surroundings.condition).write(by)
         call_off_blind_shots(campaign)
+
+
+def prepare_light(scene: Scene, condition: str) -> None:
+    """Sets the light that a prepared scene will open with. With none, it has the table's."""
+    Surroundings.objects.filter(scene=scene).delete()
+    if condition:
+        _require_a_condition(condition)
+        Surroundings.objects.create(campaign=scene.campaign, scene=scene, condition=condition)
+
+
+def _require_a_condition(condition: str) -> None:
+    if condition not in CONDITION_NAMES:
+        raise Invalid(_("Choose the light or the weather."), "condition")
 
 
 def _scene_with_its_light(campaign: Campaign, stage_id: UUID | None) -> UUID | None:

@@ -18,7 +18,7 @@ from campaigns.pictures.attaching import attach
 from rolls.checks.terms import character_in_play
 from rolls.log.places import place_in
 from rolls.models import Entry
-from rolls.story import calls, post_rolls
+from rolls.story import calls, post_rolls, signals
 from rolls.story.models import PreparedCall, PreparedPost
 from rolls.story.posts import Draft, clean_post, ready_to_post, write_post
 from rolls.story.queries import gms_scene, players_characters
@@ -94,8 +94,10 @@ def release(*, by: Member, prepared_id: UUID) -> Entry:
         character_id=ready.character_id,
         picture_ids=_picture_ids(ready),
     )
+    post = write_post(by=by, draft=draft)
+    signals.post_released.send(None, ready=ready, post=post)
     ready.delete()
-    return write_post(by=by, draft=draft)
+    return post
 
 
 def _gms_prepared(by: Member, prepared_id: UUID) -> PreparedPost:

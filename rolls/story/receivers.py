@@ -15,11 +15,13 @@ from rolls.combat.models import Prop
 from rolls.models import Scene
 from rolls.story import pieces, scenes, whereabouts
 from rolls.story.models import PostCall
+from rolls.story.signals import scenes_ending
 
 
 @receiver(mission_closing)
 def end_its_scenes(mission: Mission, **signal: Any) -> None:
     """Closes a mission's open scenes. One that was never opened stays for another mission."""
+    scenes_ending.send(None, mission=mission)
     for scene in mission.scenes.filter(status=Scene.Status.OPEN):
         scenes.close(scene)
     mission.scenes.filter(status=Scene.Status.PREPARED).update(mission=None)

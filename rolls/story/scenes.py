@@ -27,7 +27,7 @@ from rolls.combat.pools import refill_after_a_scene
 from rolls.log.places import at_scene, place_of
 from rolls.models import Scene
 from rolls.obstacles.models import Call
-from rolls.story import pieces, whereabouts
+from rolls.story import pieces, signals, whereabouts
 from rolls.story.models import Placement, PostCall
 from rolls.story.queries import gms_scene, players_characters
 
@@ -116,6 +116,8 @@ def open_scene(*, by: Member, scene_id: UUID) -> Scene:
         raise Conflict(_("Start “%(name)s” first.") % {"name": scene.mission.name})
     if scene.status == CLOSED and scene.mission and scene.mission.closed_at:
         raise Conflict(_("This scene's mission is over. Make a new scene."))
+    if scene.status == PREPARED:
+        signals.scene_opening.send(None, scene=scene, mission_id=by.campaign.mission_id)
     with _changing(scene):
         if scene.status == PREPARED:
             scene.mission_id, scene.opened_at = by.campaign.mission_id, distinct_now()

@@ -12,7 +12,10 @@ from campaigns.models import Member
 from campaigns.web.pages import campaign_form, campaign_post, cleaned, done, id_in, link, page
 from characters.models import Character
 from characters.sheets.roster import played_characters
+from rolls.combat import sight
 from rolls.combat.borrowing import in_force
+from rolls.combat.models import Surroundings
+from rolls.combat.wording import CONDITION_NAMES
 from rolls.models import Scene
 from rolls.obstacles.forms import IdList, number
 from rolls.story import scenes
@@ -64,6 +67,8 @@ def prepare(request: HttpRequest, member: Member, scene_id: UUID) -> HttpRespons
             notes=request.POST.get("notes", ""),
             seen_revision=cleaned(SceneForm(request.POST))["revision"],
         )
+        if "light" in request.POST and saved.status == scenes.PREPARED:
+            sight.prepare_light(saved, request.POST["light"])
         return done(request, to=link("story:scene", member, saved.id), notice=_("Notes saved."))
     pieces = list(
         scene.placements.filter(character__player=None).select_related(
@@ -82,6 +87,8 @@ def prepare(request: HttpRequest, member: Member, scene_id: UUID) -> HttpRespons
         npcs=[each for each in pieces if each.character and each.character.status == "approved"],
         obstacles=[each for each in pieces if each.obstacle and not each.obstacle.closed],
         props=[each for each in pieces if each.prop],
+        lights=CONDITION_NAMES.items() if in_force(member.campaign).visibility else (),
+        light=Surroundings.objects.filter(scene=scene).first(),
         has_objects=in_force(member.campaign).scenery,
     )
 
