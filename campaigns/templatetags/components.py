@@ -10,12 +10,14 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from campaigns.games.sheets import Sheet
+from campaigns.lib.dates import written
 from campaigns.lib.markdown import as_html
 from campaigns.lib.text import as_bonus, signed
 from campaigns.models import Campaign
 
 register = template.Library()
 register.filter("markdown", as_html)
+register.filter("written", written)
 register.filter("signed", signed)
 register.filter("as_bonus", as_bonus)
 

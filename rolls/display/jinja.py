@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from django.conf import settings
 from django.template.defaultfilters import linebreaksbr, truncatechars
 from django.utils import timezone, translation
-from django.utils.formats import date_format
 from django.utils.safestring import SafeString
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from campaigns.lib.dates import written
 from campaigns.lib.markdown import as_html
 from campaigns.lib.routes import path_to
 from campaigns.lib.text import signed
@@ -34,7 +34,7 @@ def in_words(at: datetime) -> When:
 
 @lru_cache(maxsize=256)
 def _when(minute: datetime, zone: str | None, language: str) -> When:
-    return When(f"{date_format(minute, 'DATETIME_FORMAT')} {zone}", date_format(minute, "j M H:i"))
+    return When(f"{written(minute, 'DATETIME_FORMAT')} {zone}", written(minute, "j M H:i"))
 
 
 def render(template: str, **context: object) -> SafeString:
@@ -67,8 +67,8 @@ def _environment() -> Environment:
     }
     jinja.filters |= {
         "beginning": beginning,
-        "day": lambda day: date_format(day, "D j M"),
-        "deadline": lambda at: date_format(timezone.localtime(at), "D j M H:i"),
+        "day": lambda day: written(day, "D j M"),
+        "deadline": lambda at: written(at, "D j M H:i"),
         "linebreaksbr": linebreaksbr,
         "markdown": as_html,
         "moment": lambda at: in_words(at).in_short,

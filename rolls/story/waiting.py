@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from uuid import UUID
 
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
+from campaigns.lib.dates import written
 from campaigns.models import Member, Seat
 from campaigns.slices import State
 from campaigns.state import group_slice
@@ -49,7 +49,7 @@ def _call(seat: Seat, character: Face, post: CallingPost) -> Waiting:
     """Describes a call. Its key changes once as time runs out, which sends the reminder."""
     text = _("The GM waits to hear from %(name)s") % {"name": character.name}
     if post.due_at:
-        when = date_format(timezone.localtime(post.due_at), "D j M H:i T")
+        when = f"{written(post.due_at, 'D j M H:i')} {timezone.localtime(post.due_at).tzname()}"
         text = _("%(call)s, by %(time)s") % {"call": text, "time": when}
     if post.timing:
         text = _("A reminder: %(text)s") % {"text": text}

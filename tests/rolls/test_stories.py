@@ -88,4 +88,4 @@ def test_an_entrys_time_is_in_its_viewers_zone_and_language(cast):
     # Both zones are called CST.
     assert time_in("America/Chicago", "en") == "31 Jan 19:30"
     assert time_in("Asia/Shanghai", "en") == "1 Feb 09:30"
-    assert time_in("Asia/Shanghai", "pt-br") == "1 Fev 09:30"
+    assert time_in("Asia/Shanghai", "pt-br") == "1 fev 09:30"
