@@ -13,9 +13,36 @@ _VIOLATIONS = """async () => {
     return violations.map(({ id, nodes }) => `${id} at ${nodes.map(node => node.target)}`);
 }"""
 
+_SMALL_FIELDS = """() => [...(document.querySelector('dialog[open]') ?? document)
+    .querySelectorAll('select, textarea, input:not([type=checkbox], [type=radio], [type=file])')]
+    .filter(each => each.offsetWidth && parseFloat(getComputedStyle(each).fontSize) < 16)
+    .map(each => `${each.name} is under 16 px, so iOS zooms`)"""
+_STICKING_OUT = """() => {
+    const edge = document.documentElement.clientWidth + 1;
+    const isOut = each => each.getBoundingClientRect().right > edge;
+    const found = [...document.body.querySelectorAll('*')]
+        .filter(each => isOut(each) && !isOut(each.parentElement));
+    return [...new Set(found.map(each => [each.localName, ...each.classList].join('.')))];
+}"""
+
+
+def phone_faults_of(page):
+    """Finds fields that make iOS zoom, and what the browser's largest text pushes off the page."""
+    if page.locator(".page.table").count():  # The table has tests of its own.
+        return []
+    faults = page.evaluate(_SMALL_FIELDS)
+    browser = page.context.new_cdp_session(page)
+    browser.send("Page.setFontSizes", {"fontSizes": {"standard": 32}})
+    assert page.evaluate("getComputedStyle(document.documentElement).fontSize") == "32px"
+    if page.evaluate(_OVERFLOW):
+        faults.append(f"scrolls sideways with large text: {page.evaluate(_STICKING_OUT)}")
+    browser.send("Page.setFontSizes", {"fontSizes": {"standard": 16}})
+    browser.detach()
+    return faults
+
 
 def faults_of(page):
-    """Looks twice: light on a small phone, and dark on a laptop."""
+    """Looks twice: light on a small phone, also with text twice the size, and dark on a laptop."""
     if not page.evaluate("'axe' in window"):
         page.evaluate(Axe().axe_script)
     page.evaluate(_UNFOLD)
@@ -26,5 +53,7 @@ def faults_of(page):
         faults += [f"{scheme}: {violation}" for violation in page.evaluate(_VIOLATIONS)]
         if page.evaluate(_OVERFLOW):
             faults.append(f"scrolls sideways at {size['width']} px")
+        if size is SMALL_PHONE:
+            faults += phone_faults_of(page)
     page.set_viewport_size(size_before)
     return faults
