@@ -25,8 +25,11 @@ def chromium():
 def _leave(page):
     """The full Chromium never finishes closing a page that is on its way to another."""
     for _try in range(5):
-        with suppress(Error):  # The page's own navigation, or the last try, came between.
+        with suppress(Error):  # The page's own navigation came between.
             page.goto("about:blank")
+        # An interrupted try may still arrive, and would then interrupt the next one.
+        with suppress(Error):
+            page.wait_for_url("about:blank", timeout=2000)
             return
     page.goto("about:blank")
 

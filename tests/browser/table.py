@@ -1,5 +1,7 @@
 """Sitting down at the table, and counting the taps that things take there."""
 
+import re
+
 from playwright.sync_api import expect
 
 
@@ -64,11 +66,16 @@ def tool(page, name):
     return tools.get_by_role("link", name=name).or_(tools.get_by_role("button", name=name))
 
 
-def ask_everyone(page, skill):
-    """Opens the whole form of a request from the grid, and goes back to the first pane."""
-    page.locator(".pane-switch[data-pane=squad]").click()
-    page.get_by_role("rowheader").get_by_role("link", name=skill).click()
-    page.locator(".pane-switch[data-pane=now]").dispatch_event("click")
+def from_the_grid(page, name):
+    """Taps a skill's name or a cell in the squad's grid, which leaves its pane open."""
+    page.locator(".pane-switch[data-pane=squad][aria-expanded=false]").or_(
+        page.locator("#squad-pane.shown .grid thead th").first
+    ).click()
+    page.locator(".grid").get_by_role("link", name=re.compile(f"^{name}")).click()
+
+
+def own_pools(page):
+    return page.locator("#own-pools .own")
 
 
 def button(page, name):

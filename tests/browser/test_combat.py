@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from characters.gear import armoury, items
 from characters.points.missions import start_mission
 from rolls.checks import throwing
-from tests.browser.table import button, newest_entry, sit_down, story, to_pane, within
+from tests.browser.table import button, newest_entry, own_pools, sit_down, story, to_pane, within
 from tests.cast import make_character, make_seat
 from tests.rolls.play import HIGH, LOW, MIDDLE
 
@@ -77,7 +77,7 @@ def test_four_players_against_six_sentries_and_a_sniper(screen, cast, seats, loa
     within(2, link(gm, "Start a fight"), button(gm, "Roll initiative"))
     expect(gm.locator(".fighter-name > b")).to_have_text([*SQUAD, "Sentry", "Sniper"])
     expect(olga.locator(".fighter-name > b")).to_have_text([*SQUAD, "Sentry"])
-    expect(gm.locator("#npcs")).not_to_contain_text("Sentry")
+    expect(gm.locator("#npcs li", has_text="Sentry")).to_have_count(0)
     expect(tiao.get_by_text("Your turn, Tião")).to_be_visible()
     expect(olga.get_by_text("Your turn")).to_have_count(0)
 
@@ -118,7 +118,7 @@ def test_four_players_against_six_sentries_and_a_sniper(screen, cast, seats, loa
     within(2, link(gm, "Attack with Sentry 4"), target(gm, "Conceição"))
     expect(newest_entry(conceicao)).to_contain_text("The attack hits")
     within(1, step(gm, "Damage 2d6+3"))
-    expect(conceicao.locator("#bar .own")).to_contain_text("10/16")
+    expect(own_pools(conceicao)).to_contain_text("10/16")
     within(1, button(gm, "Next turn"))
 
     expect(tiao.get_by_text("Your turn, Tião")).to_be_visible()
@@ -126,7 +126,7 @@ def test_four_players_against_six_sentries_and_a_sniper(screen, cast, seats, loa
     load(HIGH, LOW, (6, 6))
     within(2, link(gm, "Attack with Sniper"), target(gm, "Amadeu"))
     within(1, step(gm, "Damage 2d6+3"))
-    expect(amadeu.locator("#bar .own")).to_contain_text("Out of the fight")
+    expect(own_pools(amadeu)).to_contain_text("Out of the fight")
     within(2, row(gm, "Amadeu").get_by_role("link"), button(gm, "Confirm the death"))
     expect(newest_entry(olga)).to_contain_text("has fallen")
     expect(story(amadeu)).to_contain_text("Attack on Amadeu")
@@ -138,22 +138,27 @@ def test_four_players_against_six_sentries_and_a_sniper(screen, cast, seats, loa
 
     for name in (*SQUAD, "Sentry", "Sniper"):
         expect(row(gm, name)).to_be_in_viewport(ratio=1)
-    to_pane(olga, "At hand")
+    to_pane(olga, "Now")
     expect(row(olga, "Sentry")).to_be_in_viewport(ratio=1)
     for page in (gm, olga):
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
     within(2, row(gm, "Conceição").get_by_role("link"), typing(gm, "4"), button(gm, "Heal"))
-    expect(conceicao.locator("#bar .own")).to_contain_text("14/16")
+    expect(own_pools(conceicao)).to_contain_text("14/16")
     expect(newest_entry(gm)).to_contain_text("recovers 4")
     within(2, newest_entry(gm).locator(".gist summary"), button(newest_entry(gm), "Undo"))
-    expect(conceicao.locator("#bar .own")).to_contain_text("10/16")
+    expect(own_pools(conceicao)).to_contain_text("10/16")
 
-    within(2, link(gm, "End"), button(gm, "End the fight"))
+    within(3, gm.get_by_label("More for the fight"), link(gm, "End"), button(gm, "End the fight"))
     expect(olga.locator("#around li b")).to_have_text(["Sentry 4", "Sentry 5", "Sentry 6"])
 
 
 def test_an_ambush_needs_no_initiative(screen, cast, seats):
     gm = sit_down(screen(cast.gm), cast)
-    within(3, link(gm, "More for Sentry 2"), link(gm, "Attack"), target(gm, "Olga"))
+    within(
+        3,
+        gm.locator("#npcs").get_by_role("link", name="Sentry 2"),
+        link(gm, "Attack"),
+        target(gm, "Olga"),
+    )
     expect(newest_entry(gm)).to_contain_text("Rifle: attack on Olga")

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from campaigns.models import Campaign
+from tests.browser.table import in_scene_menu
 from tests.characters.story import url
 from tests.rolls.history.saga import play_saga, rolled
 from tests.rolls.play import ask, marsh
@@ -52,13 +53,12 @@ def test_the_gm_copies_a_request_and_a_round_in_one_tap_each(screen, cast):
     ask(cast, marsh(), cast.driver)
     page = screen(cast.gm)
     page.goto(url(cast, "table:table"))
-    copy_round = page.get_by_role("link", name="Copy the round")
-    copy_round.click()
+    in_scene_menu(page, "Copy the round").click()
     expect(page.locator("#toasts")).to_contain_text("no roll in this round yet")
     rolled(cast.bia, cast.scout)
 
     assert "The GM asks Conceição" in copied_by(page, page.get_by_label("Copy the request"))
-    assert "Round 1[/u][/b]" in copied_by(page, copy_round)
+    assert "Round 1[/u][/b]" in copied_by(page, in_scene_menu(page, "Copy the round"))
 
 
 def test_a_browser_that_refuses_to_copy_shows_the_text(screen, cast):

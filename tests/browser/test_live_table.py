@@ -6,9 +6,15 @@ from characters.points.missions import start_mission
 from rolls.checks.free import roll_free
 from rolls.models import Entry
 from rolls.obstacles import obstacles
-from tests.browser.table import box, newest_entry, sit_down, tick, to_pane
+from tests.browser.table import (
+    box,
+    from_the_grid,
+    newest_entry,
+    sit_down,
+    tick,
+)
 from tests.live_server import wait_until
-from tests.rolls.play import ask, marsh, on_the_table
+from tests.rolls.play import HIGH, LOW, ask, marsh, on_the_table, try_it
 
 HIDE_TAB = """hidden => {
     Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
@@ -87,9 +93,10 @@ def test_half_typed_dice_survive_the_next_round(ana, cast):
     cast.campaign.players_enter_dice = True
     cast.campaign.save()
     start_mission(by=cast.gm, name="The bridge")
+    try_it(cast.bia, on_the_table(cast, marsh()), cast.scout, LOW, HIGH)
     ask(cast, marsh(), cast.driver)
-    ana.get_by_text("I rolled physical dice").tap()
-    ana.get_by_label("Your faces").press_sequentially("66")
+    ana.locator(".call").get_by_text("I rolled physical dice").tap()
+    ana.locator(".call").get_by_label("Your faces").press_sequentially("66")
     obstacles.advance_round(by=cast.gm)
     expect(ana.locator("#bar")).to_contain_text("Round 2")
     ana.keyboard.type("6\n")
@@ -112,7 +119,8 @@ def test_a_request_tapped_in_two_tabs_is_one_roll(screen, cast):
 
 def test_a_refused_roll_names_the_cause_and_keeps_the_form(screen, cast):
     gm = sit_down(screen(cast.gm), cast)
-    gm.get_by_role("link", name="Conceição, Piloting 4").click()
+    from_the_grid(gm, "Conceição, Piloting 4")
+    gm.get_by_role("link", name="More options").click()
     gm.get_by_label("Name it as an obstacle").fill("The marsh")
     gm.get_by_role("radio", name="5").evaluate("radio => { radio.value = 6; radio.checked = true }")
     gm.get_by_role("button", name="Send request").click()
@@ -121,8 +129,8 @@ def test_a_refused_roll_names_the_cause_and_keeps_the_form(screen, cast):
 
 
 def test_a_roll_for_someone_elses_character_is_refused_and_keeps_the_form(ana, cast):
-    to_pane(ana, "At hand")
-    ana.get_by_role("link", name="Piloting 4").tap()
+    ana.get_by_role("link", name="Roll", exact=True).tap()
+    ana.get_by_role("link", name="More for Piloting").tap()
     ana.get_by_text("More options").tap()
     ana.get_by_label("Note").fill("Borrowing the jeep.")
     ana.locator("#dialog [name=character]").evaluate(

@@ -3,7 +3,17 @@ from playwright.sync_api import expect
 
 from campaigns.web.pages import link
 from tests.browser.builder import to_step
-from tests.browser.table import button, choice, newest_entry, sit_down, to_pane, within
+from tests.browser.table import (
+    button,
+    choice,
+    from_the_grid,
+    newest_entry,
+    own_pools,
+    sit_down,
+    to_pane,
+    tool,
+    within,
+)
 from tests.browser.test_combat import typing
 from tests.rolls.combat.skirmish import make_mhanan_cast
 from tests.rolls.play import dice
@@ -15,19 +25,20 @@ def test_a_spell_fog_a_door_a_fall_the_dying_roll_and_the_waking(screen):
     cast = make_mhanan_cast()
     gm, ana = sit_down(screen(cast.gm), cast), sit_down(screen(cast.ana, phone=True), cast)
 
-    gm.get_by_role("link", name="Conceição, INT 1").click()
-    choice(gm, "Resisted check").check()
-    choice(gm, "Sentinela").check()
+    from_the_grid(gm, "Conceição, INT 1")
+    gm.get_by_role("dialog").get_by_role("link", name="Sentinela").click()
+    expect(choice(gm, "Resisted check")).to_be_checked()
     button(gm, "Send request").click()
     with dice((4, 4), (3, 4), (6, 5), (1, 2)):
         ana.get_by_role("button", name="Roll INT").tap()
         expect(newest_entry(ana)).to_contain_text("Conceição wins")
     expect(newest_entry(gm)).to_contain_text("Tied, and thrown again: 4+4 + ")
 
-    gm.get_by_role("link", name="Clear view").click()
+    to_pane(gm, "Now")
+    tool(gm, "Clear view").click()
     button(gm, "Fog").click()
     expect(ana.locator(".sight")).to_have_text("Fog: you see and shoot up to 9 m.")
-    gm.get_by_role("link", name="Conceição, Hit points").click()
+    from_the_grid(gm, "Conceição, Hit points")
     gm.get_by_role("dialog").get_by_role("link", name="Attack").click()
     sentry = gm.locator(".aim").get_by_role("button", name="Sentinela")
     gm.locator(".aim").get_by_text("More options").click()
@@ -39,7 +50,8 @@ def test_a_spell_fog_a_door_a_fall_the_dying_roll_and_the_waking(screen):
         sentry.click()
         expect(newest_entry(ana)).to_contain_text("A miss.")
 
-    gm.get_by_role("link", name="New object").click()
+    to_pane(gm, "Now")
+    tool(gm, "New object").click()
     gm.get_by_label("Name", exact=True).fill("Oak door")
     gm.get_by_label("DNO").fill("12")
     gm.get_by_label("IP", exact=True).fill("2")
@@ -56,20 +68,29 @@ def test_a_spell_fog_a_door_a_fall_the_dying_roll_and_the_waking(screen):
 
     with dice((6, 5, 4)):
         hit_points = gm.get_by_role("link", name="Conceição, Hit points")
-        within(3, hit_points, typing(gm, "3d6 fall"), button(gm, "Apply damage"))
-        expect(ana.locator("#bar .own")).to_contain_text("−5/10")
+        within(
+            3,
+            gm.locator(".pane-switch[data-pane=squad]"),
+            hit_points,
+            typing(gm, "3d6 fall"),
+            button(gm, "Apply damage"),
+        )
+        expect(own_pools(ana)).to_contain_text("−5/10")
     expect(ana.locator(".call")).to_contain_text("Death 16.7%")
     with dice((6, 5), (2,)):
         within(1, button(ana, "Roll for your life"))
         expect(newest_entry(gm)).to_contain_text("11 − 5 = 6")
-    expect(ana.locator("#bar .own")).to_contain_text("Wakes in 2 hours")
-    to_pane(ana, "At hand")
-    expect(ana.get_by_role("link", name="FR 3")).to_have_count(0)
+    expect(own_pools(ana)).to_contain_text("Wakes in 2 hours")
+    ana.get_by_role("link", name="Roll", exact=True).click()
+    expect(ana.get_by_role("dialog")).to_contain_text("Free roll")
+    expect(ana.get_by_role("dialog")).not_to_contain_text("FR 3")
+    ana.keyboard.press("Escape")
 
-    gm.get_by_role("link", name="Pass time").click()
+    to_pane(gm, "Now")
+    tool(gm, "Pass time").click()
     button(gm, "6 hours").click()
     expect(newest_entry(ana)).to_contain_text("Conceição wakes with 1 hit point")
-    expect(ana.locator("#bar .own")).to_contain_text("1/10")
+    expect(own_pools(ana)).to_contain_text("1/10")
     expect(ana.get_by_text("Wakes in")).to_have_count(0)
 
 

@@ -7,7 +7,17 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from characters.points.missions import start_mission
-from tests.browser.table import box, button, newest_entry, send, sit_down, story, tick, to_pane
+from tests.browser.table import (
+    box,
+    button,
+    from_the_grid,
+    in_scene_menu,
+    newest_entry,
+    send,
+    sit_down,
+    story,
+    tick,
+)
 from tests.live_server import wait_until
 from tests.rolls.play import HIGH, LOW, dice
 from tests.rolls.story.telling import recruit, say, scene_for
@@ -57,7 +67,7 @@ def test_the_party_whispers_and_splits_and_a_third_player_catches_up(screen, cas
 
 
 def the_gm_prepares_and_opens_the_road(gm):
-    gm.get_by_role("link", name="New scene").click()
+    in_scene_menu(gm, "New scene").click()
     gm.get_by_label("Name", exact=True).fill("The road")
     button(gm, "Prepare").click()
     gm.get_by_label("GM's notes").fill("The sentries are asleep.")
@@ -117,16 +127,18 @@ def a_whisper_is_answered(gm, ana, bia):
     send(ana, "- All quiet.")
     expect(newest_entry(bia)).to_contain_text("All quiet.")
     expect(story(bia)).not_to_contain_text("watch")
+    expect(newest_entry(gm)).to_contain_text("All quiet.")
+    expect(gm.locator("html")).to_have_attribute("data-caught-up", "story")
 
 
 def the_party_splits(gm, ana, bia):
-    gm.get_by_role("link", name="New scene").click()
+    in_scene_menu(gm, "New scene").click()
     gm.get_by_label("Name", exact=True).fill("The cellar")
     gm.get_by_role("dialog").get_by_label("Conceição").check()
     button(gm, "Open it now").click()
     expect(gm.get_by_role("heading", level=1)).to_have_text("The cellar")
     send(gm, "A radio hums.")
-    gm.get_by_role("rowheader").get_by_role("link", name="Awareness").click()
+    from_the_grid(gm, "Awareness")
     gm.get_by_role("radio", name="2", exact=True).click()
     button(gm, "Send request").click()
     box(ana).fill("She listens to the radio.")
@@ -136,15 +148,14 @@ def the_party_splits(gm, ana, bia):
     button(ana, "Send").click()
     expect(story(gm).locator(".entry")).to_have_count(3)
     send(bia, "- Where has she gone?")
-    expect(gm.get_by_role("link", name="The road 1 unread")).to_be_visible()
+    expect(in_scene_menu(gm, "The road 1 unread")).to_be_visible()
     for secret in ("cellar", "radio"):
         expect(bia.locator("main")).not_to_contain_text(secret)
     expect(story(bia).locator(".gist")).to_have_count(1)
 
-    button(gm, "Close the scene").click()
+    in_scene_menu(gm, "Close the scene").click()
     expect(ana.get_by_role("heading", level=1)).to_have_text("The road")
-    to_pane(ana, "Scenes")
-    ana.get_by_role("link", name="The cellar").click()
+    in_scene_menu(ana, "The cellar").click()
     expect(story(ana).locator(".entry")).to_have_count(3)
     expect(ana.get_by_text("This scene is closed.")).to_be_visible()
     expect(box(ana)).to_be_hidden()
@@ -154,7 +165,7 @@ def test_a_draft_survives_back_a_reload_a_lost_connection_and_an_expired_sign_in
     ana = sit_down(screen(cast.ana, phone=True), cast)
     box(ana).fill("A long letter home.")
     tick(ana, "to", "Only the GM")
-    ana.get_by_role("link", name="Sheets").click()
+    ana.get_by_role("link", name="My sheet").click()
     ana.go_back()
     ana.reload()
     ana.context.set_offline(True)
@@ -180,8 +191,9 @@ def test_a_scene_that_closes_under_a_draft_does_not_hand_it_to_the_table(screen,
     scene_for(cast, cast.driver)
     ana, gm = sit_down(screen(cast.ana), cast), sit_down(screen(cast.gm), cast)
     box(ana).fill("I keep the gold.")
-    gm.get_by_role("link", name="The cellar").click()
-    button(gm, "Close the scene").click()
+    in_scene_menu(gm, "The cellar").click()
+    expect(gm.locator("#scenes [aria-current]")).to_contain_text("The cellar")
+    in_scene_menu(gm, "Close the scene").click()
     expect(ana.get_by_role("heading", level=1)).to_have_text("Between missions")
     button(ana, "Send").click()
     expect(ana.get_by_role("alert")).to_have_text("This scene is closed.")

@@ -15,7 +15,7 @@ from characters.sheets.review import approve
 from rolls.obstacles.changing_game import change_game
 from tests.browser.game_form import make_the_d20_game
 from tests.browser.inspection import faults_of
-from tests.browser.table import button, choice, newest_entry, sit_down, to_pane, within
+from tests.browser.table import button, choice, newest_entry, own_pools, sit_down, tool, within
 from tests.cast import make_seat
 from tests.rolls.combat.skirmish import fight
 from tests.rolls.play import dice
@@ -46,7 +46,7 @@ def test_a_game_made_in_the_form_is_played_with_a_spell_a_condition_and_a_rest(s
     fight(table, (maria, [20]), (wolf, [1]))
     sit_down(gm, table)
     ana = sit_down(screen(seat, phone=True, locale="pt-BR"), table)
-    pools = ana.locator("#bar .own")
+    pools = own_pools(ana)
     expect(pools).to_contain_text("Mana 9/9")
 
     with dice([6], [4]):
@@ -65,8 +65,8 @@ def test_a_game_made_in_the_form_is_played_with_a_spell_a_condition_and_a_rest(s
     within(2, pools, button(ana, "Gastar Mana"))
     expect(pools).to_contain_text("Mana 5/9")
 
-    to_pane(ana, "À mão")
-    ana.get_by_role("link", name="Misticismo 4").click()
+    ana.get_by_role("link", name="Rolar", exact=True).click()
+    ana.get_by_role("link", name="Mais opções de Misticismo").click()
     against_12 = in_the_dialog(ana, "button", "Dificuldade 12")
     expect(against_12).to_contain_text("70%")
     choice(ana, "Vantagem").check()
@@ -77,7 +77,7 @@ def test_a_game_made_in_the_form_is_played_with_a_spell_a_condition_and_a_rest(s
 
     within(
         2,
-        gm.get_by_role("link", name="Descanso"),
+        tool(gm, "Descanso"),
         button(gm, "Descansar"),
     )
     expect(pools).to_contain_text("Mana 9/9")
@@ -89,10 +89,10 @@ def test_a_game_made_in_the_form_is_played_with_a_spell_a_condition_and_a_rest(s
 def test_two_quick_taps_regain_one_point_and_spend_none(screen, cast):
     send(play_coroa(cast).ana, cast.driver, "pools", pool="mana", change=-5)
     ana = sit_down(screen(cast.ana, phone=True), cast)
-    ana.locator("#bar .own").click()
+    own_pools(ana).click()
     button(ana, "Regain Mana").dblclick()
     expect(ana.get_by_role("dialog")).to_be_hidden()
-    expect(ana.locator("#bar .own")).to_contain_text("Mana 20/24")
+    expect(own_pools(ana)).to_contain_text("Mana 20/24")
     ana.reload()
     assert left(cast, cast.driver) == 20
 

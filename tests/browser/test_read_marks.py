@@ -88,7 +88,7 @@ def test_a_whisper_that_was_seen_stops_waiting_at_once(ana, cast):
 
 def test_a_post_behind_another_pane_stays_unread(ana, cast):
     watches(ana, cast, "One.")
-    to_pane(ana, "At hand")
+    to_pane(ana, "Now")
     expect(story(ana)).to_be_hidden()
     watches(ana, cast, "Two.")
     ana.evaluate("secondsPass()")
@@ -191,10 +191,10 @@ def test_she_comes_back_to_the_first_roll_that_she_did_not_see(ana, cast):
 
 
 def test_what_came_behind_another_pane_is_shown_from_its_start(ana, cast):
-    to_pane(ana, "At hand")
+    to_pane(ana, "Now")
     missed = a_long_absence(cast, 20)
     expect(newest_entry(ana)).to_contain_text("Post 19.")
-    to_pane(ana, "At hand")
+    to_pane(ana, "Now")
     expect(card(ana, missed[0])).to_be_in_viewport()
     assert puts_it_away(ana, cast) > 10
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from characters.points.missions import start_mission
 from rolls.checks import throwing
 from rolls.story import pieces
-from tests.browser.table import button, sit_down, story, within
+from tests.browser.table import button, in_scene_menu, own_pools, sit_down, story, within
 from tests.cast import make_character, make_seat
 from tests.rolls.combat.skirmish import hurt
 
@@ -22,7 +22,7 @@ def fighters(page):
 
 
 def split_off(gm, cast, name, going, enemy):
-    link(gm, "New scene").click()
+    in_scene_menu(gm, "New scene").click()
     gm.get_by_role("dialog").get_by_label("Name").fill(name)
     for who in going:
         gm.get_by_role("dialog").get_by_label(who).check()
@@ -54,23 +54,24 @@ def test_two_fights_at_once_on_five_screens(server, screen, cast, monkeypatch):
     within(1, button(amadeu, "End my turn"))
     within(1, button(gm, "Next turn"))
     expect(conceicao.get_by_text("Your turn, Conceição")).to_be_visible()
-    expect(amadeu.locator("#fight")).to_contain_text("Round 2")
-    expect(olga.locator("#fight")).to_contain_text("Round 1")
+    expect(amadeu.locator("#bar")).to_contain_text("Round 2")
+    expect(olga.locator("#bar")).to_contain_text("Round 1")
 
     hurt(cast, cast.driver, 6, note="A falling millstone")
     expect(story(olga)).to_contain_text("A falling millstone")
-    expect(conceicao.locator("#bar .own")).to_contain_text("10/16")
+    expect(own_pools(conceicao)).to_contain_text("10/16")
     for secret in ("millstone", "Miller", "The mill"):
         expect(amadeu.locator("body")).not_to_contain_text(secret)
 
     asked = []
     gm.on("dialog", lambda question: (asked.append(question.message), question.accept()))
-    within(1, button(gm, "Close the scene"))
+    in_scene_menu(gm, "Close the scene").click()
     expect(fighters(amadeu)).to_have_count(0)
     assert asked == ["A fight is under way. End it and close the scene?"]
 
-    gm.locator("#scenes").get_by_role("link", name="The mill").click()
-    within(1, button(gm, "Everyone meets here"))
+    in_scene_menu(gm, "The mill").click()
+    expect(gm.get_by_role("heading", level=1)).to_have_text("The mill")
+    in_scene_menu(gm, "Everyone meets here").click()
     expect(fighters(amadeu)).to_have_text(["Tião", "Conceição", "Olga", "Miller"])
     expect(amadeu.locator("#fight")).to_contain_text("10/16")
     expect(story(amadeu)).not_to_contain_text("millstone")

@@ -1,11 +1,24 @@
 import pytest
 from playwright.sync_api import expect
 
+from campaigns import missions
 from characters.points.missions import start_mission
 from rolls.checks.rolling import roll
 from rolls.story.prepared_posts import prepare_post
 from tests.browser.inspection import SMALL_PHONE
-from tests.browser.table import box, button, choice, newest_entry, sit_down, to_pane, within
+from tests.browser.table import (
+    box,
+    button,
+    choice,
+    from_the_grid,
+    newest_entry,
+    own_pools,
+    pane_switch,
+    scene_menu,
+    sit_down,
+    to_pane,
+    within,
+)
 from tests.cast import make_character, make_seat
 from tests.rolls.play import HIGH, LOW, MIDDLE, dice, log_of, marsh, on_the_table, try_it
 from tests.rolls.story.telling import scene_for, texts
@@ -36,10 +49,9 @@ def ana(screen, cast):
 def test_a_goal_test_is_asked_in_three_taps_and_answered_in_one(gm, ana):
     within(
         3,
+        pane_switch(gm, "Squad"),
         gm.get_by_role("link", name="Conceição, Piloting 4"),
-        choice(gm, "3"),
-        lambda: expect(gm.locator(".preview")).to_contain_text("55%"),
-        button(gm, "Send request"),
+        button(gm, "Difficulty 3 55%"),
     )
     expect(ana.get_by_text("Catastrophe")).to_be_hidden()
     within(1, ana.get_by_text("55%"))
@@ -52,9 +64,9 @@ def test_a_goal_test_is_asked_in_three_taps_and_answered_in_one(gm, ana):
 
 def test_next_round_retry_and_a_marginal_success_take_one_tap_each(gm, ana, cast):
     try_it(cast.ana, on_the_table(cast, marsh(difficulty=4)), cast.driver, LOW, HIGH)
-    to_pane(ana, "At hand")
+    to_pane(ana, "Now")
     expect(ana.get_by_text("has tried this round")).to_be_visible()
-    to_pane(ana, "At hand")
+    to_pane(ana, "Now")
     within(1, button(gm, "Next round"))
     retry = ana.get_by_role("button", name="Try again")
     expect(retry).to_be_in_viewport(ratio=1)
@@ -70,7 +82,7 @@ def test_a_player_rolls_her_own_skill_in_two_taps_and_the_gm_voids_it_in_two(gm,
     within(
         2,
         ana.get_by_role("link", name="Roll", exact=True),
-        ana.get_by_role("button", name="Mechanics, Difficulty 2"),
+        ana.get_by_role("button", name="Mechanics"),
     )
     expect(newest_entry(gm)).to_contain_text("Set by the player")
     within(2, newest_entry(gm).get_by_role("link", name="Rule"), button(gm, "Void"))
@@ -99,9 +111,9 @@ def test_an_npc_is_improvised_in_three_taps_and_a_contest_set_in_five(gm, ana):
     expect(gm.locator("#npcs")).to_contain_text("Awareness 5")
     within(
         5,
+        pane_switch(gm, "Squad"),
         gm.get_by_role("link", name="Conceição, Stealth 3"),
-        choice(gm, "Contest"),
-        choice(gm, "Officer"),
+        gm.get_by_role("dialog").get_by_role("link", name="Officer"),
         choice(gm, "Passive: unaware"),
         lambda: expect(gm.locator(".preview")).to_contain_text("Officer: Awareness 5"),
         button(gm, "Send request"),
@@ -118,19 +130,15 @@ def test_the_dashboard_fits_a_laptop_and_the_roll_button_is_under_a_thumb(gm, an
     on_the_table(cast, marsh())
     for _ in range(8):
         roll(by=cast.ana, character_id=cast.driver.id, terms=marsh())
-    gm.get_by_role("link", name="Conceição, Charisma 0").click()
-    choice(gm, "0").click()
-    button(gm, "Send request").click()
+    from_the_grid(gm, "Conceição, Piloting 4")
+    gm.get_by_role("button", name="Difficulty 0").click()
 
-    for part in (".grid thead", "#obstacles", "#npcs h2"):
+    expect(gm.locator(".grid")).to_be_in_viewport(ratio=0.99)
+    to_pane(gm, "Now")
+    for part in ("#bar", "#waiting", "#obstacles", "#npcs", "#write", "#log .entry >> nth=-1"):
         expect(gm.locator(part)).to_be_in_viewport(ratio=0.99)
-    for panel in ("#obstacles", "#npcs"):
-        gm.locator(f"{panel} h2").click()  # Folded, they leave the grid its whole height.
-    for part in ("#bar", ".grid", "#waiting", "#scenes", "#write", "#log .entry >> nth=-1"):
-        expect(gm.locator(part)).to_be_in_viewport(ratio=0.99)
-    assert gm.locator("#log").bounding_box()["width"] >= gm.viewport_size["width"] / 2
     assert gm.evaluate("document.documentElement.scrollHeight <= innerHeight")
-    thumb = ana.get_by_role("button", name="Roll Charisma")
+    thumb = ana.get_by_role("button", name="Roll Piloting")
     expect(thumb).to_be_in_viewport(ratio=1)
     assert thumb.bounding_box()["y"] > ana.viewport_size["height"] * 2 / 3
 
@@ -157,7 +165,7 @@ def test_a_prepared_scene_opens_in_two_taps_its_post_in_one_and_six_alike_in_thr
     scene_for(cast, name="The road")
     farm = scene_for(cast, name="The farm", prepared=True)
     prepare_post(by=cast.gm, scene_id=farm.id, text="A dog barks.")
-    within(2, gm.get_by_role("link", name="The farm"), button(gm, "Open the scene"))
+    within(2, scene_menu(gm), button(gm, "Open The farm"))
     within(1, button(gm, "Release"))
     expect(newest_entry(ana)).to_contain_text("A dog barks.")
     within(
@@ -171,6 +179,22 @@ def test_a_prepared_scene_opens_in_two_taps_its_post_in_one_and_six_alike_in_thr
     expect(gm.locator("#npcs li", has_text="Guard")).to_have_count(6)
     within(2, gm.get_by_role("link", name="Close the mission"), button(gm, "Close the mission"))
     expect(ana.get_by_role("heading", level=1)).to_have_text("Between missions")
+
+
+def test_her_sheet_and_the_briefing_are_one_tap_away(ana, cast):
+    mission = missions.prepare(by=cast.gm, name="The bridge", briefing="Take it before dawn.")
+    start_mission(by=cast.gm, mission_id=mission.id)
+    within(1, pane_switch(ana, "Briefing"))
+    expect(ana.locator("#briefing")).to_contain_text("Take it before dawn.")
+    expect(ana.locator("#briefing")).to_be_in_viewport()
+    within(1, ana.get_by_role("link", name="My sheet"))
+    expect(ana.get_by_role("heading", level=1)).to_contain_text("Conceição")
+
+
+def test_a_condition_is_put_on_someone_outside_a_fight_in_three_taps(gm, ana):
+    hit_points = gm.get_by_role("link", name="Conceição, Hit points")
+    within(3, pane_switch(gm, "Squad"), hit_points, button(gm, "In cover"))
+    expect(own_pools(ana)).to_contain_text("In cover")
 
 
 def test_the_grid_holds_eight_long_names_on_a_small_phone(screen, cast):
@@ -187,4 +211,4 @@ def test_the_grid_holds_eight_long_names_on_a_small_phone(screen, cast):
         for left, right in zip(boxes, boxes[2:], strict=False)
     )
     assert gm.locator(".grid td").first.bounding_box()["width"] >= 44
-    assert gm.locator("#side-pane").evaluate("pane => pane.scrollWidth <= pane.clientWidth")
+    assert gm.locator("#squad-pane").evaluate("pane => pane.scrollWidth <= pane.clientWidth")

@@ -4,9 +4,14 @@ from playwright.sync_api import expect
 
 from rolls.models import Entry
 from rolls.obstacles import obstacles
-from tests.browser.table import button, choice, sit_down
+from tests.browser.table import (
+    button,
+    choice,
+    from_the_grid,
+    sit_down,
+)
 from tests.rolls.combat.skirmish import fight, hurt, whose_turn
-from tests.rolls.play import HIGH, LOW, MIDDLE, ask, marsh
+from tests.rolls.play import HIGH, LOW, MIDDLE, ask, marsh, on_the_table, try_it
 
 STOP_TIMERS = "() => { window.setTimeout = () => 0 }"
 
@@ -27,17 +32,23 @@ def tap_twice(page, target, once_shown):
 
 
 def test_two_quick_taps_on_next_round_advance_once(screen, cast):
+    try_it(cast.ana, on_the_table(cast, marsh()), cast.driver, LOW, HIGH)
     gm = sit_down(screen(cast.gm), cast)
-    tap_twice(gm, button(gm, "Next round"), expect(gm.get_by_text("Round 2")).to_be_visible)
+    tap_twice(
+        gm,
+        button(gm, "Next round"),
+        expect(gm.locator("#bar").get_by_text("Round 2")).to_be_visible,
+    )
 
 
 def test_enter_pressed_twice_on_next_round_advances_once(screen, cast):
+    try_it(cast.ana, on_the_table(cast, marsh()), cast.driver, LOW, HIGH)
     gm = sit_down(screen(cast.gm), cast)
     posts = []
     gm.on("request", lambda request: request.url.endswith("/round/") and posts.append(request))
     gm.evaluate(STOP_TIMERS)
     button(gm, "Next round").press("Enter")
-    expect(gm.get_by_text("Round 2")).to_be_visible()
+    expect(gm.locator("#bar").get_by_text("Round 2")).to_be_visible()
     gm.keyboard.press("Enter")
     gm.evaluate("fetch('/healthz').then(() => {})")
     assert len(posts) == 1
@@ -95,7 +106,7 @@ def test_a_roll_whose_answer_was_lost_does_not_swallow_the_same_roll_next_round(
 
 def test_whoever_could_not_be_asked_is_told_in_a_warning_toast(screen, cast):
     gm = sit_down(screen(cast.gm), cast)
-    gm.get_by_role("rowheader").get_by_role("link", name="Piloting").click()
+    from_the_grid(gm, "Piloting")
     choice(gm, "2").click()
     hurt(cast, cast.driver, 30)
     button(gm, "Send request").click()

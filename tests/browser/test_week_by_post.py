@@ -14,7 +14,7 @@ from rolls.combat import turns
 from rolls.notify.deadlines import keep_time
 from rolls.notify.models import Preferences
 from rolls.story import prepared_posts
-from tests.browser.table import box, button, send, within
+from tests.browser.table import box, button, from_the_grid, in_scene_menu, send, within
 from tests.live_server import wait_until
 from tests.rolls.notify.calling import stand_in_push_service, time_passes
 from tests.rolls.play import HIGH, LOW, dice
@@ -90,8 +90,7 @@ def test_a_week_by_post_reaches_its_debrief(screen, cast, push, monkeypatch):
         page.get_by_label("Write as").select_option(label="Out of character")
         send(page, "kkkkk")
     with week.tap(caio, "The GM waits to hear from Caio") as page:
-        page.locator(".pane-switch", has_text="Scenes").click()
-        page.get_by_role("link", name="I will be away").click()
+        in_scene_menu(page, "I will be away").click()
         page.get_by_label("Away until").fill(str(in_days(4)))
         button(page, "Tell the table").click()
         expect(page.locator("#away")).to_contain_text("You are away until")
@@ -102,7 +101,7 @@ def test_a_week_by_post_reaches_its_debrief(screen, cast, push, monkeypatch):
         within(1, button(page, "Pass"))
         expect(page.locator("#move")).to_contain_text("The GM's move")
     with week.tap(gm, "Everyone has answered") as page:
-        page.get_by_role("rowheader").get_by_role("link", name="Piloting").click()
+        from_the_grid(page, "Piloting")
         page.get_by_role("radio", name="2", exact=True).click()
         button(page, "Send request").click()
         expect(page.locator("#move")).to_contain_text("Waiting for Conceição, Tião ·")
@@ -122,6 +121,7 @@ def test_a_week_by_post_reaches_its_debrief(screen, cast, push, monkeypatch):
         button(page, "End my turn").click()
         expect(page.locator("#move")).to_contain_text("The GM's move")
     with week.tap(gm, "Play the turn of Sentinela") as page:
+        page.get_by_label("More for the fight").click()
         page.get_by_role("link", name="End", exact=True).click()
         button(page, "End the fight").click()
         expect(page.get_by_role("dialog")).to_be_hidden()

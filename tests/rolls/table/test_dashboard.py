@@ -32,9 +32,11 @@ def test_the_grid_marks_each_skills_specialist_and_backup(levels, expected):
 
 def test_the_grid_marks_the_skills_that_nobody_covers(cast):
     roster = roster_of(cast.campaign.id)
-    groups = skill_rows(roster, roster.squad)
-    uncovered = {row.key for _, rows in groups for row in rows if row.is_uncovered}
-    assert uncovered == {
+    groups, unknown = skill_rows(roster, roster.squad)
+    shown = [row for _, rows in groups for row in rows]
+    assert all(any(level for level, _ in row.cells) for row in shown)
+    assert not any(level for row in unknown for level, _ in row.cells)
+    assert {row.key for row in (*shown, *unknown) if row.is_uncovered} == {
         "investigacao",
         "criptografia",
         "persuasao",

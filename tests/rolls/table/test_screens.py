@@ -11,13 +11,15 @@ from characters.points.deaths import record_death
 from characters.points.missions import start_mission
 from characters.sheets import npcs
 from characters.sheets.short_names import set_short_name
+from rolls.combat.conditions import set_condition
+from rolls.log.clocks import clock_at
 from rolls.models import Entry
 from rolls.obstacles.board import board_of
 from rolls.story import pieces, prepared_posts
 from tests.cast import make_character, signed_in
 from tests.rolls.combat.skirmish import table_of, url
 from tests.rolls.obstacles.test_offers import GOAL, dialog, post
-from tests.rolls.play import ask, log_of, marsh, sneaking_past
+from tests.rolls.play import HIGH, LOW, ask, log_of, marsh, on_the_table, sneaking_past, try_it
 from tests.rolls.story.telling import say, scene_for, texts
 
 
@@ -49,17 +51,29 @@ def test_advice_on_the_squad_ends_when_the_mission_starts(cast):
     assert "nobody covers it" not in table_of(cast.gm)
 
 
-def test_the_next_step_is_the_mission_then_the_prepared_scene_then_the_round(cast):
+def test_the_next_step_is_the_mission_then_the_prepared_scene_and_in_plain_talk_none(cast):
     def step():
-        steps = table_of(cast.gm).split('class="steps"')[1].split("</header>")[0]
-        (label,) = re.findall(r'primary"[^>]*>(.*?)</(?:a|button)>', steps, re.S)
-        return re.sub("<[^>]*>", "", label).strip()
+        steps = table_of(cast.gm).split('class="steps"')[1].split("</div>")[0]
+        return " ".join(re.sub("<[^>]*>", "", steps.partition(">")[2]).split())
 
     assert step() == "Start a mission"
     start_mission(by=cast.gm, name="The bridge")
     road = scene_for(cast, name="The road", prepared=True)
     assert step() == "Open “The road”"
     post(cast.gm, "story:open_scene", road.id)
+    assert step() == ""
+
+    wire = on_the_table(cast, marsh())
+    assert step() == ""
+    assert "Round 1" not in table_of(cast.ana)
+    try_it(cast.ana, wire, cast.driver, LOW, HIGH)
+    assert step() == "Next round"
+    assert "Round 1" in table_of(cast.ana)
+    post(cast.gm, "table:next_round", round=clock_at(cast.campaign.id).round)
+    try_it(cast.ana, wire, cast.driver, HIGH, LOW)
+    assert step() == ""
+
+    set_condition(by=cast.gm, character_id=cast.scout.id, condition="dazed", on=True, rounds=2)
     assert step() == "Next round"
 
 
