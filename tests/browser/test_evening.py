@@ -1,14 +1,12 @@
 """A first evening of play, in Portuguese and by keyboard alone."""
 
-import re
-
 import pytest
 from playwright.sync_api import expect
 
 from campaigns.accounts.links import owner_link
 from characters.points.missions import start_mission
 from tests.browser.keyboard import Typist
-from tests.browser.table import newest_entry, sit_down
+from tests.browser.table import newest_entry, own_pools, sit_down
 from tests.rolls.play import BEST, HIGH, LOW, MIDDLE, dice
 
 pytestmark = pytest.mark.once
@@ -71,7 +69,7 @@ def enlist(gm, player, invitation, name, character, build):
 
     gm.follow(f"Avaliar a ficha de {character}")
     gm.press("Aprovar")
-    expect(player.page.locator(".my-skills")).to_be_attached()
+    expect(own_pools(player.page)).to_be_visible()
     gm.go_to("Mesa")
 
 
@@ -94,7 +92,9 @@ def the_jeep(gm, ana, bia):
     for person in (gm, ana):
         expect(person.page.get_by_role("heading", level=1)).to_have_text("A ponte")
 
+    gm.press("Esquadrão")
     gm.open("Conceição, Pilotagem 7…")
+    gm.follow("Mais opções")
     gm.choose("3")
     gm.write("obstáculo (opcional)…", "O brejo")
     gm.confirm("Enviar pedido")
@@ -106,12 +106,15 @@ def the_jeep(gm, ana, bia):
 
 
 def the_sentry(gm, ana, bia):
+    gm.press("Agora…")
     gm.open("Novo NPC")
     gm.write("Nome", "Fritz")
     gm.confirm("Criar")
     expect(gm.page.locator("#npcs")).to_contain_text("Fritz")
+    gm.press("Esquadrão")
     gm.open("Tião, Camuflagem 8…")
-    gm.choose("Disputa", "Fritz", "Passiva: não percebeu")
+    gm.follow("Fritz")
+    gm.choose("Passiva: não percebeu")
     gm.select("Bônus", "+2 para quem age")
     gm.write("obstáculo (opcional)…", "A guarita")
     gm.confirm("Enviar pedido")
@@ -123,19 +126,23 @@ def the_sentry(gm, ana, bia):
     roll(bia, "Tentar de novo…", (MIDDLE, MIDDLE), (gm, ana), "Tião passa.")
 
     # Closing the obstacle takes away the link that holds the focus.
-    gm.open("Mais opções de A guarita…")
+    gm.press("Agora…")
+    gm.open("A guarita…", within="#obstacles")
     gm.press("Encerrar o obstáculo")
     expect(gm.page.locator("#obstacles")).not_to_contain_text("A guarita")
     expect(gm.page.locator("#obstacles")).to_be_focused()
 
 
 def the_interrogation(gm, ana, bia):
-    question = "Conceição, Interrogatório 0"
+    question = "Interrogatório"
+    gm.press("Esquadrão")
+    gm.use(gm.page.get_by_text("Perícias que ninguém tem"))
     gm.open(question)
     gm.page.keyboard.press("Escape")
     expect(gm.find("link", question)).to_be_focused()
 
     gm.open(question)
+    gm.use(gm.find("checkbox", "Tião"), "Space")
     gm.choose("Disputa", "Fritz")
     expect(gm.page.locator(".preview")).to_contain_text("Fritz: Frieza 1")
     gm.confirm("Enviar pedido")
@@ -146,6 +153,7 @@ def the_interrogation(gm, ana, bia):
 
 
 def the_fight(gm, ana, bia):
+    gm.press("Agora…")
     gm.open("Iniciar combate")
     with dice(MIDDLE, MIDDLE, MIDDLE):
         gm.confirm("Rolar iniciativa")
@@ -154,15 +162,13 @@ def the_fight(gm, ana, bia):
     roll(bia, "Fritz", (LOW, HIGH), (gm, ana), "Errou.")
     bia.press("Passar a vez")
     expect(ana.page.get_by_text("Sua vez, Conceição")).to_be_visible()
-    gm.follow("Pular para “Próximo turno”")
     gm.press("Próximo turno")
     expect(gm.page.locator("#fight [aria-current]")).to_contain_text("Fritz")
 
-    gm.follow("Pular para quem tem a vez")
     gm.open("Atacar com Fritz")
     roll(gm, "Tião", (HIGH, LOW), (ana, bia), "O ataque acerta")
     gm.write("Número ou dados", "30\n")
-    expect(bia.page.locator("#bar .own")).to_contain_text("Fora de combate")
+    expect(own_pools(bia.page)).to_contain_text("Fora de combate")
     expect(gm.find("button", "Dano")).to_have_count(0)
 
     gm.open("Tião…", within="#fight")
@@ -172,7 +178,6 @@ def the_fight(gm, ana, bia):
 
 
 def the_debrief(gm, ana, bia):
-    gm.follow("Pular para “Próximo turno”")
     gm.open("Encerrar missão")
     gm.press("Encerrar missão")
     expect(gm.find("region", "Tião")).to_contain_text("Tombou")
@@ -185,8 +190,11 @@ def the_debrief(gm, ana, bia):
     expect(ana.page.locator(".case")).to_contain_text("Aprovada")
 
     ana.go_to("Mesa")
-    expect(ana.page.locator(".my-skills")).to_contain_text(re.compile(r"Pilotagem\s+8"))
     expect(ana.find("link", "Conceição tem 3 pontos para gastar")).to_be_visible()
+    ana.follow("Pular a história")
+    ana.open("Rolar")
+    expect(ana.find("button", "Pilotagem 8…")).to_be_visible()
+    ana.page.keyboard.press("Escape")
 
 
 def the_history(gm, ana, bia):
@@ -194,6 +202,7 @@ def the_history(gm, ana, bia):
     for fact in ("O brejo", "Tião"):
         expect(gm.page.locator(".recap")).to_contain_text(fact)
 
+    ana.page.reload()
     ana.go_to("Histórico")
     ana.write("Buscar na campanha toda", "brejo\n", role="searchbox")
     expect(ana.page.locator("#found")).to_contain_text("2 entradas encontradas")

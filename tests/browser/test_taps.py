@@ -93,14 +93,14 @@ def test_a_roll_whose_answer_was_lost_does_not_swallow_the_same_roll_next_round(
         route.abort()
 
     ana = sit_down(screen(cast.ana), cast)
-    ana.get_by_role("link", name="Piloting 4").click()
+    ana.get_by_role("link", name="Roll", exact=True).click()
     ana.route("**/roll/", lose_the_answer, times=1)
-    ana.get_by_role("button", name="Difficulty 2").click()
+    ana.get_by_role("button", name="Piloting 4").click()
     expect(ana.get_by_role("alert")).to_be_visible()
     ana.keyboard.press("Escape")
     obstacles.advance_round(by=cast.gm)
-    ana.get_by_role("link", name="Piloting 4").click()
-    ana.get_by_role("button", name="Difficulty 2").click()
+    ana.get_by_role("link", name="Roll", exact=True).click()
+    ana.get_by_role("button", name="Piloting 4").click()
     expect(ana.locator("#log .entry")).to_have_count(2)
 
 
