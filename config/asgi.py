@@ -5,6 +5,7 @@ import os
 from typing import cast
 
 from a2wsgi import WSGIMiddleware
+from django.core.signals import request_started
 from django.core.wsgi import get_wsgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
@@ -15,6 +16,7 @@ from campaigns.live.layer import Application, LiveLayer  # noqa: E402
 from config.http.guards.intake import Intake  # noqa: E402
 from config.http.guards.turns import Turns  # noqa: E402
 from config.http.guards.uploads import UploadsApart  # noqa: E402
+from config.secret_key import follow_secret_key  # noqa: E402
 from rolls.display.feed import read_after  # noqa: E402
 from rolls.models import Entry  # noqa: E402
 
@@ -26,6 +28,8 @@ def _on_threads(count: int) -> Application:
     return Turns(cast(Application, WSGIMiddleware(_django, workers=count)), count)  # type: ignore[arg-type]
 
 
+follow_secret_key()
+request_started.connect(follow_secret_key)
 _views = UploadsApart(_on_threads(VIEW_THREADS), _on_threads(UPLOAD_THREADS))
 application = LiveLayer(Intake(_views), read_after, Entry._meta.db_table)
 

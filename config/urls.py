@@ -34,6 +34,7 @@ urlpatterns = [
     path("", include("rolls.routes.debrief")),
     path("", include("rolls.routes.games")),
     path("", include("rolls.routes.notify")),
+    path("", include("config.server.urls")),
     path(
         "c/<uuid:campaign_id>/keep-points/<uuid:character_id>/",
         keep_points,

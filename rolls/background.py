@@ -34,7 +34,8 @@ Id = TypeVar("Id")
 class Background:
     """Runs the background work in daemon threads, since unfinished work is in the database."""
 
-    def __init__(self) -> None:
+    def __init__(self, before_each: Callable[[], None] = lambda: None) -> None:
+        self._before_each = before_each
         self._stopping = threading.Event()
         self._loops: list[threading.Thread] = []
         self._couriers: dict[UUID, threading.Thread] = {}
@@ -63,6 +64,7 @@ class Background:
 
     def _repeat(self, chore: Callable[[], None], seconds: float) -> None:
         while not self._stopping.wait(seconds):
+            self._before_each()
             if _succeeds(chore):
                 release_connection()
             else:

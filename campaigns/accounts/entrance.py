@@ -113,7 +113,8 @@ def set_up(request: HttpRequest, secret: str) -> HttpResponse:
         return redirect("home")
 
     links.require_owner_link(secret)
-    return form_page(request, NewAccountForm, "accounts/set_up.html", submit)
+    context = {"secret": secret, "is_empty": not User.objects.exists()}
+    return form_page(request, NewAccountForm, "accounts/set_up.html", submit, **context)
 
 
 @door

@@ -1,6 +1,8 @@
 """One-time links. Opening one only shows a button, so a chat's preview cannot use it up."""
 
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 from django.db import transaction
@@ -69,6 +71,21 @@ def create_owner(*, secret: str, username: str, password: str) -> User:
         # Each start of the server printed one, and they all end here.
         _use_up(OneTimeLink.objects.filter(user=None))
         return enrol(draft)
+
+
+@contextmanager
+def owner_links_held() -> Iterator[None]:
+    """Keeps anyone from becoming the owner while a transaction replaces the accounts.
+
+    If it brings no owner, this server's links work again, and those that it brought do not.
+    """
+    links = OneTimeLink.objects.filter(user=None)
+    held = list(links.all())
+    _use_up(links)
+    yield
+    links.delete()
+    if not has_owner():
+        OneTimeLink.objects.bulk_create(held)
 
 
 def end_links(user: User) -> None:

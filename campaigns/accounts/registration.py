@@ -93,8 +93,12 @@ def sign_up(*, username: str, password: str, address: str) -> User:
         return enrol(draft)
 
 
-def admit_strangers(*, user: User, allowed: bool) -> None:
+def require_owner(user: User) -> None:
     if not user.is_owner:
         raise Forbidden(_("Only the owner of this server can do this."))
+
+
+def admit_strangers(*, user: User, allowed: bool) -> None:
+    require_owner(user)
     user.admits_strangers = allowed
     user.save(update_fields=["admits_strangers"])

@@ -19,7 +19,7 @@ from django.utils.translation import gettext as _
 
 from campaigns.notices import POSTGRES_CHANNEL
 from config.backups import archive
-from config.backups.schema import models_after, own_tables
+from config.backups.schema import Migration, models_after, own_tables
 from config.database import is_sqlite
 from config.models import DailyBackup
 
@@ -37,16 +37,14 @@ def restore(path: Path, header: archive.Header, *, set_aside_as: str | None) -> 
             step for target in sorted(header.migrations) for step in graph.forwards_plan(target)
         )
         executor.migrate([], plan=[(graph.nodes[step], False) for step in order])
-        try:
-            count = _fill(path, models_after(header.migrations))
-        except (*_MISFITS, IntegrityError, DataError) as error:
-            raise CommandError(f"{archive.damaged(path)} ({error})") from error
+        count = fill(path, header.migrations)
     call_command("migrate", interactive=False, verbosity=0)
-    _settle_in()
+    settle_in()
     return count
 
 
-def _settle_in() -> None:
+def settle_in() -> None:
+    """Fits the restored tables to this machine."""
     DailyBackup.objects.all().delete()  # It tells of a file that the other machine has.
     if not is_sqlite():  # PostgreSQL would otherwise plan for the tables as if they were empty.
         with connection.cursor() as cursor:
@@ -68,7 +66,15 @@ def refuse_while_serving() -> None:
             raise CommandError(_("Quartel is running on this database. Stop it first."))
 
 
-def _fill(path: Path, tables: dict[str, type[models.Model]]) -> int:
+def fill(path: Path, migrations: set[Migration], watch: archive.Watch | None = None) -> int:
+    """Puts the backup's rows in place of all others, in tables that have had these migrations."""
+    try:
+        return _fill(archive.batches(path, watch), models_after(migrations))
+    except (*_MISFITS, IntegrityError, DataError) as error:
+        raise CommandError(f"{archive.damaged(path)} ({error})") from error
+
+
+def _fill(batches: Iterator[archive.Rows], tables: dict[str, type[models.Model]]) -> int:
     """Inserts the rows. Foreign keys are checked at the end, so circular ones need no order."""
     count = 0
     quote = connection.ops.quote_name
@@ -77,7 +83,7 @@ def _fill(path: Path, tables: dict[str, type[models.Model]]) -> int:
             cursor.execute("SET CONSTRAINTS ALL DEFERRED")
         for model in tables.values():  # A migration may have put rows there.
             cursor.execute(f"DELETE FROM {quote(model._meta.db_table)}")
-        for batch in archive.batches(path):
+        for batch in batches:
             count += _insert(tables[batch.model], batch)
         connection.check_constraints()
         for statement in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):

@@ -1,5 +1,6 @@
 """Copies every table as it stood at one instant, while people go on playing."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from django.conf import settings
@@ -10,14 +11,25 @@ from django.utils.translation import gettext as _
 from campaigns.lib.snapshots import snapshot
 from config.backups import archive
 from config.backups.schema import Migration, applied_migrations, known_migrations, models_after
+from config.database import schema_lock
 
 
 def save(path: Path) -> int:
-    """Writes a backup by the database's migrations, not today's models, as before an upgrade."""
     with snapshot():
-        migrations = understood_migrations()
-        tables = (_rows_of(label, model) for label, model in models_after(migrations).items())
-        return archive.write(path, archive.Header(migrations, settings.SECRET_KEY), tables)
+        return archive.write(path, _contents())
+
+
+def streamed() -> Iterator[bytes]:
+    """Makes a backup as it is downloaded, so that it needs no room and leaves no file."""
+    with schema_lock(), snapshot():
+        yield from _contents()
+
+
+def _contents() -> archive.Contents:
+    """Reads by the database's migrations, not today's models, as before an upgrade."""
+    migrations = understood_migrations()
+    tables = (_rows_of(label, model) for label, model in models_after(migrations).items())
+    return archive.Contents(archive.Header(migrations, settings.SECRET_KEY), tables)
 
 
 def understood_migrations() -> set[Migration]:

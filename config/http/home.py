@@ -20,6 +20,7 @@ from campaigns.web.pages import campaign_post, cleaned, done
 from characters.models import Character
 from characters.points import keeping
 from characters.sheets.waiting import Waiting
+from config.server.findings import findings
 from rolls.notify.waiting import waits_for
 from rolls.story.state import Unread
 from rolls.story.storyline import total_unread
@@ -47,7 +48,8 @@ class KeepForm(forms.Form):
 @never_cache
 @login_required
 def home(request: HttpRequest) -> HttpResponse:
-    seats = seats_of(signed_in_user(request)).select_related("campaign__mission")
+    user = signed_in_user(request)
+    seats = seats_of(user).select_related("campaign__mission")
     tables = [
         CampaignCard(
             seat,
@@ -59,7 +61,8 @@ def home(request: HttpRequest) -> HttpResponse:
     ]
     waiting = [(table.seat.campaign, item) for table in tables for item in table.waiting]
     context = {"tables": tables, "waiting": waiting, "items": [item for _campaign, item in waiting]}
-    return render(request, "home.html", context)
+    faults = [finding for finding in findings() if finding.is_wrong] if user.is_owner else []
+    return render(request, "home.html", context | {"faults": faults})
 
 
 @require_safe

@@ -9,9 +9,11 @@ from django.db import connection
 from django.utils import translation
 
 from campaigns.group.housekeeping import tidy_up
+from config.backups.arrival import discard_abandoned
 from config.backups.automatic import back_up_if_due
 from config.checkpoints import start_checkpoints
 from config.outages import explain_outage
+from config.secret_key import follow_secret_key
 from config.terminal import terminal_language
 from rolls.background import Background
 
@@ -24,13 +26,14 @@ LOOK_SECONDS = 600
 def start_chores() -> None:
     threading.Thread(target=_do_chores, name="chores", daemon=True).start()
     start_checkpoints()
-    Background().start()
+    Background(before_each=follow_secret_key).start()
 
 
 def _do_chores() -> None:
     translation.activate(terminal_language())
     tidied_at = 0.0
     while True:
+        _attempt(discard_abandoned)
         _attempt(back_up_if_due)
         if time.time() - tidied_at > DAY_SECONDS and _attempt(tidy_up):
             tidied_at = time.time()

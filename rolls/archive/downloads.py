@@ -32,9 +32,13 @@ def export_download(member: Member, query: QueryDict) -> StreamingHttpResponse:
 def _attachment(
     member: Member, chunks: Iterator[bytes], extension: str, content_type: str
 ) -> StreamingHttpResponse:
+    name = f"{slugify(member.campaign.name) or 'quartel'}.{extension}"
+    return download(chunks, name, content_type)
+
+
+def download(chunks: Iterator[bytes], name: str, content_type: str) -> StreamingHttpResponse:
     if len(_running) >= AT_ONCE:
         raise Throttled(_("The server is busy with other downloads. Try again in a minute."))
-    name = f"{slugify(member.campaign.name) or 'quartel'}.{extension}"
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     return StreamingHttpResponse(_counted(chunks), content_type=content_type, headers=headers)
 

@@ -63,6 +63,10 @@ LEFT_OUT = {
     "/api/v1/",
     "/sign-up/",
     "/set-up/{secret}/",
+    "/set-up/{secret}/restore/",
+    "/server/",
+    "/server/backup/",
+    "/server/backup/file/",
     "/enter/{secret}/",
     "/new-password/{secret}/",
 }

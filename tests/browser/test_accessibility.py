@@ -31,12 +31,14 @@ pytestmark = pytest.mark.once
 ROUTES = {route.name: route for route in all_routes() if not route.is_api}
 FILES_AND_STREAMS = {"healthz", "rolls:stream", "history:csv", "history:export", "home_stream",
                      "campaigns:look", "games:download", "pictures:picture", "notify:manifest",
-                     "notify:service_worker", "notify:count", "notify:renewal"}  # fmt: skip
+                     "notify:service_worker", "notify:count", "notify:renewal",
+                     "server:backup_file"}  # fmt: skip
 PARTS_OF_DIALOGS = {"table:preview", "table:preview_free", "combat:reckoning", "story:page"}
 PARTS_OF_DIALOGS |= {"talk:messages", "talk:reactions"}
 REDIRECTS = {"characters:mine", "characters:new", "set_language"}
 FOR_VISITORS = {"accounts:sign_in", "accounts:sign_up", "accounts:set_up", "accounts:enter",
-                "campaigns:join", "accounts:recover", "accounts:new_password"}  # fmt: skip
+                "campaigns:join", "accounts:recover", "accounts:new_password",
+                "server:restore"}  # fmt: skip
 BETWEEN_MISSIONS = {"characters:start_mission", "debrief:propose", "debrief:latest"}
 ON_AN_NPCS_TURN = {"story:enemys_turn"}
 OTHER_FOR_PLAYERS = {"home", "table:table", "table:request", "table:roll", "characters:list",
@@ -49,6 +51,7 @@ OTHER_IN_MHANAN = {"table:table", "table:roll", "table:ask", "table:rules", "com
 # A dialog wears the styles of the page that opens it.
 OPENED_FROM = {
     "accounts": "accounts:account",
+    "server": "server:page",
     "campaigns": "campaigns:people",
     "characters": "characters:missions",
     "transfer": "characters:missions",
@@ -190,10 +193,11 @@ def test_the_screens_that_differ_in_planeta_mhanan(tour):
 
 def test_the_ways_in_the_error_pages_and_an_empty_campaign(tour):
     set_up = ROUTES["accounts:set_up"].path(secret=last_part(links.owner_link()))
-    tour.visit(None, [("accounts:set_up", set_up)])
+    tour.visit(None, [("accounts:set_up", set_up), ("server:restore", f"{set_up}restore/")])
     world = lived_in("vingador")
     User.objects.filter(id=world.gm.user_id).update(is_owner=True, admits_strangers=True)
-    tour.visit(None, addresses(world, FOR_VISITORS - {"accounts:set_up", "accounts:new_password"}))
+    apart = {"accounts:set_up", "server:restore", "accounts:new_password"}
+    tour.visit(None, addresses(world, FOR_VISITORS - apart))
     new_password = password_links.make_link(by=world.gm, seat_id=world.player.id)
     tour.visit(None, [("accounts:new_password", new_password)])
     tour.look(None, "campaigns:join", "/join/expired/")

@@ -35,5 +35,5 @@ def test_a_campaign_with_pictures_moves_to_postgresql_and_back_whole(with_demo, 
 
 def test_a_restore_holds_few_pictures_in_memory(tmp_path):
     files = archive.Rows("pictures.picturefile", ["data"], [[bytes(4_000_000)]] * 3)
-    archive.write(tmp_path / "backup", archive.Header(set(), "key"), [files])
+    archive.write(tmp_path / "backup", archive.Contents(archive.Header(set(), "key"), [files]))
     assert [len(batch.values) for batch in archive.batches(tmp_path / "backup")] == [1, 1, 1]

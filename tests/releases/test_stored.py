@@ -9,6 +9,7 @@ from django.core.management import call_command
 from campaigns.games.files import read_game
 from rolls.archive.importing import import_campaign
 from tests.cast import Api, signed_in
+from tests.config.moving import set_up_page
 from tests.releases.playing import PASSWORD, play
 from tests.releases.store import HERE, answers, contents
 
@@ -55,8 +56,8 @@ def expect_the_same_answers(server, known):
         assert as_it_was(answers(server, known["campaign"], token, then), then) == then
 
 
-def expect_play_to_go_on(installation, release, tmp_path):
-    server, known = installation.serve(), known_of(release)
+def expect_play_to_go_on(installation, release, tmp_path, server=None):
+    server, known = server or installation.serve(), known_of(release)
     campaign = known["campaign"]
     expect_the_same_answers(server, known)
     with server.client({"token": known["tokens"]["player"]}, campaign) as api:
@@ -126,6 +127,17 @@ def test_its_backup_restores_on_postgres(release, install, tmp_path):
     installation = install("postgres")
     installation.run("restore", release / "backup.quartel")
     expect_play_to_go_on(installation, release, tmp_path)
+
+
+@pytest.mark.once
+def test_its_backup_restores_from_the_set_up_page(release, install, tmp_path):
+    installation = install("postgres" if release == RELEASES[0] else "sqlite")
+    server = installation.serve()
+    with set_up_page(server) as page:
+        outcome = page.restore((release / "backup.quartel").read_bytes())
+        assert "The backup is restored" in outcome and "The backup had no owner" in outcome
+        assert page.client.get(page.link).status_code == 200
+    expect_play_to_go_on(installation, release, tmp_path, server)
 
 
 def imported(folder, user):

@@ -1,9 +1,7 @@
-import os
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.core.management import CommandError
 from django.db import DatabaseError, connection
 from django.utils.translation import gettext as _
@@ -14,7 +12,7 @@ from config.backups.restoring import name_for_old_data, refuse_while_serving, re
 from config.backups.schema import has_accounts_or_campaigns
 from config.console import HostCommand
 from config.database import is_sqlite, schema_lock, sole_server
-from config.environment import store_secret_key
+from config.secret_key import adopt_secret_key
 
 
 class Command(HostCommand):
@@ -59,9 +57,7 @@ class Command(HostCommand):
         return None
 
     def _keep_people_signed_in(self, key: str) -> None:
-        if not os.environ.get("QUARTEL_SECRET_KEY"):
-            store_secret_key(settings.DATA_DIR, key)
-        elif key != settings.SECRET_KEY:
+        if not adopt_secret_key(key):
             self.stdout.write(
                 _("QUARTEL_SECRET_KEY is not the backup's: people must sign in again.")
             )

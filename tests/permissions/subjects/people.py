@@ -42,6 +42,12 @@ ACCOUNTS = [
     *post("accounts:revoke_token", OWNER, "token", unknown=True),
     *post("accounts:admit_strangers", OWNER, body={"allowed": "on"},
           given=world.ana_owns_the_server),
+    *get("server:page", OWNER, given=world.ana_owns_the_server),
+    *form("server:backup", OWNER, body={"current": PASSWORD}, given=world.ana_owns_the_server,
+          stores=False),
+    # These need a permit and an empty server. tests/config has those who may.
+    *get("server:backup_file", (), given=world.ana_owns_the_server),
+    *form("server:restore", (), "owner_secret", given=world.a_new_server),
     *form("accounts:delete", SIGNED_IN, body={"current": PASSWORD}),
 ]
 
