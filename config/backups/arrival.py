@@ -116,7 +116,7 @@ def _examine_start(sent: Arrival) -> None:
 
 def _start_work(sent: Arrival) -> None:
     at_work = _work_lock()
-    at_work.acquire()
+    at_work.acquire(blocking=False)
     _store(replace(sent, stage="checking", share=0))
     arguments = sent, at_work, translation.get_language()
     threading.Thread(target=_work, args=arguments, name="restore", daemon=True).start()

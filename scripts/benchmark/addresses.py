@@ -58,7 +58,7 @@ MUST_GROW = {
     API + "export",
     API + "rolls.csv",
 }
-# These read no campaign. They make an account or open one, but for the API's root, which is a 404.
+# These make an account, open one, or are the server's owner's. The API's root is a 404.
 LEFT_OUT = {
     "/api/v1/",
     "/sign-up/",
