@@ -21,7 +21,7 @@ pytestmark = pytest.mark.once
 RELEASE = ROOT / "tests/releases/0.2.0"
 RESTORED = "The backup is restored"
 # A server writes these by itself.
-UNSETTLED = ("accounts.ThrottleCount", "config.", "history.", "notify.Watch")
+UNSETTLED = ("accounts.ThrottleCount", "config.", "history.", "notify.")
 # The restore waits, with its rows written and not committed, for as long as this file exists.
 PAUSE = """
 import os, time, django
@@ -69,8 +69,13 @@ def old(tmp_path_factory):
         home.session = phone.cookies["sessionid"]
     home.sheets = sheets(server, home.game)
     server.stop()
+    owner = home.game["gm"]["username"]
+    home.sql(f"UPDATE accounts_user SET is_owner = 1 WHERE username = '{owner}'")
+    # No push service has this address, so nothing is ever sent to it.
     home.sql(
-        f"UPDATE accounts_user SET is_owner = 1 WHERE username = '{home.game['gm']['username']}'"
+        "INSERT INTO notify_subscription (user_id, session_key, endpoint, p256dh, auth, site, "
+        f"has_ended) SELECT id, '{home.session}', 'none', '', '', '', 0 FROM accounts_user "
+        f"WHERE username = '{player['username']}'"
     )
     home.sql("DELETE FROM accounts_onetimelink")
     home.run("backup", "monday.quartel")
@@ -101,6 +106,9 @@ def test_every_worker_of_a_postgresql_server_plays_on_with_no_restart(old, insta
     play = Play(old.game)
     with play.client(server) as gm:
         play.roll(gm)
+        gm.post("posts", json={"text": "A new dawn."}).raise_for_status()
+    # The workers' parent does this, and under its old key would take her device for signed out.
+    wait_until(lambda: new.sql("SELECT 1 FROM notify_notification"), 60)
     assert not list(new.data.glob("restoring/*.quartel")) and "Traceback" not in server.output
 
 

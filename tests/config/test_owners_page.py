@@ -7,16 +7,17 @@ import shutil
 from datetime import timedelta
 
 import pytest
-from config.serving.reach import CLOUDFLARE, TAILSCALE, Reach
-from config.serving.troubles import Trouble
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from campaigns.accounts.models import User
 from config.backups import archive, automatic
+from config.serving.reach import CLOUDFLARE, TAILSCALE, Reach
+from config.serving.troubles import Trouble
 from manage import version
 from rolls.notify.models import Notification
+from tests.campaigns.doors import invitation_path
 from tests.cast import signed_in
 from tests.config.moving import sign_in
 
@@ -133,9 +134,10 @@ def test_an_owner_whose_password_was_blanked_gets_no_backup_and_is_told_the_way(
     assert "resetpassword" in owner.get("/server/backup/").text
 
 
-def test_those_who_join_are_told_who_keeps_the_backups(owner, client):
+def test_those_who_join_are_told_who_keeps_the_backups(owner, cast, client):
     User.objects.filter(is_owner=True).update(admits_strangers=True)
-    assert "hold every campaign's secrets" in client.get("/sign-up/").text
+    for path in ("/sign-up/", invitation_path(cast.gm)):
+        assert "hold every campaign's secrets" in client.get(path).text
 
 
 # Random text, so that the backup is larger than all the buffers on its way.
