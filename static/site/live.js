@@ -240,9 +240,10 @@ function connect({ isCurrent = false } = {}) {
   on("ping");
   on("regions", receive);
   on("reload", reload);
-  on("writing", ({ data }) => {
-    document.dispatchEvent(new CustomEvent("writing", { detail: JSON.parse(data) }));
-  });
+  for (const name of ["writing", "point"])
+    on(name, ({ data }) => {
+      document.dispatchEvent(new CustomEvent(name, { detail: JSON.parse(data) }));
+    });
   on("end", () => connect({ isCurrent: !failures && !warning }));
   on("entry", ({ data, lastEventId }) => {
     if (log) log.dataset.cursor = lastEventId;
