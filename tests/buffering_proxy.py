@@ -17,14 +17,14 @@ _NOT_PASSED_ON = {"connection", "keep-alive"}
 
 
 @contextmanager
-def buffering_proxy(origin, *, tunnel_host=None):
-    """Gives its own address. With `tunnel_host`, it also sends the headers that Cloudflare does.
+def buffering_proxy(origin, *, tunnel_headers=None):
+    """Gives its own address.
 
-    A visitor who connects from 127.0.0.N is then 203.0.113.N, and uses HTTPS unless the request
-    has `X-Stand-In-Scheme: http`.
+    `tunnel_headers` is given a request's headers and its visitor's address, and returns the headers
+    that a tunnel would set. A visitor who connects from 127.0.0.N is 203.0.113.N.
     """
     with _Proxy(("127.0.0.1", 0), _Handler) as proxy:
-        proxy.origin, proxy.tunnel_host = urlsplit(origin), tunnel_host
+        proxy.origin, proxy.tunnel_headers = urlsplit(origin), tunnel_headers
         threading.Thread(target=proxy.serve_forever, args=(0.02,), daemon=True).start()
         try:
             yield f"http://127.0.0.1:{proxy.server_port}"
@@ -39,8 +39,9 @@ class _Proxy(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def relay(self):
         headers = {k.lower(): v for k, v in self.headers.items() if k.lower() not in _NOT_PASSED_ON}
-        if self.server.tunnel_host:
-            headers |= self.cloudflares_headers()
+        if self.server.tunnel_headers:
+            visitor = f"203.0.113.{self.client_address[0].rpartition('.')[2]}"
+            headers |= self.server.tunnel_headers(self.headers, visitor)
         lines = [f"{self.command} {self.path} HTTP/1.1", "connection: close"]
         lines += [f"{name}: {value}" for name, value in headers.items()]
         body = self.rfile.read(int(headers.get("content-length", 0)))
@@ -65,18 +66,6 @@ class _Handler(BaseHTTPRequestHandler):
                 return reply
             reply += piece
         return b""
-
-    def cloudflares_headers(self):
-        visitor = f"203.0.113.{self.client_address[0].rpartition('.')[2]}"
-        claimed = self.headers.get_all("X-Forwarded-For", [])
-        scheme = self.headers.get("X-Stand-In-Scheme", "https")
-        return {
-            "host": self.server.tunnel_host,
-            "cf-connecting-ip": visitor,
-            "cf-visitor": f'{{"scheme":"{scheme}"}}',
-            "x-forwarded-for": ",".join([*claimed, visitor]),
-            "x-forwarded-proto": scheme,
-        }
 
     def log_message(self, *arguments):
         pass

@@ -29,6 +29,10 @@ class Flags:
     def given(cls, options: dict[str, Any]) -> Self:
         return cls(**{field.name: options[field.name] for field in fields(cls)})
 
+    @property
+    def listening_host(self) -> str:
+        return self.host or ("0.0.0.0" if self.lan else "127.0.0.1")
+
     def check(self) -> None:
         """Refuses flags that cannot work on this machine."""
         if not 0 <= self.port <= 65535:

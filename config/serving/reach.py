@@ -31,8 +31,10 @@ class Reach:
 
 
 def reach() -> Reach:
-    if not settings.TUNNEL:
-        return Reach(settings.PUBLIC_URL)
+    return last_published() if settings.TUNNEL else Reach(settings.PUBLIC_URL)
+
+
+def last_published() -> Reach:
     stored = _state_file().stat()
     return _read(stored.st_mtime_ns, stored.st_size)
 

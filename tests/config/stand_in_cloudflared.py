@@ -39,6 +39,18 @@ def be_forgotten(*signalled):
         log(f"Retrying connection in up to {wait} connIndex=0 event=0")
 
 
+def headers_for(sent, visitor):
+    """The visitor uses HTTPS, unless the request has `X-Stand-In-Scheme: http`."""
+    scheme = sent.get("X-Stand-In-Scheme", "https")
+    return {
+        "host": HOST,
+        "cf-connecting-ip": visitor,
+        "cf-visitor": f'{{"scheme":"{scheme}"}}',
+        "x-forwarded-for": ",".join([*sent.get_all("X-Forwarded-For", []), visitor]),
+        "x-forwarded-proto": scheme,
+    }
+
+
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("command", choices=["tunnel"])
@@ -62,7 +74,7 @@ def main():
     signal.signal(signal.SIGALRM, be_forgotten)
     # The real one waits up to 30 seconds for requests to end, and a held stream never does.
     signal.signal(signal.SIGTERM, lambda *_: log("Initiating graceful shutdown"))
-    with buffering_proxy(options.url, tunnel_host=HOST) as edge:
+    with buffering_proxy(options.url, tunnel_headers=headers_for) as edge:
         Path("edge.json").write_text(json.dumps({"process": os.getpid(), "url": edge}))
         rows = ["Your quick Tunnel has been created! Visit it at:", f"https://{HOST}"]
         border = f"+{'-' * 64}+"

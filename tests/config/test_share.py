@@ -1,10 +1,7 @@
 """`serve --share`, against a stand-in for cloudflared. The real service is untried."""
 
-import json
 import os
-import re
 import signal
-import sys
 from urllib.parse import urlsplit
 
 import httpx
@@ -13,63 +10,48 @@ from django.http import HttpResponse
 from django.urls import reverse
 
 from campaigns.accounts.links import DEAD_LINKS
+from campaigns.lib.uploads import MEGABYTE
 from config.http.tunnel import tunnel_visitors
 from config.serving.reach import CLOUDFLARE, TAILSCALE, Reach
 from config.serving.troubles import Trouble
 from tests.cast import signed_in
 from tests.config.stand_in_cloudflared import HOST
 from tests.config.test_proxy import is_listening
-from tests.installation import ROOT
+from tests.config.tunnels import browser_at, edge_of, invitation_link, sign_in, stand_in, submit
 from tests.live_server import wait_until
 
 pytestmark = pytest.mark.once
 SHARED = f"https://{HOST}"
+IMPORT = reverse("history:import")
+ERASE_THE_CAMPAIGN = """
+from campaigns.group.deletion import erase_campaign
+from django.utils.timezone import now
+Campaign.objects.update(deleted_at=now())
+erase_campaign(Campaign.objects.get())
+"""
 
 
 def with_cloudflared(home, **variables):
-    program = home.folder / "cloudflared"
-    program.write_text(
-        f"#!{sys.executable}\nimport sys\nsys.path.insert(0, {str(ROOT)!r})\n"
-        "from tests.config.stand_in_cloudflared import main\nmain()\n"
-    )
-    program.chmod(0o755)
+    stand_in(home, "cloudflared", "stand_in_cloudflared")
     home.variables |= {"PATH": str(home.folder), **variables}
     return home
 
 
-def edge_of(home):
-    return json.loads((home.folder / "edge.json").read_text())
-
-
-def visitor(home, number=1):
-    """A browser at the shared address, from 203.0.113.`number`."""
-    edge = httpx.URL(edge_of(home)["url"])
-
-    class ToTheEdge(httpx.HTTPTransport):
-        def handle_request(self, request):
-            url = edge.copy_with(raw_path=request.url.raw_path)
-            again = httpx.Request(request.method, url, headers=request.headers)
-            again.stream, again.extensions = request.stream, request.extensions
-            return super().handle_request(again)
-
-    transport = ToTheEdge(local_address=f"127.0.0.{number}")
-    return httpx.Client(
-        base_url=SHARED, transport=transport, headers={"Origin": SHARED}, timeout=60
+def narrows(**limits):
+    return (
+        "import os, django; os.environ['DJANGO_SETTINGS_MODULE'] = 'config.settings'\n"
+        "django.setup(); from config.http import tunnel\n"
+        f"tunnel.CLOUDFLARE_NARROWS = tunnel.Narrows(**{limits})"
     )
 
 
-def submit(browser, path, **fields):
-    return browser.post(path, data={"csrfmiddlewaretoken": browser.cookies["csrftoken"], **fields})
+def send_export(browser, export):
+    token = {"csrfmiddlewaretoken": browser.cookies["csrftoken"]}
+    return browser.post(IMPORT, data=token, files={"file": export})
 
 
-def sign_in(browser, person):
-    browser.get("/sign-in/")
-    return submit(browser, "/sign-in/", username=person["username"], password=person["password"])
-
-
-def invitation_link(gm, campaign):
-    made = submit(gm, reverse("campaigns:invite", args=[campaign]), role="player", days=7)
-    return re.search(r'data-copy="(.*?)"', gm.get(made.headers["Location"]).text)[1]
+def visitor(home, number=1):
+    return browser_at(home, SHARED, number)
 
 
 @pytest.mark.parametrize(("engine", "workers"), [("sqlite", 1), ("postgres", 2)])
@@ -101,6 +83,38 @@ def test_each_visitor_is_throttled_apart_and_none_as_this_machine(with_demo):
         tries = [clumsy.get(dead_link, headers=disguise) for _ in range(DEAD_LINKS.limit + 1)]
         assert tries[-1].status_code == clumsy.get(dead_link).status_code == 429
         assert neighbour.get(dead_link).status_code == gm.get(dead_link).status_code == 404
+
+
+def test_an_export_too_large_for_cloudflare_is_refused_there_and_not_at_the_laptop(with_demo):
+    home, play = with_demo()
+    home.prepare(narrows(megabytes=2, seconds=90))
+    server = with_cloudflared(home).serve("--share")
+    with visitor(home) as afar, server.client() as at_the_laptop:
+        for browser in (afar, at_the_laptop):
+            sign_in(browser, play.demo["gm"])
+        assert "up to 2 MB" in afar.get(IMPORT).text
+        assert "up to 512 MB" in at_the_laptop.get(IMPORT).text
+
+        refused = send_export(afar, bytes(3 * MEGABYTE))
+        assert refused.status_code == 413
+        assert "tunnel, where the limit is 2 MB. Send it from the computer" in refused.text
+        assert send_export(at_the_laptop, bytes(3 * MEGABYTE)).status_code == 422
+        assert "Nothing was imported" in send_export(afar, b"{}").text
+
+
+def test_an_import_that_takes_longer_than_cloudflare_waits_goes_on(with_demo):
+    home, play = with_demo()
+    home.prepare(narrows(megabytes=95, seconds=0))
+    server = with_cloudflared(home).serve("--share")
+    with play.client(server) as api:
+        export = api.get("export").content
+    home.run("shell", "-c", ERASE_THE_CAMPAIGN)
+    with visitor(home) as afar:
+        sign_in(afar, play.demo["gm"])
+        assert play.demo["campaign"] not in afar.get("/", follow_redirects=True).text
+        answer = send_export(afar, export)
+        assert (answer.status_code, "The import goes on" in answer.text) == (202, True)
+        wait_until(lambda: play.demo["campaign"] in afar.get("/", follow_redirects=True).text, 60)
 
 
 def test_a_phone_on_the_same_network_cannot_name_its_own_address(shared_as, rf):

@@ -44,7 +44,7 @@ class Command(HostCommand):
     def handle(self, **options: Any) -> None:
         flags = Flags.given(options)
         flags.check()
-        host = flags.host or ("0.0.0.0" if flags.lan else "127.0.0.1")
+        host = flags.listening_host
         with (
             suppress(KeyboardInterrupt),
             sole_server(),
@@ -58,7 +58,7 @@ class Command(HostCommand):
             address = f"http://{names[0]}:{listener.getsockname()[1]}"
             _answer_to(names, address if flags.lan else "")
             with self._tunnel(flags.share, listener), running_at(network.local_url(listener)):
-                first_page = self._welcome(address, flags)
+                first_page = network.local_url(listener) + self._welcome(address, flags)
                 if options["open"]:
                     # On a thread, since some browsers return only when they are closed.
                     threading.Thread(target=webbrowser.open, args=[first_page], daemon=True).start()
@@ -75,7 +75,7 @@ class Command(HostCommand):
         return opener(network.local_url(listener), self.stdout.write)
 
     def _welcome(self, address: str, flags: Flags) -> str:
-        """Says where Quartel is. Returns the page at which the host starts."""
+        """Says where Quartel is. Returns the path at which the host starts."""
         say = self.stdout.write
         public = settings.PUBLIC_URL or address
         # A tunnel's address may not open yet.
@@ -110,7 +110,7 @@ class Command(HostCommand):
             )
             say(_OTHER_LANGUAGE[get_language()])
         say(_("Its data is in %s. Ctrl+C stops it.") % settings.DATA_DIR)
-        return own + (path or "/")
+        return path or "/"
 
     def _offer(self, invitation: str, link: str) -> None:
         self.stdout.write(f"{invitation}\n    {link}")

@@ -1,0 +1,1 @@
+"""Has the system start Quartel, as the user who asked, and start it again after a crash."""
