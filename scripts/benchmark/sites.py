@@ -42,9 +42,12 @@ class Site:
 
     @contextmanager
     def serving(self) -> Iterator["Served"]:
-        # A server backs SQLite up as it starts, unless today's copy seems to be there.
-        (backups := self.installation.data / "backups").mkdir(exist_ok=True)
-        (todays_copy := backups / "daily-0.quartel").touch()
+        # A server makes a backup as it starts, unless today's seems to be made.
+        self.installation.sql("DELETE FROM config_dailybackup")
+        self.installation.sql(
+            "INSERT INTO config_dailybackup (id, made_at, size, failure)"
+            " VALUES (1, CURRENT_TIMESTAMP, 0, '')"
+        )
         server = self.installation.serve()
         try:
             yield Served(self, server.port, psutil.Process(server.process.pid))
@@ -52,7 +55,7 @@ class Site:
             server.stop()
             if "Traceback" in server.output:
                 print(server.output, file=sys.stderr)
-        if list(backups.iterdir()) != [todays_copy]:
+        if any(self.installation.data.glob("backups/daily-*")):
             raise RuntimeError("A backup ran beside what was being measured.")
 
 

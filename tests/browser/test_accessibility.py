@@ -48,6 +48,9 @@ OTHER_FOR_PLAYERS = {"home", "table:table", "table:request", "table:roll", "char
 OTHER_IN_MHANAN = {"table:table", "table:roll", "table:ask", "table:rules", "combat:initiative",
                    "characters:edit", "characters:sheet", "characters:correct",
                    "characters:house_rules", "history:statistics", "transfer:print"}  # fmt: skip
+CLOSED_AT_THE_TABLE = (
+    ".pane-switch:is([data-pane=squad], [data-pane=briefing]):visible, #scene-menu > summary"
+)
 # A dialog wears the styles of the page that opens it.
 OPENED_FROM = {
     "accounts": "accounts:account",
@@ -91,6 +94,9 @@ class Tour:
         page = self.page_of(member)
         page.goto(path)
         self.note(page, f"{name} as {member} at {path}")
+        for closed in page.locator(CLOSED_AT_THE_TABLE).element_handles():
+            closed.click()
+            self.note(page, f"{name} as {member} with {closed.inner_text()} open")
 
     def note(self, page, where):
         self.seen.add(where.split()[0])
@@ -109,6 +115,7 @@ def addresses(world, names):
     queries = {
         "table:roll": f"?character={hero.id}&skill={skill}",
         "table:ask": f"?character={hero.id}&skill={skill}",
+        "table:ask_one": f"?character={hero.id}&skill={skill}",
         "combat:attack": f"?character={hero.id}",
         "games:new": "?from=twenty",
         "history:log": f"?skill={skill}",
