@@ -52,6 +52,7 @@ PICTURE_PLACES = [
     "characters.sheets.portraits",
     "rolls.story.pictures",
     "rolls.talk.pictures",
+    "rolls.maps.pictures",
     "campaigns.notebook.pictures",
 ]
 
@@ -66,6 +67,7 @@ INSTALLED_APPS = [
     "rolls.combat",
     "rolls.story",
     "rolls.talk",
+    "rolls.maps",
     "campaigns.notebook",
     "rolls.history",
     "rolls.notify",

@@ -22,6 +22,7 @@ urlpatterns = [
     path("", include("rolls.routes.table")),  # Routes are tried in turn, and these are the busiest.
     path("", include("rolls.routes.story")),
     path("", include("rolls.routes.talk")),
+    path("", include("rolls.routes.maps")),
     path("", include("campaigns.group.account_urls")),
     path("", include("campaigns.urls")),
     path("", include("campaigns.pictures.urls")),

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from campaigns.lib.refusals import Invalid, TooLarge
 from campaigns.models import Member
+from campaigns.pictures.covering import covers_for
 from campaigns.pictures.gate import pictures_known_to
 from campaigns.pictures.models import Picture
 from campaigns.pictures.storing import clean_description, delete_if_unused
@@ -26,6 +27,11 @@ def attachable(by: Member, picture_ids: Sequence[UUID], most: int = MOST_ATTACHE
     found = pictures_known_to(by).in_bulk(ids) if ids else {}
     if len(found) < len(ids):
         raise _gone()
+    # It would show whole once the map was gone.
+    if any(covers_for(by, each) for each in ids):
+        raise Invalid(
+            _("This picture is a map with covered parts. Only the GM can use it."), "pictures"
+        )
     return [found[each] for each in ids]
 
 

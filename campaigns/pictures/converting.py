@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
@@ -29,13 +30,16 @@ class Converted:
     files: dict[str, bytes]  # by `Size`
 
 
-def convert(data: bytes) -> Converted:
-    """Makes a picture's stored sizes. It can take seconds, so call it outside any transaction."""
+def convert(data: bytes, covers: Sequence[Sequence[int]] = ()) -> Converted:
+    """Makes a picture's stored sizes. It can take seconds, so call it outside any transaction.
+
+    With `covers`, the data is a stored file, and those parts of it are painted over.
+    """
     if not _SIGNATURE.match(data):
         if b"<svg" in data[:4096]:
             raise Invalid(_("SVG is not accepted. Save the drawing as PNG."), "file")
         raise Invalid(_("This file is not a JPEG, PNG, WebP, GIF, AVIF or HEIC picture."), "file")
-    command = [sys.executable, "-P", worker.__file__, str(PIXEL_LIMIT)]
+    command = [sys.executable, "-P", worker.__file__, str(PIXEL_LIMIT), json.dumps(covers)]
     try:
         with _turn:
             run = subprocess.run(command, input=data, capture_output=True, timeout=SECONDS)

@@ -11,8 +11,9 @@ from django.views.decorators.http import require_POST, require_safe
 from campaigns.access import require_gm, seat_or_404, signed_in_user
 from campaigns.models import Member
 from campaigns.pictures.attaching import chosen_pictures
+from campaigns.pictures.covering import Covers, covers_for, file_of, version_of
 from campaigns.pictures.gate import pictures_known_to
-from campaigns.pictures.models import PictureFile, Size
+from campaigns.pictures.models import Size
 from campaigns.pictures.places import pin_picture, pinned_picture
 from campaigns.pictures.uploads import take_upload
 from campaigns.web.pages import campaign_form, done, link, page
@@ -30,24 +31,25 @@ def upload(request: HttpRequest, campaign_id: UUID) -> HttpResponse:
 def picture(request: HttpRequest, campaign_id: UUID, picture_id: UUID) -> HttpResponse:
     """Serves a picture to a session or a token. Browsers keep a copy, but ask before each use."""
     member = seat_or_404(TokenAuth()(request) or signed_in_user(request), campaign_id)
-    size = request.GET.get("size") or Size.FULL
-    if size not in Size.values or not pictures_known_to(member).filter(id=picture_id).exists():
+    if not pictures_known_to(member).filter(id=picture_id).exists():
         raise Http404
-    tag = f'"{picture_id}-{size}"'
-    response = get_conditional_response(request, tag) or _file(picture_id, size)
+    return picture_response(request, picture_id, covers_for(member, picture_id))
+
+
+def picture_response(request: HttpRequest, picture_id: UUID, covers: Covers) -> HttpResponse:
+    """Answers with the size that is asked for. The caller has checked who may see the picture."""
+    if (size := request.GET.get("size") or Size.FULL) not in Size.values:
+        raise Http404
+    tag = f'"{version_of(picture_id, covers)}-{size}"'
+    # Naming an encoding spares it a second compression.
+    headers = {"Content-Type": "image/webp", "Content-Encoding": "identity"}
+    response = get_conditional_response(request, tag) or HttpResponse(
+        file_of(picture_id, size, covers), headers=headers
+    )
     response["ETag"] = tag
     response["Cache-Control"] = "private, no-cache"
     response["Cross-Origin-Resource-Policy"] = "same-origin"
     return response
-
-
-def _file(picture_id: UUID, size: str) -> HttpResponse:
-    for each in (size, Size.FULL):
-        for file in PictureFile.objects.filter(picture=picture_id, size=each):
-            # Naming an encoding spares it a second compression.
-            headers = {"Content-Type": "image/webp", "Content-Encoding": "identity"}
-            return HttpResponse(bytes(file.data), headers=headers)
-    raise Http404
 
 
 @campaign_form

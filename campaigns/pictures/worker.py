@@ -21,6 +21,10 @@ MEMORY_BYTES = 1_500_000_000
 FULL_PIXELS, FULL_SIDE, FULL_BYTES = 4096 * 4096, 8192, 5_000_000
 PAGE_SIDE, SQUARE_SIDE = 1280, 320
 LOSSLESS_BYTES = 2_000_000
+COVER_COLOUR = "#26261f"
+# How many pixels a colour may have bled, as a picture was shrunk or was compressed with loss.
+RESAMPLING_REACH, COMPRESSION_REACH = 3, 16
+_LOSSLESS_WEBP = b"VP8L"
 # Exit statuses. Any other failure is a damaged file.
 TOO_MANY_PIXELS, NO_MEMORY, NO_HEIC = 3, 4, 5
 _JPEG_SCAN, _JPEG_END = b"\xff\xda", b"\xff\xd9"
@@ -110,14 +114,26 @@ def _full(image: Image.Image, is_drawn: bool) -> tuple[Image.Image, bytes]:
     return image, data
 
 
-def _convert(data: bytes, most_pixels: int) -> None:
+def _paint_over(image: Image.Image, covers: list[list[int]], margin: int) -> None:
+    """Paints each cover, which is in millionths of the sides, and `margin` pixels round it."""
+    for cover in covers:
+        left, top, right, bottom = (n * image.size[at % 2] / 1e6 for at, n in enumerate(cover))
+        near = (math.floor(each) - margin for each in (left, top))
+        far = (math.ceil(each) + margin for each in (right, bottom))
+        image.paste(COVER_COLOUR, (*near, *far))  # type: ignore[arg-type]
+
+
+def _convert(data: bytes, most_pixels: int, covers: list[list[int]]) -> None:
     opened = _open(data)
     if opened.width * opened.height > most_pixels:
         sys.exit(TOO_MANY_PIXELS)
     if opened.format in ("JPEG", "MPO") and data.rfind(_JPEG_END) < data.rfind(_JPEG_SCAN):
         opened = _open(_with_end_marker(data))
-    is_drawn = opened.format in ("PNG", "GIF", "WEBP")
-    image, full = _full(_plain(opened), is_drawn)
+    is_drawn, image = opened.format in ("PNG", "GIF", "WEBP"), _plain(opened)
+    if covers:
+        is_drawn = data[12:16] == _LOSSLESS_WEBP
+        _paint_over(image, covers, RESAMPLING_REACH if is_drawn else COMPRESSION_REACH)
+    image, full = _full(image, is_drawn)
     size, files = image.size, {"full": full}
     if max(size) > PAGE_SIDE:
         smaller = _scaled(image, PAGE_SIDE / max(size))
@@ -137,7 +153,7 @@ def main() -> None:
             resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
             resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
     try:
-        _convert(sys.stdin.buffer.read(), int(sys.argv[1]))
+        _convert(sys.stdin.buffer.read(), int(sys.argv[1]), json.loads(sys.argv[2]))
     except Image.DecompressionBombError:
         sys.exit(TOO_MANY_PIXELS)
     except MemoryError:

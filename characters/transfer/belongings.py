@@ -12,6 +12,7 @@ from campaigns.games.sheets import Sheet
 from campaigns.lib.refusals import Invalid, Refusal
 from campaigns.models import Campaign, Member
 from campaigns.pictures.converting import Converted, convert
+from campaigns.pictures.covering import covers_for
 from campaigns.pictures.models import PictureFile
 from campaigns.pictures.storing import clean_description, store_picture
 from campaigns.pictures.uploads import UPLOADS
@@ -59,6 +60,8 @@ def belongings_of(character: Character, sheet: Sheet, viewer: Member) -> Belongi
     rolls = character.named_rolls if is_privy(viewer, character) else []
     files = PictureFile.objects.filter(picture=character.portrait_id).alias(bytes=Length("data"))
     file = files.filter(bytes__lte=PORTRAIT_BYTES).order_by("size").first()  # full, page, square
+    if file and covers_for(viewer, file.picture_id):
+        file = None
     return Belongings(
         _designs_of(character, viewer),
         [KeptRoll(**roll) for roll in rolls],

@@ -15,6 +15,7 @@ from config.http import errors
 from config.http.guards.json_bodies import StrictParser, problems_of
 from config.http.openapi import DocumentedAPI
 from rolls.combat.api import router as fights
+from rolls.maps.api import router as maps
 from rolls.notify.api import router as waiting
 from rolls.obstacles.api import router as table
 from rolls.routes.history_api import router as history
@@ -39,6 +40,7 @@ for router in (
     table,
     posts,
     story,
+    maps,
     fights,
     history,
     waiting,

@@ -48,6 +48,10 @@ def number(allowed: Container[int] = range(-LARGEST, LARGEST)) -> Shape:
     return Typed(Annotated[int, Predicate(allowed.__contains__)])
 
 
+def measure(least: float, most: float) -> Shape:
+    return Typed(Annotated[float, Field(ge=least, le=most)])
+
+
 def one_of(*allowed: str) -> Shape:
     return Typed(Literal[tuple(map(str, allowed))])
 
@@ -56,9 +60,9 @@ def optional(shape: Shape) -> Shape:
     return Typed(type_of(shape) | None)
 
 
-def list_of(shape: Shape, limit: int) -> Shape:
+def list_of(shape: Shape, limit: int, least: int = 0) -> Shape:
     item: Any = type_of(shape)
-    return Typed(Annotated[list[item], Field(max_length=limit)])
+    return Typed(Annotated[list[item], Field(min_length=least, max_length=limit)])
 
 
 def dict_of(keys: Shape, values: Shape) -> Shape:

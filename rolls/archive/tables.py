@@ -53,7 +53,7 @@ from characters.sheets.item_designs import ITEM_LIMIT
 from characters.sheets.kept_rolls import NAMED_ROLLS_LIMIT, ROLL_NAME_LIMIT
 from characters.sheets.partings import ledger_known_to
 from characters.sheets.roster import sheets_known_to
-from rolls.archive import last_known, old_attacks, shapes
+from rolls.archive import last_known, maps, old_attacks, shapes
 from rolls.archive.shapes import Shape, list_of, number, one_of, text
 from rolls.archive.texts import TEXTS
 from rolls.checks.rolling import SIDES
@@ -62,12 +62,16 @@ from rolls.combat.models import Combatant, Fight, Harm, Prop, PropTarget, Surrou
 from rolls.history.models import Bookmark, Posting, Tally
 from rolls.log import NOTE_LIMIT, gate
 from rolls.log.places import scenes_known_to
+from rolls.maps.checking import LONGEST, MOST_COVERS, SHORTEST, is_an_area
+from rolls.maps.models import LastLook, Map, Spot
+from rolls.maps.pictures import maps_known_to
 from rolls.models import Clock, EntryText, PostPicture, Scene, SharedEntry
 from rolls.notify.discord.models import Hook, HookMessage
 from rolls.notify.models import Absence, Notification, Watch
 from rolls.obstacles.models import Attack, AttackTarget, Attempt, Call, Obstacle, Request
 from rolls.obstacles.requests import ROUNDS_AHEAD
 from rolls.rules.dying import Fate
+from rolls.rules.ground import PARTS
 from rolls.rules.scenery import Blow
 from rolls.rules.visibility import BLIND, Condition
 from rolls.story.models import (
@@ -188,6 +192,8 @@ _ITEM = shapes.with_keys(
     armour=_COUNT,
     expendable=shapes.is_flag,
 )
+_METRES = shapes.measure(SHORTEST, LONGEST)
+_PART = number(range(PARTS + 1))
 _BY_CHARACTER = "character__created_at"
 
 CAMPAIGN = ExportedTable(
@@ -250,7 +256,11 @@ TABLES = (
         PictureFile,
         "picture__campaign",
         ("picture__created_at", "size"),
-        Share(lambda member: Q(picture__in=pictures_known_to(member)), "picture size data"),
+        Share(
+            lambda member: Q(picture__in=pictures_known_to(member)),
+            "picture size data",
+            as_known=maps.painted_files,
+        ),
         limit=3 * PICTURE_LIMIT,
     ),
     ExportedTable(
@@ -535,6 +545,32 @@ TABLES = (
         ("created_at",),
         narrowed={"vulnerable_to": list_of(one_of(*Blow), len(Blow))},
         limit=10_000,
+    ),
+    ExportedTable(
+        "maps",
+        Map,
+        "scene__campaign",
+        ("scene__created_at",),
+        Share(
+            lambda member: Q(id__in=maps_known_to(member)), "id scene picture width height covers"
+        ),
+        narrowed={"width": _METRES, "height": _METRES, "covers": list_of(is_an_area, MOST_COVERS)},
+        limit=SCENE_LIMIT,
+    ),
+    ExportedTable(
+        "positions",
+        Spot,
+        "map__scene__campaign",
+        ("map__scene__created_at", _BY_CHARACTER, "prop__created_at"),
+        Share(maps.on_known_maps, "map character prop x y", as_known=maps.visible_spots),
+        narrowed={"x": _PART, "y": _PART},
+    ),
+    ExportedTable(
+        "last_looks",
+        LastLook,
+        "seat__campaign",
+        ("at",),
+        narrowed={"spots": shapes.dict_of(shapes.is_id, list_of(_PART, 2, least=2))},
     ),
     ExportedTable(
         "harms",

@@ -13,6 +13,7 @@ from tests.permissions.subjects.fights import COMBAT
 from tests.permissions.subjects.games import GAMES
 from tests.permissions.subjects.gear import GEAR
 from tests.permissions.subjects.history import HISTORY
+from tests.permissions.subjects.maps import MAPS
 from tests.permissions.subjects.notebook import NOTEBOOK
 from tests.permissions.subjects.notify import NOTIFY
 from tests.permissions.subjects.people import ACCOUNTS, GROUP
@@ -27,6 +28,7 @@ ROWS = [*ACCOUNTS, *GROUP, *SHEETS, *MISSIONS, *HOUSE_RULES, *THE_TABLE, *COMBAT
 ROWS += NOTIFY + STORY_PAGES
 ROWS += THE_OTHER_GAME + GAMES + GEAR + PICTURES
 ROWS += TALK + POWERS
+ROWS += MAPS
 ROWS += NOTEBOOK
 # django-ninja names its root so that it can be reversed. It is a 404 for everyone.
 NOT_A_PAGE = {"api:api-root"}

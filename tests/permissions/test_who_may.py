@@ -23,7 +23,7 @@ def test_the_table_has_every_route_and_no_other():
 
 
 def is_refused(row, who, response):
-    if row.name == "pictures:picture":
+    if row.name in ("pictures:picture", "maps:picture"):
         return response.status_code == 404
     if who == "anonymous" and row.allowed:
         return response.status_code == 401 if row.route.is_api else is_sent_to_sign_in(response)

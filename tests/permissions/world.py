@@ -25,6 +25,7 @@ from characters.transfer.forms import ArrivalForm
 from rolls.checks import free, rolling
 from rolls.combat import acting, attacks, conditions, props, turns, wounds
 from rolls.log.clocks import clock_at
+from rolls.maps import editing, moving
 from rolls.notify.discord.hooks import save_hook
 from rolls.obstacles import obstacles, requests, rulings
 from rolls.obstacles.requests import Asking
@@ -80,6 +81,7 @@ def make_world(name):
     _show_pictures(world)
     _tell_a_story(world)
     _talk(world)
+    _lay_out_a_map(world)
     _fill_the_notebook(world)
     _add_small_texts(world)
     return world
@@ -325,6 +327,14 @@ def _talk(world):
     for post_id in (world["post"], reply.id):
         react(by=world.bia, post_id=post_id, emoji="👍")
     world.keep(gms_message=first, message=reply)
+
+
+def _lay_out_a_map(world):
+    gm, scene = world.gm, world["scene"]
+    editing.set_map(by=gm, scene_id=scene, picture_id=stored(gm, marked("Road")).id, width=30)
+    editing.cover(by=gm, scene_id=scene, area=(20, 0, 30, 5), covered=True)
+    for x, who in enumerate(("driver", "sentry", "door")):
+        moving.move(by=gm, scene_id=scene, thing_id=world[who], x=x, y=1)
 
 
 def _fill_the_notebook(world):

@@ -1,7 +1,7 @@
 """The table as one seat sees it: a pure function from the state to frozen panels."""
 
 from campaigns.live.panels import Panel
-from rolls.table.panels import fight, heading, moves, rolls, squad, steering, story, talk
+from rolls.table.panels import fight, heading, maps, moves, rolls, squad, steering, story, talk
 from rolls.table.panels.outlook import Outlook
 
 
@@ -17,6 +17,7 @@ def seen_from(look: Outlook) -> dict[str, Panel]:
         "move": moves.whose_move(look),
         "away": moves.absences(look),
         "talk": talk.talk(look),
+        **maps.panels(look),
     }
     if look.can_post:
         panels |= {"choices": story.writing_choices(look), "shut": story.shut(look)}

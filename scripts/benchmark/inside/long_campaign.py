@@ -34,6 +34,8 @@ from rolls.checks import recording
 from rolls.checks.terms import matchup
 from rolls.combat import acting, props, turns
 from rolls.log import chain
+from rolls.maps.editing import set_map
+from rolls.maps.moving import move
 from rolls.models import Entry, EntryText, Scene
 from rolls.obstacles import obstacles, requests
 from rolls.story import pieces, scenes
@@ -131,6 +133,8 @@ class LongCampaign:
             mark_read(by=seat, entry_id=whisper.id)
         if not is_split:
             retire_npc(by=gm, npc_id=npc.id)
+        set_map(by=gm, scene_id=scene.id, picture_id=shown[0].id, width=40)
+        move(by=gm, scene_id=scene.id, thing_id=hero.id, x=5, y=1)
         self._name(scene=scene, picture=shown[0], post=whisper)
         return scene
 

@@ -14,6 +14,7 @@ from tests.permissions.rows import (
 from tests.permissions.subjects.fights import on_anas_turn
 from tests.permissions.subjects.gear import GEAR_API
 from tests.permissions.subjects.history import FILTERS
+from tests.permissions.subjects.maps import MAPS_API
 from tests.permissions.subjects.play import GOAL, MINE
 from tests.permissions.subjects.story import STORY_API
 from tests.permissions.subjects.talk import TALK_API
@@ -77,6 +78,7 @@ API = [
     *get("api:list_npcs", MEMBERS),
     *post("api:make_npc", GM, body={"name": TEXT, "skills": {"atencao": 3}}),
     *TALK_API,
+    *MAPS_API,
     *STORY_API,
 ]
 # fmt: on

@@ -1,0 +1,1 @@
+"""A scene's map: its picture and covers, who stands where, and what each seat sees of it."""
