@@ -84,6 +84,23 @@ def test_filters_live_in_the_address(screen, cast):
     expect(page.get_by_label("Outcome")).to_have_value("catastrophe")
 
 
+def test_an_export_that_is_too_large_is_refused_before_it_is_sent(screen, cast, settings):
+    settings.LARGER_BODIES = {"history:import": 3 * 1024 * 1024}
+    page, posts = screen(cast.gm), []
+    page.on("request", lambda request: request.method == "POST" and posts.append(request))
+    page.goto("/import/")
+    field, file = page.get_by_label("The GM's export"), {"name": "a.json", "mimeType": "text/json"}
+
+    field.set_input_files(file | {"buffer": bytes(3 * 1024 * 1024)})
+    page.get_by_role("button", name="Import the campaign").click()
+    expect(field).to_have_js_property("validationMessage", "This is too large. The limit is 3 MB.")
+
+    field.set_input_files(file | {"buffer": b"{}"})
+    page.get_by_role("button", name="Import the campaign").click()
+    expect(page.get_by_text("Nothing was imported.")).to_be_visible()
+    assert len(posts) == 1
+
+
 def test_a_campaign_is_downloaded_and_imported_by_someone_else(screen, cast, tmp_path):
     play_saga(cast)
     page, path = screen(cast.gm), tmp_path / "campaign.json"
