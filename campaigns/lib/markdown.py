@@ -26,9 +26,13 @@ _OPENING_HYPHEN = re.compile(r"^--?(?= \D| $)")
 
 @kept_up_to(megabytes=8)  # The same latest posts are drawn for one person after another.
 def as_html(text: str) -> SafeString:
+    return blocks_as_html(blocks_of(text))
+
+
+def blocks_as_html(blocks: Sequence[Block]) -> SafeString:
     parts = []
-    for is_quoted, blocks in groupby(blocks_of(text), lambda block: block.is_quoted):
-        html = "\n".join(map(_block, blocks))
+    for is_quoted, passage in groupby(blocks, lambda block: block.is_quoted):
+        html = "\n".join(map(_block, passage))
         parts.append(f"<blockquote>{html}</blockquote>" if is_quoted else html)
     return mark_safe("".join(f"{part}\n" for part in parts))
 

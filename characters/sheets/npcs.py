@@ -1,7 +1,7 @@
 """Makes and changes NPCs, which need only a name and a level or two."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from uuid import UUID
 
@@ -93,18 +93,35 @@ def create_npcs(
     count: int,
     hidden: bool = False,
     notes: str = "",
-    scene_id: UUID | None = None,
+    gear: Sequence[ItemDesign] = (),
+    beside: Collection[str] | None = None,
 ) -> list[Character]:
-    """Makes NPCs, numbered if several. Only visible ones use up a number, so no gap betrays one."""
+    """Makes NPCs. Several are numbered after the names `beside` them.
+
+    By default only visible ones use up a number, so that no gap betrays a hidden one.
+    """
     require_gm(by)
-    clean_number(count, field="count", label=_("How many"), allowed=ALIKE)
     stem = _clean_name(name)
-    taken = _names_in_use(by, scene_id, hidden=False)
-    numbered = (f"{stem[: NAME_LIMIT - 4]} {n}" for n in range(1, MAX_NPCS + ALIKE.stop))
-    names = [stem] if count == 1 else [each for each in numbered if each not in taken][:count]
-    return [
-        create_npc(by=by, name=each, levels=levels, hidden=hidden, notes=notes) for each in names
-    ]
+    taken = _names_in_use(by, None, hidden=False) if beside is None else beside
+    names = [stem] if count == 1 else numbered(stem, count, taken)
+    made = [create_npc(by=by, name=n, levels=levels, hidden=hidden, notes=notes) for n in names]
+    for npc in made:
+        arm(npc, gear[:ITEM_LIMIT])
+    return made
+
+
+def numbered(stem: str, count: int, taken: Collection[str]) -> list[str]:
+    """Names `count` NPCs, numbered on from the highest that is taken."""
+    clean_number(count, field="count", label=_("How many"), allowed=ALIKE)
+    stem = stem[: NAME_LIMIT - 6].rstrip()
+    first = max(numbers_taken(stem, taken), default=0) + 1
+    return [f"{stem} {number}" for number in range(first, first + count)]
+
+
+def numbers_taken(stem: str, names: Collection[str]) -> list[int]:
+    """Returns the numbers that follow `stem` in these names. The bare stem counts as 1."""
+    found = (re.fullmatch(rf"{re.escape(stem)}(?: ([0-9]{{1,4}}))?", name) for name in names)
+    return [int(each[1] or 1) for each in found if each]
 
 
 @action
@@ -149,7 +166,11 @@ def fresh_copy(*, by: Member, npc: Character, name: str, hidden: bool) -> Charac
 
 def issued_gear(npc: Character) -> list[ItemDesign]:
     """Returns an NPC's gear, fully loaded, with all that it has used up or given away."""
-    counted = ((item, max(item.issued, item.quantity)) for item in npc.items.all())
+    return as_issued(npc.items.all())
+
+
+def as_issued(items: Iterable[Item]) -> list[ItemDesign]:
+    counted = ((item, max(item.issued, item.quantity)) for item in items)
     return [
         replace(ItemDesign.of(item), quantity=quantity, ammunition=item.capacity)
         for item, quantity in counted

@@ -22,6 +22,7 @@ from rolls.routes.history_api import router as history
 from rolls.routes.odds_api import router as odds
 from rolls.routes.posts_api import router as posts
 from rolls.story.api import router as story
+from rolls.story.preparation_api import router as preparation
 
 api = DocumentedAPI(
     title="Quartel",
@@ -40,6 +41,7 @@ for router in (
     table,
     posts,
     story,
+    preparation,
     maps,
     fights,
     history,

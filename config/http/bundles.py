@@ -14,7 +14,7 @@ BUNDLES = {
     "bundles/site.css": "site/tokens site/layout site/components pictures/pictures",
     "bundles/table.css": (
         "rolls/entry rolls/table rolls/combat rolls/story rolls/frame rolls/panels rolls/writing "
-        "rolls/talk rolls/long_post"
+        "rolls/talk rolls/long_post rolls/progress"
     ),
 }
 

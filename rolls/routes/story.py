@@ -1,6 +1,17 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from rolls.story.views import drafts, posts, preparing, reading, scenes, sharing, turns
+from rolls.story.views import (
+    bestiary,
+    drafts,
+    list_rolls,
+    posts,
+    preparing,
+    progress_clocks,
+    reading,
+    scenes,
+    sharing,
+    turns,
+)
 from rolls.table import table
 
 app_name = "story"
@@ -15,6 +26,9 @@ _scene = [
     path("post/", preparing.prepared_post, name="prepared_post"),
     path("npcs/", preparing.new_npcs, name="new_npcs"),
     path("obstacle/", preparing.new_obstacle, name="new_obstacle"),
+    path("bestiary/", bestiary.bestiary, name="scene_bestiary"),
+    path("clock/", progress_clocks.create, name="new_clock"),
+    path("roll/", list_rolls.roll_on_notes, name="roll_on_notes"),
     path("object/", preparing.new_object, name="new_object"),
     path("pieces/", preparing.add_piece, name="add_piece"),
 ]
@@ -35,6 +49,10 @@ _campaign: list[URLPattern | URLResolver] = [
     path("scenes/<uuid:scene_id>/", include(_scene)),
     path("prepared/<uuid:prepared_id>/release/", preparing.release, name="release"),
     path("prepared/<uuid:prepared_id>/discard/", preparing.discard_post, name="discard_post"),
+    path("bestiary/", bestiary.bestiary, name="bestiary"),
+    path("clocks/<uuid:clock_id>/", progress_clocks.change, name="clock"),
+    path("clocks/<uuid:clock_id>/tick/", progress_clocks.tick, name="tick"),
+    path("notebook/<uuid:page_id>/roll/", list_rolls.roll_on_page, name="roll_on_page"),
     path("pieces/<uuid:piece_id>/remove/", preparing.remove_piece, name="remove_piece"),
 ]
 

@@ -3,7 +3,7 @@
 Those of a scene with a cast come into the view of the cast alone.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -16,14 +16,20 @@ from campaigns.actions import action
 from campaigns.lib.clock import distinct_now
 from campaigns.lib.refusals import Conflict, Invalid
 from campaigns.models import Member
+from campaigns.state import state_for
 from characters.models import Character, LastSeen, Status
 from characters.sheets import npcs
+from characters.sheets.item_designs import ItemDesign
+from characters.sheets.likeness import likeness
+from characters.sheets.state import roster_slice
 from rolls.combat import props, turns
-from rolls.combat.models import Prop
+from rolls.combat.battle import Fighter, wounds_in
+from rolls.combat.models import Combatant, Prop
+from rolls.log.state import scenes_slice
 from rolls.models import Scene, Visibility
 from rolls.obstacles import obstacles
 from rolls.story import whereabouts
-from rolls.story.models import Placement
+from rolls.story.models import Placement, PreparedPost
 from rolls.story.queries import gms_scene
 
 
@@ -82,16 +88,80 @@ def add_npcs(
     levels: Mapping[str, int],
     count: int = 1,
     notes: str = "",
+    gear: Sequence[ItemDesign] = (),
     stays_hidden: bool = False,
 ) -> list[Character]:
     """Makes `count` identical NPCs, hidden, and places them in the scene."""
-    gms_scene(by, scene_id)
+    beside = names_beside(by, gms_scene(by, scene_id), hidden=stays_hidden)
+    make_room(by, count)
     made = npcs.create_npcs(
-        by=by, name=name, levels=levels, count=count, hidden=True, notes=notes, scene_id=scene_id
+        by=by,
+        name=name,
+        levels=levels,
+        count=count,
+        hidden=True,
+        notes=notes,
+        gear=gear,
+        beside=beside,
     )
     for npc in made:
         add_piece(by=by, scene_id=scene_id, npc_id=npc.id, stays_hidden=stays_hidden)
     return made
+
+
+def names_beside(by: Member, scene: Scene | None, *, hidden: bool) -> set[str]:
+    """Returns the names of the NPCs that new ones will stand beside.
+
+    Hidden NPCs count only for others that are `hidden`, so no gap in the numbers betrays one.
+    """
+    living = npcs.npcs_known_to(by)
+    names = set(living.filter(hidden=False, apart_in=None).values_list("name", flat=True))
+    if not scene:
+        loose = living.filter(~Exists(Placement.objects.filter(character=OuterRef("pk"))))
+        return names | set(loose.values_list("name", flat=True) if hidden else ())
+    placed = scene.placements.filter(character__in=living)
+    if not hidden:
+        is_open = scene.status == Scene.Status.OPEN
+        placed = placed.filter(Q(character__hidden=False) if is_open else Q(stays_hidden=False))
+    return names | set(placed.values_list("character__name", flat=True))
+
+
+def make_room(by: Member, count: int) -> None:
+    """Retires the extras of closed scenes, if `count` more NPCs would pass the limit."""
+    if npcs.npcs_known_to(by).count() + count > npcs.MAX_NPCS:
+        retire_extras(by.campaign_id, by.campaign.scenes.filter(status=Scene.Status.CLOSED))
+
+
+def retire_extras(campaign_id: UUID, over: QuerySet[Scene]) -> None:
+    """Retires the numbered NPCs that only these scenes had. Their kind stays in the bestiary."""
+    pieces = _pieces_of(campaign_id).exclude(character=None)
+    posts = PreparedPost.objects.filter(scene__campaign=campaign_id).exclude(character=None)
+    extras = Character.objects.filter(
+        id__in=pieces.filter(scene__in=over).values("character"),
+        name__regex=r" [0-9]+$",
+        status=Status.APPROVED,
+        hidden=True,
+    )
+    fighters = Combatant.objects.filter(character__campaign=campaign_id)
+    for needed in (pieces.exclude(scene__in=over), posts.exclude(scene__in=over), fighters):
+        extras = extras.exclude(id__in=needed.values("character"))
+    extras.update(status=Status.DEAD)
+
+
+def offered_npcs(by: Member) -> list[Fighter]:
+    """Lists the NPCs that a scene is offered in person. Others come afresh from the bestiary.
+
+    They are those in play now, and those off the stage who are unhurt and have no number.
+    """
+    state = state_for(by)
+    wounds, off_stage = wounds_in(state, by.seat), state[scenes_slice].off_stage
+    fighters = (wounds[npc.id] for npc in state[roster_slice].npcs_known_to(by.seat))
+    return [
+        each
+        for each in fighters
+        if not (each.character.hidden and each.character.id in off_stage)
+        or (likeness(each.character) == each.character.name and each.hit_points == each.maximum)
+    ]
 
 
 @action

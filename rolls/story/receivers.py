@@ -26,6 +26,7 @@ def end_its_scenes(mission: Mission, **signal: Any) -> None:
         scenes.close(scene)
     mission.scenes.filter(status=Scene.Status.PREPARED).update(mission=None)
     pieces.delete_used_props(mission.campaign_id)
+    pieces.retire_extras(mission.campaign_id, mission.scenes.all())
     PostCall.objects.filter(post__mission=mission, post__scene=None).delete()
 
 

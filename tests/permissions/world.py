@@ -29,7 +29,7 @@ from rolls.maps import editing, moving
 from rolls.notify.discord.hooks import save_hook
 from rolls.obstacles import obstacles, requests, rulings
 from rolls.obstacles.requests import Asking
-from rolls.story import pieces, prepared_posts, scenes
+from rolls.story import pieces, prepared_posts, progress_clocks, scenes
 from rolls.story.posts import Draft, write_post
 from rolls.talk import chat
 from rolls.talk.reactions import react
@@ -37,9 +37,11 @@ from tests.cast import make_seat
 from tests.pictures.samples import stored
 from tests.releases.narration import narrate
 from tests.rolls.play import BEST, HIGH, LOW, MIDDLE, WORST, marsh, sneaking_past
+from tests.rolls.story.test_list_rolls import key_of
 
 TAG = "<x-raid"
 MARKUP = f"\"'>{TAG}>&"
+LIST = f"Mines {MARKUP}\n* One {MARKUP}\n* Two {MARKUP}"
 PASSWORD = "the cobra is smoking"
 # Only ever stored: no test here runs the courier.
 WEBHOOK = f"https://discord.com/api/webhooks/{'1' * 18}/{'x' * 40}"
@@ -304,7 +306,7 @@ def _tell_a_story(world):
     gm, driver = world.gm, world["driver"]
 
     def scene(name, **how):
-        return scenes.make_scene(by=gm, name=marked(name), notes=marked("Mines"), **how)
+        return scenes.make_scene(by=gm, name=marked(name), notes=LIST, **how)
 
     def post(by, **draft):
         return write_post(by=by, draft=Draft(text=marked("Says"), scene_id=road.id, **draft))
@@ -314,6 +316,9 @@ def _tell_a_story(world):
         scene=road,
         prepared_post=prepared_posts.prepare_post(by=gm, scene_id=road.id, text=marked("Fog")),
         piece=pieces.add_piece(by=gm, scene_id=road.id, npc_id=world["sentry"]),
+        clock=progress_clocks.add_clock(by=gm, scene_id=road.id, name=marked("Alarm"), size=24),
+        list=key_of(LIST),
+        list_page=pages.add_page(by=gm, contents=pages.Contents(marked("Finds"), LIST)),
         prepared_scene=scene("The cellar", prepared=True),
         post=post(world.ana, character_id=driver),
         whisper=post(world.ana, to=[]),

@@ -51,6 +51,8 @@ WEIGHTS = {
     "story:turn": 8,
     "story:enemys_turn": 12,
     "story:pass": 3,
+    "story:bestiary": 0.4,
+    "story:scene_bestiary": 0.4,
     "notify:away": 0.3,
     "table:table": 2,
     "table:ask": 3,
@@ -100,6 +102,7 @@ CHANCES = {
     "text": 1,
     "justification": 1,
     "reason": 1,
+    "notes": 0.8,
     "characters": 0.7,
     "targets": 1,
     "by_sides": 0.5,
@@ -122,6 +125,7 @@ TEXTS = {
         "Um.\n\nDois.",
         "E agora, @GM?",
     ),
+    "notes": ("Cuidado.", "* Névoa\n* Chuva <b>", "d6\n1-4 Lama\n5-6 Mina", "1-2 Vau\n4 Ponte"),
     "due": (f"{_NEXT_WEEK}T18:00",),
     "until": (str(_NEXT_WEEK),),
     "expression": ("1d6", "2d6+3", "4d6kh3 pressa", "1d20>=12"),
@@ -129,7 +133,13 @@ TEXTS = {
     "damage": ("1d6", "2d6+1", "9"),
     "heals": ("1d4", "2"),
 }
-NUMBERS = {"count": (1, 2, 3), "quantity": (1, 2, 3), "dno": (3, 8, 20), "maximum": (4, 12, 30)}
+NUMBERS = {
+    "size": (1, 4, 6),
+    "count": (1, 2, 3),
+    "quantity": (1, 2, 3),
+    "dno": (3, 8, 20),
+    "maximum": (4, 12, 30),
+}
 
 # A form may refuse what was typed in a field, or a field that was left empty. Other refusals are
 # faults, unless they are here. Each is searched for in the route's name, a space and the message.
@@ -174,6 +184,10 @@ TAKEN_UNOFFERED = {
     ("a player", "talk:react"),
     ("the GM", "story:writing"),  # it stores nothing, and tells only those who could read the post
     ("a player", "story:writing"),
+    ("the GM", "story:tick"),  # a clock or a list of any scene, and not only of the one on screen
+    ("the GM", "story:roll_on_notes"),
+    ("the GM", "story:bestiary"),  # any NPC can be copied, and not only the model of its kind
+    ("the GM", "story:scene_bestiary"),
     ("the GM", "combat:treat"),  # someone who has healed meanwhile regains nothing
     ("a player", "combat:treat"),
     ("the GM", "combat:change_pool"),  # nor does a pool that is full

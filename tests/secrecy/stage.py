@@ -47,6 +47,7 @@ MODELS = {
     "prop_id": ["Prop"],
     "purchase_id": ["Purchase"],
     "request_id": ["Request"],
+    "clock_id": ["ProgressClock"],
     "scene_id": ["Scene"],
     "seat_id": ["Member"],
     "session_id": ["GameSession"],

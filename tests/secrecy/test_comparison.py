@@ -21,6 +21,7 @@ from tests.rolls.story.secret_play import a_story_with_and_without_secrets
 from tests.secrecy import games
 from tests.secrecy.files import with_other_concealed_numbers_in_a_game_from_a_file
 from tests.secrecy.pictures import with_and_without_secret_pictures
+from tests.secrecy.preparation import with_and_without_secret_preparations
 from tests.secrecy.sharing import a_shared_scene_with_and_without_secrets
 from tests.secrecy.sides import by_sides_with_and_without_snipers
 from tests.secrecy.split_party import with_and_without_a_fight_apart
@@ -41,6 +42,7 @@ pytestmark = [pytest.mark.django_db, pytest.mark.once]
         a_story_with_and_without_secrets,
         with_and_without_a_fight_apart,
         by_sides_with_and_without_snipers,
+        with_and_without_secret_preparations,
         a_shared_scene_with_and_without_secrets,
         with_other_concealed_numbers_in_a_game_from_a_file,
     ],

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
@@ -6,10 +7,14 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from campaigns.access import require_gm
+from campaigns.lib.refusals import Invalid
 from campaigns.models import Member
 from campaigns.web.pages import campaign_form, campaign_post, cleaned, done, link, page
+from characters.gear.armoury import armoury_of
+from characters.gear.items import add_item, carried_by
 from characters.sheets import npcs
 from characters.sheets.catalogue import name_of, scales_of, skills_of
+from characters.sheets.item_designs import ItemDesign
 from characters.sheets.profile import profile_of
 from characters.sheets.sheet_form import option_field
 from characters.sheets.vitality import figure_of
@@ -23,7 +28,7 @@ def create(request: HttpRequest, member: Member) -> HttpResponse:
     require_gm(member)
     if request.method != "POST":
         return creation_dialog(request, member)
-    npcs.create_npcs(by=member, hidden="hidden" in request.POST, **typed_in(request))
+    npcs.create_npcs(by=member, hidden="hidden" in request.POST, **typed_in(request, member))
     return done(request, home=link("table:table", member))
 
 
@@ -45,10 +50,11 @@ def creation_dialog(request: HttpRequest, member: Member) -> HttpResponse:
         skill=skill,
         has_one_scale=set(scales.by_skill.values()) == {campaign.rules.sheet.scale},
         rules=campaign.rules.sheet,
+        armoury=armoury_of(campaign),
     )
 
 
-def typed_in(request: HttpRequest) -> dict[str, Any]:
+def typed_in(request: HttpRequest, member: Member) -> dict[str, Any]:
     """Reads the dialog's fields as the arguments of `create_npcs`."""
     numbers = _numbers(request, {"level": _("Level"), "count": _("How many")})
     return {
@@ -56,7 +62,17 @@ def typed_in(request: HttpRequest) -> dict[str, Any]:
         "levels": {request.POST.get("skill", ""): numbers["level"]} if "level" in numbers else {},
         "count": numbers.get("count", 1),
         "notes": request.POST.get("notes", ""),
+        "gear": _chosen_gear(request, member),
     }
+
+
+def _chosen_gear(request: HttpRequest, member: Member) -> list[ItemDesign]:
+    """Reads the ticked items of the armoury, one of each."""
+    stock = {str(item.id): item for item in armoury_of(member.campaign)}
+    chosen = dict.fromkeys(filter(None, request.POST.getlist("gear")))
+    if not chosen.keys() <= stock.keys():
+        raise Invalid(_("One of those items has left the armoury meanwhile."), "gear")
+    return [replace(ItemDesign.of(stock[each]), quantity=1) for each in chosen]
 
 
 @campaign_form
@@ -72,6 +88,8 @@ def edit(request: HttpRequest, member: Member, npc_id: UUID) -> HttpResponse:
         npcs.edit_npc(
             by=member, npc_id=npc_id, name=name, levels=levels, notes=notes, choices=choices
         )
+        for design in _chosen_gear(request, member):
+            add_item(by=member, character_id=npc_id, design=design)
         return done(request, home=link("table:table", member))
     stored = {row.key: row.level for row in npc.skills.all()}
     taken = {f"choices.{key}": npc.choices.get(key, "") for key in game_choices}
@@ -88,6 +106,8 @@ def edit(request: HttpRequest, member: Member, npc_id: UUID) -> HttpResponse:
         npc=npc,
         levels=[(key, name, stored.get(key, ""), scales[key]) for key, name in names.items()],
         choices=form,
+        carried=carried_by(npc),
+        armoury=armoury_of(member.campaign),
         profile=profile_of(member.campaign, figure_of(npc), {}),
     )
 

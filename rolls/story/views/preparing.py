@@ -10,17 +10,23 @@ from django.utils.translation import gettext_lazy
 
 from campaigns.models import Member
 from campaigns.pictures.attaching import chosen_pictures
+from campaigns.slices import slice_of
 from campaigns.web.pages import campaign_form, campaign_post, cleaned, done, id_in, link, page
+from characters.models import Character
+from characters.sheets.likeness import likeness
 from characters.sheets.npcs import npcs_known_to
 from characters.sheets.state import roster_of
 from rolls.combat import props
 from rolls.combat.borrowing import require_rule
 from rolls.combat.forms import DesignForm, design_in
 from rolls.combat.wording import BLOW_NAMES
+from rolls.log.state import scenes_slice
+from rolls.models import Scene
 from rolls.obstacles import attempts
 from rolls.obstacles.forms import IdList, number
 from rolls.obstacles.views import asking, npcs
 from rolls.story import pieces, prepared_posts
+from rolls.story.models import PreparedPost
 from rolls.story.queries import gms_scene
 
 
@@ -46,7 +52,7 @@ def prepared_post(request: HttpRequest, member: Member, scene_id: UUID) -> HttpR
             "rolls/story/prepared_post.html",
             title=_("Prepared post"),
             ready=ready,
-            speakers=npcs_known_to(member),
+            speakers=_speakers(member, scene, ready),
             squad=roster_of(member.campaign_id).squad,
             called=set(ready.calls.values_list("character", flat=True)) if ready else (),
         )
@@ -75,6 +81,14 @@ def prepared_post(request: HttpRequest, member: Member, scene_id: UUID) -> HttpR
     return _back(request, member, scene_id)
 
 
+def _speakers(member: Member, scene: Scene, ready: PreparedPost | None) -> list[Character]:
+    """Lists who may speak in a prepared post, less the numbered NPCs that other scenes hide."""
+    own = {*scene.placements.values_list("character", flat=True), ready and ready.character_id}
+    elsewhere = slice_of(member.campaign_id, scenes_slice).off_stage - own
+    known = npcs_known_to(member)
+    return [npc for npc in known if npc.id not in elsewhere or likeness(npc) == npc.name]
+
+
 @campaign_post
 def release(request: HttpRequest, member: Member, prepared_id: UUID) -> HttpResponse:
     prepared_posts.release(by=member, prepared_id=prepared_id)
@@ -93,7 +107,9 @@ def new_npcs(request: HttpRequest, member: Member, scene_id: UUID) -> HttpRespon
     if request.method != "POST":
         return npcs.creation_dialog(request, member)
     is_hidden = "hidden" in request.POST
-    pieces.add_npcs(by=member, scene_id=scene_id, stays_hidden=is_hidden, **npcs.typed_in(request))
+    pieces.add_npcs(
+        by=member, scene_id=scene_id, stays_hidden=is_hidden, **npcs.typed_in(request, member)
+    )
     return _back(request, member, scene_id)
 
 
@@ -141,13 +157,18 @@ def add_piece(request: HttpRequest, member: Member, scene_id: UUID) -> HttpRespo
         for each in ids
     }
     things = {
-        "npc": npcs_known_to(member),
         "obstacle": attempts.in_play(campaign).filter(revealed=False, scene=None).exclude(name=""),
         "prop": campaign.props.all(),
     }
     offered = [(kind, each) for kind, rows in things.items() for each in rows if each.id not in has]
-    template = "rolls/story/add_piece.html"
-    return page(request, member, template, title=_("Bring into the scene"), offered=offered)
+    return page(
+        request,
+        member,
+        "rolls/story/add_piece.html",
+        title=_("Bring into the scene"),
+        npcs=[each for each in pieces.offered_npcs(member) if each.character.id not in has],
+        offered=offered,
+    )
 
 
 @campaign_post

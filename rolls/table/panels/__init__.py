@@ -1,7 +1,18 @@
 """The table as one seat sees it: a pure function from the state to frozen panels."""
 
 from campaigns.live.panels import Panel
-from rolls.table.panels import fight, heading, maps, moves, rolls, squad, steering, story, talk
+from rolls.table.panels import (
+    fight,
+    heading,
+    maps,
+    moves,
+    progress,
+    rolls,
+    squad,
+    steering,
+    story,
+    talk,
+)
 from rolls.table.panels.outlook import Outlook
 
 
@@ -14,6 +25,7 @@ def seen_from(look: Outlook) -> dict[str, Panel]:
         "mission": story.mission(look),
         "briefing": story.briefing(look),
         "pinned": story.pinned(look),
+        "progress": progress.progress_clocks(look),
         "move": moves.whose_move(look),
         "away": moves.absences(look),
         "talk": talk.talk(look),

@@ -3,6 +3,7 @@
 from campaigns.games.dice import Standing
 from campaigns.live.panels import Panel, panel
 from characters.sheets.catalogue import name_of
+from characters.sheets.state import Roster
 from rolls.rules.progress import Progress
 from rolls.rules.visibility import Condition
 from rolls.table.panels.fight import has_bystanders
@@ -44,6 +45,10 @@ def next_step(look: Outlook) -> Panel:
     )
 
 
+def _has_had_npcs(roster: Roster) -> bool:
+    return any(each.is_npc for each in roster.characters.values())
+
+
 def tools(look: Outlook) -> Panel:
     battle, roster = look.battle, look.roster
     noticing = roster.skill(roster.rules.noticing_skill)
@@ -51,6 +56,7 @@ def tools(look: Outlook) -> Panel:
         "tools",
         scene_id=look.here.id if look.here and look.is_open else None,
         mission_id=look.campaign.mission_id,
+        has_had_npcs=look.state.once(_has_had_npcs, roster),
         can_start_a_fight=not battle.order and has_bystanders(look),
         noticing=(noticing.key, name_of(noticing)) if look.board.squad else None,
         rules=battle.rules,

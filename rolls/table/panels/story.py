@@ -16,6 +16,7 @@ from rolls.story.audience import must_choose_a_place
 from rolls.story.sharing import can_be_shared
 from rolls.story.state import Unread, ready_posts_slice
 from rolls.story.storyline import CLOSED, SceneCard, Storyline, total_unread
+from rolls.story.views.list_rolls import TextWithLists
 from rolls.table.panels.outlook import Listed, Outlook, Place
 
 
@@ -103,7 +104,8 @@ def desk(look: Outlook) -> Panel:
     scene = look.here
     posts = look.state[ready_posts_slice] if scene and scene.status != CLOSED else ()
     ready = [each for each in posts if scene and each.scene_id == scene.id]
-    return panel("desk", scene=scene, ready=look.place.listed("ready", ready))
+    notes = TextWithLists(scene.notes or "" if scene else "", is_gm=True)
+    return panel("desk", scene=scene, notes=notes, ready=look.place.listed("ready", ready))
 
 
 def scene_tools(look: Outlook) -> Panel:

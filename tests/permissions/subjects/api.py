@@ -16,6 +16,7 @@ from tests.permissions.subjects.gear import GEAR_API
 from tests.permissions.subjects.history import FILTERS
 from tests.permissions.subjects.maps import MAPS_API
 from tests.permissions.subjects.play import GOAL, MINE
+from tests.permissions.subjects.preparation import PREPARATION_API
 from tests.permissions.subjects.story import STORY_API
 from tests.permissions.subjects.talk import TALK_API
 from tests.permissions.world import between_missions
@@ -80,5 +81,6 @@ API = [
     *TALK_API,
     *MAPS_API,
     *STORY_API,
+    *PREPARATION_API,
 ]
 # fmt: on

@@ -5,7 +5,7 @@ from rolls.combat.models import Prop
 from rolls.log import gate
 from rolls.models import Scene
 from rolls.obstacles.models import Obstacle
-from rolls.story.models import Placement
+from rolls.story.models import Placement, ProgressClock
 from tests.random_games.faults import ID, Fault, difference
 from tests.random_games.invariants.base import Invariant, facts_of
 
@@ -23,6 +23,10 @@ OTHER_PAGES = (
 PREPARATIONS = {
     "characters:prepare_mission": lambda move: True,
     "combat:new_prop": lambda move: move.value("hidden"),
+    "story:bestiary": lambda move: move.value("hidden"),
+    "story:scene_bestiary": lambda move: move.value("hidden"),
+    "story:new_clock": lambda move: move.value("hidden"),
+    "story:roll_on_notes": lambda move: move.value("secret"),
     "story:new_scene": lambda move: move.value("prepared"),
     "story:prepared_post": lambda move: True,
     "table:new_npc": lambda move: move.value("hidden"),
@@ -165,6 +169,7 @@ class SecretsLeaveNoTrace(Invariant):
             for rows in (
                 Character.objects.filter(hidden=True),
                 Prop.objects.filter(hidden=True),
+                ProgressClock.objects.filter(hidden=True),
                 Obstacle.objects.filter(revealed=False).exclude(name=""),
                 Scene.objects.filter(status=Scene.Status.PREPARED),
             )

@@ -1,0 +1,51 @@
+import pytest
+from playwright.sync_api import expect
+
+from rolls.story import scenes
+from rolls.story.progress_clocks import add_clock
+from tests.browser.table import button, newest_entry, pane_switch, sit_down, within
+from tests.rolls.play import dice
+from tests.rolls.story.telling import scene_for
+from tests.rolls.story.test_bestiary import GRENADES, RIFLE, gear, soldiers
+from tests.rolls.story.test_list_rolls import ROAD
+
+pytestmark = pytest.mark.once
+
+
+def test_six_armed_soldiers_come_from_the_bestiary_in_three_taps_on_a_phone(screen, cast):
+    soldiers(cast, road := scene_for(cast))
+    scenes.close_scene(by=cast.gm, scene_id=road.id)
+    farm = scene_for(cast, name="The farm")
+    gm = sit_down(screen(cast.gm, phone=True), cast)
+
+    def type_six():
+        expect(gm.get_by_label("How many")).to_be_focused()
+        gm.keyboard.type("6")
+
+    bestiary = gm.get_by_role("link", name="Bestiary")
+    within(3, pane_switch(gm, "Now"), bestiary, type_six, button(gm, "Bring in: Soldado"))
+    expect(gm.locator("#npcs")).to_contain_text("Soldado 6")
+    assert [gear(each.character) for each in farm.placements.all()] == [[RIFLE, GRENADES]] * 6
+
+
+def test_a_list_in_the_notes_is_rolled_on_in_two_taps_on_a_phone(screen, cast):
+    scene_for(cast, notes=ROAD)
+    gm, ana = sit_down(screen(cast.gm, phone=True), cast), sit_down(screen(cast.ana), cast)
+    with dice((1, 4)):
+        within(2, pane_switch(gm, "Now"), button(gm, "In secret"))
+        expect(gm.locator("#toasts")).to_have_text("1: Mud")
+        within(1, button(gm, "Roll d6 in the open"))
+        expect(newest_entry(ana)).to_contain_text("A patrol")
+    expect(ana.locator("#log")).not_to_contain_text("Mud")
+
+
+def test_a_clock_is_revealed_and_ticked_on_every_screen(screen, cast):
+    add_clock(by=cast.gm, scene_id=scene_for(cast).id, name="The alarm", size=4, hidden=True)
+    gm, ana = sit_down(screen(cast.gm), cast), sit_down(screen(cast.ana, phone=True), cast)
+    within(1, button(gm, "Tick The alarm"))
+    expect(gm.locator("#progress")).to_contain_text("1/4")
+    expect(ana.locator("#progress")).to_have_count(0)
+    within(2, gm.get_by_role("link", name="The alarm"), button(gm, "Reveal"))
+    expect(ana.locator("#progress")).to_contain_text("1/4")
+    within(1, button(gm, "Untick The alarm"))
+    expect(ana.locator("#progress")).to_contain_text("0/4")
