@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_safe
 
-from campaigns.access import seat_or_404, signed_in_user
+from campaigns.access import require_gm, seat_or_404, signed_in_user
 from campaigns.lib.refusals import Invalid
 from campaigns.models import Member
 from campaigns.pictures.attaching import attachable, chosen_pictures
@@ -27,10 +27,13 @@ from campaigns.web.pages import (
     page,
 )
 from campaigns.web.rest import TokenAuth
+from rolls.log.state import scenes_slice
 from rolls.maps import editing, looks, moving, pointing
 from rolls.maps.models import Map
 from rolls.maps.seeing import scene_with
 from rolls.maps.state import ground_of
+from rolls.models import Scene
+from rolls.story import scenes
 from rolls.story.queries import gms_scene
 
 
@@ -56,19 +59,52 @@ def _back_to_the_map(request: HttpRequest, member: Member, scene_id: UUID) -> Ht
     return done(request, home=link("maps:page", member, scene_id))
 
 
+def _save_map(request: HttpRequest, member: Member, scene_id: UUID) -> None:
+    pinned = id_in(request.POST, "pinned")
+    chosen = attachable(member, [pinned] if pinned else chosen_pictures(request, member), most=1)
+    size, picture_id = cleaned(SizeForm(request.POST)), chosen[0].id if chosen else None
+    editing.set_map(by=member, scene_id=scene_id, picture_id=picture_id, **size)
+
+
+@campaign_form
+def start(request: HttpRequest, member: Member) -> HttpResponse:
+    """Gives a map to the scene that the table shows. Where there is none, it opens one."""
+    require_gm(member)
+    if request.method == "POST":
+        scene = scenes.make_scene(by=member, name=request.POST.get("name", ""))
+        _save_map(request, member, scene.id)
+        return done(request, home=link("table:table", member))
+    on_the_table = state_of(member.campaign_id)[scenes_slice].scene_of(None)
+    if scene_id := id_in(request.GET, "scene") or on_the_table:
+        return _editing_dialog(request, member, gms_scene(member, scene_id))
+    mission = member.campaign.mission
+    return page(
+        request,
+        member,
+        "rolls/maps/edit.html",
+        title=_("Add a map"),
+        action=request.path,
+        name=mission.name if mission else _("The map"),
+        pinned=pinned_picture(member.campaign),
+    )
+
+
 @campaign_form
 def edit(request: HttpRequest, member: Member, scene_id: UUID) -> HttpResponse:
     scene = gms_scene(member, scene_id)
-    if request.method == "POST":
-        chosen = attachable(member, chosen_pictures(request, member), most=1)
-        size, picture_id = cleaned(SizeForm(request.POST)), chosen[0].id if chosen else None
-        editing.set_map(by=member, scene_id=scene_id, picture_id=picture_id, **size)
-        return _back_to_the_map(request, member, scene_id)
+    if request.method != "POST":
+        return _editing_dialog(request, member, scene)
+    _save_map(request, member, scene_id)
+    return _back_to_the_map(request, member, scene_id)
+
+
+def _editing_dialog(request: HttpRequest, member: Member, scene: Scene) -> HttpResponse:
     return page(
         request,
         member,
         "rolls/maps/edit.html",
         title=_("The map of “%(name)s”") % {"name": scene.name},
+        action=link("maps:edit", member, scene.id),
         scene=scene,
         map=Map.objects.filter(scene=scene).select_related("picture").first(),
         pinned=pinned_picture(member.campaign),

@@ -19,4 +19,7 @@ _map = [
     path("picture/", views.picture, name="picture"),
 ]
 
-urlpatterns = [path("c/<uuid:campaign_id>/scenes/<uuid:scene_id>/map/", include(_map))]
+urlpatterns = [
+    path("c/<uuid:campaign_id>/scenes/<uuid:scene_id>/map/", include(_map)),
+    path("c/<uuid:campaign_id>/map/new/", views.start, name="start"),
+]

@@ -13,6 +13,7 @@ from characters.sheets.item_designs import ItemDesign
 from config.demo.campaign import make_demo
 from rolls.checks.terms import Terms
 from rolls.combat import props, sight
+from rolls.maps import editing, moving
 from rolls.obstacles import obstacles
 from rolls.story import pieces, prepared_posts
 from rolls.talk import chat
@@ -79,6 +80,9 @@ class LivedIn:
         road = scene_for(self, name="W" * 80, notes="Mines.")
         scene_for(self, self.wounded, name="The cellar")
         pieces.add_npcs(by=gm, scene_id=road.id, name="Guard", levels={}, notes="Asleep.")
+        editing.set_map(by=gm, scene_id=road.id, picture_id=None)
+        for n, each in enumerate((self.hero, enemy, door)):
+            moving.move(by=gm, scene_id=road.id, thing_id=each.id, x=10 + 3 * n, y=10)
         prepared_posts.prepare_post(by=gm, scene_id=road.id, text="A flare goes up.")
         say(self.player, "Back in five.", scene=road)
         say(self.player, "I pocket it.", self.hero, road, to=[])

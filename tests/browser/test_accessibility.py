@@ -32,7 +32,7 @@ ROUTES = {route.name: route for route in all_routes() if not route.is_api}
 FILES_AND_STREAMS = {"healthz", "rolls:stream", "history:csv", "history:export", "home_stream",
                      "campaigns:look", "games:download", "pictures:picture", "notify:manifest",
                      "notify:service_worker", "notify:count", "notify:renewal",
-                     "server:backup_file"}  # fmt: skip
+                     "server:backup_file", "maps:picture", "maps:look"}  # fmt: skip
 PARTS_OF_DIALOGS = {"table:preview", "table:preview_free", "combat:reckoning", "story:page"}
 PARTS_OF_DIALOGS |= {"talk:messages", "talk:reactions"}
 REDIRECTS = {"characters:mine", "characters:new", "set_language"}
@@ -44,7 +44,7 @@ ON_AN_NPCS_TURN = {"story:enemys_turn"}
 OTHER_FOR_PLAYERS = {"home", "table:table", "table:request", "table:roll", "characters:list",
                      "characters:missions", "characters:sheet", "campaigns:people",
                      "debrief:latest", "history:log", "history:downloads",
-                     "table:skills"}  # fmt: skip
+                     "table:skills", "maps:page"}  # fmt: skip
 OTHER_IN_MHANAN = {"table:table", "table:roll", "table:ask", "table:rules", "combat:initiative",
                    "characters:edit", "characters:sheet", "characters:correct",
                    "characters:house_rules", "history:statistics", "transfer:print"}  # fmt: skip

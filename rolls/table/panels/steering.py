@@ -4,9 +4,11 @@ from campaigns.games.dice import Standing
 from campaigns.live.panels import Panel, panel
 from characters.sheets.catalogue import name_of
 from characters.sheets.state import Roster
+from rolls.maps.state import ground_of
 from rolls.rules.progress import Progress
 from rolls.rules.visibility import Condition
 from rolls.table.panels.fight import has_bystanders
+from rolls.table.panels.maps import mapped_scene
 from rolls.table.panels.outlook import Outlook
 from rolls.table.panels.rolls import obstacle_cards
 from rolls.table.panels.story import is_due
@@ -51,9 +53,10 @@ def _has_had_npcs(roster: Roster) -> bool:
 
 def tools(look: Outlook) -> Panel:
     battle, roster = look.battle, look.roster
-    noticing = roster.skill(roster.rules.noticing_skill)
+    noticing, scene = roster.skill(roster.rules.noticing_skill), mapped_scene(look)
     return panel(
         "tools",
+        has_map=bool(scene and ground_of(look.state, scene)),
         scene_id=look.here.id if look.here and look.is_open else None,
         mission_id=look.campaign.mission_id,
         has_had_npcs=look.state.once(_has_had_npcs, roster),

@@ -15,6 +15,7 @@ MAPS = [
     *get("maps:page", GM, "prepared_scene", unknown=True),
     *get("maps:picture", MEMBERS, "scene"),
     *form("maps:edit", GM, "scene", {"pictures": "{pinned}", "width": "40"}),
+    *form("maps:start", GM, "", {"name": "The ford", "pinned": "{pinned}"}),
     *post("maps:scale", GM, "scene", {"width": "60"}),
     *post("maps:remove", GM, "scene"),
     *post("maps:cover", GM, "scene", PART),
