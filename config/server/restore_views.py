@@ -9,7 +9,7 @@ from campaigns.accounts.entrance import door
 from campaigns.accounts.links import require_owner_link
 from campaigns.accounts.models import digest_of
 from campaigns.accounts.registration import has_owner
-from campaigns.web.pages import cleaned, is_htmx
+from campaigns.web.pages import cleaned
 from config.backups import arrival
 from config.backups.moving_in import require_empty
 
@@ -33,7 +33,7 @@ def restore(request: HttpRequest, secret: str) -> HttpResponse:
     if not is_under_way:
         require_empty()
     context = {"arrival": known, "secret": secret, "piece_bytes": arrival.PIECE_BYTES}
-    if not is_htmx(request):
+    if "progress" not in request.GET:
         return render(request, "server/restore.html", context | {"has_owner": has_owner()})
     if known and known.is_at_work:
         return render(request, "server/restore.html#progress", context)

@@ -27,7 +27,7 @@ class SetUpPage:
 
     def outcome(self):
         """Returns the page once the restore has ended."""
-        while "HX-Refresh" not in self.client.get(self.path, headers=HTMX).headers:
+        while "HX-Refresh" not in self.client.get(f"{self.path}?progress", headers=HTMX).headers:
             time.sleep(0.3)
         return self.client.get(self.path).text
 
