@@ -74,6 +74,7 @@ class State:
         self.campaign_id = campaign_id
         self._seats = seats
         self._slices: Mapping[Slice[Any], Any] = {}
+        self.versions: Versions = {}  # of its tables, once it is frozen
         self._made: dict[Hashable, Any] = {}
         self._made_before: Mapping[Hashable, Any] = previous._made if previous else {}
 
@@ -93,17 +94,24 @@ class State:
             self._made[key] = made
         return made
 
+    def tables_written_since(self, versions: Versions) -> set[str]:
+        return {table for table, _word in self.versions.items() ^ versions.items()}
+
+    def keep_previous(self) -> None:
+        """Keeps what `once` made for the previous state, when most of it was not asked for."""
+        self._made, self._made_before = {**self._made_before, **self._made}, {}
+
     def forget_previous(self) -> None:
         self._made_before = {}
 
     def _freeze(self, parts: Collection[Slice[Any]]) -> None:
-        versions = versions_of(self.campaign_id)
+        versions = self.versions = versions_of(self.campaign_id)
         kept = {part: self._kept(part, versions) for part in parts}
         if all(kept.values()):
             self._slices = {part: each.value for part, each in kept.items() if each}
             return
         with snapshot():
-            versions = versions_of(self.campaign_id)
+            versions = self.versions = versions_of(self.campaign_id)
             self._slices = {part: self._read(part, versions) for part in parts}
 
     def _key(self, part: Slice[Any]) -> _Key:

@@ -7,6 +7,7 @@ from uuid import UUID
 from django.http import QueryDict
 
 from campaigns.slices import State
+from campaigns.versions import tables_of
 
 
 class Panel(NamedTuple):
@@ -18,6 +19,28 @@ class Panel(NamedTuple):
 
 def panel(template: str, **values: object) -> Panel:
     return Panel(template, tuple(values.items()))
+
+
+Panels = Mapping[str, Panel]
+Shortcut = Callable[[State, UUID, Panels], Panels]
+_shortcuts: list[tuple[str, Shortcut]] = []
+
+
+def shortcut(model: str) -> Callable[[Shortcut], Shortcut]:
+    """Marks a function that spares working out every panel, when only this "app.Model" changed.
+
+    It takes the state, a seat's id and that screen's panels, and gives those that may differ.
+    """
+
+    def register(function: Shortcut) -> Shortcut:
+        _shortcuts.append((model, function))
+        return function
+
+    return register
+
+
+def shortcut_for(written: set[str]) -> Shortcut | None:
+    return next((each for model, each in _shortcuts if written == {*tables_of([model])}), None)
 
 
 class PanelPage(Protocol):

@@ -24,12 +24,12 @@ from campaigns.accounts.models import User
 from campaigns.lib.refusals import Refusal
 from campaigns.lib.rewording import reworded
 from campaigns.live.deltas import delta
-from campaigns.live.panels import Panel, PanelPage
+from campaigns.live.panels import Panel, PanelPage, Panels, shortcut_for
 from campaigns.live.tickets import OpenPage, StreamTicket
 from campaigns.notices import Notice
 from campaigns.slices import State, state_of
 from campaigns.state import campaign_slice
-from campaigns.versions import versioned_tables
+from campaigns.versions import Versions, versioned_tables
 
 GONE = ("",)
 
@@ -42,6 +42,7 @@ class Screen:
         self._route = resolve(unquote(self._path))
         self._panel_page: PanelPage | None = getattr(self._route.func, "panels", None)
         self._drawings: dict[str, tuple[Panel, str]] = {}
+        self._versions: Versions = {}  # of the state that those were drawn from
         self._shown: Sequence[str] | None = None
 
     @property
@@ -82,12 +83,12 @@ class Screen:
 
     def draw_panels(self, state: State, drawn: dict[Panel, str]) -> bytes:
         """Draws the panels that changed. `drawn` gathers them for other screens of this display."""
-        seat_id = self.ticket.recipient.viewer.seat_id
-        assert self._panel_page and seat_id
+        assert self._panel_page
         try:
-            panels = self._panel_page.seen_by(state, seat_id, self._query_values)
+            panels = self._panels_in(state)
         except Http404:
             panels = {}
+        self._versions = state.versions
         before, self._drawings = self._drawings, {}
         for name, panel in panels.items():
             if name in before and before[name][0] == panel:
@@ -96,6 +97,14 @@ class Screen:
                 html = drawn[panel] = self._panel_page.drawer(state.campaign_id)(panel)
             self._drawings[name] = panel, html
         return self._update([html for _panel, html in self._drawings.values()] or GONE)
+
+    def _panels_in(self, state: State) -> Panels:
+        seat_id = self.ticket.recipient.viewer.seat_id
+        assert self._panel_page and seat_id
+        if self._drawings and (quick := shortcut_for(state.tables_written_since(self._versions))):
+            shown = {name: panel for name, (panel, _html) in self._drawings.items()}
+            return {**shown, **quick(state, seat_id, shown)}
+        return self._panel_page.seen_by(state, seat_id, self._query_values)
 
     def _update(self, blocks: Sequence[str]) -> bytes:
         """Returns the event to send, which is empty if the page looks as it did."""
@@ -153,7 +162,10 @@ class Table:
                 drawn: dict[Panel, str] = {}
                 with _displaying(*display):
                     frames |= {screen: screen.draw_panels(state, drawn) for screen in alike}
-        state.forget_previous()
+        if self._state and shortcut_for(state.tables_written_since(self._state.versions)):
+            state.keep_previous()
+        else:
+            state.forget_previous()
         self._state = state
         return frames
 

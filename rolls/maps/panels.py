@@ -1,18 +1,20 @@
 """A map's two panels: all that outlasts a move, and the positions, which are a line each."""
 
-from typing import NamedTuple
+from functools import lru_cache
+from typing import NamedTuple, cast
 from uuid import UUID
 
 from campaigns.lib.routes import path_to
-from campaigns.live.panels import Panel, panel
+from campaigns.live.panels import Panel, Panels, panel, shortcut
 from campaigns.models import Seat
 from campaigns.pictures.covering import version_of
 from campaigns.slices import State
+from campaigns.state import group_slice
 from rolls.combat.wording import CONDITION_NAMES
-from rolls.log.state import SceneState
+from rolls.log.state import SceneState, scenes_slice
 from rolls.maps.seeing import Survey, survey_of
 from rolls.maps.state import Ground
-from rolls.rules.ground import Area, Point
+from rolls.rules.ground import Area, Extent, Point
 from rolls.rules.visibility import Condition
 
 _NO_MAP = {"map": panel("map", ground=None), "spots": panel("spots", lines="")}
@@ -32,12 +34,28 @@ def map_panels(state: State, seat: Seat, scene: SceneState | None) -> dict[str, 
     survey, spots = survey_of(state, seat, scene) if scene else (None, {})
     if not survey:
         return _NO_MAP
-    in_metres = survey.ground.extent.in_metres
-    lines = ("{} {:g} {:g}".format(who, *in_metres(point)) for who, point in spots.items())
+    lines = (_line(survey.ground.extent, who, point) for who, point in spots.items())
     return {
         "map": state.once(_map, state.campaign_id, survey),
         "spots": panel("spots", lines="\n".join(lines)),
     }
+
+
+@shortcut("maps.Spot")
+def after_a_move(state: State, seat_id: UUID, shown: Panels) -> Panels:
+    if not (ground := "map" in shown and ground_in(shown)):
+        return {}
+    scene = state[scenes_slice].by_id[ground.scene_id]
+    return map_panels(state, state[group_slice].seats[seat_id], scene)
+
+
+def ground_in(panels: Panels) -> ShownGround | None:
+    return cast(ShownGround | None, dict(panels["map"].values)["ground"])
+
+
+@lru_cache(maxsize=4096)
+def _line(extent: Extent, who: UUID, point: Point) -> str:
+    return "{} {:g} {:g}".format(who, *extent.in_metres(point))
 
 
 def _map(campaign_id: UUID, survey: Survey) -> Panel:

@@ -8,7 +8,7 @@ from django.middleware.csrf import get_token
 from campaigns.models import Member
 from campaigns.slices import state_of
 from campaigns.web.pages import campaign_page, page
-from rolls.maps.panels import map_panels
+from rolls.maps.panels import ground_in, map_panels
 from rolls.maps.seeing import scene_with
 from rolls.table.table import TablePanels
 
@@ -27,5 +27,5 @@ def map_page(request: HttpRequest, member: Member, scene_id: UUID) -> HttpRespon
         title=scene.name,
         scene={"id": scene.id, "name": scene.name, "status": scene.status},
         panels={name: draw(shown) for name, shown in panels.items()},
-        has_map=bool(dict(panels["map"].values)["ground"]),
+        has_map=bool(ground_in(panels)),
     )

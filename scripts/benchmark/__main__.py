@@ -20,6 +20,7 @@ from scripts.benchmark import (
     browsing,
     crowd,
     exporting,
+    moving,
     neighbours,
     playing,
     reading,
@@ -36,6 +37,7 @@ MEASURES = {
     "roll": rolling.one_roll,
     "tables": rolling.many_tables,
     "played": playing.played_path,
+    "map": moving.a_crowded_map,
     "screens": playing.many_screens,
     "large": neighbours.large_table,
     "crowd": crowd.idle_streams,
@@ -85,7 +87,7 @@ def _seed(seeds: Seeds, engines: list[Sites], measures: list[str]) -> None:
     stories = [f"posts-{posts}" for posts in sizes.stories]
     read = {"pages": logs, "export": logs[:2], "story": stories, "phone": ["demo"]}
     read["sweep"] = [f"campaign-{tenths}" for tenths in reversed(sizes.campaigns)]
-    played = {"roll": "tables", "played": "table"}
+    played = {"roll": "tables", "played": "table", "map": "table"}
     kept = dict.fromkeys(seed for name in measures for seed in read.get(name, ()))
     fresh = dict.fromkeys(played.get(name, name) for name in measures if name not in read)
 

@@ -58,6 +58,12 @@ class Person:
     def read_mark(self, entry: str) -> bytes:
         return request(self.page(f"story/{entry}/read/"), self.browser | _FORM, "every_scene=true")
 
+    def move(self, scene: str, x: float, y: float) -> bytes:
+        """Returns what a drag on the map sends. It has no key, since a repeat does no harm."""
+        fields = urlencode({"thing": self.character, "x": x, "y": y})
+        headers = self.browser | _FORM | {"HX-Request": "true"}
+        return request(self.page(f"scenes/{scene}/map/move/"), headers, fields)
+
     def api_stream(self) -> bytes:
         return request(self.api("events"), self.bot)
 

@@ -187,7 +187,7 @@ async def many_screens(sites: Sites) -> list[Figure]:
     return [*figures, Figure(measure, "0", f"**{each}**", each <= 0), stale]
 
 
-async def _with_floors(evening: Evening, lap: Lap, laps: int) -> tuple[Samples, Samples]:
+async def with_floors(evening: Evening, lap: Lap, laps: int) -> tuple[Samples, Samples]:
     """Samples a path and the floor in turns, after one lap to warm up."""
     for count in (1, laps):
         evening.samples, floor = Samples(), Samples()
@@ -204,7 +204,7 @@ async def _cost_of_reading(evening: Evening, laps: int) -> list[Figure]:
     Call it just after the posts at the usual pace, whose samples it uses.
     """
     usual = evening.samples
-    quick, floor = await _with_floors(evening, partial(_two_posts, pace=QUICK_PACE), laps)
+    quick, floor = await with_floors(evening, partial(_two_posts, pace=QUICK_PACE), laps)
     writer, start = evening.players[0], await evening.rest()
     for _ in range(laps):
         await writer.hand.time(writer.person.post("posts/writing/"))
@@ -233,7 +233,7 @@ async def _cost_of_reading(evening: Evening, laps: int) -> list[Figure]:
 
 async def _against_the_floor(name: str, evening: Evening, lap: Lap, laps: int) -> list[Figure]:
     fetched = sum(page.fetches for page in evening.pages)
-    played, floor = await _with_floors(evening, lap, laps)
+    played, floor = await with_floors(evening, lap, laps)
     stale = await stale_screens(f"{name}: screens", evening.pages)
     fetches = sum(page.fetches for page in evening.pages) - fetched
     size, largest = mean(played.sizes) / 1000, max(played.sizes) / 1000
