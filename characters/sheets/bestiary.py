@@ -45,9 +45,9 @@ def bestiary_of(by: Member) -> list[NpcKind]:
         name = likeness(npc) if alike[likeness(npc)] > 1 else npc.name
         kind = NpcKind(npc, name, levels[npc.id], as_issued(items[npc.id]))
         parts = repr((kind.levels, npc.choices, npc.powers, npc.own_powers, npc.max_hit_points))
-        key = name, parts, frozenset(kind.gear)
-        if key not in kinds or _detail(npc) > _detail(kinds[key].model):
-            kinds[key] = kind
+        same = name, parts, frozenset(kind.gear)
+        if same not in kinds or _detail(npc) > _detail(kinds[same].model):
+            kinds[same] = kind
     return list(kinds.values())
 
 

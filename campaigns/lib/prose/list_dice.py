@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from campaigns.lib.refusals import Invalid
 
 MOST_RESULTS = 1000
-DICE = re.compile(r"(?<!\w)([1-9]\d?)?d([1-9]\d{0,3}|%|00)(?: ?([+-]) ?(\d{1,2}))?(?!\w)", re.I)
+DICE = re.compile(r"(?<!\w)([1-9]\d?)?d([1-9]\d{0,3}|%|00)((?: ?\+ ?|-)\d{1,2})?(?!\w)", re.I)
 _USUAL_SIDES = (4, 6, 8, 10, 12, 20)
 _AFTER_NUMBERS = r"""
     (?P<or_more>\+)?
@@ -60,7 +60,7 @@ def dice_in(text: str) -> Dice | None:
     if not (found := DICE.search(text)):
         return None
     count, sides = int(found[1] or 1), 100 if found[2] in ("%", "00") else int(found[2])
-    bonus = int(found[3] + found[4]) if found[3] else 0
+    bonus = int(found[3].replace(" ", "")) if found[3] else 0
     if (count, bonus) == (1, 0) and sides in (66, 666):
         return _digits(len(found[2]))
     return _summed(count, sides, bonus)
@@ -130,11 +130,11 @@ def _by_number(rows: Sequence[Numbers], named: Dice | None) -> Results:
         if low > high and low != zero:
             raise Invalid(_("The range %(low)s–%(high)s runs backwards.") % row._asdict())
         last = dice.results[-1] if row.or_more else high
-        for result in dice.results:
-            if low <= result <= last or (low > high and (result == low or result <= high)):
-                if result in results:
-                    raise Invalid(_("Two rows have the number %(number)d.") % {"number": result})
-                results[result] = row.rest
+        span = range(low, last + 1) if low <= high else (low, *range(1, high + 1))
+        for result in (each for each in span if each in dice.results):
+            if result in results:
+                raise Invalid(_("Two rows have the number %(number)d.") % {"number": result})
+            results[result] = row.rest
     if gaps := [result for result in dice.results if result not in results]:
         message = _("No row has the number %(number)d, which can come up on %(dice)s.")
         raise Invalid(message % {"number": gaps[0], "dice": dice.name})

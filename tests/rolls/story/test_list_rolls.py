@@ -58,6 +58,7 @@ def key_of(text):
         ("d66\n11-36 Mud\n41-66 Fog", "d66", {36: "Mud", 41: "Fog"}),
         ("# Names d4\nAna\nBia\nCaio\nDavi", "d4", {1: "Ana", 4: "Davi"}),
         ("| 1d4 | Who | Has |\n|-|-|-|\n| 1-3 | Cook | Soup |\n| 4 | Spy | |", "d4", {4: "Spy"}),
+        ("d6 - 2 days out\n1-3 Fog\n4-6 Rain", "d6", {6: "Rain"}),
         ("1 Fog\n2 Rain", "d2", {2: "Rain"}),
         ("| Who | Has |\n|-|-|\n| Cook | Soup |\n| Spy | Map |", "d2", {2: "Spy · Map"}),
         ("Roll | Who\n1-2 | Cook\n3-4 | Spy", "d4", {3: "Spy"}),
@@ -138,6 +139,16 @@ def test_a_player_who_is_apart_rolls_a_d66_in_front_of_their_cast(cast):
     (seen,) = log_of(cast.ana)
     assert (seen.content.title, seen.content.sides[0].total) == ("Finds", 35)
     assert (seen.content.row, log_of(cast.bia)) == ("Row 3", [])
+
+
+@pytest.mark.parametrize(
+    "text", ["* a\n* b", "001-999 a\n000 b", "d4-1\n0 a\n1-3 b", "3-9 a\n10-18 b"]
+)
+def test_the_lowest_throw_gives_the_first_row_with_any_dice(cast, text, monkeypatch):
+    road = scene_for(cast, notes=text)
+    monkeypatch.setattr("rolls.checks.throwing.die", lambda sides: 1)
+    roll_on_notes(by=cast.gm, scene_id=road.id, key=key_of(text))
+    assert log_of(cast.ana)[0].content.row == "a"
 
 
 def test_an_old_button_rolls_its_own_list_or_none(cast):
