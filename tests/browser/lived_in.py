@@ -15,7 +15,7 @@ from rolls.checks.terms import Terms
 from rolls.combat import props, sight
 from rolls.maps import editing, moving
 from rolls.obstacles import obstacles
-from rolls.story import pieces, prepared_posts
+from rolls.story import pieces, prepared_posts, progress_clocks
 from rolls.talk import chat
 from tests.cast import make_seat
 from tests.characters.story import propose, sheet_with
@@ -77,7 +77,8 @@ class LivedIn:
         hurt(self, self.wounded, 25)
         deaths.record_death(by=gm, character_id=self.fallen.id, reason="A mine.")
         door = props.make_prop(by=gm, design=props.Design(name="Door", dno=9, weakness="fire"))
-        road = scene_for(self, name="W" * 80, notes="Mines.")
+        road = scene_for(self, name="W" * 80, notes="Mines.\n* Fog\n* Rain")
+        clock = progress_clocks.add_clock(by=gm, scene_id=road.id, name="W" * 40, size=6)
         scene_for(self, self.wounded, name="The cellar")
         pieces.add_npcs(by=gm, scene_id=road.id, name="Guard", levels={}, notes="Asleep.")
         editing.set_map(by=gm, scene_id=road.id, picture_id=None)
@@ -89,7 +90,7 @@ class LivedIn:
         rifle = armoury.stock(by=gm, design=ItemDesign(name="W" * 40, damage="2d6", capacity=5))
         items.hand_out(by=gm, item_id=rifle.id, character_ids=[self.hero.id])
         self.page, self.removed_page = (
-            pages.add_page(by=gm, contents=pages.Contents(title, "A mill.", "loot"))
+            pages.add_page(by=gm, contents=pages.Contents(title, "Mill\n* Flour\n* Rats", "loot"))
             for title in ("W" * 60, "The mill")
         )
         pages.set_removed(by=gm, page_id=self.removed_page.id, is_removed=True)
@@ -97,6 +98,7 @@ class LivedIn:
             "item_id": rifle.id,
             "page_id": self.page.id,
             "scene_id": road.id,
+            "clock_id": clock.id,
             "message_id": chat.send_message(by=gm, text="Friday at eight?").id,
             "post_id": say(gm, "What do you do?", scene=road, calls=[self.hero]).id,
             "session_id": session.id,
