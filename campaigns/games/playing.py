@@ -13,7 +13,7 @@ from campaigns.games.dice import Outcome, Standing, Throw, Verdict
 from campaigns.games.faults import GameError
 from campaigns.games.files import BUILT_IN, shipped_game, stored_game
 from campaigns.games.formulas import Formula, Result, bounds
-from campaigns.games.formulas.odds import Budget
+from campaigns.games.formulas.odds import MEASURES, Budget
 from campaigns.games.formulas.tree import Dice, Name, Number, Operation
 from campaigns.games.game import Game, Test
 from campaigns.games.look import query_of
@@ -25,6 +25,8 @@ from campaigns.games.words import reword, words_of
 MOST_OFFERED = 12  # difficulties on a screen
 _PLAIN_INITIATIVE = "2d6 + level"
 _OUTCOMES = {outcome.value: outcome for outcome in Outcome}
+
+_NO_THROW = 10**9  # higher than any dice go
 
 
 class Rule:
@@ -104,6 +106,17 @@ class Rule:
     def stakes(self, own: int, other: int, passive: bool = False) -> Stakes:
         against = (other, 0, passive) if self.is_opposed else (0, other, False)
         return Stakes(own, *against, self.numbers, self.other_numbers).at(self.test)
+
+    def number_to_stay_under(self, own: int, difficulty: int, target: int) -> int | None:
+        """Returns the highest throw that passes, or None if this test is not rolled under."""
+        test, values = self.test, self.stakes(own, difficulty).of_outcomes()
+        values |= {f"other.{measure}": target for measure in MEASURES}
+        whens = [(read_when(each.when, test.sheet_names), each.then) for each in test.outcomes]
+        passing = [when.ceiling(values) for when, then in whens if then == "past"]
+        limit = max((each for each in passing if each is not None), default=None)
+        far_above = values | {f"own.{measure}": _NO_THROW for measure in MEASURES}
+        is_under = next(then for when, then in whens if when.holds(far_above)) != "past"
+        return limit if is_under else None
 
     def values(self, place: int, own: int, other: int) -> dict[str, int]:
         """Returns the values of the names in one side's formula."""

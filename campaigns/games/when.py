@@ -7,6 +7,7 @@ from operator import itemgetter
 
 from campaigns.games.formulas import FormulaError, bounds
 from campaigns.games.formulas.bounds import Values
+from campaigns.games.formulas.odds import MEASURES
 from campaigns.games.formulas.parsing import Parser
 from campaigns.games.formulas.tree import (
     ARITHMETIC,
@@ -21,6 +22,7 @@ from campaigns.games.formulas.tree import (
 from campaigns.games.names import OF_AN_OUTCOME
 
 SIDES = ("own", "other")
+_THROWN = [f"own.{measure}" for measure in MEASURES]
 SheetNames = tuple[tuple[str, str], ...]  # as `Test.sheet_names`
 
 Predicate = Callable[[Values], bool]
@@ -39,6 +41,19 @@ class When:
     def steps(self) -> int:
         """What asking it once costs, in steps of a `Budget`."""
         return 1 + sum(1 for operand in self.operands for _ in walk(operand)) // 4
+
+    def ceiling(self, values: Values) -> int | None:
+        """Returns the highest throw for which it holds, if it asks to roll under a number."""
+
+        def holds_at(throw: int) -> bool:
+            return self.holds({**values, **dict.fromkeys(_THROWN, throw)})
+
+        limits = (
+            _compiled(each)({**values, **dict.fromkeys(_THROWN, 0)}) for each in self.operands
+        )
+        edges = (throw for limit in limits for throw in (limit, limit - 1))
+        tops = (n for n in edges if holds_at(n - 1) and holds_at(n) and not holds_at(n + 1))
+        return max(tops, default=None)
 
     def check(self, names: Mapping[str, bounds.Span]) -> None:
         for operand in self.operands:

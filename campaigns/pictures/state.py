@@ -27,10 +27,10 @@ def pictures_slice(campaign_id: UUID) -> TablePictures:
     )
     pins = Pin.objects.filter(campaign=campaign_id).select_related("picture")
     return TablePictures(
-        tuple(_frozen(each.picture) for each in running.select_related("picture")),
-        next((_frozen(each.picture) for each in pins), None),
+        tuple(frozen_picture(each.picture) for each in running.select_related("picture")),
+        next((frozen_picture(each.picture) for each in pins), None),
     )
 
 
-def _frozen(row: Picture) -> PictureState:
+def frozen_picture(row: Picture) -> PictureState:
     return PictureState(row.id, row.url, row.description, row.width, row.height)

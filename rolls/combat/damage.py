@@ -114,12 +114,16 @@ def _roll(by: Member, attack: Attack, test: Obstacle, text: str, dice: Entered |
         throwing.require_physical_dice_allowed(by)
     side = fighter(attacker, by_gm=attacker.player_id not in (None, by.id))
     attack.rolled, side = wounds.roll_amount(text, side, by.campaign, attacker, dice)
-    roll = DamageRoll(
-        sides=[side], amount=attack.rolled, weapon=attack.weapon, physical=dice is not None
-    )
     visibility = test.visibility or Visibility.PUBLIC
     if attacker.is_npc or visibility == Visibility.BLIND:
         visibility = Visibility.SECRET
+    roll = DamageRoll(
+        sides=[side],
+        amount=attack.rolled,
+        weapon=attack.weapon,
+        physical=dice is not None,
+        **settling.deed_of(test, readers_know=visibility == Visibility.PRIVATE),
+    )
     with at_scene(by.campaign_id, test.scene_id):
         entry = log.append(by, log.NewEntry.of(roll, visibility, players=(attacker.player_id,)))
     attack.damage_entry = entry

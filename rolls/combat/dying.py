@@ -1,6 +1,7 @@
 """The dying roll, the time that it takes to wake, and the GM's last word on a death."""
 
 from collections.abc import Sequence
+from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -21,7 +22,9 @@ from rolls.checks.terms import character_in_play
 from rolls.combat.borrowing import in_force, require_rule
 from rolls.combat.kinds.death import Death, DyingRoll
 from rolls.combat.kinds.fight import FightEvent, fighter
-from rolls.combat.models import Harm, Vitals, combatants_on, fight_of, vitals_of
+from rolls.combat.kinds.harm import Harming
+from rolls.combat.models import Harm, Vitals, combatants_on, fight_of, harms_to, vitals_of
+from rolls.log import gate
 from rolls.log.clocks import clock_at
 from rolls.log.places import current_stage
 from rolls.models import Entry
@@ -110,9 +113,22 @@ def confirm_death(*, by: Member, character_id: UUID) -> Entry:
     require_gm(by)
     vitals = _down(vitals_of(character_in_play(by, character_id)))
     record_death(by=by, character_id=character_id)
-    entry = Death(sides=[fighter(vitals.character)]).write(by)
+    entry = Death(sides=[fighter(vitals.character)], **_killed_by(by, vitals)).write(by)
     _come_to(vitals, entry)
     return entry
+
+
+def _killed_by(by: Member, vitals: Vitals) -> dict[str, Any]:
+    """Ties an NPC's death to the blow that felled it, unless a dying roll came between."""
+    harms = harms_to(vitals.character).select_related("entry")
+    if not vitals.character.is_npc or vitals.fate or not (last := harms.last()):
+        return {}
+    blow = gate.seen_by(by.viewer, last.entry)
+    facts = blow and blow.content
+    if not (isinstance(facts, Harming) and facts.deed and facts.fells):
+        return {}
+    is_with_its_cast = last.entry.readers and last.entry.scene_id == vitals.character.apart_in
+    return facts.links if last.entry.known or is_with_its_cast else {"follows_unseen": facts.deed}
 
 
 def _wake(by: Member, vitals: Vitals) -> Entry:

@@ -81,7 +81,10 @@ def use_power(*, by: Member, character_id: UUID, key: str, use: Use) -> list[Ent
         test, passes = _roll_its_test(by, deed, replace(use, note=note, dice=dice[:1] or None))
         if not (power.cost or power.has_targets or dice[1:]):
             return [test]
-        return [test, _take_effect(by, deed, passes=passes, dice=dice[1:], test_entry=str(test.id))]
+        facts = {"test_entry": str(test.id)}
+        if test.visibility != Visibility.SECRET:
+            facts.update(follows=str(test.id))
+        return [test, _take_effect(by, deed, passes=passes, dice=dice[1:], **facts)]
 
 
 def power_of(character: Character, key: str) -> Power:
@@ -221,7 +224,7 @@ def _play_again(by: Member, effect: Effect, *, passes: bool) -> None:
     power = power_of(user, effect.power_key)
     deed = _Deed(user, power, _targets(by, user, power, list(map(UUID, effect.aimed_at))))
     meet(by, [user, *deed.targets], field="targets")
-    _take_effect(by, deed, passes=passes, test_entry=effect.test_entry)
+    _take_effect(by, deed, passes=passes, test_entry=effect.test_entry, **effect.links)
 
 
 @action

@@ -163,7 +163,8 @@ def _break(
     if test:
         settling.mark(test, first, settled=True)
     side = side.model_copy(update={"name": first.name})
-    breakage = Breakage(sides=[side], blow=str(blow), hits=list(hits.values()), house=True)
+    deed = settling.deed_of(test) if test else {}
+    breakage = Breakage(sides=[side], blow=str(blow), hits=list(hits.values()), house=True, **deed)
     scene_id = test.scene_id if test else current_place().scene_id
     with at_scene(by.campaign_id, scene_id), on_stage(by.campaign_id, first.apart_in):
         entry = breakage.write(by, secret=first.hidden)

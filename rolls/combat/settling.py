@@ -1,5 +1,7 @@
 """Which of those whom an attack's test hit have had their damage."""
 
+from typing import Any
+
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
@@ -7,6 +9,7 @@ from campaigns.games.dice import Standing
 from campaigns.lib.refusals import Conflict
 from characters.models import Character
 from rolls.combat.models import Prop, PropTarget
+from rolls.models import Visibility
 from rolls.obstacles.models import AttackTarget, Obstacle
 
 # Selects the tests whose roll, as the GM last ruled it, is a hit.
@@ -19,6 +22,20 @@ def no_hit() -> Conflict:
 
 def already_settled() -> Conflict:
     return Conflict(_("This hit was already dealt with."))
+
+
+def deed_of(test: Obstacle, *, readers_know: bool = False) -> dict[str, Any]:
+    """Returns the fact that ties damage to its hit. Only those who know of the hit may read it.
+
+    `readers_know` is for an entry that has the visibility of the test.
+    """
+    attack = test.attack
+    assert attack
+    # The roll of an attack whose terms the GM set by hand does not name that attack.
+    deed = attack.id if attack.skill else test.attempts.filter(void=False).latest("round").entry_id
+    is_unaware = test.passive and test.reactor and not test.reactor.is_npc
+    is_open = (readers_know or test.visibility == Visibility.PUBLIC) and not is_unaware
+    return {"follows" if is_open else "follows_unseen": str(deed)}
 
 
 def mark(test: Obstacle, target: Character | Prop | None, *, settled: bool) -> None:

@@ -4,6 +4,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, gettext_noop, ngettext, override, pgettext_lazy
 
 from campaigns.games.playing import Rules
+from rolls.log.line import Sequel
 from rolls.rules.dying import HOURS_A_DAY, Fate
 from rolls.rules.scenery import Blow
 from rolls.rules.visibility import BLIND, Condition, sight
@@ -37,6 +38,23 @@ BLOW_NAMES = {
     Blow.MAGICAL: gettext_lazy("Magical damage"),
     Blow.COLLISION: gettext_lazy("Collision"),
 }
+
+
+def wound(name: str, amount: int, *, falls: bool = False) -> tuple[str, Sequel]:
+    """Tells of damage in a sentence of its own, and as what it adds to an attack's line."""
+    messages = (
+        _("%(name)s takes %(amount)d damage"),
+        _("%(amount)d damage to %(name)s"),
+        _("%(amount)d damage"),
+    )
+    if falls:
+        messages = (
+            _("%(name)s takes %(amount)d damage and goes down"),
+            _("%(amount)d damage to %(name)s, who goes down"),
+            _("%(amount)d damage, and %(name)s goes down"),
+        )
+    alone, clause, brief = (each % {"name": name, "amount": amount} for each in messages)
+    return alone, Sequel(clause, brief)
 
 
 def span(unit: str, count: int) -> str:

@@ -119,6 +119,8 @@ def _change(
     harm = change_hit_points(vitals, change, amount)
     harm.hit = test
     if_any: dict[str, Any] = {"armour": armour} if armour else {}
+    if test:
+        if_any |= settling.deed_of(test)
     harm.entry = (Damage if change == Change.DAMAGE else Healing)(
         sides=[side],
         amount=rolled,

@@ -10,8 +10,9 @@ from campaigns.lib.caches import kept_up_to
 from campaigns.lib.rewording import current_rewording
 from rolls.checks.kinds.game_test import GameTest
 from rolls.display import jinja
-from rolls.display.storytelling import summary_of
+from rolls.display.storytelling import line_of, summary_of
 from rolls.log.kind import Seen
+from rolls.models import POST_KINDS
 
 
 def draw(seen: Seen, *, is_visitor: bool = False, folded: bool = False) -> SafeString:
@@ -32,11 +33,13 @@ def _kept(seen: Seen, options: tuple[bool, bool, bool], wording: Hashable) -> Sa
 
 
 def _drawn(seen: Seen, is_visitor: bool, folded: bool, offers_undo: bool) -> SafeString:
+    told = summary_of(seen)
     return jinja.render(
         seen.content.template,
         entry=seen,
         content=seen.content,
-        told=summary_of(seen),
+        told=told,
+        line=line_of(seen, told) if folded and seen.kind not in POST_KINDS else None,
         at=timezone.localtime(seen.at),
         when=jinja.in_words(seen.at),
         is_visitor=is_visitor,

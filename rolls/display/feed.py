@@ -106,6 +106,8 @@ def _as_json(seen: Seen) -> bytes:
 
 def _as_html(seen: Seen) -> bytes:
     """Returns an entry's event for a page, with any entry that it is about drawn anew."""
+    if seen.content.is_preparation(seen):
+        return b""
     shown = gate.each_once(filter(None, (seen, seen.subject)))
     html = "".join(draw(each, folded=True) for each in shown)
     data = "".join(f"data: {line}\n" for line in map(str.strip, html.splitlines()) if line)

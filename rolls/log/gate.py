@@ -27,6 +27,7 @@ from rolls.log.kind import Seen, kind_of
 from rolls.models import (
     KINDS_WITH_TEXT,
     POST_KINDS,
+    WHISPER_KINDS,
     Entry,
     EntryText,
     SharedEntry,
@@ -131,6 +132,7 @@ def seen_by(
     facts, is_shared = entry.facts, entry.shared_at is not None
     # A shared entry was private only because its scene had a cast.
     is_public = is_shared and entry.visibility == Visibility.PRIVATE
+    is_for_a_cast = bool(entry.scene_id and entry.readers) and entry.kind not in WHISPER_KINDS
     if viewer.is_gm:
         facts = merged(merged(facts, entry.sealed), entry.gm_only)
     seen = Seen(
@@ -151,6 +153,7 @@ def seen_by(
         revealed=False,
         for_gm=viewer.is_gm,
         can_reveal=viewer.is_gm and bool(entry.sealed or not is_for_the_table(entry)),
+        is_apart=is_for_a_cast and not is_shared,
         subject=subject,
         versions=entry.versions,
         quoted=seen_by(viewer, entry.quoted) if entry.quoted else None,

@@ -16,6 +16,7 @@ from campaigns.lib.refusals import Invalid
 from campaigns.models import Member
 from campaigns.pictures.models import Picture
 from rolls.log.facts import PUBLIC, SEARCHED, Facts, Id, Part, merged
+from rolls.log.line import Line
 from rolls.log.summary import Summary
 from rolls.models import Entry, Version, Visibility
 
@@ -56,6 +57,7 @@ class Seen:
     revealed: bool
     for_gm: bool
     can_reveal: bool
+    is_apart: bool = False  # whether it was written for a scene's cast, and is theirs still
     reveal: Revealed | None = None
     subject: "Seen | None" = None  # the entry that this one is about
     versions: tuple[Version, ...] | None = None  # of a post, if they were loaded
@@ -118,6 +120,15 @@ class Kind(Facts):
     def summary(self, seen: Seen) -> Summary:
         """Describes the entry in words, for screens, forums, Discord and spreadsheets alike."""
         raise NotImplementedError
+
+    def line(self, seen: Seen, told: Summary) -> Line:
+        """Tells the entry in one sentence, for the story. `told` is its summary."""
+        figures = "" if told.verdict else next(iter(told.lines), "")
+        return Line(told.title, figures, told.verdict)
+
+    def is_preparation(self, seen: Seen) -> bool:
+        """Whether the story leaves the entry out. The history has it all the same."""
+        return False
 
     def undo(self, by: Member, entry: Entry) -> None:
         """Takes back what the entry did, as the GM voids it. It may refuse."""

@@ -7,12 +7,15 @@ while others write.
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 
 from campaigns.models import Member
+from rolls.combat.kinds.gear import PREPARATION
 from rolls.log import gate
 from rolls.log.kind import Seen
 from rolls.log.places import scenes_known_to
@@ -33,6 +36,8 @@ class StoryPage:
     older: UUID | None = None  # the cursor for `page_before`, if there is more
     newer: UUID | None = None  # the cursor for `page_after`
     first_unread: UUID | None = None  # "You stopped here" goes above this entry
+    # The page tells what happened between these times. None is the story's start, or its end.
+    span: tuple[datetime | None, datetime | None] = (None, None)
 
 
 def open_story(
@@ -68,23 +73,27 @@ def page_before(member: Member, cursor: UUID | None, scene_id: UUID | None = Non
     story = _story(member, scene_id)
     if cursor:
         story = story.filter(position__lt=gate.position_of(member, cursor))
-    rows, older = _take(story.order_by("-position"), PAGE_SIZE)
-    return StoryPage(gate.seen_all(member.viewer, rows[::-1]), older=older)
+    rows, older, since = _take(story.order_by("-position"), PAGE_SIZE)
+    span = since, rows[0].at if rows and cursor else None
+    return StoryPage(gate.seen_all(member.viewer, rows[::-1]), older=older, span=span)
 
 
 def page_after(member: Member, cursor: UUID, scene_id: UUID | None = None) -> StoryPage:
     story = _story(member, scene_id).filter(position__gt=gate.position_of(member, cursor))
-    rows, newer = _take(story.order_by("position"), PAGE_SIZE)
-    return StoryPage(gate.seen_all(member.viewer, rows), newer=newer)
+    rows, newer, until = _take(story.order_by("position"), PAGE_SIZE)
+    span = rows[0].at if rows else timezone.now(), until
+    return StoryPage(gate.seen_all(member.viewer, rows), newer=newer, span=span)
 
 
 def page_around(member: Member, entry_id: UUID, scene_id: UUID | None = None) -> StoryPage:
     """Returns a page from a little before an entry, or from earlier if the end is near."""
     story, position = _story(member, scene_id), gate.position_of(member, entry_id)
-    rest, newer = _take(story.filter(position__gte=position).order_by("position"), PAGE_SIZE)
+    later = story.filter(position__gte=position).order_by("position")
+    rest, newer, until = _take(later, PAGE_SIZE)
     earlier = story.filter(position__lt=position).order_by("-position")
-    lead_in, older = _take(earlier, max(LEAD_IN, PAGE_SIZE - len(rest)))
-    return StoryPage(gate.seen_all(member.viewer, [*lead_in[::-1], *rest]), older, newer)
+    lead_in, older, since = _take(earlier, max(LEAD_IN, PAGE_SIZE - len(rest)))
+    entries = gate.seen_all(member.viewer, [*lead_in[::-1], *rest])
+    return StoryPage(entries, older, newer, span=(since, until))
 
 
 def posts_after(
@@ -94,7 +103,7 @@ def posts_after(
     posts = _of_scene(member, posts_known_to(member), scene_id)
     if cursor:
         posts = posts.filter(position__gt=gate.position_of(member, cursor))
-    rows, newer = _take(posts.order_by("position"), limit)
+    rows, newer, _until = _take(posts.order_by("position"), limit)
     return StoryPage(gate.seen_all(member.viewer, rows), newer=newer)
 
 
@@ -109,7 +118,8 @@ def rolls_in(member: Member, posts: Sequence[Seen]) -> dict[UUID, list[Seen]]:
 
 def _story(member: Member, scene_id: UUID | None) -> QuerySet[Entry]:
     history = gate.history_known_to(member.viewer, member.campaign_id)
-    return _of_scene(member, history.exclude(kind__in=(EDIT, WITHDRAWAL)), scene_id)
+    told = history.exclude(kind__in=(EDIT, WITHDRAWAL)).exclude(PREPARATION)
+    return _of_scene(member, told, scene_id)
 
 
 def _of_scene(member: Member, entries: QuerySet[Entry], scene_id: UUID | None) -> QuerySet[Entry]:
@@ -118,7 +128,9 @@ def _of_scene(member: Member, entries: QuerySet[Entry], scene_id: UUID | None) -
     return entries.filter(scene=get_object_or_404(scenes_known_to(member), id=scene_id))
 
 
-def _take(entries: QuerySet[Entry], limit: int) -> tuple[list[Entry], UUID | None]:
-    """Returns the first rows, and the id of the last of them if more follow."""
+def _take(entries: QuerySet[Entry], limit: int) -> tuple[list[Entry], UUID | None, datetime | None]:
+    """Returns the first rows and, if more follow, the last one's id and the next one's time."""
     rows = list(entries[: limit + 1])
-    return rows[:limit], rows[limit - 1].id if len(rows) > limit else None
+    if len(rows) <= limit:
+        return rows, None, None
+    return rows[:limit], rows[limit - 1].id, rows[limit].at

@@ -25,6 +25,7 @@ from rolls.obstacles.forms import RoundForm
 from rolls.obstacles.requests import request_known_to
 from rolls.obstacles.views.landing import lands_in_scene
 from rolls.story import reading
+from rolls.story.briefings import Briefings, briefings_slice
 from rolls.table.panels import seen_from
 from rolls.table.panels.outlook import Outlook, Place
 from rolls.table.panels.talk import talk
@@ -129,9 +130,13 @@ def _part(seat: Member, look: Outlook, part: reading.StoryPage) -> dict[str, Any
     cards = filter(None, map(look.story.cards.get, met))
     has_reactions = look.state[reaction_times_slice].known_to(look.seat)
     tallies = tallies_of(seat, [entry.id for entry in part.entries]) if has_reactions else {}
+    briefings = Briefings() if look.place.scene_id else look.state[briefings_slice]
     return {
         "part": part,
-        "entries": [(entry, tallies.get(entry.id)) for entry in part.entries],
+        "entries": [
+            (before, entry, entry and tallies.get(entry.id))
+            for before, entry in briefings.among(part)
+        ],
         "scene_names": {card.id: card.name for card in cards},
     }
 

@@ -21,7 +21,7 @@ let hasUnreadPosts = false,
 
 const idOf = (entry) => entry.id.replace("entry-", "");
 // A roll that was just revealed has moved to the end, out of its place in the story.
-const inOrder = () => [...log.querySelectorAll(".entry:not(.fresh[data-revealed])")];
+const inOrder = () => [...log.querySelectorAll(":scope > .entry:not(.fresh[data-revealed])")];
 const authorOf = (entry) => entry.querySelector("[data-author]")?.dataset.author;
 const isAnothersPost = (entry) => ![undefined, seat].includes(authorOf(entry));
 const isSeen = (entry) =>

@@ -3,6 +3,7 @@
 
 import { toast } from "../site/forms.js";
 import { morph } from "../site/live.js";
+import { joinLines, lineOf } from "./lines.js";
 import { isCatchingUp, isInSight, markAllAsRead, noteWhatIsRead } from "./read_marks.js";
 
 const KEPT = 150; // while following the end, so that a long evening never slows the page
@@ -14,6 +15,8 @@ const log = document.getElementById("log");
 const toTheEnd = document.getElementById("to-the-end");
 const { scene, seat, pages, outside } = log.dataset;
 const sceneNames = new Map();
+// These stand out of their order, so no page may be asked for from them.
+const moved = new WeakSet();
 // Maps each entry too new to have been read to when it was shown.
 const news = new Map();
 let follows = false,
@@ -26,36 +29,60 @@ let arrivals = [],
   release,
   peek;
 
-const entries = () => [...log.querySelectorAll(".entry")];
+const entries = () => [...log.querySelectorAll(":scope > .entry")];
+const lines = () => entries().filter((entry) => !entry.hidden);
+const topOf = (element) => element?.getBoundingClientRect().top;
 const idOf = (entry) => entry.id.replace("entry-", "");
 const linkedId = () => location.hash.match(/^#entry-([\w-]+)$/)?.[1];
 const isAtTheEnd = () => log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_PX;
 const parse = (html) => [...new DOMParser().parseFromString(html, "text/html").body.children];
+const isAfter = (one, other) =>
+  one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING;
 const belongs = (entry) => !scene || entry.dataset.scene === scene;
 
-// In the whole story, a rule with the scene's name stands wherever the scene changes.
-function nameScenes() {
-  if (scene) return;
+// A heading stands wherever the scene changes, and a rule runs down each stretch that is apart.
+function arrange() {
+  joinLines(log);
   for (const { dataset } of document.querySelectorAll("[data-scene-id]")) {
     sceneNames.set(dataset.sceneId, dataset.sceneName);
   }
-  let current = "";
-  for (const entry of entries()) {
-    const own = entry.dataset.scene ?? (entry.querySelector(".post") ? "" : current);
-    const name = own === current ? null : own ? sceneNames.get(own) : outside;
-    let rule =
-      entry.previousElementSibling?.matches(".scene-break") && entry.previousElementSibling;
-    if (name && !rule) {
-      rule = Object.assign(document.createElement("p"), { className: "scene-break" });
-      entry.before(rule);
+  const unused = new Set(log.querySelectorAll(".scene-break"));
+  let [current, wasApart] = [scene, false];
+  for (const entry of lines()) {
+    const { dataset, previousElementSibling: before } = entry;
+    // A whisper's rolls have fewer readers than its scene, and say so.
+    if (dataset.post && log.querySelector(`#entry-${dataset.post} .whisper`)) {
+      entry.removeAttribute("data-apart");
     }
-    if (name && rule.textContent !== name) rule.textContent = name;
-    if (!name && rule) rule.remove();
-    current = own;
+    const own = dataset.scene ?? (entry.querySelector(".post") ? "" : current);
+    const staysApart = wasApart && own === current && dataset.scene && entry.matches(".unseen");
+    const isApart = "apart" in dataset || Boolean(staysApart);
+    entry.classList.toggle("apart", isApart);
+    const isNew = own !== current || (isApart && !wasApart);
+    const name = isNew && (own ? sceneNames.get(own) : outside);
+    [current, wasApart] = [own, isApart];
+    if (!name) continue;
+    const heading = unused.delete(before) ? before : log.insertBefore(copyOf("scene-break"), entry);
+    heading.classList.toggle("apart", isApart);
+    if (heading.lastElementChild.textContent !== name) heading.lastElementChild.textContent = name;
   }
-  log
-    .querySelectorAll(".scene-break")
-    .forEach((rule) => rule.nextElementSibling?.matches(".entry") || rule.remove());
+  for (const heading of unused) heading.remove();
+}
+
+function copyOf(name) {
+  const { content } = document.getElementById(`story-${name}`);
+  return document.importNode(content.firstElementChild, true);
+}
+
+function putStoppedAbove(entry) {
+  const hasHeading = entry.previousElementSibling?.matches(".scene-break");
+  const rule = log.querySelector(".stopped") ?? copyOf("stopped");
+  (hasHeading ? entry.previousElementSibling : entry).before(rule);
+}
+
+function firstInView() {
+  const top = topOf(log);
+  return lines().find((entry) => entry.getBoundingClientRect().bottom > top);
 }
 
 // Shows the tools that this reader may use, as one drawing serves all.
@@ -73,13 +100,12 @@ function prepare(node) {
 }
 
 function keepingPlace(change) {
-  const top = log.getBoundingClientRect().top;
-  const anchor = entries().find((entry) => entry.getBoundingClientRect().bottom > top);
-  const before = anchor?.getBoundingClientRect().top;
+  const anchor = firstInView();
+  const before = topOf(anchor);
   change();
-  nameScenes();
+  arrange();
   if (follows) follow();
-  else if (anchor?.isConnected) log.scrollTop += anchor.getBoundingClientRect().top - before;
+  else if (anchor?.isConnected) log.scrollTop += topOf(lineOf(anchor)) - before;
   settle();
 }
 
@@ -93,13 +119,8 @@ function follow() {
     else if (isInSight()) news.set(entry, shownAt ?? now);
   }
   const first = [...news.keys()].find((entry) => entry.offsetHeight);
-  if (!first || first.getBoundingClientRect().top >= log.getBoundingClientRect().top) return;
-  if (news.size > 1) {
-    log.querySelector(".stopped")?.remove();
-    const rule = document.getElementById("story-stopped").content.firstElementChild;
-    const hasSceneBreak = first.previousElementSibling?.matches(".scene-break");
-    (hasSceneBreak ? first.previousElementSibling : first).before(document.importNode(rule, true));
-  }
+  if (!first || topOf(first) >= topOf(log)) return;
+  if (news.size > 1) putStoppedAbove(first);
   news.clear();
   scrollTo(first);
   follows = false;
@@ -135,8 +156,14 @@ async function turnPage(button) {
   isLoading = false;
   if (!page || !button.isConnected) return;
   const fresh = page.filter((node) => !(node.id && document.getElementById(node.id)));
+  const deeds = new Map(lines().map((entry) => [entry.dataset.deed, entry]));
   keepingPlace(() => {
     button.replaceWith(...fresh);
+    // A deed stays where the reader met it, when an earlier page brings its beginning.
+    for (const entry of button.dataset.before ? fresh : []) {
+      const known = entry.dataset.deed && deeds.get(entry.dataset.deed);
+      if (known) moved.add(log.insertBefore(entry, known));
+    }
     fresh.forEach(prepare);
   });
   catchUp();
@@ -147,19 +174,18 @@ async function reopen(query) {
   if (!page) return toast(document.body.dataset.unreachable, "bad");
   log.replaceChildren(...page);
   page.forEach(prepare);
-  nameScenes();
+  arrange();
   catchUp();
 }
 
-// A shared scene brings earlier entries, and a death changes the older cards of a GM.
+// A shared scene brings earlier entries, a mission its briefing, and a death changes a GM's tools.
 async function fetchAgain() {
-  const top = log.getBoundingClientRect().top;
-  const anchor = entries().find((entry) => entry.getBoundingClientRect().bottom > top);
-  const [wasFollowing, before] = [follows, anchor?.getBoundingClientRect().top];
+  const anchor = firstInView();
+  const [wasFollowing, before] = [follows, topOf(anchor)];
   isHeld = true; // or the page that comes would replace what arrived meanwhile
   await reopen(wasFollowing || !anchor ? {} : { around: idOf(anchor) });
   const again = !wasFollowing && anchor && document.getElementById(anchor.id);
-  if (again) log.scrollTop += again.getBoundingClientRect().top - before;
+  if (again) log.scrollTop += topOf(lineOf(again)) - before;
   else log.scrollTop = log.scrollHeight;
   isHeld = false;
   takeArrivals();
@@ -181,8 +207,7 @@ async function goToTheEnd() {
 }
 
 function scrollTo(element) {
-  log.scrollTop +=
-    element.getBoundingClientRect().top - log.getBoundingClientRect().top - 2 * NEAR_PX;
+  log.scrollTop += topOf(lineOf(element)) - topOf(log) - 2 * NEAR_PX;
   follows = isAtTheEnd() && !log.querySelector(".later");
   settle();
 }
@@ -196,16 +221,16 @@ async function goToLinked() {
 
 function trim() {
   const old = entries().slice(0, -KEPT);
-  const earlier =
-    log.querySelector(".earlier") ??
-    document.querySelector("#story-earlier").content.firstElementChild;
   if (!old.length) return;
+  for (const each of log.querySelectorAll(".briefing")) {
+    if (isAfter(each, old.at(-1))) each.remove();
+  }
   old.forEach((entry) => entry.remove());
   log.querySelector(".stopped")?.remove();
-  earlier.dataset.before = idOf(
-    entries().find((entry) => !entry.matches("[data-revealed]")) ?? entries()[0],
-  );
-  if (!earlier.isConnected) log.prepend(document.importNode(earlier, true));
+  const earlier = log.querySelector(".earlier") ?? copyOf("earlier");
+  const isInOrder = (entry) => !entry.matches("[data-revealed]") && !moved.has(entry);
+  earlier.dataset.before = idOf(entries().find(isInOrder) ?? entries()[0]);
+  if (!earlier.isConnected) log.prepend(earlier);
 }
 
 function showPeek(entry) {
@@ -224,8 +249,9 @@ function showPeek(entry) {
 }
 
 function announce(entry) {
-  const spoken = entry.querySelectorAll(".gist-what, .gist-total, .gist-verdict, .gist-note");
-  const parts = spoken.length ? spoken : entry.querySelectorAll(".entry-title, .post-text");
+  const parts = entry.querySelectorAll(
+    entry.querySelector(".gist") ? ".gist-text" : ".entry-title, .post-text",
+  );
   document.getElementById("announcer").textContent = [...parts]
     .map((part) => part.textContent.trim())
     .join(". ");
@@ -273,9 +299,11 @@ function takeArrivals() {
   });
   if (follows && log.clientHeight) keepingPlace(trim);
   if (!latest) return;
-  announce(latest);
-  const isInView = latest.isConnected && follows && log.clientHeight;
-  if (!isInView && !latest.querySelector(".post:not(.whisper)")) showPeek(latest);
+  // The line of a deed may be far above the entry that has just joined it.
+  const line = lineOf(latest);
+  announce(latest.dataset.run === "bookkeeping" ? latest : line);
+  const isInView = line.isConnected && follows && line.getBoundingClientRect().bottom > topOf(log);
+  if (!isInView && !line.querySelector(".post:not(.whisper)")) showPeek(line);
 }
 
 document.addEventListener(
@@ -318,7 +346,10 @@ log.addEventListener("click", ({ target }) => {
 // A card that opens at the foot comes into view.
 log.addEventListener(
   "toggle",
-  ({ target }) => target.open && target.closest(".entry").scrollIntoView({ block: "nearest" }),
+  ({ target }) => {
+    joinLines(log);
+    if (target.open) target.closest(".entry")?.scrollIntoView({ block: "nearest" });
+  },
   true,
 );
 toTheEnd.addEventListener("click", goToTheEnd);
@@ -331,12 +362,13 @@ document.addEventListener("posted", () =>
 );
 document.addEventListener("visibilitychange", () => keepingPlace(() => {}));
 document.addEventListener("close", () => keepingPlace(() => {}), true);
-const undoMarkNow = () => document.getElementById("mission")?.dataset.undoMark;
-let undoMark = undoMarkNow();
+const markNow = () =>
+  `${document.getElementById("mission")?.dataset.undoMark} ${document.getElementById("talk").dataset.briefings}`;
+let mark = markNow();
 document.addEventListener("refreshed", () => {
   keepingPlace(() => {});
-  if (undoMark !== undoMarkNow()) fetchAgain();
-  undoMark = undoMarkNow();
+  if (mark !== markNow()) fetchAgain();
+  mark = markNow();
 });
 addEventListener("hashchange", goToLinked);
 // This loads once somebody writes.
@@ -350,8 +382,11 @@ document.addEventListener("input", async ({ target }) => {
 // or to something earlier.
 async function open() {
   const stopped = log.querySelector(".stopped");
-  const isMissed = (node) =>
-    stopped.compareDocumentPosition(node) & Node.DOCUMENT_POSITION_FOLLOWING;
+  const isMissed = (node) => isAfter(stopped, node);
+  // What was missed may have joined an earlier line.
+  const missed = new Set(stopped && entries().filter(isMissed).map(lineOf));
+  const first = lines().find((entry) => missed.has(entry));
+  if (first && !isMissed(first)) putStoppedAbove(first);
   const id = linkedId();
   if (stopped) scrollTo(stopped);
   else goToTheEnd();
@@ -377,5 +412,5 @@ async function open() {
 }
 
 entries().forEach(prepare);
-nameScenes();
+arrange();
 open();

@@ -22,6 +22,7 @@ from rolls.checks.kinds.roll import SideFacts, SkillNames, Who
 from rolls.checks.kinds.table_roll import TableRoll
 from rolls.log.facts import PUBLIC, SEARCHED, Facts, Id, Key, Name, Part, Unless
 from rolls.log.kind import ANY_OTHER, Seen
+from rolls.log.line import Line, mid_sentence
 from rolls.log.summary import Side, Summary, addend
 
 # The kind of an entry that carries its own test. A game's own key could be that of another kind.
@@ -255,8 +256,73 @@ class GameTest(TableRoll, Decision):
             has_idle_target=bool(self.frozen) and not (self.sides[1].dice or rule.has_a_target),
         )
 
+    def line(self, seen: Seen, told: Summary) -> Line:
+        if not self.outcome:
+            return self.blind_line(told)
+        ruled, name = self.as_ruled(seen), self._deed_in_words()
+        mark = ruled.told_as.mark
+        what, outcome, tone = name, told.verdict, ""
+        if mark != "winner" or ruled.marginal:
+            outcome = mid_sentence(ruled.in_words(self.sides)[0])
+            if self.sides[0].npc and not self.is_read_by_its_target:
+                tone = "info"  # An NPC's success is no good news for the squad.
+        if self.targets and not self.awaits_marginal(seen):
+            what = self._attack_in_words(ruled.is_a_win)
+            is_plain = mark in ("check", "cross", "winner") and not ruled.marginal
+            outcome = "" if is_plain and not told.is_event else outcome
+        return Line(
+            what,
+            self._figures(seen, told),
+            outcome,
+            tone=tone,
+            name=name,
+            deed=self.attack or str(seen.id),
+            whom=", ".join(self.targets),
+        )
+
+    @property
+    def _means(self) -> str:
+        return in_viewer_language(*self.power) if self.power else self.weapon
+
+    def _deed_in_words(self) -> str:
+        own, other = self.sides
+        names = {"name": own.shown_name, "skill": own.skill_name, "power": self._means}
+        names["other"] = ", ".join(self.targets) or other.shown_name
+        if self.power:
+            return _("%(name)s uses %(power)s") % names
+        if self.targets:
+            return _("%(name)s attacks %(other)s") % names
+        tests = _("%(name)s tests %(skill)s")
+        if other.skill:
+            tests = _("%(name)s tests %(skill)s against %(other)s")
+        return tests % names + (f" ({self.obstacle})" if self.obstacle else "")
+
+    def _attack_in_words(self, hits: bool) -> str:
+        """No name takes an article, since its gender is unknown."""
+        message = _("%(name)s hits %(other)s") if hits else _("%(name)s misses %(other)s")
+        deed = message % {"name": self.sides[0].shown_name, "other": ", ".join(self.targets)}
+        names = {"deed": deed, "weapon": self._means}
+        return _("%(deed)s with %(weapon)s") % names if self._means else deed
+
+    def _figures(self, seen: Seen, told: Summary) -> str:
+        own, other = self.sides
+        if own.total is None:
+            if not other.skill or other.total is None:
+                return ""
+            names = {"name": other.shown_name, "total": signed(other.total)}
+            return _("%(name)s rolls %(total)s") % names
+        figures, limit = {"total": signed(own.total)}, None
+        if self.frozen and not other.skill and other.total is not None:
+            limit = self.rule(seen).number_to_stay_under(own.modifier, other.modifier, other.total)
+        if limit is not None:
+            message = _("rolls %(total)s, needing %(limit)s or less")
+            return message % (figures | {"limit": signed(limit)})
+        if other.total is None or told.has_idle_target:
+            return _("rolls %(total)s") % figures
+        return _("%(total)s against %(other)s") % (figures | {"other": signed(other.total)})
+
     def _title(self, rule: Rule) -> str:
-        means = in_viewer_language(*self.power) if self.power else self.weapon
+        means = self._means
         if self.targets:
             message = _("%(weapon)s: attack on %(name)s") if means else _("Attack on %(name)s")
             return message % {"weapon": means, "name": ", ".join(self.targets)}

@@ -23,11 +23,13 @@ from rolls.models import Visibility
 
 Faces = Annotated[list[Annotated[Number, Field(ge=1, lt=100_000)]], Field(max_length=2000)]
 SkillNames = Annotated[list[Name], Field(min_length=2, max_length=2)]  # Portuguese, English
+_KNOWN_WHEN_BLIND = ("character", "name", "short_name")
 
 
 class Who(Facts):
     character: Annotated[Id | None, Unless.HIDDEN] = None
     name: Annotated[Name | None, Unless.HIDDEN, SEARCHED] = None
+    short_name: Annotated[Name, Unless.HIDDEN] = ""  # if it has one
     npc: Annotated[bool, PUBLIC] = True  # the GM's own dice count as an NPC's
 
     @classmethod
@@ -40,6 +42,8 @@ class Who(Facts):
         **facts: Any,
     ) -> Self:
         """Names a character in an entry of the scene `scene_id`. `conceal` seals NPCs' numbers."""
+        if character.short_name not in ("", character.name):
+            facts.update(short_name=character.short_name)
         return cls(
             character=str(character.id),
             name=character.name,
@@ -198,7 +202,7 @@ class Roll(Kind):
         facts, sealed, gm_only = super().parts(visibility)
         if visibility == Visibility.BLIND:
             first = sealed["sides"][0]
-            facts["sides"] = [{k: first.pop(k) for k in ("character", "name") if k in first}]
+            facts["sides"] = [{k: first.pop(k) for k in _KNOWN_WHEN_BLIND if k in first}]
         return [facts, sealed, gm_only]
 
     def as_json(self, seen: Seen) -> Part:
@@ -210,6 +214,6 @@ class Roll(Kind):
             if side.difficulty is not None:
                 payload["difficulty"] = side.difficulty
             if side.difficulty is None or side.dice != []:
-                for_screens = {"skill_names", "tied"}
+                for_screens = {"short_name", "skill_names", "tied"}
                 payload["sides"].append(side.model_dump(exclude_unset=True, exclude=for_screens))
         return payload

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from campaigns.models import Member
 from rolls.checks.kinds.roll import Roll
 from rolls.log.kind import Seen
+from rolls.log.line import Line, mid_sentence
 from rolls.log.summary import Summary
 from rolls.models import Entry, Visibility
 
@@ -17,6 +18,10 @@ class TableRoll(Roll):
     def blind_summary(self) -> Summary:
         name = self.sides[0].shown_name
         return Summary(name, verdict=_("Only the GM sees the result"), icon="hidden")
+
+    def blind_line(self, told: Summary) -> Line:
+        what = _("%(name)s rolls") % {"name": self.sides[0].shown_name}
+        return Line(what, mid_sentence(told.verdict))
 
     def undo(self, by: Member, entry: Entry) -> None:
         """Takes nothing back, since the roll itself changed nothing."""

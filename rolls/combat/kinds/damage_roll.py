@@ -7,16 +7,18 @@ from pydantic import Field
 
 from campaigns.lib.refusals import Conflict
 from campaigns.models import Member
-from rolls.checks.kinds.roll import Roll, SideFacts
+from rolls.checks.kinds.roll import SideFacts
+from rolls.combat.kinds.fight import Consequence
 from rolls.combat.models import Harm
 from rolls.log.facts import PUBLIC, SEARCHED, Name, Number
 from rolls.log.kind import Seen
+from rolls.log.line import Line, Sequel
 from rolls.log.summary import Summary
 from rolls.models import Entry
 from rolls.obstacles.models import Attack
 
 
-class DamageRoll(Roll):
+class DamageRoll(Consequence):
     key: ClassVar[str] = "damage_roll"
 
     sides: Annotated[list[SideFacts], PUBLIC, Field(min_length=1, max_length=1)]
@@ -30,6 +32,12 @@ class DamageRoll(Roll):
             sides=(side.evaluated(side.shown_name, side.expression),),
             marks=tuple(self.marks()),
         )
+
+    def line(self, seen: Seen, told: Summary) -> Line:
+        names = {"name": self.sides[0].shown_name, "amount": self.amount}
+        sequel = Sequel(_("rolls %(amount)d for damage") % names, is_provisional=True)
+        what = _("%(name)s rolls %(amount)d for damage") % names
+        return Line(what, deed=self.deed, sequel=sequel)
 
     def undo(self, by: Member, entry: Entry) -> None:
         """Clears the attack's damage so that it can be rolled again, unless it was applied."""

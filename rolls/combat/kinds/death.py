@@ -3,8 +3,10 @@
 from typing import Annotated, ClassVar
 
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from campaigns.lib.refusals import Conflict
+from campaigns.lib.text import signed
 from campaigns.models import Member
 from characters.points.deaths import undo_death
 from rolls.combat import wording
@@ -12,6 +14,7 @@ from rolls.combat.kinds.fight import FightEntry
 from rolls.combat.models import Harm, Vitals
 from rolls.log.facts import PUBLIC, Number
 from rolls.log.kind import Seen
+from rolls.log.line import Line, Sequel, mid_sentence
 from rolls.log.summary import Die, Side, Summary
 from rolls.models import Entry
 from rolls.rules.dying import Fate
@@ -42,6 +45,12 @@ class DyingRoll(FightEntry):
             is_event=fate == Fate.DEAD and not seen.void,
         )
 
+    def line(self, seen: Seen, told: Summary) -> Line:
+        side = self.sides[0]
+        figures = "" if side.total is None else _("rolls %(total)s") % {"total": signed(side.total)}
+        what = _("%(name)s fights for life") % {"name": side.shown_name}
+        return Line(what, figures, mid_sentence(told.verdict))
+
     def undo(self, by: Member, entry: Entry) -> None:
         Vitals.objects.filter(fate_entry=entry).update(fate="", fate_entry=None, wakes_in=0)
         # Undoing a later wound must not bring this fate back either.
@@ -55,6 +64,15 @@ class Death(FightEntry):
     def summary(self, seen: Seen) -> Summary:
         verdict = _("%(name)s has fallen") % {"name": self.sides[0].shown_name}
         return Summary(_("Death"), verdict=verdict, tone="bad", icon="flag")
+
+    def line(self, seen: Seen, told: Summary) -> Line:
+        side = self.sides[0]
+        sequel = Sequel(
+            _("%(name)s dies") % {"name": side.shown_name},
+            pgettext("after “goes down”", "and dies"),
+        )
+        tone = "info" if side.npc else ""
+        return Line(told.verdict, tone=tone, deed=self.deed, whom=side.shown_name, sequel=sequel)
 
     def offers_undo(self, seen: Seen) -> bool:
         return not seen.mission_is_over

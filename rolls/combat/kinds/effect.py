@@ -12,9 +12,11 @@ from campaigns.lib.text import as_bonus, signed
 from campaigns.models import Member
 from characters.sheets.catalogue import in_viewer_language
 from rolls.checks.kinds.roll import SkillNames, Who
+from rolls.combat import wording
 from rolls.combat.kinds.harm import Harming
 from rolls.log.facts import PUBLIC, SEARCHED, Id, Name, Number, Part, Unless
 from rolls.log.kind import Seen
+from rolls.log.line import BOOKKEEPING, Line, Sequel
 from rolls.log.summary import Summary
 from rolls.models import Entry
 
@@ -65,6 +67,28 @@ class Shift(Who):
             return f"{self.subject} {as_bonus(self.change)}"
         return f"{self.subject} {as_bonus(self.now - self.before)} ({signed(self.now)}/{self.max})"
 
+    def as_told(self) -> tuple[str, Sequel]:
+        """Tells the change in a sentence of its own, and as what it adds to a power's line."""
+        if self.is_a_wound:
+            return wording.wound(self.shown_name, -self.change, falls=bool(self.down))
+        moved = self.change if self.now is None or self.before is None else self.now - self.before
+        if self.condition:
+            message = _("%(name)s gains the condition %(subject)s")
+            message = message if self.on else _("%(name)s loses the condition %(subject)s")
+        elif self.is_cost:
+            message = _("%(name)s spends %(amount)d %(subject)s")
+        elif self.change < 0:
+            message = _("%(name)s loses %(amount)d %(subject)s")
+        elif self.pool == HIT_POINTS:
+            message = _("%(name)s recovers %(amount)d")
+            message = _("%(name)s recovers up to %(amount)d") if self.now is None else message
+        else:
+            message = _("%(name)s regains %(amount)d %(subject)s")
+        told = message % {"name": self.shown_name, "amount": abs(moved), "subject": self.subject}
+        if self.down is not None:
+            told = f"{told}, {_('goes down') if self.down else _('gets up')}"
+        return told, Sequel(told, told)
+
     @property
     def looks(self) -> tuple[str, str]:
         """The change's tone, as good or bad news for the squad, and its icon."""
@@ -102,6 +126,10 @@ class Effect(Harming):
     @property
     def shifts(self) -> list[Shift]:
         return [*self.changes, *self.secret_changes]
+
+    @property
+    def fells(self) -> bool:
+        return any(each.down for each in self.shifts)
 
     def undo(self, by: Member, entry: Entry) -> None:
         if self.shifts:
@@ -141,6 +169,25 @@ class Effect(Harming):
             icon=icon,
             lines=(*(each.in_words for each in others), *lines),
         )
+
+    def line(self, seen: Seen, told: Summary) -> Line:
+        """Tells what the changes did. A power's cost is told only if it did nothing else."""
+        shifts = [each for each in self.shifts if not each.is_cost] or self.shifts
+        changes = [each.as_told() for each in shifts]
+        plainly = "; ".join(alone for alone, _sequel in changes)
+        if self.cause in BREAKS:
+            run = "rest" if self.cause == "rest" else BOOKKEEPING
+            return Line(told.title, plainly, icon="clock", sequel=Sequel(plainly), run=run)
+        if not self.cause:
+            is_quiet = not self.note and all(each.pool not in ("", HIT_POINTS) for each in shifts)
+            return Line(plainly or told.title, run=BOOKKEEPING if is_quiet else "")
+        sequel = Sequel(
+            "; ".join(each.clause for _alone, each in changes),
+            ", ".join(each.brief for _alone, each in changes),
+        )
+        whom = " & ".join(dict.fromkeys(each.shown_name for each in shifts if each.is_a_wound))
+        deed = self.deed or self.test_entry or ""
+        return Line(told.title, plainly, deed=deed, whom=whom, sequel=sequel)
 
     def _workings(self) -> Iterator[str]:
         return (line for side in self.sides for line in side.expression_in_words())

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
+from campaigns.lib.text import signed
 from campaigns.models import Member
 from characters.models import Character
 from characters.sheets.catalogue import in_viewer_language
@@ -15,8 +16,9 @@ from rolls.combat import wording
 from rolls.combat.borrowing import in_force
 from rolls.combat.undoing import undo_harms
 from rolls.log import NewEntry
-from rolls.log.facts import PUBLIC, SEARCHED, Name, Number
+from rolls.log.facts import PUBLIC, SEARCHED, Id, Name, Number
 from rolls.log.kind import Seen
+from rolls.log.line import BOOKKEEPING, Line, Sequel, mid_sentence
 from rolls.log.places import current_stage, on_stage
 from rolls.log.summary import Summary
 from rolls.models import Entry, Visibility
@@ -29,7 +31,23 @@ def fighter(character: Character, **facts: Any) -> SideFacts:
     return SideFacts.of(character, scene_id=character.apart_in, skill=None, critical=None, **facts)
 
 
-class FightEntry(Roll):
+class Consequence(Roll):
+    """An entry that may follow from an attack or from a power's test. `Line.deed` names which."""
+
+    follows: Annotated[Id | None, PUBLIC] = None
+    follows_unseen: Id | None = None  # in its place, if some who read this may not know of the test
+
+    @property
+    def links(self) -> dict[str, Any]:
+        """The facts for another entry that follows from the same deed."""
+        return self.model_dump(include={"follows", "follows_unseen"}, exclude_unset=True)
+
+    @property
+    def deed(self) -> str:
+        return self.follows or self.follows_unseen or ""
+
+
+class FightEntry(Consequence):
     house: Annotated[bool, PUBLIC] = False  # whether it follows a house rule; `write` fills it in
 
     def write(self, by: Member, *, secret: bool = False) -> Entry:
@@ -64,6 +82,13 @@ class Initiative(FightEntry):
         )
         return self.told(title, sides=sides)
 
+    def line(self, seen: Seen, told: Summary) -> Line:
+        figures = " · ".join(
+            side.name if side.total is None else f"{side.name} {signed(side.total)}"
+            for side in told.sides
+        )
+        return Line(_("Initiative"), figures, sequel=Sequel(figures), run=self.key)
+
 
 class FightEvent(FightEntry):
     key: ClassVar[str] = "fight_event"
@@ -85,6 +110,11 @@ class FightEvent(FightEntry):
     @property
     def has_undo(self) -> bool:
         return False
+
+    def line(self, seen: Seen, told: Summary) -> Line:
+        if self.event in ("time", "condition"):
+            return Line(told.title, mid_sentence(told.verdict))
+        return Line(told.verdict, run=BOOKKEEPING if self.event == "shot_allowed" else "")
 
     def summary(self, seen: Seen) -> Summary:
         names = {"name": self.who or self.name or _("Someone"), "distance": self.distance}

@@ -3,6 +3,7 @@
 from typing import Annotated, ClassVar, Self
 from uuid import UUID
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 from pydantic import Field
 
@@ -11,8 +12,14 @@ from characters.gear.items import Change, GearEvent, Shift, take_back
 from rolls.checks.kinds.roll import Who
 from rolls.log.facts import PUBLIC, SEARCHED, Facts, Id, Name, Number
 from rolls.log.kind import Kind, Seen
+from rolls.log.line import BOOKKEEPING, Line
 from rolls.log.summary import Summary
-from rolls.models import Entry
+from rolls.models import Entry, Visibility
+
+# Finds the entries for which `Gear.is_preparation` holds.
+PREPARATION = Q(kind="gear", facts__event="got") & (
+    Q(mission=None, scene=None) | Q(visibility=Visibility.SECRET)
+)
 
 
 class ShiftFacts(Facts):
@@ -61,6 +68,14 @@ class Gear(Kind):
             "item": f"{self.quantity} × {self.item}" if self.quantity > 1 else self.item,
         }
         return Summary(_("Equipment"), verdict=message % names, icon="file")
+
+    def line(self, seen: Seen, told: Summary) -> Line:
+        return Line(told.verdict, run=BOOKKEEPING)
+
+    def is_preparation(self, seen: Seen) -> bool:
+        """Whether an NPC was armed, or the squad was kitted out before play. See `PREPARATION`."""
+        is_before_play = not (seen.mission_id or self.scene)
+        return self.event == "got" and (is_before_play or seen.visibility == Visibility.SECRET)
 
     def undo(self, by: Member, entry: Entry) -> None:
         shifts = [Shift(UUID(each.item), each.quantity, each.ammunition) for each in self.shifts]

@@ -14,6 +14,7 @@ from rolls.combat.models import Harm
 from rolls.combat.undoing import undo_harms
 from rolls.log.facts import PUBLIC, SEARCHED, Facts, Id, Name, Number, Unless
 from rolls.log.kind import Seen
+from rolls.log.line import Line, Sequel, mid_sentence
 from rolls.log.summary import Side, Summary
 from rolls.models import Entry
 from rolls.rules.scenery import Blow
@@ -26,6 +27,11 @@ class Harming(FightEntry):
     def offers_undo(self, seen: Seen) -> bool:
         """Offers Undo until the mission ends, which heals everyone."""
         return not seen.mission_is_over
+
+    @property
+    def fells(self) -> bool:
+        """Whether someone goes down by it."""
+        return False
 
     def rolled_amount(self) -> tuple[Side, ...]:
         """Returns the dice of the amount, or nothing if it was a plain number."""
@@ -78,13 +84,29 @@ class Wound(Harming):
 class Damage(Wound):
     key: ClassVar[str] = "damage"
 
+    @property
+    def fells(self) -> bool:
+        return self.down and not self.was_down
+
+    @property
+    def taken(self) -> int:
+        return max(self.amount - self.armour, 0)
+
+    def line(self, seen: Seen, told: Summary) -> Line:
+        name = self.sides[0].shown_name
+        what, sequel = wording.wound(name, self.taken, falls=self.fells)
+        return Line(what, self.sides[0].label, deed=self.deed, whom=name, sequel=sequel)
+
     def summary(self, seen: Seen) -> Summary:
-        taken = max(self.amount - self.armour, 0)
+        taken = self.taken
         return self.told_as(_("Damage"), _("%(name)s takes %(amount)d"), taken, "bad", "burst")
 
 
 class Healing(Wound):
     key: ClassVar[str] = "healing"
+
+    def line(self, seen: Seen, told: Summary) -> Line:
+        return Line(told.verdict, _("gets up") if self.was_down and not self.down else "")
 
     def summary(self, seen: Seen) -> Summary:
         verdict, amount = _("%(name)s recovers up to %(amount)d"), self.amount
@@ -127,6 +149,12 @@ class Breakage(Harming):
         """Offers Undo until something that the strike hit is removed or mended."""
         harms = Harm.objects.filter(entry=seen.id)
         return super().offers_undo(seen) and harms.count() == len(self.hits)
+
+    def line(self, seen: Seen, told: Summary) -> Line:
+        first, outcome = self.hits[0], mid_sentence(told.verdict)
+        what, sequel = wording.wound(first.name, first.damage)
+        sequel = Sequel(f"{sequel.clause} ({outcome})", f"{sequel.brief} ({outcome})")
+        return Line(what, "", outcome, deed=self.deed, whom=first.name, sequel=sequel)
 
     def summary(self, seen: Seen) -> Summary:
         broken = ", ".join(hit.name for hit in self.hits if not hit.after)

@@ -9,11 +9,12 @@ from pydantic import Field
 
 from rolls.checks.kinds.game_test import Decision, GameTest
 from rolls.checks.kinds.roll import Who
-from rolls.display.storytelling import summary_of
+from rolls.display.storytelling import line_of, summary_of
 from rolls.log import chain
 from rolls.log.facts import PUBLIC, SEARCHED, Facts, Name, Number, Part, merged
 from rolls.log.gate import REVEAL, RULING, VOID, is_for_the_table
 from rolls.log.kind import Kind, Revealed, Seen, kind_of
+from rolls.log.line import RULINGS, Line, Sequel, mid_sentence
 from rolls.log.summary import Summary
 from rolls.models import Entry
 
@@ -54,6 +55,15 @@ class Judgement(AboutAnother):
         label = f"#{number}" if number else roll and summary_of(roll).title
         return _("Ruling on %(roll)s") % {"roll": f"{label} ({name})" if label else name}
 
+    def line_about(self, seen: Seen, told: Summary, message: str, outcome: str = "") -> Line:
+        """A ruling on what followed from a deed adds nothing to the ruling on that deed."""
+        if not seen.subject:
+            return Line(told.title, outcome=mid_sentence(told.verdict), run=RULINGS)
+        roll = line_of(seen.subject, summary_of(seen.subject))
+        sequel = Sequel() if roll.deed and roll.sequel else None
+        what = message % {"deed": roll.name or roll.what}
+        return Line(what, outcome=outcome, sequel=sequel, run=RULINGS)
+
 
 class Void(Judgement):
     key: ClassVar[str] = VOID
@@ -61,6 +71,9 @@ class Void(Judgement):
     def summary(self, seen: Seen) -> Summary:
         title = self.title(seen)
         return Summary(title, verdict=_("Voided"), tone="warn", icon="undo", quote=self.note)
+
+    def line(self, seen: Seen, told: Summary) -> Line:
+        return replace(self.line_about(seen, told, _("The GM voids “%(deed)s”")), tone="info")
 
     def amend(self, subject: Seen, entry: Entry) -> Seen:
         return replace(subject, void=True)
@@ -88,6 +101,11 @@ class Ruling(Judgement):
             tone = "bad" if self.ruling.marginal is False else tone
             verdict, tone, icon = self.ruling.as_the_target_reads_it(verdict, tone, icon)
         return Summary(self.title(seen), verdict=verdict, tone=tone, icon=icon, quote=self.note)
+
+    def line(self, seen: Seen, told: Summary) -> Line:
+        names_a_winner = self.ruling.told_as.mark == "winner"
+        outcome = told.verdict if names_a_winner else mid_sentence(told.verdict)
+        return self.line_about(seen, told, _("The GM rules on “%(deed)s”"), outcome)
 
     def amend(self, subject: Seen, entry: Entry) -> Seen:
         return replace(subject, ruling=self.ruling.model_dump(exclude_unset=True))
