@@ -72,8 +72,8 @@ def import_campaign(*, user: User, file: IO[bytes]) -> Member:
                     start_at_the_end(campaign.id)
                 if is_old:
                     whereabouts.settle(campaign)
+                    give_everyone_a_colour(campaign)
                 give_everyone_a_short_name(campaign)
-                give_everyone_a_colour(campaign)
                 with holding(user):
                     require_room_for_a_campaign(user)
                     show()

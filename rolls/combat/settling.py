@@ -31,10 +31,14 @@ def deed_of(test: Obstacle, *, readers_know: bool = False) -> dict[str, Any]:
     """
     attack = test.attack
     assert attack
-    # The roll of an attack whose terms the GM set by hand does not name that attack.
-    deed = attack.id if attack.skill else test.attempts.filter(void=False).latest("round").entry_id
-    is_unaware = test.passive and test.reactor and not test.reactor.is_npc
-    is_open = (readers_know or test.visibility == Visibility.PUBLIC) and not is_unaware
+    deed, visibility = attack.id, test.visibility
+    if test.passive and test.reactor and not test.reactor.is_npc:
+        visibility, readers_know = Visibility.SECRET, False
+    if not attack.skill:  # The GM set its terms by hand, and its roll does not name it.
+        roll = test.attempts.filter(void=False).select_related("entry").latest("round").entry
+        deed = roll.id
+        visibility = Visibility.PUBLIC if roll.known and not visibility else visibility
+    is_open = readers_know or visibility == Visibility.PUBLIC
     return {"follows" if is_open else "follows_unseen": str(deed)}
 
 

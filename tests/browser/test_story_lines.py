@@ -62,7 +62,7 @@ def test_a_hit_stays_one_line_through_its_damage_a_death_and_a_void(screen, cast
     say(cast.ana, "Get down!", cast.driver)
     wound(cast.bia, shot, 6, 6)
     expect(lines(bia)).to_have_text([f"{HIT}, rolls 15 for damage"])
-    wound(cast.gm, shot, 1)
+    wound(cast.gm, shot)
     felled = f"{HIT}, 15 damage, and Sentinela goes down"
     expect(bia.locator("#announcer")).to_have_text(felled)
     dying.confirm_death(by=cast.gm, character_id=cast.sentry.id)
@@ -77,7 +77,7 @@ def test_a_line_opens_to_its_entries_and_their_tools(screen, cast):
     gm = sit_down(screen(cast.gm, phone=True), cast)
     within(2, lines(gm), button(story(gm).locator(".cards [data-kind=damage]"), "Undo"))
     expect(lines(gm).first).to_have_text(f"{HIT}, rolls 7 for damage")
-    expect(story(gm).locator(".die.pips-2:visible")).to_have_count(3)
+    expect(story(gm).locator(".die.pips-2:visible")).to_have_count(4)
 
 
 def test_a_grenade_names_each_whom_it_wounds_in_portuguese(screen, cast):

@@ -121,7 +121,8 @@ def test_a_team_is_feminine(gm):
 
 
 @pytest.mark.parametrize(
-    ("game", "reads"), [("under", "13 Sucesso"), ("tide", "13 contra 40 Sucesso")]
+    ("game", "reads"),
+    [("under", "precisando de 20 ou menos"), ("tide", "precisando de 40 ou menos")],
 )
 def test_a_d100_roll_is_read_against_what_it_had_to_beat(gm, game, reads):
     file = write_game(d100(gm, {"tests.0.other": "dificuldade"})) if game == "under" else game
@@ -129,5 +130,5 @@ def test_a_d100_roll_is_read_against_what_it_had_to_beat(gm, game, reads):
     skill = "reparar" if game == "tide" else "observacao"
     roll(cast, "check", skill, -20 if game == "tide" else 0, [[13]])
     page = signed_in(cast.ana, **PORTUGUESE).get(f"/c/{cast.campaign.id}/").text
-    gist = page.split('class="gist-total">')[1].split("</summary>")[0]
-    assert " ".join(strip_tags(gist).split()) == reads
+    gist = page.split('class="gist-result">')[1].split("</summary>")[0]
+    assert " ".join(strip_tags(gist).split()) == f"tira 13, {reads}, sucesso"
