@@ -97,7 +97,7 @@ def the_gm_calls_and_two_answer(gm, ana, bia):
     ana.get_by_label("Its difficulty").select_option("3")
     with dice(HIGH, LOW):
         button(ana, "Send").click()
-        expect(newest_entry(gm).locator(".gist")).to_contain_text("Success")
+        expect(newest_entry(gm).locator(".gist")).to_contain_text("success")
     expect(gm.get_by_text("17 + 4 = 21")).to_be_hidden()
     newest_entry(gm).locator(".gist").click()
     expect(gm.get_by_text("17 + 4 = 21")).to_be_visible()
