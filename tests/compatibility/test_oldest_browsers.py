@@ -15,6 +15,7 @@ LACKING = json.loads(LIST.read_text())
 # Why a page still works where these names are lacking.
 HARMLESS = {
     "a comfort or a polish": "cursor:default cursor:not-allowed cursor:pointer cursor:progress"
+    " cursor:crosshair cursor:grab cursor:move"
     " resize: :selection scrollbar-width: overscroll-behavior: forced-color-adjust:"
     " autofocus autocapitalize",
     "where a printed page breaks": "@page size: orphans: widows: break-after:avoid",

@@ -20,10 +20,19 @@ export function isAimedByATap(view, token) {
   return !view.map.isGm || (attacker === view.chosen && token.kind === "player");
 }
 
+// Who would attack the drawn circle or the chosen face, and how to name that to the server.
 // A GM may also throw for a player's character, by choosing it first.
-export const throwerIn = (view) => (view.chosen?.attack ? view.chosen : attackerIn(view));
+export function aimOf(view) {
+  const { sketch, chosen, moving, tool } = view;
+  if (moving || tool) return null;
+  const attacker = sketch && chosen?.attack ? chosen : attackerIn(view);
+  if (attacker && sketch) return { attacker, query: { ...sketch.from, radius: sketch.radius } };
+  return attacker && chosen && attacker !== chosen ? atFace(view, chosen) : null;
+}
 
-export function aim(view, attacker, query) {
+export const atFace = (view, { id }) => ({ attacker: attackerIn(view), query: { target: id } });
+
+export function aim(view, { attacker, query }) {
   const listening = new AbortController();
   const finish = () => {
     view.rest();

@@ -1,7 +1,7 @@
 // Puts the board together: it draws the view, follows the live page, and works the buttons.
 
 import { keepFocus } from "../../site/focus.js";
-import { aim, attackerIn } from "./aiming.js";
+import { aim, aimOf } from "./aiming.js";
 import { write } from "./elements.js";
 import { drawFaces, sortByDistance } from "./faces.js";
 import { watchKeys } from "./keys.js";
@@ -23,6 +23,7 @@ export function setUp(board, { isAtTheTable, isPretending }) {
   function draw() {
     if (!view.map) return;
     view.settle();
+    if (!ground.offsetWidth) return;
     drawTray(part("tray"), view);
     drawStrip(part("strip"), view);
     drawGround(ground, view);
@@ -38,7 +39,7 @@ export function setUp(board, { isAtTheTable, isPretending }) {
 
   function measure() {
     const { offsetWidth: width, offsetHeight: height } = ground;
-    if (width) view.camera.resize({ width, height }, view.isBusy);
+    if (width) view.camera.frame({ width, height }, view.isBusy);
     const isInView = width && !document.hidden && !isPretending;
     lookAt(isInView ? view.map?.address : undefined, (ghosts) => view.change({ ghosts }));
     draw();
@@ -66,10 +67,10 @@ export function setUp(board, { isAtTheTable, isPretending }) {
   const doings = {
     zoomIn: () => view.zoom(1.5),
     zoomOut: () => view.zoom(1 / 1.5),
-    aim: () => aim(view, attackerIn(view), { target: view.chosen.id }),
+    aim: () => aim(view, aimOf(view)),
     takeOff: () => view.takeOff(view.chosen),
     placeAll: () => placeInView(view, view.tray),
-    whole: () => view.send(view.tool),
+    whole: () => (view.tool === "cover" || confirm(say("uncoverAll"))) && view.send(view.tool),
     putDown: () => view.change({ tool: "", sketch: null }),
     edit: () => htmx.ajax("get", `${view.map.address}edit/`, "#dialog"),
   };

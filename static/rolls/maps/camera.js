@@ -38,8 +38,8 @@ export class Camera {
     this.map = { width, height };
   }
 
-  // With `holdsStill`, nothing moves on the screen.
-  resize(view, holdsStill) {
+  // Takes the size of the view. With `holdsStill`, nothing moves on the screen.
+  frame(view, holdsStill) {
     const [wider, taller] = [view.width - this.view.width, view.height - this.view.height];
     this.view = view;
     if (holdsStill) return;

@@ -36,8 +36,8 @@ export function watchGestures(area, ground, { grab, pinch }) {
     if (press && between(press.at, at) > SLOP_PX) {
       drag = grab(press.target, press.at);
       press = null;
-      hasDragged = true;
-      area.setPointerCapture(event.pointerId);
+      hasDragged = Boolean(drag);
+      if (drag) area.setPointerCapture(event.pointerId);
     }
     drag?.move(at);
   }

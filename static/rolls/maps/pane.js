@@ -25,7 +25,7 @@ document.addEventListener("done", ({ target }) => {
 });
 
 new ResizeObserver(async () => {
-  if (!pane.clientHeight) return;
+  if (!pane.clientHeight || map().hidden) return;
   delete tab.dataset.count;
   await (await import("./loading.js")).load(pane);
   if (missed) document.dispatchEvent(new CustomEvent("point", { detail: missed }));

@@ -1,6 +1,6 @@
 // The line under the map: what is happening or what to do next, and the buttons for it.
 
-import { attackerIn } from "./aiming.js";
+import { aimOf, attackerIn } from "./aiming.js";
 import { write } from "./elements.js";
 import { between } from "./geometry.js";
 import { metres, progressOf, say, statusOf, way, wayFrom } from "./wording.js";
@@ -52,10 +52,9 @@ export function drawStrip(strip, view) {
   const [form, text] = ["form", "p"].map((each) => strip.querySelector(each));
   const asksLength =
     tool === "scale" && sketch && !sketch.isOpen && between(sketch.from, sketch.to);
-  const [isManaged, attacker] = [chosen && !tool && !moving && !sketch, attackerIn(view)];
   const shown = {
-    aim: isManaged && attacker && attacker !== chosen,
-    takeOff: isManaged && map.isGm && chosen.mayMove,
+    aim: aimOf(view),
+    takeOff: map.isGm && chosen?.mayMove && !(tool || moving || sketch),
     whole: tool.endsWith("cover"),
     putDown: tool,
   };

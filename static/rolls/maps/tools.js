@@ -1,6 +1,6 @@
 // What each tool does with two spots, whether they come from one drag, two taps or the keyboard.
 
-import { aim, throwerIn } from "./aiming.js";
+import { aim, aimOf } from "./aiming.js";
 import { between, rectangle } from "./geometry.js";
 
 function covering(action) {
@@ -18,11 +18,11 @@ function covering(action) {
 const TOOLS = {
   circle: {
     outline: "circle",
-    finish(view, { from, radius }) {
+    // An empty circle waits for a tap on Aim, since it may only have been a measure.
+    finish(view) {
       view.change({ tool: "" });
-      const thrower = throwerIn(view);
-      if (thrower && view.circled.some((token) => token !== thrower))
-        aim(view, thrower, { ...from, radius });
+      const aimed = aimOf(view);
+      if (aimed && view.circled.some((token) => token !== aimed.attacker)) aim(view, aimed);
     },
   },
   cover: covering("cover"),

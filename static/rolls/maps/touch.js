@@ -1,6 +1,6 @@
 // What fingers and the mouse do on the board.
 
-import { aim, attackerIn, isAimedByATap } from "./aiming.js";
+import { aim, atFace, isAimedByATap } from "./aiming.js";
 import { spotOf, watchGestures } from "./gestures.js";
 import { draws, finish, stretch, useAt } from "./tools.js";
 import { placeInView } from "./tray.js";
@@ -58,15 +58,20 @@ export function watchTouch(board, ground, view) {
     view.draw();
   }
 
+  // After a key, the arrows move the face on from where it was put.
+  function place(token, { detail }) {
+    placeInView(view, [token]);
+    if (!detail) ground.querySelector(`[data-id="${token.id}"] > .map-face`).focus();
+  }
+
   function tap(event) {
     const token = view.tokenAt(event.target);
-    if (!ground.contains(event.target)) return token && placeInView(view, [token]);
+    if (!ground.contains(event.target)) return token && place(token, event);
     if (view.tool) {
       const isAtAFace = token && (view.tool === "circle" || !event.detail);
       return useAt(view, isAtAFace ? token.at : view.spotAt(spotOf(event, ground)));
     }
-    if (token && isAimedByATap(view, token))
-      return aim(view, attackerIn(view), { target: token.id });
+    if (token && isAimedByATap(view, token)) return aim(view, atFace(view, token));
     view.change({ chosenId: token === view.chosen ? null : token?.id, sketch: null });
   }
 
