@@ -58,7 +58,16 @@ from rolls.archive.shapes import Shape, list_of, number, one_of, text
 from rolls.archive.texts import TEXTS
 from rolls.checks.rolling import SIDES
 from rolls.combat.acting import MAX_TARGETS
-from rolls.combat.models import Combatant, Fight, Harm, Prop, PropTarget, Surroundings, Vitals
+from rolls.combat.models import (
+    Blast,
+    Combatant,
+    Fight,
+    Harm,
+    Prop,
+    PropTarget,
+    Surroundings,
+    Vitals,
+)
 from rolls.history.models import Bookmark, Posting, Tally
 from rolls.log import NOTE_LIMIT, gate
 from rolls.log.places import scenes_known_to
@@ -485,6 +494,13 @@ TABLES = (
         },
     ),
     ExportedTable("prop_targets", PropTarget, "attack__campaign", ("attack__at",)),
+    ExportedTable(
+        "blasts",
+        Blast,
+        "attack__campaign",
+        ("attack__at",),
+        narrowed={"caught": list_of(shapes.is_id, 10_000)},
+    ),
     ExportedTable("targets", AttackTarget, "attack__campaign", ("attack__at",)),
     ExportedTable(
         "obstacles",

@@ -17,9 +17,11 @@ from campaigns.actions import action
 from campaigns.lib.refusals import Conflict, Forbidden, Invalid, TooLarge
 from campaigns.lib.text import clean_number
 from campaigns.models import Campaign, Member
+from campaigns.slices import state_of
 from characters.gear.items import carried_by, spend_on_an_attack
 from characters.models import Character, Item, Status
 from characters.sheets.catalogue import skill_or_refuse, skills_of
+from characters.sheets.state import CharacterState, roster_slice
 from rolls import log
 from rolls.checks.rolling import AGENT, hands_for
 from rolls.checks.terms import (
@@ -35,11 +37,13 @@ from rolls.checks.terms import (
 )
 from rolls.checks.throwing import Entered
 from rolls.combat.attacks import Shot, allow_shot, usual_skill, visibility_for
+from rolls.combat.bearings import Circle, bearings_of, require_bearings
 from rolls.combat.borrowing import in_force
 from rolls.combat.calling_off import call_off, has_a_target
 from rolls.combat.defence import against_defence, has_defence
 from rolls.combat.meeting import meet
 from rolls.combat.models import (
+    Blast,
     Prop,
     PropTarget,
     combatants_on,
@@ -48,6 +52,7 @@ from rolls.combat.models import (
 )
 from rolls.combat.order import current_order
 from rolls.combat.props import props_known_to
+from rolls.combat.state import PropState, surroundings_slice
 from rolls.log.places import current_place, current_stage, on_stage, require_open_scene
 from rolls.models import Entry, Visibility
 from rolls.obstacles import attempts, requests
@@ -63,7 +68,8 @@ class Aim:
     target_ids: Sequence[UUID]  # characters and objects
     item_id: UUID | None = None  # None: the usual weapon
     unarmed: bool = False
-    distance: int | None = None
+    circle: Circle | None = None  # in place of targets: all who stand in it on the map
+    distance: int | None = None  # the map's, where it has one, replaces this
     option: str = ""
     modifier: int = 0
     note: str = ""
@@ -86,6 +92,15 @@ class Attacked:
     entries: list[Entry]  # none while it waits for the GM, or for a player's dice
 
 
+@dataclass(frozen=True)
+class _Aimed:
+    characters: Sequence[Character]
+    props: Sequence[Prop]
+    distance: int | None = None  # by the map
+    caught: Sequence[UUID] | None = None  # None unless it is aimed at a circle
+    is_unseen: bool = False  # a target stands where the attacker's player cannot see
+
+
 @action
 def attack_with(
     *,
@@ -104,31 +119,59 @@ def attack_with(
     rules = by.campaign.rules
     rule = rules.opposed if ruling.opposed and rules.opposed else rules.main
     check_option_and_modifier(rule, aim.option, aim.modifier)
-    characters, props = _targets(by, attacker, aim.target_ids)
-    with on_stage(by.campaign_id, meet(by, [attacker, *characters], props, field="targets")):
-        return _attack(by, attacker, characters, props, aim, ruling, dice)
+    if aim.circle:
+        aimed = _in_the_circle(by, attacker, aim, aim.circle)
+    elif aim.target_ids:
+        aimed = _Aimed(*_targets(by, attacker, aim.target_ids))
+    else:
+        raise Invalid(_("Choose a target."), "targets")
+    stage_id = meet(by, [attacker, *aimed.characters], aimed.props, field="targets")
+    with on_stage(by.campaign_id, stage_id):
+        return _attack(by, attacker, _measured(by, attacker, aimed), aim, ruling, dice)
+
+
+def _in_the_circle(by: Member, attacker: Character, aim: Aim, circle: Circle) -> _Aimed:
+    """Makes targets of those in a circle who are in plain sight. The rest are only caught in it."""
+    if aim.target_ids:
+        raise Invalid(_("Aim at targets or at a circle, and not at both."), "circle")
+    bearings = require_bearings(bearings_of(by, attacker), attacker)
+    inside = bearings.inside(circle)
+    state = state_of(by.campaign_id)
+    things: list[CharacterState | PropState] = [*state[roster_slice].living]
+    things += state[surroundings_slice].props
+    shown = {each.id for each in things if not each.hidden} - {attacker.id}
+    ids = [who for who in inside if who in shown and who in bearings.seen][:MAX_TARGETS]
+    characters, props = _targets(by, attacker, ids)
+    if not (characters or by.campaign.rules.solo):
+        raise Invalid(_("Choose a target."), "targets")
+    distance = bearings.metres_to(bearings.centre_of(circle))
+    return _Aimed(characters, props, distance, caught=[who for who in inside if who not in ids])
+
+
+def _measured(by: Member, attacker: Character, aimed: _Aimed) -> _Aimed:
+    if aimed.caught is not None or not (bearings := bearings_of(by, attacker)):
+        return aimed
+    ids = [each.id for things in (aimed.characters, aimed.props) for each in things]
+    return replace(aimed, distance=bearings.distance_to(ids), is_unseen=bearings.is_unseen(ids))
 
 
 def _attack(
-    by: Member,
-    attacker: Character,
-    characters: Sequence[Character],
-    props: Sequence[Prop],
-    aim: Aim,
-    ruling: Ruling,
-    dice: Entered | None,
+    by: Member, attacker: Character, aimed: _Aimed, aim: Aim, ruling: Ruling, dice: Entered | None
 ) -> Attacked:
     campaign, place = by.campaign, current_place()
+    characters, props = aimed.characters, aimed.props
     place.require_present(each.player_id for each in (attacker, *characters))
     weapon = _weapon(attacker, aim)
     visibility = ruling.visibility or visibility_for(attacker, characters, props)
-    is_ranged = aim.distance is not None or bool(weapon and weapon.range)
+    reach = weapon.range if weapon else None
+    shot = Shot(distance=aim.distance, weapon_range=reach, overruled=ruling.overruled)
+    shot = shot.measured(aimed.distance)
+    is_ranged = shot.is_ranged or bool(reach)
     if is_ranged:
-        reach = weapon.range if weapon else None
-        shot = Shot(distance=aim.distance, weapon_range=reach, overruled=ruling.overruled)
         allow_shot(by, attacker, shot, secret=attacker.hidden or visibility != Visibility.PUBLIC)
     turn_round = _round_of_turn(by, attacker)
-    is_at_once = not by.is_gm and _is_first_of_its_turn(attacker, turn_round)
+    # Only the GM can tell whether a blow in the dark finds anyone.
+    is_at_once = not (by.is_gm or aimed.is_unseen) and _is_first_of_its_turn(attacker, turn_round)
     is_at_once = is_at_once and _has_a_difficulty(attacker, is_at_people=bool(characters))
     attack = campaign.attacks.create(
         attacker=attacker,
@@ -144,12 +187,14 @@ def _attack(
         visibility=visibility,
         note=log.clean_note(aim.note),
         needs_sight=is_ranged and not ruling.overruled,
-        distance=aim.distance,
+        distance=shot.distance,
         waits=not (by.is_gm or is_at_once),
     )
     for character in characters:
         attack.targets.create(character=character)
     PropTarget.objects.bulk_create(PropTarget(attack=attack, prop=prop) for prop in props)
+    if aimed.caught is not None:
+        Blast.objects.create(attack=attack, caught=list(map(str, aimed.caught)))
     if weapon:
         _require_no_trace(attacker, weapon, visibility)
         spend_on_an_attack(weapon)
@@ -176,8 +221,6 @@ def _require_no_trace(attacker: Character, weapon: Item, visibility: str) -> Non
 def _targets(
     by: Member, attacker: Character, ids: Sequence[UUID]
 ) -> tuple[list[Character], list[Prop]]:
-    if not ids:
-        raise Invalid(_("Choose a target."), "targets")
     if len(ids := list(dict.fromkeys(ids))) > MAX_TARGETS:
         message = _("An attack has at most %(limit)d targets.") % {"limit": MAX_TARGETS}
         raise TooLarge(message, "targets")
@@ -324,7 +367,7 @@ def _ask_for_defences(
     by: Member, attack: Attack, ruling: Ruling, dice: Entered | None
 ) -> list[Entry]:
     rule, targets = by.campaign.rules.opposed, list(attack.targets.all())
-    if not rule or PropTarget.objects.filter(attack=attack).exists():
+    if not (rule and targets) or PropTarget.objects.filter(attack=attack).exists():
         raise Invalid(_("This attack needs a difficulty: it has no defence to roll."), "opposed")
     if ruling.difficulty is not None:
         raise Invalid(_("A test against a character has no difficulty."), "difficulty")

@@ -5,12 +5,13 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from ninja import Field, Router, Schema
-from pydantic import StrictBool
+from pydantic import StrictBool, StrictFloat
 
 from campaigns.models import Member
 from campaigns.slices import state_of
 from campaigns.web.rest import CAMPAIGN, REFUSALS, Body, SeatAuth, json_once, seat
 from rolls.combat import acting, damage
+from rolls.combat.bearings import Circle
 from rolls.combat.choosing import require_there, scene_of_the_fight
 from rolls.combat.open_attacks import open_attacks
 from rolls.display.payloads import EntryOut, entry_json
@@ -44,9 +45,16 @@ class RulingIn(Body):
         )
 
 
+class CircleIn(Body):
+    x: StrictFloat
+    y: StrictFloat
+    radius: StrictFloat
+
+
 class AimIn(RulingIn):
     scene: UUID | None = Field(None, description="By default, where the attacker is.")
-    targets: list[UUID] = Field(max_length=1000, description="Characters and objects.")
+    targets: list[UUID] = Field([], max_length=1000, description="Characters and objects.")
+    circle: CircleIn | None = Field(None, description="In place of targets, on the map, in metres.")
     item: UUID | None = Field(None, description="By default, the attacker's usual weapon.")
     unarmed: StrictBool = False
     distance: Number | None = None
@@ -58,6 +66,7 @@ class AimIn(RulingIn):
     def aim(self) -> acting.Aim:
         return acting.Aim(
             target_ids=self.targets,
+            circle=Circle(**self.circle.model_dump()) if self.circle else None,
             item_id=self.item,
             unarmed=self.unarmed,
             distance=self.distance,

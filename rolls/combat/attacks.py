@@ -13,7 +13,8 @@ from campaigns.models import Campaign, Member
 from characters.models import Character
 from characters.sheets.catalogue import skills_of
 from rolls.checks.terms import Terms, character_in_play, matchup_now
-from rolls.combat.borrowing import require_rule
+from rolls.combat.bearings import bearings_of, needs_sight
+from rolls.combat.borrowing import in_force, require_rule
 from rolls.combat.kinds.fight import FightEvent
 from rolls.combat.meeting import meet
 from rolls.combat.models import Prop, Surroundings, surroundings_of, vitals_of
@@ -29,6 +30,15 @@ class Shot:
     distance: int | None
     weapon_range: int | None = None
     overruled: bool = False  # the GM allows it whatever the visibility
+    is_measured: bool = False  # the distance is the map's, which not everyone may know
+
+    def measured(self, distance: int | None) -> "Shot":
+        """Takes the map's distance, if there is one, in place of what was typed."""
+        return self if distance is None else replace(self, distance=distance, is_measured=True)
+
+    @property
+    def is_ranged(self) -> bool:
+        return needs_sight(self.distance) if self.is_measured else self.distance is not None
 
 
 @action
@@ -68,7 +78,10 @@ def _attack(
     test.attack = by.campaign.attacks.create(attacker=attacker, scene_id=test.scene_id)
     test.attack.targets.create(character=target)
     test.save()
-    if shot:
+    shot = shot or Shot(distance=None)
+    if in_force(by.campaign).visibility and (bearings := bearings_of(by, attacker)):
+        shot = shot.measured(bearings.distance_to([target.id]))
+    if shot.is_ranged or shot.weapon_range is not None:
         is_public = matchup_now(by.campaign_id, test.terms, attacker.id).visibility == "public"
         require_rule(by.campaign, "visibility")
         allow_shot(by, attacker, shot, secret=attacker.hidden or not is_public)
@@ -93,7 +106,8 @@ def allow_shot(by: Member, attacker: Character, shot: Shot, *, secret: bool) -> 
     if reason and not shot.overruled:
         raise Invalid(reason, "distance")
     if reason:
-        allowed = FightEvent(event="shot_allowed", name=attacker.name, distance=shot.distance or 0)
+        told = 0 if shot.is_measured else shot.distance or 0
+        allowed = FightEvent(event="shot_allowed", name=attacker.name, distance=told)
         allowed.write(by, secret=secret)
 
 

@@ -20,9 +20,9 @@ def call_off(attack: Attack) -> None:
 
 
 def has_a_target(attack: Attack) -> bool:
-    """Whether anyone that it aims at still lives, or anything that it aims at is still there."""
+    """Whether anyone that it aims at still lives, or it aims at a thing or at a circle."""
     living = attack.targets.filter(character__status=Status.APPROVED)
-    return living.exists() or attack.prop_targets.exists()
+    return living.exists() or attack.prop_targets.exists() or hasattr(attack, "blast")
 
 
 def unrolled_attacks(campaign: Campaign) -> QuerySet[Attack]:

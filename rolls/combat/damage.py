@@ -18,7 +18,7 @@ from rolls.combat import props, settling, wounds
 from rolls.combat.acting import attack_known_to
 from rolls.combat.kinds.damage_roll import DamageRoll
 from rolls.combat.kinds.fight import fighter
-from rolls.combat.models import Prop, PropTarget, fight_of
+from rolls.combat.models import Blast, Prop, PropTarget, fight_of
 from rolls.log.places import at_scene
 from rolls.models import Entry, Scene, Visibility
 from rolls.obstacles import attempts
@@ -30,16 +30,16 @@ class Struck:
     """Someone or something that was hit, and whose damage is still to come."""
 
     test: Obstacle
-    target: Character | Prop
+    target: Character | Prop | Blast
 
 
 def open_tests(member: Member) -> QuerySet[Obstacle]:
     """Returns the attacks' tests that hit, as this seat knows them. Pass each to `struck_by`."""
     unsettled = {"attack": OuterRef("attack"), "settled": False}
-    people, objects = (
-        Exists(each.objects.filter(**unsettled)) for each in (AttackTarget, PropTarget)
+    people, objects, circle = (
+        Exists(each.objects.filter(**unsettled)) for each in (AttackTarget, PropTarget, Blast)
     )
-    tests = attempts.in_play(member.campaign).filter(people | objects, settling.HITS)
+    tests = attempts.in_play(member.campaign).filter(people | objects | circle, settling.HITS)
     if not member.is_gm:
         tests = tests.filter(attack__attacker__player=member).exclude(attack__skill="")
         tests = tests.exclude(visibility__in=(Visibility.BLIND, Visibility.SECRET))
@@ -52,14 +52,16 @@ def struck_by(test: Obstacle) -> list[Struck]:
     characters = (each.character for each in test.targets if not each.settled)
     objects = (each.prop for each in test.attack.prop_targets.all() if not each.settled)
     living = (each for each in characters if each.status == Status.APPROVED)
-    return [Struck(test, each) for each in living] + [Struck(test, each) for each in objects]
+    blast = settling.blast_of(test.attack)
+    circle = [blast] if blast and not blast.settled else []
+    return [Struck(test, each) for things in (circle, living, objects) for each in things]
 
 
 def require_no_open_hit(by: Member, scene: Scene) -> None:
     """Refuses to close a scene that would take an attack's damage off the table with it."""
     for test in open_tests(by).filter(scene=scene):
         if test.attack and (struck := struck_by(test)):
-            targets = ", ".join(each.target.name for each in struck)
+            targets = ", ".join(getattr(each.target, "name", _("the circle")) for each in struck)
             message = _("%(name)s hit %(targets)s. Apply the damage, or choose No damage, first.")
             raise Conflict(message % {"name": test.attack.attacker.name, "targets": targets})
 
@@ -82,12 +84,23 @@ def deal_damage(
     elif dice is not None or not by.is_gm:
         raise Conflict(_("This damage was already rolled."))
     if by.is_gm or fight_of(by.campaign, attack.attacker.apart_in).applies_damage:
-        for each in struck:
-            if isinstance(each.target, Prop):
-                entries.append(props.hit_prop(by, each.target, attack.rolled or 0, each.test))
-            else:
-                entries.append(wounds.hit(by, each.target, str(attack.rolled), each.test))
+        # Of several tests that hit, each lists the attack's one circle.
+        for each in {each.target: each for each in struck}.values():
+            entries += _apply(by, attack, each)
     return entries
+
+
+def _apply(by: Member, attack: Attack, struck: Struck) -> list[Entry]:
+    test, target = struck.test, struck.target
+    if isinstance(target, Prop):
+        return [props.hit_prop(by, target, attack.rolled or 0, test)]
+    if isinstance(target, Character):
+        return [wounds.hit(by, target, str(attack.rolled), test)]
+    settling.mark(test, target, settled=True)
+    there = {"id__in": target.caught, "apart_in": attack.attacker.apart_in}
+    living = by.campaign.characters.filter(**there, status=Status.APPROVED).order_by("created_at")
+    caught: list[Character | Prop] = [*living, *by.campaign.props.filter(**there)]
+    return [entry for each in caught for entry in _apply(by, attack, Struck(test, each))]
 
 
 @action

@@ -4,7 +4,6 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from rolls.checks.throwing import typed_faces
-from rolls.combat.attacks import Shot
 from rolls.combat.props import Design, Strike
 from rolls.obstacles.forms import Data, number, text
 
@@ -18,10 +17,6 @@ class ShotForm(forms.Form):
     distance = number(_("Distance"))
     weapon_range = number(_("Weapon's range"))
     overruled = forms.BooleanField(required=False)
-
-
-def shot_in(data: Data) -> Shot | None:
-    return None if data["distance"] is None and data["weapon_range"] is None else Shot(**data)
 
 
 class FiguresForm(forms.Form):

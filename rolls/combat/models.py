@@ -179,6 +179,22 @@ class PropTarget(Record):
         return f"{self.attack} on {self.prop}"
 
 
+class Blast(Record):
+    """The circle that an attack is aimed at, which awaits its damage as a target does.
+
+    It waits even if it is empty, so the attack's player cannot tell whether it caught anyone.
+    """
+
+    attack = models.OneToOneField(Attack, models.CASCADE, related_name="blast")
+    caught = models.JSONField(
+        default=list, help_text="The ids of those in it who are no targets, such as the unseen."
+    )
+    settled = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"Blast of {self.attack}"
+
+
 class Harm(Record):
     """What an entry did to a character or a prop, kept for as long as it can be undone."""
 

@@ -12,6 +12,7 @@ from characters.sheets.item_designs import ItemDesign, numbers_in_words
 from characters.sheets.state import Face
 from rolls.combat import acting
 from rolls.combat.battle import Battle, Fighter
+from rolls.combat.bearings import Bearings, Circle, bearings_of, require_bearings
 from rolls.combat.defence import has_defence
 from rolls.combat.sight import why_not_in_reach
 from rolls.combat.state import PropState
@@ -35,6 +36,14 @@ class TargetOffer:
     is_usual: bool
     is_likely: bool = True  # False for an ally, or someone who takes no part
     is_aimed_at: bool = False  # picked on the map, before the dialog opened
+    distance: int | None = None  # by the map, if the seat sees it there
+
+
+@dataclass(frozen=True)
+class CircleOffer:
+    circle: Circle
+    distance: int  # to its centre
+    inside: list[TargetOffer]  # only those whom the seat sees
 
 
 @dataclass(frozen=True)
@@ -44,20 +53,21 @@ class AttackOffer:
     targets: list[TargetOffer]  # the likeliest first, and objects last
     rolls_at_once: bool  # False if it will wait for the GM
     difficulty: int | None  # unless the GM names another; None if it waits or is a defence
-    is_for_an_area: bool = False
+    is_on_a_map: bool = False
+    circle: CircleOffer | None = None
 
     @property
     def ready(self) -> WeaponOffer | None:
         """What the dialog opens with: the usual weapon, or else another that can be used.
 
-        For an area, a weapon that is spent, such as a grenade, comes before those.
+        For a circle, a weapon that is spent, such as a grenade, comes before those.
         """
         usable = [each for each in self.weapons if not each.why_not]
-        thrown = [each for each in usable if self.is_for_an_area and each.item.expendable]
+        thrown = [each for each in usable if self.circle and each.item.expendable]
         usable = thrown or [each for each in usable if each.is_usual or not each.item.expendable]
         return min(usable, key=lambda each: not each.is_usual, default=None)
 
-    def aimed_at(self, ids: Collection[str], *, is_for_an_area: bool) -> "AttackOffer":
+    def aimed_at(self, ids: Collection[str]) -> "AttackOffer":
         """Puts the targets that were picked on the map first, and the rest out of the way."""
         picked = [each for each in self.targets if str(each.target.id) in ids]
         if not picked:
@@ -66,7 +76,7 @@ class AttackOffer:
             replace(each, is_likely=each in picked, is_aimed_at=each in picked)
             for each in self.targets
         ]
-        return replace(self, targets=targets, is_for_an_area=is_for_an_area)
+        return replace(self, targets=targets)
 
     @property
     def likely(self) -> list[TargetOffer]:
@@ -77,13 +87,21 @@ class AttackOffer:
         return [each for each in self.targets if each not in self.likely]
 
 
-def offer_for(member: Member, battle: Battle, attacker: Character) -> AttackOffer:
+def offer_for(
+    member: Member, battle: Battle, attacker: Character, circle: Circle | None = None
+) -> AttackOffer:
     """Returns what the attack dialog offers. The caller checks that the seat plays `attacker`."""
     campaign, weapons = member.campaign, acting.weapons_of(attacker)
     usual, names = acting.usual_weapon(attacker, weapons), skill_names(campaign)
     skills = {item: acting.skill_with(campaign, attacker, item) for item in weapons}
     at_once = acting.rolls_at_once(attacker, member)
     difficulty = acting.likely_difficulty(campaign, attacker.apart_in)
+    bearings = bearings_of(member, attacker)
+    distances = bearings.distances if bearings else {}
+    targets = [
+        replace(each, distance=distances.get(each.target.id))
+        for each in targets_for(battle, attacker)
+    ]
     return AttackOffer(
         attacker,
         [
@@ -97,9 +115,28 @@ def offer_for(member: Member, battle: Battle, attacker: Character) -> AttackOffe
             )
             for item, skill in skills.items()
         ],
-        targets_for(battle, attacker),
+        targets,
         rolls_at_once=at_once,
         difficulty=difficulty if at_once and not has_defence(campaign.rules) else None,
+        is_on_a_map=bool(bearings),
+        circle=circle and _circle_offer(battle, attacker, bearings, circle, targets),
+    )
+
+
+def _circle_offer(
+    battle: Battle,
+    attacker: Character,
+    bearings: Bearings | None,
+    circle: Circle,
+    targets: list[TargetOffer],
+) -> CircleOffer:
+    bearings = require_bearings(bearings, attacker)
+    seen = {who for who in bearings.inside(circle) if who in bearings.seen}
+    thrower = TargetOffer(battle.wounds[attacker.id].character, "", False)
+    return CircleOffer(
+        circle,
+        bearings.metres_to(bearings.centre_of(circle)),
+        [each for each in (thrower, *targets) if each.target.id in seen],
     )
 
 

@@ -1,5 +1,6 @@
 """The attacks that are not over, as one seat may know them."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 from uuid import UUID
 
@@ -99,14 +100,27 @@ def _those_aimed_at(
 ) -> list[Named]:
     people = (each for each in attacks.targets.get(attack.id, ()) if not each.is_prop)
     named = sorted(_named(seat, roster, each) for each in people)
-    return [*named, *(Named(name, name) for name in attack.scenery)]
+    named += (Named(name, name) for name in attack.scenery)
+    return _with_the_circle(named, seat, roster, attacks.targets.get(attack.id, ()))
 
 
 def _those_hit(seat: Seat, roster: Roster, struck: list[TargetState]) -> list[Named]:
     """Names those who were hit. If a player can see none of them, the name is "Someone"."""
-    known = [each for each in struck if seat.is_gm or not each.hidden]
+    known = [each for each in struck if each.caught is None and (seat.is_gm or not each.hidden)]
     unseen = [each for each in struck if not each.is_prop][:1]
-    return [_named(seat, roster, each) for each in known or unseen]
+    named = [_named(seat, roster, each) for each in known or unseen]
+    return _with_the_circle(named, seat, roster, struck)
+
+
+def _with_the_circle(
+    named: list[Named], seat: Seat, roster: Roster, targets: Sequence[TargetState]
+) -> list[Named]:
+    """Adds, for a GM, those only caught in a circle. One that names nobody goes by that word."""
+    for caught in (each.caught for each in targets if each.caught is not None):
+        faces = (roster[who].face for who in caught if seat.is_gm and who in roster.characters)
+        named = [*named, *(Named(each.name, each.short_name) for each in faces)]
+        return named or [Named(_("the circle"), _("the circle"))]
+    return named
 
 
 def _named(seat: Seat, roster: Roster, target: TargetState) -> Named:

@@ -29,6 +29,7 @@ from rolls.checks.terms import Terms, character_in_play, checked, matchup_now, o
 from rolls.checks.throwing import Entered
 from rolls.checks.typed_dice import roll_formula
 from rolls.combat.acting import MAX_TARGETS
+from rolls.combat.bearings import bearings_of, needs_sight
 from rolls.combat.defence import against_defence, has_defence
 from rolls.combat.effects import Effects
 from rolls.combat.kinds.effect import Effect
@@ -36,7 +37,7 @@ from rolls.combat.kinds.fight import fighter
 from rolls.combat.meeting import meet
 from rolls.combat.models import fight_of
 from rolls.combat.pools import require_enough
-from rolls.combat.sight import call_off_blind_shots
+from rolls.combat.sight import call_off_blind_shots, why_not_in_reach
 from rolls.combat.wounds import MAX_AMOUNT, roll_amount
 from rolls.log import gate
 from rolls.log.kind import Seen
@@ -74,6 +75,7 @@ def use_power(*, by: Member, character_id: UUID, key: str, use: Use) -> list[Ent
     if use.dice is not None:
         throwing.require_physical_dice_allowed(by)
     with on_stage(by.campaign_id, meet(by, [user, *deed.targets], field="targets")):
+        _require_in_sight(by, deed)
         if not power.skill:
             if use.difficulty is not None or use.option or use.modifier:
                 raise Invalid(_("This power has no test."), "difficulty")
@@ -117,6 +119,17 @@ def _targets(by: Member, user: Character, power: Power, ids: Sequence[UUID]) -> 
     if not ids and power.has_targets:
         return [user]
     return [user if who == user.id else character_in_play(by, who, "targets") for who in ids]
+
+
+def _require_in_sight(by: Member, deed: _Deed) -> None:
+    """Holds a hostile power to what its user sees on the map. A power has no range of its own."""
+    if not (is_hostile(deed.power) and (bearings := bearings_of(by, deed.user))):
+        return
+    ids = [each.id for each in deed.targets]
+    distance = bearings.distance_to(ids)
+    is_far = needs_sight(distance) or bearings.is_unseen(ids)
+    if is_far and (reason := why_not_in_reach(deed.user, distance, None)):
+        raise Invalid(reason, "targets")
 
 
 def _require_its_cost(deed: _Deed) -> None:

@@ -33,7 +33,7 @@ def set_condition(*, by: Member, condition: str) -> None:
     require_rule(by.campaign, "visibility")
     _require_a_condition(condition)
     campaign = by.campaign
-    scene_id = _scene_with_its_light(campaign, current_stage(campaign.id))
+    scene_id = scene_with_its_light(campaign, current_stage(campaign.id))
     if slice_of(campaign.id, surroundings_slice).light_in(scene_id) != condition:
         surroundings = surroundings_of(campaign, scene_id)
         surroundings.condition = str(condition)
@@ -55,7 +55,7 @@ def _require_a_condition(condition: str) -> None:
         raise Invalid(_("Choose the light or the weather."), "condition")
 
 
-def _scene_with_its_light(campaign: Campaign, stage_id: UUID | None) -> UUID | None:
+def scene_with_its_light(campaign: Campaign, stage_id: UUID | None) -> UUID | None:
     return scene_on(campaign.id, stage_id) or slice_of(campaign.id, scenes_slice).scene_of(stage_id)
 
 
@@ -90,7 +90,7 @@ def why_not_in_reach(shooter: Character, distance: int | None, weapon_range: int
     if weapon_range is not None:
         label = _("Weapon's range")
         clean_number(weapon_range, field="weapon_range", label=label, allowed=DISTANCES)
-    scene_id = _scene_with_its_light(shooter.campaign, shooter.apart_in)
+    scene_id = scene_with_its_light(shooter.campaign, shooter.apart_in)
     condition = slice_of(shooter.campaign_id, surroundings_slice).light_in(scene_id)
     blind = vitals_of(shooter).blind
     if not in_force(shooter.campaign).visibility:

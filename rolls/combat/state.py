@@ -141,6 +141,8 @@ class TargetState(NamedTuple):
     name: str
     id: UUID
     settled: bool
+    # For a circle, which has no name: the ids of those who are only caught in it.
+    caught: Json[tuple[UUID, ...]] | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,7 +159,7 @@ _NO_ATTACKS = Attacks({}, (), {})
 
 @state_slice(
     "table.Attack table.AttackTarget table.Obstacle table.Attempt combat.PropTarget combat.Prop"
-    " campaigns.Campaign characters.Character rolls.Scene"
+    " combat.Blast campaigns.Campaign characters.Character rolls.Scene"
 )
 def attacks_slice(campaign_id: UUID) -> Attacks:
     hits = sql.select_planned(HitState, _HITS, campaign=campaign_id)
@@ -183,9 +185,11 @@ _ATTACKS = """
     ORDER BY at, id"""
 
 _TARGETS = """
-    SELECT attack_id, FALSE, who.hidden, who.name, who.id, settled
+    SELECT attack_id, FALSE, who.hidden, who.name, who.id, settled, NULL
     FROM table_attacktarget JOIN characters_character who ON who.id = character_id
     WHERE attack_id IN %(ids)s
-    UNION ALL SELECT attack_id, TRUE, prop.hidden, prop.name, prop.id, settled
+    UNION ALL SELECT attack_id, TRUE, prop.hidden, prop.name, prop.id, settled, NULL
     FROM combat_proptarget JOIN combat_prop prop ON prop.id = prop_id
-    WHERE attack_id IN %(ids)s"""
+    WHERE attack_id IN %(ids)s
+    UNION ALL SELECT attack_id, TRUE, FALSE, '', id, settled, CAST(caught AS TEXT)
+    FROM combat_blast WHERE attack_id IN %(ids)s"""

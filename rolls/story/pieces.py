@@ -31,6 +31,7 @@ from rolls.obstacles import obstacles
 from rolls.story import whereabouts
 from rolls.story.models import Placement, PreparedPost
 from rolls.story.queries import gms_scene
+from rolls.story.signals import piece_removed
 
 
 @action
@@ -174,6 +175,7 @@ def remove_piece(*, by: Member, piece_id: UUID) -> None:
     if piece.character and piece.character.apart_in == piece.scene_id:
         turns.leave_any_fight(by, [piece.character.id])
     piece.delete()
+    piece_removed.send(None, piece=piece)
     whereabouts.settle(by.campaign)
 
 

@@ -9,3 +9,5 @@ scene_opening = Signal()
 post_released = Signal()
 # `mission` is about to close its scenes, and to part with those that never opened.
 scenes_ending = Signal()
+# Sent with `piece`, a placement that the GM has taken out of its scene.
+piece_removed = Signal()

@@ -9,13 +9,13 @@ from campaigns.lib.refusals import Conflict
 from campaigns.models import Member
 from rolls.checks.kinds.roll import SideFacts
 from rolls.combat.kinds.fight import Consequence
-from rolls.combat.models import Harm
+from rolls.combat.models import Blast, Harm
 from rolls.log.facts import PUBLIC, SEARCHED, Name, Number
 from rolls.log.kind import Seen
 from rolls.log.line import Line, Sequel
 from rolls.log.summary import Summary
 from rolls.models import Entry
-from rolls.obstacles.models import Attack
+from rolls.obstacles.models import Attack, Obstacle
 
 
 class DamageRoll(Consequence):
@@ -44,4 +44,6 @@ class DamageRoll(Consequence):
         attacks = Attack.objects.filter(damage_entry=entry)
         if Harm.objects.filter(hit__attack__in=attacks).exists():
             raise Conflict(_("This damage was applied. Undo that first."))
+        if Blast.objects.filter(attack__in=attacks).update(settled=False):
+            Obstacle.objects.filter(attack__in=attacks).update(closed=False)
         attacks.update(damage_entry=None, rolled=None)

@@ -18,9 +18,10 @@ from characters.sheets.notation import read_formula
 from rolls.checks.terms import own_character
 from rolls.checks.throwing import typed_faces, typed_faces_of
 from rolls.combat import acting, damage, turns
+from rolls.combat.bearings import Circle
 from rolls.combat.defence import has_defence
 from rolls.combat.offers import offer_for
-from rolls.combat.views.landing import battle_around, battle_on_screen, ids_in
+from rolls.combat.views.landing import as_if_on_screen, battle_around, battle_on_screen, ids_in
 from rolls.models import Visibility
 from rolls.obstacles.forms import difficulty_in, number, text
 from rolls.obstacles.views.asking import options_of
@@ -46,6 +47,17 @@ class AimForm(forms.Form):
 
     def clean_modifier(self) -> int:
         return self.cleaned_data["modifier"] or 0
+
+
+class CircleForm(forms.Form):
+    x = forms.FloatField(label="x")
+    y = forms.FloatField(label="y")
+    radius = forms.FloatField(label=gettext_lazy("Radius"))
+
+
+def _circle_in(request: HttpRequest) -> Circle | None:
+    data = request.POST or request.GET
+    return Circle(**cleaned(CircleForm(data))) if "radius" in data else None
 
 
 def ruling_in(request: HttpRequest) -> acting.Ruling:
@@ -78,6 +90,7 @@ def act(request: HttpRequest, member: Member, character_id: UUID) -> HttpRespons
         return _aiming_dialog(request, member, character_id)
     target_ids = ids_in(request, "target") or ids_in(request, "targets")
     aim = replace(aim_in(request, target_ids), **cleaned(AimForm(request.POST)))
+    aim = replace(aim, circle=_circle_in(request))
     dice = typed_faces(request.POST.get("dice", ""), d6_only=member.campaign.rules.d6_only)
     acting.attack_with(
         by=member, character_id=character_id, aim=aim, ruling=ruling_in(request), dice=dice
@@ -89,9 +102,9 @@ def _aiming_dialog(request: HttpRequest, member: Member, character_id: UUID) -> 
     campaign, attacker = member.campaign, own_character(member, character_id)
     require_player(member)
     battle, skills = battle_around(request, member, attacker), skill_names(campaign)
-    offer = offer_for(member, battle, attacker).aimed_at(
-        request.GET.getlist("targets"), is_for_an_area="area" in request.GET
-    )
+    with as_if_on_screen(request, member):
+        offer = offer_for(member, battle, attacker, _circle_in(request))
+    offer = offer.aimed_at(request.GET.getlist("target"))
     return page(
         request,
         member,

@@ -16,8 +16,9 @@ from characters.sheets.vitality import formula_in_words
 from rolls.checks.terms import character_in_play
 from rolls.checks.wording import offered_tests
 from rolls.combat import acting, attacks, turns, wounds
+from rolls.combat.bearings import bearings_of
 from rolls.combat.defence import has_defence
-from rolls.combat.forms import ShotForm, faces_in, shot_in
+from rolls.combat.forms import ShotForm, faces_in
 from rolls.combat.models import surroundings_of
 from rolls.combat.views.acting import set_terms_from
 from rolls.combat.views.landing import battle_around, battle_on_screen, ids_in
@@ -143,7 +144,7 @@ def attack(request: HttpRequest, member: Member) -> HttpResponse:
         target_id=data["reactor"],
         terms=terms_in(data, member.campaign),
         asking=asking_in(cleaned(AskingForm(request.POST)), d6_only=member.campaign.rules.d6_only),
-        shot=shot_in(cleaned(ShotForm(request.POST))),
+        shot=attacks.Shot(**cleaned(ShotForm(request.POST))),
     )
     return done(request, home=link("table:table", member))
 
@@ -167,6 +168,7 @@ def _attack_dialog(request: HttpRequest, member: Member) -> HttpResponse:
         title=_("%(name)s attacks") % {"name": attacker},
         apart=scene_apart(request, member, attacker.id),
         is_blind=is_blind,
+        is_on_a_map=bool(bearings_of(member, attacker)),
         sight=sight_line(battle.condition, attacker.movement, blind=is_blind),
         battle=battle,
         attacker=attacker,
