@@ -13,12 +13,19 @@ class DatabaseWrapper(base.DatabaseWrapper):
         if not (pool := self.pool):  # type: ignore[attr-defined]
             return connection
         try:
-            # Any statement proves the connection. This one also stops PostgreSQL from compiling
-            # the gate's queries, which takes far longer than running them.
-            connection.autocommit = True
-            connection.execute("SET jit = off")
+            return _set_up(connection)
         except psycopg.Error:
             pool.putconn(connection)
             pool.check()
-            return super().get_new_connection(conn_params)
-        return connection
+            return _set_up(super().get_new_connection(conn_params))
+
+
+def _set_up(connection: Any) -> Any:
+    """Fails on a dead connection, as any statement would.
+
+    This one stops PostgreSQL from compiling the gate's queries, which takes far longer than running
+    them.
+    """
+    connection.autocommit = True
+    connection.execute("SET jit = off")
+    return connection
