@@ -1,5 +1,6 @@
 """The Jinja templates of entries and of the table's panels, which draw faster than Django's."""
 
+from collections.abc import MutableMapping
 from datetime import datetime
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from django.template.defaultfilters import linebreaksbr, truncatechars
 from django.utils import timezone, translation
 from django.utils.safestring import SafeString
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
 from campaigns.lib.dates import written
 from campaigns.lib.markdown import as_html
@@ -46,9 +48,20 @@ def mark(name: str, *arguments: object) -> SafeString:
     return SafeString(getattr(_environment().globals["marks"], name)(*arguments))
 
 
+class _Environment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Gives a plain dict. Each drawing copies it, which is slow with Jinja's own `ChainMap`."""
+        return {**self.globals, **d} if d else self.globals
+
+
+def _translated(message: str, **values: object) -> Markup:
+    """Does what Jinja's `_` does, in fewer calls."""
+    return Markup(translation.gettext(message)) % values
+
+
 @cache
 def _environment() -> Environment:
-    jinja: Any = Environment(
+    jinja: Any = _Environment(
         loader=FileSystemLoader(settings.BASE_DIR / "templates"),
         extensions=["jinja2.ext.i18n"],
         auto_reload=False,
@@ -59,6 +72,7 @@ def _environment() -> Environment:
     )
     jinja.install_gettext_translations(translation, newstyle=True)
     jinja.globals |= {
+        "_": _translated,
         "icon": icon,
         "avatar": avatar,
         "gallery": gallery,
