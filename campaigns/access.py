@@ -7,8 +7,11 @@ from django.http import Http404, HttpRequest
 from django.utils.translation import gettext as _
 
 from campaigns.accounts.models import User
+from campaigns.lib import rows
 from campaigns.lib.refusals import Forbidden
 from campaigns.models import Member
+
+OF_USER = "member.user_id = %(user)s AND member.campaign_id = %(campaign)s"
 
 
 def signed_in_user(request: HttpRequest) -> User:
@@ -26,7 +29,13 @@ def seats_of(user: User) -> QuerySet[Member]:
 
 
 def seat_or_404(user: User, campaign_id: UUID) -> Member:
-    for member in seats_of(user).filter(campaign_id=campaign_id).order_by():
+    return seat_where(OF_USER, user=user.id, campaign=campaign_id)
+
+
+def seat_where(condition: str, **values: object) -> Member:
+    """Reads a seat with its campaign. One that was left, or whose campaign is deleted, is a 404."""
+    standing = "member.left_at IS NULL AND campaign.deleted_at IS NULL"
+    for member in rows.select(Member, f"{standing} AND {condition}", "campaign", **values):
         return member
     raise Http404
 

@@ -7,10 +7,10 @@ from functools import wraps
 from typing import ParamSpec, TypeVar, cast
 from uuid import UUID
 
-from django.db import transaction
-from django.db.models import QuerySet
+from django.db import connection, transaction
 from django.http import Http404
 
+from campaigns.access import OF_USER, seat_where
 from campaigns.accounts.models import User
 from campaigns.models import Campaign, Member
 from campaigns.notices import noticing_writes
@@ -65,11 +65,10 @@ def seated(member: Member) -> Iterator[None]:
 def locked_seat_or_404(user: User, campaign_id: UUID) -> Iterator[Member]:
     """Does the work of `seat_or_404` and `seated` in one query."""
     with transaction.atomic(), noticing_writes(campaign_id) as writes:
-        if not (seats := _locking_seat_of(user.id, campaign_id)):
-            raise Http404
-        writes.begin_at(seats[0].campaign.versions)
-        with _holding(seats[0]):
-            yield seats[0]
+        member = seat_where(OF_USER + _lock(), user=user.id, campaign=campaign_id)
+        writes.begin_at(member.campaign.versions)
+        with _holding(member):
+            yield member
 
 
 @contextmanager
@@ -82,30 +81,18 @@ def _holding(member: Member) -> Iterator[None]:
         _seated.reset(seat)
 
 
-def _with_lock(seats: QuerySet[Member]) -> QuerySet[Member]:
-    """Makes a query of seats lock their campaign's row, and then their own.
+def _lock() -> str:
+    """Returns the clause by which a query of a seat locks its campaign's row, and then its own.
 
     After a wait, PostgreSQL reads again only the rows that it locks, and it locks them in the order
     named. The campaign must come first, since its holder may be changing the seat.
     """
-    seats = seats.select_related("campaign").order_by()
-    return seats.select_for_update(no_key=True, of=("campaign", "self"))
-
-
-def _locking_seat(seat_id: UUID) -> QuerySet[Member]:
-    return _with_lock(Member.objects.filter(id=seat_id))
-
-
-def _locking_seat_of(user_id: UUID, campaign_id: UUID) -> QuerySet[Member]:
-    seats = Member.objects.filter(user_id=user_id, campaign_id=campaign_id, left_at=None)
-    return _with_lock(seats.filter(campaign__deleted_at=None))
+    return " FOR NO KEY UPDATE OF campaign, member" if connection.vendor == "postgresql" else ""
 
 
 def _take_seat(member: Member) -> None:
-    if not (rows := _locking_seat(member.id)):
-        raise Http404
-    fresh = rows[0]
-    if fresh.user_id != member.user_id or fresh.left_at or fresh.campaign.deleted_at:
+    fresh = seat_where("member.id = %(seat)s" + _lock(), seat=member.id)
+    if fresh.user_id != member.user_id:
         raise Http404
     member.role, member.name = fresh.role, fresh.name
     if _held.get() is not member.campaign:

@@ -105,11 +105,13 @@ class State:
         self._made_before = {}
 
     def _freeze(self, parts: Collection[Slice[Any]]) -> None:
-        versions = self.versions = versions_of(self.campaign_id)
-        kept = {part: self._kept(part, versions) for part in parts}
-        if all(kept.values()):
-            self._slices = {part: each.value for part, each in kept.items() if each}
-            return
+        # After a change some slice is missing, so its versions need not be read twice.
+        if all(self._key(part) in _memory for part in parts):
+            versions = self.versions = versions_of(self.campaign_id)
+            kept = {part: self._kept(part, versions) for part in parts}
+            if all(kept.values()):
+                self._slices = {part: each.value for part, each in kept.items() if each}
+                return
         with snapshot():
             versions = self.versions = versions_of(self.campaign_id)
             self._slices = {part: self._read(part, versions) for part in parts}

@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from django.utils import timezone
 
 from campaigns.actions import seated
+from campaigns.lib import rows
 from campaigns.models import Member, Receipt
 
 KEPT_FOR = timedelta(days=7)
@@ -25,13 +26,13 @@ def answer_once_in_lock(
     if not key:
         return respond()
     digest = hashlib.sha256(f"{member.id} {key}".encode(errors="replace")).hexdigest()
-    for first in Receipt.objects.filter(key=digest):
+    for first in rows.select(Receipt, "receipt.key = %(key)s", key=digest):
         return HttpResponse(first.body, status=first.status, headers=first.headers)
     response = respond()
     # An answer with a secret, or with text that can be erased, must not leave a copy here.
     if response.status_code < 400 and "no-store" not in response.get("Cache-Control", ""):
         headers, body = dict(response.headers), response.content.decode()
-        Receipt.objects.create(key=digest, status=response.status_code, headers=headers, body=body)
+        rows.insert(Receipt(key=digest, status=response.status_code, headers=headers, body=body))
     return response
 
 

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from campaigns.games.figures import Figure, Footing, rule_for
 from campaigns.games.playing import Rule, Rules
 from campaigns.games.skills import Skill
+from campaigns.lib import rows
 from campaigns.lib.refusals import Forbidden, Invalid
 from campaigns.lib.text import clean_line, clean_number, fold
 from campaigns.models import Campaign, Member
@@ -151,12 +152,18 @@ def own_in_play(by: Member, character_id: UUID | None) -> CharacterState:
 
 def character_in_play(by: Member, character_id: UUID | None, field: str = "character") -> Character:
     """Returns the row of the character that `in_play` finds, for an action that changes it."""
-    return by.campaign.characters.get(id=in_play(by, character_id, field).id)
+    return _row_of(by, in_play(by, character_id, field))
 
 
 def own_character(by: Member, character_id: UUID | None) -> Character:
     """Gives the row of the character that `own_in_play` finds."""
-    return by.campaign.characters.get(id=own_in_play(by, character_id).id)
+    return _row_of(by, own_in_play(by, character_id))
+
+
+def _row_of(by: Member, character: CharacterState) -> Character:
+    (row,) = rows.select(Character, '"character".id = %(id)s', id=character.id)
+    row.campaign = by.campaign
+    return row
 
 
 def require_able(character: Face) -> None:

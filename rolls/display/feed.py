@@ -7,9 +7,9 @@ from functools import cache
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.utils import timezone, translation
 
+from campaigns.lib import rows
 from campaigns.live.hub import Batch
 from campaigns.live.tickets import Recipient
 from campaigns.models import Member
@@ -44,7 +44,7 @@ def position_after(member: Member, cursor: str) -> int | None:
 
 
 def read_after(campaign_id: UUID, position: int, recipients: Collection[Recipient]) -> Batch:
-    entries = list(_between(campaign_id, position, position + BATCH))
+    entries = _between(campaign_id, position, position + BATCH)
     frames = dict.fromkeys(recipients, b"")
     if not entries:
         return Batch(position, frames, has_more=False)
@@ -67,12 +67,12 @@ def read_after(campaign_id: UUID, position: int, recipients: Collection[Recipien
     return Batch(entries[-1].position, frames, has_more=len(entries) == BATCH)
 
 
-def _between(campaign_id: UUID, after: int, last: int) -> QuerySet[Entry]:
+def _between(campaign_id: UUID, after: int, last: int) -> list[Entry]:
     """Returns the entries after one position and up to another. Positions have no gaps."""
-    columns = [field.name for field in Entry._meta.concrete_fields]
-    entries = Entry.objects.filter(campaign_id=campaign_id).select_related("campaign")
-    entries = entries.only(*columns, "campaign__ruleset", "campaign__game_file")
-    return entries.filter(position__gt=after, position__lte=last).order_by("position")
+    between = """
+        entry.campaign_id = %(campaign)s AND entry.position > %(after)s
+        AND entry.position <= %(last)s ORDER BY entry.position"""
+    return rows.select(Entry, between, "campaign", campaign=campaign_id, after=after, last=last)
 
 
 def _subject_of(entry: Entry) -> Subject | None:

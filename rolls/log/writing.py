@@ -10,7 +10,7 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from campaigns.accounts.throttles import MINUTE, Counted, Throttle
-from campaigns.lib import sql
+from campaigns.lib import rows, sql
 from campaigns.lib.clock import distinct_now
 from campaigns.lib.refusals import Throttled
 from campaigns.lib.text import clean_text
@@ -83,9 +83,8 @@ class Heads:
 def append(by: Member, draft: NewEntry) -> Entry:
     _count_against_rate(by)
     draft = _placed(by, draft)
-    entry = chained(by, draft, distinct_now(), heads_of(by.campaign_id, draft.is_known_to_all))
-    entry.save(force_insert=True)
-    return entry
+    heads = heads_of(by.campaign_id, draft.is_known_to_all)
+    return rows.insert(chained(by, draft, distinct_now(), heads))
 
 
 def _placed(by: Member, draft: NewEntry) -> NewEntry:

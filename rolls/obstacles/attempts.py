@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from campaigns.games.dice import Standing
-from campaigns.lib import sql
+from campaigns.lib import rows, sql
 from campaigns.lib.refusals import Conflict, Invalid, Refusal
 from campaigns.models import Campaign, Member
 from campaigns.slices import slice_of
@@ -179,7 +179,7 @@ def record(
         WHERE obstacle_id = %(obstacle)s AND character_id = %(character)s AND awaits_ruling"""
     sql.execute(overtaken, obstacle=obstacle.id, character=character.id)
     is_undecided = verdict.outcome == match.rule.marginal_outcome and match.terms.marginal is None
-    Attempt.objects.create(
+    attempt = Attempt(
         obstacle_id=obstacle.id,
         character_id=character.id,
         entry_id=entry.id,
@@ -188,6 +188,7 @@ def record(
         standing=verdict.standing,
         awaits_ruling=verdict.meaning == "both_best" or is_undecided,
     )
+    rows.insert(attempt)
     return entry, verdict.standing
 
 

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from campaigns.access import require_player
 from campaigns.actions import action
+from campaigns.lib import rows
 from campaigns.lib.refusals import Conflict, Forbidden, Invalid, TooLarge
 from campaigns.lib.text import clean_text
 from campaigns.models import Member
@@ -89,7 +90,7 @@ def write_post(*, by: Member, draft: Draft) -> Entry:
             facts.update(text_digest=chain.text_digest(salt, text))
             content = Post(**facts) if to is None else Whisper(**facts, to=to)
             post = log.append(by, NewEntry.of(content))
-            EntryText.objects.create(entry=post, post=post, salt=salt, text=text)
+            rows.insert(EntryText(entry=post, post=post, salt=salt, text=text))
             if draft.picture_ids:
                 attach(by, post.pictures, draft.picture_ids)
             with within(Place(post_id=post.id)):
