@@ -186,7 +186,7 @@ async function fetchAgain() {
   await reopen(wasFollowing || !anchor ? {} : { around: idOf(anchor) });
   const again = !wasFollowing && anchor && document.getElementById(anchor.id);
   if (again) log.scrollTop += topOf(lineOf(again)) - before;
-  else log.scrollTop = log.scrollHeight;
+  else if (!showNewBriefing()) log.scrollTop = log.scrollHeight;
   isHeld = false;
   takeArrivals();
   settle();
@@ -210,6 +210,13 @@ function scrollTo(element) {
   log.scrollTop += topOf(lineOf(element)) - topOf(log) - 2 * NEAR_PX;
   follows = isAtTheEnd() && !log.querySelector(".later");
   settle();
+}
+
+// A briefing that ends the story is read from its top.
+function showNewBriefing() {
+  const briefing = log.querySelector(".briefing:last-child");
+  if (briefing) scrollTo(briefing);
+  return Boolean(briefing);
 }
 
 async function goToLinked() {
@@ -389,7 +396,7 @@ async function open() {
   if (first && !isMissed(first)) putStoppedAbove(first);
   const id = linkedId();
   if (stopped) scrollTo(stopped);
-  else goToTheEnd();
+  else if (!showNewBriefing()) goToTheEnd();
   if (
     id &&
     stopped &&

@@ -147,6 +147,13 @@ def test_the_story_opens_on_the_briefing_folds_the_gear_and_ends_on_the_epilogue
     expect(story(ana).locator(".entry + .briefing")).to_have_text("Epilogue The bridge It held.")
 
 
+def test_a_long_briefing_opens_at_its_top(screen, cast):
+    mission = missions.prepare(by=cast.gm, name="The bridge", briefing="Hold it.\n\n" * 60)
+    start_mission(by=cast.gm, mission_id=mission.id)
+    ana = sit_down(screen(cast.ana, phone=True), cast)
+    expect(story(ana).get_by_role("heading", name="The bridge")).to_be_in_viewport()
+
+
 def test_a_stretch_apart_is_marked_once_and_what_is_more_private_still_is(screen, cast):
     say(cast.gm, "The road.")
     cellar = scene_for(cast, cast.driver, cast.scout)
