@@ -66,7 +66,7 @@ def test_text_focus_and_scroll_survive_live_updates(screen, cast):
     gm = sit_down(screen(cast.gm), cast)
     tick(gm, "to", "ana")
     box(gm).press_sequentially("The bridge is")
-    gm.locator("#log").evaluate("log => log.scrollTop = 300")
+    gm.locator("#log").evaluate("log => log.scrollTop = 100")
     being_read = gm.locator(f"#{gm.locator('#log .entry').nth(9).get_attribute('id')}")
     place = being_read.bounding_box()["y"]
 
