@@ -76,7 +76,7 @@ class Bearings:
 
 def bearings_of(by: Member, attacker: Character) -> Bearings | None:
     answers = bearings_wanted.send(None, by=by, attacker=attacker)
-    return next((answer for _receiver, answer in answers if answer), None)
+    return next((answer for _receiver, answer in answers if isinstance(answer, Bearings)), None)
 
 
 def require_bearings(bearings: Bearings | None, attacker: Character) -> Bearings:

@@ -37,7 +37,7 @@ class Ground:
 def _grounds(maps: QuerySet[Map]) -> dict[UUID, Ground]:
     if not (rows := list(maps.select_related("picture"))):
         return {}
-    pieces = defaultdict(set)
+    pieces: defaultdict[UUID, set[UUID]] = defaultdict(set)
     placed = Placement.objects.filter(scene__in=[row.scene_id for row in rows], has_left=False)
     for scene_id, *ids in placed.values_list("scene", "character", "prop"):
         pieces[scene_id].update(filter(None, ids))

@@ -133,7 +133,7 @@ class LongCampaign:
             mark_read(by=seat, entry_id=whisper.id)
         if not is_split:
             retire_npc(by=gm, npc_id=npc.id)
-        set_map(by=gm, scene_id=scene.id, picture_id=shown[0].id, width=40)
+        set_map(by=gm, scene_id=scene.id, picture_id=shown[0], width=40)
         move(by=gm, scene_id=scene.id, thing_id=hero.id, x=5, y=1)
         self._name(scene=scene, picture=shown[0], post=whisper)
         return scene

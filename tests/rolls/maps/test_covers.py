@@ -13,6 +13,7 @@ from campaigns.models import Campaign
 from campaigns.pictures.converting import convert
 from campaigns.pictures.places import pin_picture
 from campaigns.pictures.storing import store_picture
+from campaigns.slices import forget_everything
 from characters.sheets.portraits import set_portrait
 from rolls.archive.importing import import_campaign
 from rolls.maps import editing
@@ -110,6 +111,11 @@ def test_a_players_export_has_only_the_pixels_and_places_that_she_sees(cast, mil
     assert [each["scene"] for each in document["maps"]] == [str(mill.id)]
     files = [Image.open(io.BytesIO(b64decode(each["data"]))) for each in document["picture_files"]]
     assert [bluest(each) < 50 for each in files] == [True, True]
+
+
+def test_a_player_exports_from_a_server_that_has_just_started(transactional_db, cast, road):
+    forget_everything()
+    assert len(exported(cast.ana)["positions"]) == 3
 
 
 def test_the_gms_export_brings_the_map_back_whole(cast, plan, mill, sniper):
