@@ -50,6 +50,8 @@ class Campaign(Record):
     premise = models.TextField(blank=True, default="")
     pace = models.CharField(max_length=20, choices=Pace, blank=True, default="")
 
+    first_steps = models.JSONField(default=list, help_text="See `campaigns.group.first_steps`.")
+
     # Where play stands. Every roll needs it, so it lives on the row that every roll locks.
     mission = models.ForeignKey("Mission", models.SET_NULL, null=True, related_name="+")
     session = models.ForeignKey("GameSession", models.SET_NULL, null=True, related_name="+")

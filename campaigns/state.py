@@ -35,6 +35,8 @@ class CampaignState:
     borrows_visibility: bool
     borrows_scenery: bool
     plays_by_post: bool
+    has_premise: bool
+    first_steps: tuple[str, ...]
 
     @property
     def game(self) -> Game:
@@ -59,6 +61,8 @@ def campaign_slice(campaign_id: UUID) -> CampaignState:
         row.borrows_visibility,
         row.borrows_scenery,
         row.plays_by_post,
+        bool(row.premise),
+        tuple(row.first_steps),
     )
 
 

@@ -21,8 +21,10 @@ _in_a_campaign = [
     path("people/<uuid:seat_id>/password-link/", password_link_views.make, name="password_link"),
     path("leave/", seat_views.leave, name="leave"),
     path("invitations/", invitation_views.invite, name="invite"),
+    path("invitations/players/", invitation_views.invite_players, name="invite_players"),
     path("invitations/<uuid:invitation_id>/", invitation_views.invitation, name="invitation"),
     path("invitations/<uuid:invitation_id>/revoke/", invitation_views.revoke, name="revoke"),
+    path("first-steps/pass/", campaign_views.pass_over_step, name="pass_over_step"),
     path("settings/", campaign_views.change_settings, name="settings"),
     path("delete/", campaign_views.delete, name="delete"),
 ]

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from campaigns.access import require_gm
 from campaigns.accounts.models import User
 from campaigns.accounts.sessions import holding
-from campaigns.group import deletion, founding, invitations
+from campaigns.group import deletion, first_steps, founding
 from campaigns.group.account_views import account_form, account_post
 from campaigns.group.forms import CampaignForm, SettingsForm
 from campaigns.models import Member
@@ -25,8 +25,14 @@ def new(request: HttpRequest, user: User) -> HttpResponse:
     key = request.headers.get("Idempotency-Key") or request.POST.get("key", "")
     with holding(user):
         gm = founding.found_campaign(user=user, repeat_key=key, **fields)
-        invitation = gm.campaign.invitations.first() or invitations.invite(by=gm)
-    return done(request, to=link("campaigns:invitation", gm, invitation.id))
+        first_steps.begin(by=gm)
+    return done(request, to=link("table:table", gm))
+
+
+@campaign_post
+def pass_over_step(request: HttpRequest, member: Member) -> HttpResponse:
+    first_steps.pass_over(by=member, step=request.POST.get("step", ""))
+    return done(request)
 
 
 @campaign_post

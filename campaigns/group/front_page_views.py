@@ -27,12 +27,14 @@ def edit(request: HttpRequest, member: Member) -> HttpResponse:
     """Edits the front page. Untouched fields are not saved, as another GM may have changed them."""
     require_gm(member)
     campaign = member.campaign
+    back = link("table:table" if campaign.first_steps else "campaigns:front_page", member)
     stored = {"premise": campaign.premise, "pace": campaign.pace}
     pictures = list(campaign.front_pictures.values_list("picture", flat=True))
     if request.method != "POST":
         form = FrontPageForm(initial=stored)
         form["premise"].field.widget.attrs["data-draft"] = f"{member.id} premise"
-        return page(request, member, "campaigns/front_page_editor.html", form=form, shown=pictures)
+        template = "campaigns/front_page_editor.html"
+        return page(request, member, template, form=form, shown=pictures, back=back)
     form, chosen = FrontPageForm(request.POST), chosen_pictures(request, member)
     fields = {
         name: stored[name] if form.is_untouched(name) else value
@@ -41,4 +43,4 @@ def edit(request: HttpRequest, member: Member) -> HttpResponse:
     if chosen != posted_ids(request, "initial-pictures"):
         pictures = chosen
     front_page.write_front_page(by=member, picture_ids=pictures, **fields)
-    return done(request, to=link("campaigns:front_page", member), notice=_("Front page saved."))
+    return done(request, to=back, notice=_("Front page saved."))

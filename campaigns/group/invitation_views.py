@@ -16,7 +16,7 @@ from campaigns.accounts.throttles import address_of
 from campaigns.group import front_page, invitations, seats
 from campaigns.group.forms import InvitationForm
 from campaigns.lib.addresses import SharedLink, absolute
-from campaigns.models import Member
+from campaigns.models import Member, Role
 from campaigns.web.pages import campaign_page, campaign_post, cleaned, done, link, page
 
 
@@ -24,6 +24,15 @@ from campaigns.web.pages import campaign_page, campaign_post, cleaned, done, lin
 def invite(request: HttpRequest, member: Member) -> HttpResponse:
     require_gm(member)
     invitation = invitations.invite(by=member, **cleaned(InvitationForm(request.POST)))
+    return done(request, to=link("campaigns:invitation", member, invitation.id))
+
+
+@campaign_post
+def invite_players(request: HttpRequest, member: Member) -> HttpResponse:
+    """Leads to the players' open invitation, and makes one if there is none."""
+    require_gm(member)
+    ours = invitations.open_invitations().filter(campaign=member.campaign)
+    invitation = ours.filter(role=Role.PLAYER, seat=None).last() or invitations.invite(by=member)
     return done(request, to=link("campaigns:invitation", member, invitation.id))
 
 

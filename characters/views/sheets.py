@@ -109,6 +109,9 @@ def sheet(
         death=character.ledger.filter(kind=Kind.DEATH).last() if is_dead else None,
         may_act=may_act,
         may_roll=is_active,
+        is_newcomer=character.player_id == member.id
+        and character.status in (Status.SUBMITTED, Status.APPROVED)
+        and not (parts or written.unspent),
         may_join=is_active and is_left_out and not character.player_left,
         has_comments=is_told and bool(character.review_comment or any(comments.values())),
         edits=edits.latest_edits(character, only_waiting=True) if member.is_gm else [],
@@ -131,16 +134,17 @@ def answer(request: HttpRequest, member: Member, character_id: UUID) -> HttpResp
     """Approves a sheet or returns it to its player, as the GM's review form says."""
     by_skill = {key: request.POST.get(f"comment.{key}", "") for key in skill_names(member.campaign)}
     comment = request.POST.get("comment", "")
+    back = link("table:table", member) if member.campaign.first_steps else ""
     if request.POST.get("verdict") == "return":
         review.return_sheet(
             by=member, character_id=character_id, comment=comment, by_skill=by_skill
         )
-        return done(request, notice=_("Sheet returned to its player."))
+        return done(request, to=back, notice=_("Sheet returned to its player."))
     revision = posted_count(request, "revision")
     character = review.approve(
         by=member, character_id=character_id, revision=revision, comment=comment, by_skill=by_skill
     )
-    return done(request, notice=_("%(name)s is in the squad.") % {"name": character})
+    return done(request, to=back, notice=_("%(name)s is in the squad.") % {"name": character})
 
 
 @campaign_post

@@ -216,7 +216,7 @@ CAMPAIGN = ExportedTable(
         "own_skills trusts_purchases players_enter_dice "
         "premise pace borrows_dying borrows_visibility borrows_scenery",
     ),
-    left_out=("deleted_at", "versions"),
+    left_out=("deleted_at", "first_steps", "versions"),
     narrowed={
         "name": text(80, 1),
         "game_file": text(MAX_FILE_LENGTH),

@@ -16,7 +16,7 @@ from campaigns.accounts.throttles import QUARTER_HOUR, Throttle
 from campaigns.games.faults import GameError
 from campaigns.games.files import write_game
 from campaigns.games.game import Game
-from campaigns.group import founding, invitations
+from campaigns.group import first_steps, founding
 from campaigns.group.account_views import account_form, account_post
 from campaigns.lib.refusals import Invalid
 from campaigns.lib.text import clean_line
@@ -49,8 +49,8 @@ def new(request: HttpRequest, user: User) -> HttpResponse:
         gm = founding.found_campaign(
             user=user, name=name, game_file=write_game(game), repeat_key=key
         )
-        invitation = gm.campaign.invitations.first() or invitations.invite(by=gm)
-    return done(request, to=link("campaigns:invitation", gm, invitation.id))
+        first_steps.begin(by=gm)
+    return done(request, to=link("table:table", gm))
 
 
 @campaign_form

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from campaigns.access import require_gm, require_player
 from campaigns.actions import action
 from campaigns.games.dice import Standing
+from campaigns.group import first_steps
 from campaigns.lib import sql
 from campaigns.lib.refusals import Conflict, Forbidden, Invalid, Refusal
 from campaigns.lib.text import clean_number
@@ -129,6 +130,7 @@ def ask(*, by: Member, obstacle_id: UUID, asking: Asking) -> Asked:
         if asking.roll_now or not any(match.players):
             hands = hands_for(by, match, asking.dice)
             entries += _resolve(by, obstacle, call, match, hands, note, was_sent=False)
+    first_steps.end(by.campaign)
     return Asked(request if known and not asking.roll_now else None, entries, skipped)
 
 

@@ -1,7 +1,5 @@
 """Steps in the game's form that more than one browser test takes."""
 
-import re
-
 from playwright.sync_api import expect
 
 
@@ -40,7 +38,7 @@ def make_the_d20_game(page, campaign):
 
     page.get_by_label("Nome da campanha").fill(campaign)
     page.get_by_role("button", name="Criar a campanha").click()
-    page.wait_for_url(re.compile("/invitations/"))
+    expect(page.locator("#first-steps")).to_be_visible()
 
 
 def add_part(page, section, button, name):

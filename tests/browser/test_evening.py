@@ -43,6 +43,8 @@ def found_a_campaign(gm):
     gm.write("Nome da campanha", "Montese")
     gm.choose("Tiro", role="checkbox")
     gm.press("Criar a campanha")
+    gm.press("Pular")
+    gm.press("Convidar jogadores")
     gm.press("Copiar o link")
     expect(gm.page.get_by_text("Link copiado.")).to_be_visible()
     invitation = gm.page.locator(".secret").inner_text()
@@ -70,7 +72,7 @@ def enlist(gm, player, invitation, name, character, build):
     gm.follow(f"Avaliar a ficha de {character}")
     gm.press("Aprovar")
     expect(own_pools(player.page)).to_be_visible()
-    gm.go_to("Mesa")
+    expect(gm.page.locator("#first-steps")).to_be_visible()
 
 
 def roll(person, button, throws, witnesses, *words):
@@ -87,7 +89,7 @@ def next_round(gm, number):
 
 
 def the_jeep(gm, ana, bia):
-    gm.open("Iniciar missão")
+    gm.open("Iniciar a primeira missão")
     gm.write("Nome da nova missão", "A ponte\n")
     for person in (gm, ana):
         expect(person.page.get_by_role("heading", level=1)).to_have_text("A ponte")

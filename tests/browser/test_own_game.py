@@ -64,7 +64,7 @@ def make_the_game(page):
     assert downloading.value.suggested_filename == "seven-seas.toml"
     assert list(game.skills) == ["sea legs", "ligeireza", "faro", "charme", "estudo", "sailing"]
     button(page, "Create the campaign").click()
-    page.wait_for_url(re.compile("/invitations/"))
+    expect(page.locator("#first-steps")).to_be_visible()
 
 
 def play_a_voyage(gm, ana, table):
@@ -78,7 +78,8 @@ def play_a_voyage(gm, ana, table):
     sheet = ana.url
     gm.goto(sheet)
     button(gm, "Approve").click()
-    expect(gm.locator(".stamp:visible")).to_have_text("Approved")
+    expect(ana.locator(".stamp:visible")).to_have_text("Approved")
+    expect(gm.locator("#first-steps")).to_be_visible()
 
     gm.goto(f"{table}missions/start/")
     gm.get_by_label("Name of a new voyage").fill("The storm")

@@ -28,6 +28,8 @@ def test_from_the_printed_link_to_a_player_at_the_table_and_out_again(screen):
     gm.get_by_label("Vingador Negro").check()
     expect(gm.get_by_label("Shooting")).not_to_be_checked()
     gm.get_by_role("button", name="Create the campaign").click()
+    gm.locator("#first-steps").get_by_role("button", name="Skip").click()
+    gm.get_by_role("button", name="Invite players").click()
     expect(gm.get_by_role("img", name="QR code")).to_be_visible()
     gm.get_by_role("button", name="Copy the link").click()
     expect(gm.get_by_text("Link copied.")).to_be_visible()

@@ -12,13 +12,13 @@ from tests.live_server import at_once, http_as
 MONTESE = {"name": "Montese", "ruleset": "vingador"}
 
 
-def test_a_player_founds_a_campaign_and_is_shown_its_invitation(cast):
+def test_a_player_founds_a_campaign_and_is_shown_the_first_step(cast):
     response = signed_in(cast.ana).post("/campaigns/new/", MONTESE, follow=True)
 
     campaign = Campaign.objects.get(name="Montese")
     assert campaign.members.get().is_gm
     assert campaign.own_skills == []
-    assert "/join/" in response.text and "data:image/svg+xml" in response.text
+    assert "Write the premise" in response.text
 
 
 def test_tiro_is_added_only_when_ticked_and_only_to_vingador_negro(cast):
@@ -46,7 +46,7 @@ def test_twenty_taps_found_one_campaign(server, cast):
         answers = at_once(lambda: http.post("/campaigns/new/", data=MONTESE | {"key": "k"}))
 
     assert len({answer.headers["Location"] for answer in answers}) == 1
-    assert Campaign.objects.get(name="Montese").invitations.count() == 1
+    assert Campaign.objects.get(name="Montese").members.count() == 1
 
 
 def test_one_person_is_in_only_so_many_campaigns(cast, monkeypatch):

@@ -3,6 +3,7 @@
 from campaigns.live.panels import Panel
 from rolls.table.panels import (
     fight,
+    first_steps,
     heading,
     maps,
     moves,
@@ -40,6 +41,7 @@ def seen_from(look: Outlook) -> dict[str, Panel]:
             "next_step": steering.next_step(look),
             "tools": steering.tools(look),
             "scene_tools": story.scene_tools(look),
+            "first_steps": first_steps.first_steps(look),
             "desk": story.desk(look),
             "presence": squad.presence(look),
             "asked": fight.gms_steps(look),

@@ -1,5 +1,7 @@
 """Who may use the routes of accounts, seats and invitations."""
 
+from campaigns.group.first_steps import FirstStep
+from campaigns.models import Campaign, Invitation
 from tests.permissions import world
 from tests.permissions.rows import (
     ANYONE,
@@ -14,6 +16,15 @@ from tests.permissions.rows import (
     post,
 )
 from tests.permissions.world import PASSWORD
+
+
+def _without_invitations(_world):
+    Invitation.objects.all().delete()
+
+
+def _just_founded(_world):
+    Campaign.objects.update(first_steps=list(FirstStep))
+
 
 # fmt: off
 NEWCOMER = {"username": TEXT, "password": PASSWORD}
@@ -70,6 +81,8 @@ GROUP = [
     *post("keep_points", OWNER_AND_GM, "driver", query={"up_to": "1"}),
     *form("campaigns:leave", MEMBERS),
     *post("campaigns:invite", GM, body={"role": "gm", "days": "7"}),
+    *post("campaigns:invite_players", GM, given=_without_invitations),
+    *post("campaigns:pass_over_step", GM, body={"step": "premise"}, given=_just_founded),
     *get("campaigns:invitation", GM, "invitation"),
     *post("campaigns:revoke", GM, "invitation"),
     *post("campaigns:settings", GM, body={"name": TEXT}),
