@@ -41,10 +41,13 @@ READS_PER_MINUTE = environment.count("QUARTEL_READS_PER_MINUTE", 1200)
 BODY_LIMIT = DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
 # The views that take more, by URL name. They read it as a file or a stream, never as one value.
 PICTURE_BYTES = 30 * 1024 * 1024
+MISSION_FILE_BYTES = 100 * 1024 * 1024
 LARGER_BODIES = {
     "history:import": 512 * 1024 * 1024,
     "pictures:upload": PICTURE_BYTES,
     "api:send_picture": PICTURE_BYTES,
+    "reuse:import": MISSION_FILE_BYTES,
+    "api:upload_mission": MISSION_FILE_BYTES,
 }
 # The modules that tell the gate of pictures who may see what shows one.
 PICTURE_PLACES = [
@@ -68,6 +71,7 @@ INSTALLED_APPS = [
     "rolls.story",
     "rolls.talk",
     "rolls.maps",
+    "rolls.reuse",
     "campaigns.notebook",
     "rolls.history",
     "rolls.notify",

@@ -33,6 +33,7 @@ urlpatterns = [
     path("", include("rolls.routes.history")),
     path("", include("campaigns.notebook.urls")),
     path("", include("rolls.routes.debrief")),
+    path("", include("rolls.routes.reuse")),
     path("", include("rolls.routes.games")),
     path("", include("rolls.routes.notify")),
     path("", include("config.server.urls")),

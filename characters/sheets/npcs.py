@@ -180,9 +180,10 @@ def as_issued(items: Iterable[Item]) -> list[ItemDesign]:
 
 def arm(npc: Character, gear: Sequence[ItemDesign]) -> None:
     """Gives a new NPC the gear that it starts with, which is no entry of the log."""
-    for design in gear:
-        item = Item(campaign_id=npc.campaign_id, character=npc, issued=design.quantity)
-        design.write_on(item).save()
+    Item.objects.bulk_create(
+        design.write_on(Item(campaign_id=npc.campaign_id, character=npc, issued=design.quantity))
+        for design in gear
+    )
 
 
 @action

@@ -14,6 +14,7 @@ from characters.views.npc_api import router as npcs
 from config.http import errors
 from config.http.guards.json_bodies import StrictParser, problems_of
 from config.http.openapi import DocumentedAPI
+from rolls.archive.mission_api import router as mission_files
 from rolls.combat.api import router as fights
 from rolls.maps.api import router as maps
 from rolls.notify.api import router as waiting
@@ -45,6 +46,7 @@ for router in (
     maps,
     fights,
     history,
+    mission_files,
     waiting,
     odds,
 ):

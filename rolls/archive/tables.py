@@ -79,6 +79,8 @@ from rolls.notify.discord.models import Hook, HookMessage
 from rolls.notify.models import Absence, Notification, Watch
 from rolls.obstacles.models import Attack, AttackTarget, Attempt, Call, Obstacle, Request
 from rolls.obstacles.requests import ROUNDS_AHEAD
+from rolls.reuse.models import Original, OriginalPicture
+from rolls.reuse.originals import is_an_original
 from rolls.rules.dying import Fate
 from rolls.rules.ground import PARTS
 from rolls.rules.scenery import Blow
@@ -431,6 +433,19 @@ TABLES = (
     ),
     ExportedTable(
         "prepared_pictures", PreparedPicture, "post__scene__campaign", ("post__created_at", "place")
+    ),
+    ExportedTable(
+        "originals",
+        Original,
+        "campaign",
+        ("created_at",),
+        narrowed={
+            "preparation": is_an_original,
+            "released": shapes.dict_of(shapes.is_id, shapes.is_id),
+        },
+    ),
+    ExportedTable(
+        "original_pictures", OriginalPicture, "original__campaign", ("original__created_at",)
     ),
     ExportedTable(
         "post_pictures",

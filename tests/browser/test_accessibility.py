@@ -32,7 +32,8 @@ ROUTES = {route.name: route for route in all_routes() if not route.is_api}
 FILES_AND_STREAMS = {"healthz", "rolls:stream", "history:csv", "history:export", "home_stream",
                      "campaigns:look", "games:download", "pictures:picture", "notify:manifest",
                      "notify:service_worker", "notify:count", "notify:renewal",
-                     "server:backup_file", "maps:picture", "maps:look"}  # fmt: skip
+                     "server:backup_file", "maps:picture", "maps:look",
+                     "reuse:download"}  # fmt: skip
 PARTS_OF_DIALOGS = {"table:preview", "table:preview_free", "combat:reckoning", "story:page"}
 PARTS_OF_DIALOGS |= {"talk:messages", "talk:reactions"}
 REDIRECTS = {"characters:mine", "characters:new", "set_language"}
@@ -58,6 +59,7 @@ OPENED_FROM = {
     "campaigns": "campaigns:people",
     "characters": "characters:missions",
     "transfer": "characters:missions",
+    "reuse": "characters:missions",
     "debrief": "characters:missions",
 }
 

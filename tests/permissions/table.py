@@ -21,6 +21,7 @@ from tests.permissions.subjects.pictures import PICTURES
 from tests.permissions.subjects.play import THE_OTHER_GAME, THE_TABLE
 from tests.permissions.subjects.powers import POWERS
 from tests.permissions.subjects.preparation import PREPARATION
+from tests.permissions.subjects.reuse import REUSE
 from tests.permissions.subjects.sheets import HOUSE_RULES, MISSIONS, SHEETS
 from tests.permissions.subjects.story import STORY_PAGES
 from tests.permissions.subjects.talk import TALK
@@ -31,6 +32,7 @@ ROWS += THE_OTHER_GAME + GAMES + GEAR + PICTURES
 ROWS += TALK + POWERS
 ROWS += MAPS
 ROWS += PREPARATION
+ROWS += REUSE
 ROWS += NOTEBOOK
 # django-ninja names its root so that it can be reversed. It is a 404 for everyone.
 NOT_A_PAGE = {"api:api-root"}

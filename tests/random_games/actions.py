@@ -54,6 +54,8 @@ WEIGHTS = {
     "story:bestiary": 0.4,
     "story:scene_bestiary": 0.4,
     "notify:away": 0.3,
+    "reuse:copy_scene": 0.7,
+    "reuse:copy_mission": 0.5,
     "table:table": 2,
     "table:ask": 3,
     "table:answer": 10,

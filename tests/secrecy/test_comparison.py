@@ -17,6 +17,7 @@ from rolls.obstacles.board import Board
 from tests.campaigns.notebook.secret_play import a_notebook_with_and_without_the_gms_pages
 from tests.rolls.combat.secret_play import a_fight_with_and_without_the_hidden
 from tests.rolls.play import ask, marsh
+from tests.rolls.reuse.secret_play import with_and_without_copies_and_a_file
 from tests.rolls.story.secret_play import a_story_with_and_without_secrets
 from tests.secrecy import games
 from tests.secrecy.files import with_other_concealed_numbers_in_a_game_from_a_file
@@ -41,6 +42,7 @@ pytestmark = [pytest.mark.django_db, pytest.mark.once]
         with_and_without_secret_pictures,
         a_story_with_and_without_secrets,
         with_and_without_a_fight_apart,
+        with_and_without_copies_and_a_file,
         by_sides_with_and_without_snipers,
         with_and_without_secret_preparations,
         a_shared_scene_with_and_without_secrets,

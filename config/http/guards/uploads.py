@@ -4,7 +4,7 @@ import re
 
 from campaigns.live.layer import Application, Message, Receive, Send
 
-_UPLOAD = re.compile(r"/(?:c|api/v1/campaigns)/[^/]+/pictures/?")
+_UPLOAD = re.compile(r"/(?:c|api/v1/campaigns)/[^/]+/(?:pictures|missions/import)/?")
 
 
 class UploadsApart:

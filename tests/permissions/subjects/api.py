@@ -17,6 +17,7 @@ from tests.permissions.subjects.history import FILTERS
 from tests.permissions.subjects.maps import MAPS_API
 from tests.permissions.subjects.play import GOAL, MINE
 from tests.permissions.subjects.preparation import PREPARATION_API
+from tests.permissions.subjects.reuse import REUSE_API
 from tests.permissions.subjects.story import STORY_API
 from tests.permissions.subjects.talk import TALK_API
 from tests.permissions.world import between_missions
@@ -81,6 +82,7 @@ API = [
     *TALK_API,
     *MAPS_API,
     *STORY_API,
+    *REUSE_API,
     *PREPARATION_API,
 ]
 # fmt: on

@@ -1,0 +1,1 @@
+"""Copies of scenes and missions, as they were prepared."""
