@@ -81,8 +81,8 @@ API = [
     *post("api:make_npc", GM, body={"name": TEXT, "skills": {"atencao": 3}}),
     *TALK_API,
     *MAPS_API,
+    *PREPARATION_API,
     *STORY_API,
     *REUSE_API,
-    *PREPARATION_API,
 ]
 # fmt: on
