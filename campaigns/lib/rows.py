@@ -1,4 +1,4 @@
-"""A model's rows, read and inserted by plain SQL, for the queries that every played action makes.
+"""A model's rows, read and written by plain SQL, for the queries that every played action makes.
 
 The columns come from the model's fields, so a new field needs no change here. No signal is sent.
 """
@@ -50,24 +50,34 @@ def select(model: type[M], condition: str, *related: str, **values: object) -> l
     return found
 
 
+def get(model: type[M], id: UUID, *related: str) -> M:
+    """Reads a row that is known to exist, such as one whose id the state gave."""
+    (row,) = select(model, f'"{model._meta.model_name}".id = %(id)s', *related, id=id)
+    return row
+
+
 def insert(row: M) -> M:
     """Stores a new row whose primary key is set already."""
-    connection = connections[DEFAULT_DB_ALIAS]
-    values = [
-        field.get_db_prep_save(field.pre_save(row, add=True), connection)
-        for field in _fields(type(row))
-    ]
-    with connection.cursor() as cursor:
-        cursor.execute(_insertion(type(row)), values)
+    fields = _fields(type(row))
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    blanks = ", ".join(["%s"] * len(fields))
+    _write(f"INSERT INTO {row._meta.db_table} ({columns}) VALUES ({blanks})", row, fields)
     row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
     return row
 
 
-@cache
-def _insertion(model: Any) -> str:
-    columns = [f'"{field.column}"' for field in _fields(model)]
-    blanks = ", ".join(["%s"] * len(columns))
-    return f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) VALUES ({blanks})"
+def update(row: Model, *names: str) -> None:
+    """Stores the named fields of a row."""
+    fields: list[Any] = [row._meta.get_field(name) for name in (*names, "id")]
+    columns = ", ".join(f'"{field.column}" = %s' for field in fields[:-1])
+    _write(f"UPDATE {row._meta.db_table} SET {columns} WHERE id = %s", row, fields)
+
+
+def _write(statement: str, row: Model, fields: list[Any]) -> None:
+    connection = connections[DEFAULT_DB_ALIAS]
+    values = [each.get_db_prep_save(getattr(row, each.attname), connection) for each in fields]
+    with connection.cursor() as cursor:
+        cursor.execute(statement, values)
 
 
 @cache

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Literal
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.dispatch import Signal
 from django.http import Http404
 from django.shortcuts import get_object_or_404
@@ -13,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from campaigns.access import require_player
 from campaigns.actions import action
+from campaigns.lib import rows
 from campaigns.lib.refusals import Conflict, Forbidden, Invalid, TooLarge
 from campaigns.lib.text import clean_number
 from campaigns.models import Campaign, Member
@@ -45,14 +45,15 @@ class Change:
     shifts: Sequence[Shift]
 
 
-def carried_by(character: Character) -> QuerySet[Item]:
+def carried_by(character: Character) -> list[Item]:
     """Returns a character's items with their numbers. For a player, use `items_known_to`."""
-    return character.items.filter(quantity__gt=0)
+    carried = "character_id = %(id)s AND quantity > 0 ORDER BY created_at, id"
+    return rows.select(Item, carried, id=character.id)
 
 
 def armour_of(character: Character) -> int:
     """Returns a character's total armour. Each kind counts once, however many are carried."""
-    return sum(dict(carried_by(character).values_list("name", "armour")).values())
+    return sum({item.name: item.armour for item in carried_by(character)}.values())
 
 
 def own_bearer(by: Member, character_id: UUID) -> Character:
@@ -170,7 +171,7 @@ def spend_on_an_attack(item: Item) -> None:
     elif item.expendable:
         item.issued = max(item.issued, item.quantity)
         item.quantity -= 1
-    item.save()
+    rows.update(item, "ammunition", "issued", "quantity")
 
 
 def refund_an_attack(item: Item) -> None:
@@ -204,7 +205,7 @@ def _refuse_a_players_numbers(by: Member, *designs: ItemDesign) -> None:
 
 def _receive(character: Character, design: ItemDesign) -> Item:
     """Gives a character an item. It joins an identical pile, unless it holds ammunition."""
-    carried = list(carried_by(character))
+    carried = carried_by(character)
     for item in carried:
         if not item.capacity and replace(ItemDesign.of(item), quantity=design.quantity) == design:
             item.quantity += design.quantity

@@ -161,7 +161,7 @@ def own_character(by: Member, character_id: UUID | None) -> Character:
 
 
 def _row_of(by: Member, character: CharacterState) -> Character:
-    (row,) = rows.select(Character, '"character".id = %(id)s', id=character.id)
+    row = rows.get(Character, character.id)
     row.campaign = by.campaign
     return row
 

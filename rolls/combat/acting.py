@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 
 from campaigns.access import require_gm, require_player
 from campaigns.actions import action
+from campaigns.lib import rows, sql
 from campaigns.lib.refusals import Conflict, Forbidden, Invalid, TooLarge
 from campaigns.lib.text import clean_number
 from campaigns.models import Campaign, Member
@@ -52,11 +53,11 @@ from rolls.combat.models import (
 )
 from rolls.combat.order import current_order
 from rolls.combat.props import props_known_to
-from rolls.combat.state import PropState, surroundings_slice
+from rolls.combat.state import PropState, fight_on, surroundings_slice
 from rolls.log.places import current_place, current_stage, on_stage, require_open_scene
 from rolls.models import Entry, Visibility
 from rolls.obstacles import attempts, requests
-from rolls.obstacles.models import Attack, Attempt, Obstacle
+from rolls.obstacles.models import Attack, AttackTarget, Attempt, Obstacle
 
 MAX_TARGETS = 20
 MAX_WAITING = 3  # the most attacks of one character that may wait
@@ -173,7 +174,8 @@ def _attack(
     # Only the GM can tell whether a blow in the dark finds anyone.
     is_at_once = not (by.is_gm or aimed.is_unseen) and _is_first_of_its_turn(attacker, turn_round)
     is_at_once = is_at_once and _has_a_difficulty(attacker, is_at_people=bool(characters))
-    attack = campaign.attacks.create(
+    attack = Attack(
+        campaign=campaign,
         attacker=attacker,
         scene_id=place.scene_id,
         round=turn_round,
@@ -190,9 +192,11 @@ def _attack(
         distance=shot.distance,
         waits=not (by.is_gm or is_at_once),
     )
+    rows.insert(attack)
     for character in characters:
-        attack.targets.create(character=character)
-    PropTarget.objects.bulk_create(PropTarget(attack=attack, prop=prop) for prop in props)
+        rows.insert(AttackTarget(attack=attack, character=character))
+    for prop in props:
+        rows.insert(PropTarget(attack=attack, prop=prop))
     if aimed.caught is not None:
         Blast.objects.create(attack=attack, caught=list(map(str, aimed.caught)))
     if weapon:
@@ -250,9 +254,17 @@ def weapons_of(character: Character) -> list[Item]:
 
 def usual_weapon(attacker: Character, weapons: Sequence[Item]) -> Item | None:
     """Returns the weapon last used and still held. An expendable one, like a grenade, is last."""
-    used = attacker.campaign.attacks.filter(attacker=attacker, item__in=weapons)
-    last = used.filter(item__expendable=False).order_by("at").values_list("item", flat=True).last()
+    lasting = [item.id for item in weapons if not item.expendable]
+    last = _last_used(attacker, lasting) if len(lasting) > 1 else None
     return min(weapons, key=lambda item: (item.id != last, item.expendable), default=None)
+
+
+def _last_used(attacker: Character, item_ids: list[UUID]) -> UUID | None:
+    query = """
+        SELECT item_id FROM table_attack WHERE attacker_id = %(attacker)s AND item_id IN %(items)s
+        ORDER BY at DESC LIMIT 1"""
+    found = sql.select(tuple[UUID], query, attacker=attacker.id, items=item_ids)
+    return found[0][0] if found else None
 
 
 def skill_with(campaign: Campaign, attacker: Character, weapon: Item | None) -> str:
@@ -272,14 +284,16 @@ def _round_of_turn(by: Member, attacker: Character) -> int | None:
 
 
 def _is_first_of_its_turn(attacker: Character, turn_round: int | None) -> bool:
-    made = attacker.campaign.attacks.filter(attacker=attacker, round=turn_round)
-    return turn_round is not None and not made.exists()
+    query = "SELECT 1 FROM table_attack WHERE attacker_id = %(who)s AND round = %(round)s"
+    return turn_round is not None and not sql.select(
+        tuple[int], query, who=attacker.id, round=turn_round
+    )
 
 
 def _has_a_difficulty(attacker: Character, *, is_at_people: bool) -> bool:
     if is_at_people and has_defence(attacker.campaign.rules):
         return True
-    return fight_of(attacker.campaign, attacker.apart_in).difficulty is not None
+    return fight_on(attacker.campaign_id, attacker.apart_in).difficulty is not None
 
 
 def rolls_at_once(attacker: Character, by: Member) -> bool:
@@ -291,7 +305,7 @@ def rolls_at_once(attacker: Character, by: Member) -> bool:
 
 def likely_difficulty(campaign: Campaign, stage_id: UUID | None) -> int:
     """Returns the difficulty for an attack that is sent without one."""
-    if (standing := fight_of(campaign, stage_id).difficulty) is not None:
+    if (standing := fight_on(campaign.id, stage_id).difficulty) is not None:
         return standing
     last = surroundings_of(campaign).attack_difficulty
     return campaign.rules.middling_difficulty if last is None else last
@@ -303,8 +317,9 @@ def _go_ahead(by: Member, attack: Attack, ruling: Ruling, dice: Entered | None) 
     test = _solo_test(by, attack, ruling.difficulty)
     if ruling.difficulty is not None or not has_defence(by.campaign.rules):
         scene = surroundings_of(by.campaign)
-        scene.attack_difficulty = test.difficulty
-        scene.save()
+        if scene.attack_difficulty != test.difficulty:  # A save has every screen read it again.
+            scene.attack_difficulty = test.difficulty
+            scene.save()
     player = attack.attacker.player
     if not (attack.waits and player and dice is None) or why_unable(
         in_play(by, attack.attacker_id).face
@@ -338,9 +353,8 @@ def _test(by: Member, attack: Attack, terms: Terms) -> Obstacle:
     """Stores an attack's test. Its `concealed` is the server's choice, and so is not checked."""
     declared = replace(terms, concealed=None, option=attack.option, modifier=attack.modifier)
     fields = asdict(checked(by, declared)) | {"concealed": terms.concealed}
-    return by.campaign.obstacles.create(
-        attack=attack, mission_id=by.campaign.mission_id, scene_id=attack.scene_id, **fields
-    )
+    place = {"mission_id": by.campaign.mission_id, "scene_id": attack.scene_id}
+    return rows.insert(Obstacle(campaign=by.campaign, attack=attack, **place, **fields))
 
 
 def _roll(by: Member, test: Obstacle, dice: Entered | None) -> list[Entry]:

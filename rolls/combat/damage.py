@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from campaigns.access import require_gm
 from campaigns.actions import action
+from campaigns.lib import rows
 from campaigns.lib.refusals import Conflict, Forbidden, Invalid
 from campaigns.models import Member
+from campaigns.slices import state_of
 from characters.models import Character, Status
+from characters.sheets.state import roster_slice
 from rolls import log
 from rolls.checks import throwing
 from rolls.checks.throwing import Entered
@@ -18,11 +20,12 @@ from rolls.combat import props, settling, wounds
 from rolls.combat.acting import attack_known_to
 from rolls.combat.kinds.damage_roll import DamageRoll
 from rolls.combat.kinds.fight import fighter
-from rolls.combat.models import Blast, Prop, PropTarget, fight_of
+from rolls.combat.models import Blast, Prop
+from rolls.combat.open_attacks import hits_known_to, struck_by
+from rolls.combat.state import HitState, TargetState, attacks_slice, fight_on
 from rolls.log.places import at_scene
 from rolls.models import Entry, Scene, Visibility
-from rolls.obstacles import attempts
-from rolls.obstacles.models import Attack, AttackTarget, Obstacle
+from rolls.obstacles.models import Attack, Obstacle
 
 
 @dataclass(frozen=True)
@@ -33,37 +36,28 @@ class Struck:
     target: Character | Prop | Blast
 
 
-def open_tests(member: Member) -> QuerySet[Obstacle]:
-    """Returns the attacks' tests that hit, as this seat knows them. Pass each to `struck_by`."""
-    unsettled = {"attack": OuterRef("attack"), "settled": False}
-    people, objects, circle = (
-        Exists(each.objects.filter(**unsettled)) for each in (AttackTarget, PropTarget, Blast)
-    )
-    tests = attempts.in_play(member.campaign).filter(people | objects | circle, settling.HITS)
-    if not member.is_gm:
-        tests = tests.filter(attack__attacker__player=member).exclude(attack__skill="")
-        tests = tests.exclude(visibility__in=(Visibility.BLIND, Visibility.SECRET))
-    tests = tests.select_related("attack__attacker", "attack__damage_entry").order_by("created_at")
-    return tests.prefetch_related("attack__targets__character", "attack__prop_targets__prop")
-
-
-def struck_by(test: Obstacle) -> list[Struck]:
-    assert test.attack
-    characters = (each.character for each in test.targets if not each.settled)
-    objects = (each.prop for each in test.attack.prop_targets.all() if not each.settled)
-    living = (each for each in characters if each.status == Status.APPROVED)
-    blast = settling.blast_of(test.attack)
-    circle = [blast] if blast and not blast.settled else []
-    return [Struck(test, each) for things in (circle, living, objects) for each in things]
+def awaiting_damage(by: Member, attack_id: UUID) -> list[tuple[HitState, TargetState]]:
+    """Returns whom an attack hit, and by which test, for a GM or its player. A circle is first."""
+    state = state_of(by.campaign_id)
+    attacks, roster = state[attacks_slice], state[roster_slice]
+    attack = attacks.by_id.get(attack_id)
+    return [
+        (hit, target)
+        for hit in (hits_known_to(by.seat, attack, attacks) if attack else ())
+        for target in sorted(struck_by(hit, attacks, roster), key=lambda each: each.caught is None)
+    ]
 
 
 def require_no_open_hit(by: Member, scene: Scene) -> None:
     """Refuses to close a scene that would take an attack's damage off the table with it."""
-    for test in open_tests(by).filter(scene=scene):
-        if test.attack and (struck := struck_by(test)):
-            targets = ", ".join(getattr(each.target, "name", _("the circle")) for each in struck)
+    state = state_of(by.campaign_id)
+    attacks, roster = state[attacks_slice], state[roster_slice]
+    for hit in attacks.hits:
+        if hit.scene_id == scene.id and (struck := struck_by(hit, attacks, roster)):
+            attacker = roster[attacks.by_id[hit.attack_id].attacker_id]
+            targets = ", ".join(each.name or _("the circle") for each in struck)
             message = _("%(name)s hit %(targets)s. Apply the damage, or choose No damage, first.")
-            raise Conflict(message % {"name": test.attack.attacker.name, "targets": targets})
+            raise Conflict(message % {"name": attacker.name, "targets": targets})
 
 
 @action
@@ -83,7 +77,7 @@ def deal_damage(
         entries.append(_roll(by, attack, struck[0].test, amount or attack.damage, dice))
     elif dice is not None or not by.is_gm:
         raise Conflict(_("This damage was already rolled."))
-    if by.is_gm or fight_of(by.campaign, attack.attacker.apart_in).applies_damage:
+    if by.is_gm or fight_on(by.campaign_id, attack.attacker.apart_in).applies_damage:
         # Of several tests that hit, each lists the attack's one circle.
         for each in {each.target: each for each in struck}.values():
             entries += _apply(by, attack, each)
@@ -112,10 +106,22 @@ def waive_damage(*, by: Member, attack_id: UUID) -> None:
 
 
 def _struck(by: Member, attack: Attack) -> list[Struck]:
-    struck = [each for test in open_tests(by).filter(attack=attack) for each in struck_by(test)]
-    if not struck:
+    if not (awaiting := awaiting_damage(by, attack.id)):
         raise settling.no_hit()
+    struck = []
+    for hit, target in awaiting:
+        test = rows.get(Obstacle, hit.test_id, "reactor")
+        test.attack = attack
+        struck.append(Struck(test, _row_of(by, target)))
     return struck
+
+
+def _row_of(by: Member, target: TargetState) -> Character | Prop | Blast:
+    if target.caught is not None:
+        return rows.get(Blast, target.id)
+    row = rows.get(Prop, target.id) if target.is_prop else rows.get(Character, target.id)
+    row.campaign = by.campaign
+    return row
 
 
 def _roll(by: Member, attack: Attack, test: Obstacle, text: str, dice: Entered | None) -> Entry:
@@ -140,5 +146,5 @@ def _roll(by: Member, attack: Attack, test: Obstacle, text: str, dice: Entered |
     with at_scene(by.campaign_id, test.scene_id):
         entry = log.append(by, log.NewEntry.of(roll, visibility, players=(attacker.player_id,)))
     attack.damage_entry = entry
-    attack.save()
+    rows.update(attack, "rolled", "damage_entry")
     return entry

@@ -7,6 +7,7 @@ from django.db import models
 from django.db.models import Q
 
 from campaigns.games.names import HIT_POINTS
+from campaigns.lib import rows
 from campaigns.lib.clock import MomentField
 from campaigns.lib.records import Record
 from campaigns.models import NAME_LIMIT, Campaign
@@ -239,7 +240,8 @@ class Harm(Record):
 
 
 def surroundings_of(campaign: Campaign, scene_id: UUID | None = None) -> Surroundings:
-    found = Surroundings.objects.filter(campaign=campaign, scene=scene_id)
+    of_scene = "campaign_id = %(id)s AND COALESCE(scene_id, campaign_id) = %(scene)s"
+    found = rows.select(Surroundings, of_scene, id=campaign.id, scene=scene_id or campaign.id)
     return next(iter(found), None) or Surroundings(campaign_id=campaign.id, scene_id=scene_id)
 
 

@@ -1,16 +1,18 @@
 """Which of those whom an attack's test hit have had their damage."""
 
 from typing import Any
+from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from campaigns.games.dice import Standing
+from campaigns.lib import rows
 from campaigns.lib.refusals import Conflict
 from characters.models import Character
 from rolls.combat.models import Blast, Prop, PropTarget
 from rolls.models import Visibility
-from rolls.obstacles.models import Attack, AttackTarget, Obstacle
+from rolls.obstacles.models import AttackTarget, Obstacle
 
 # Selects the tests whose roll, as the GM last ruled it, is a hit.
 HITS = Q(attempts__standing=Standing.PAST, attempts__void=False)
@@ -47,29 +49,30 @@ def mark(test: Obstacle, target: Character | Prop | Blast | None, *, settled: bo
 
     Those who were only caught in a blast have no mark, so nothing about them reaches its player.
     """
-    characters = AttackTarget.objects.filter(id__in=[each.id for each in test.targets])
-    props = PropTarget.objects.filter(attack=test.attack_id)
-    target_id = target.id if target else None
-    every: list[QuerySet[Any]] = [characters, props]
-    own: list[QuerySet[Any]] = [
-        characters.filter(character=target_id),
-        props.filter(prop=target_id),
-    ]
-    if blast := blast_of(test.attack):
-        if str(target_id) in blast.caught:
-            return
-        every.append(Blast.objects.filter(id=blast.id))
-        own.append(every[-1].filter(id=target_id))
-    changed = own if any(rows.exists() for rows in own) else every
-    if (
-        not sum(rows.exclude(settled=settled).update(settled=settled) for rows in changed)
-        and settled
-    ):
+    marks, target_id = _marks_of(test), target.id if target else None
+    if any(isinstance(each, Blast) and str(target_id) in each.caught for each in marks.values()):
+        return
+    own = [marks[target_id]] if target_id in marks else marks.values()
+    changed = [each for each in own if each.settled != settled]
+    if settled and not changed:
         raise already_settled()
-    test.closed = not any(rows.filter(settled=False).exists() for rows in every)
-    test.save(update_fields=["closed"])
+    for each in changed:
+        each.settled = settled
+        rows.update(each, "settled")
+    test.closed = all(each.settled for each in marks.values())
+    rows.update(test, "closed")
 
 
-def blast_of(attack: Attack | None) -> Blast | None:
-    """Returns an attack's circle. One that no map measured has none, which spares a query."""
-    return getattr(attack, "blast", None) if attack and attack.distance is not None else None
+def _marks_of(test: Obstacle) -> dict[UUID | None, AttackTarget | PropTarget | Blast]:
+    """Returns the rows that say whose damage is settled, by the id of each target of the test."""
+    attack, of_it = test.attack, "attack_id = %(attack)s"
+    assert attack
+    everyone = rows.select(AttackTarget, of_it, attack=attack.id)
+    people = (each for each in everyone if test.reactor_id in (None, each.character_id))
+    # An attack that no map measured has no circle, which spares a query.
+    circles = rows.select(Blast, of_it, attack=attack.id) if attack.distance is not None else ()
+    return {
+        **{each.character_id: each for each in people},
+        **{each.prop_id: each for each in rows.select(PropTarget, of_it, attack=attack.id)},
+        **{each.id: each for each in circles},
+    }

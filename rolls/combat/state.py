@@ -9,7 +9,7 @@ from uuid import UUID
 from pydantic import Json
 
 from campaigns.lib import sql
-from campaigns.slices import state_slice
+from campaigns.slices import slice_of, state_slice
 from rolls.combat.models import Prop, Surroundings
 from rolls.combat.wording import BLOW_NAMES
 from rolls.obstacles.state import IN_PLAY
@@ -68,6 +68,10 @@ def fight_slice(campaign_id: UUID) -> Mapping[UUID | None, FightState]:
         stage_id: FightState(difficulty, applies_damage, steps[-1]["round"] if steps else 0)
         for stage_id, difficulty, applies_damage, steps in sql.select(row, query, id=campaign_id)
     }
+
+
+def fight_on(campaign_id: UUID, stage_id: UUID | None) -> FightState:
+    return slice_of(campaign_id, fight_slice).get(stage_id, FightState())
 
 
 class PropState(NamedTuple):
@@ -132,6 +136,7 @@ class HitState(NamedTuple):
     attack_id: UUID
     reactor_id: UUID | None
     visibility: str
+    scene_id: UUID | None
 
 
 class TargetState(NamedTuple):
@@ -173,7 +178,7 @@ def attacks_slice(campaign_id: UUID) -> Attacks:
 
 
 _HITS = f"""
-    SELECT obstacle.id, attack_id, reactor_id, visibility FROM {IN_PLAY}
+    SELECT obstacle.id, attack_id, reactor_id, visibility, scene_id FROM {IN_PLAY}
     WHERE attack_id IS NOT NULL AND EXISTS (
         SELECT 1 FROM table_attempt
         WHERE obstacle_id = obstacle.id AND standing = 'past' AND NOT void)

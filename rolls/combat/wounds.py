@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from campaigns.access import require_gm
 from campaigns.actions import action
+from campaigns.lib import rows
 from campaigns.lib.refusals import Invalid
 from campaigns.lib.text import clean_number
 from campaigns.models import Campaign, Member
@@ -131,8 +132,7 @@ def _change(
         is_hidden=character.hidden or not vitals.is_open_to_players,
         **if_any,
     ).write(by)
-    harm.save()
-    return harm.entry
+    return rows.insert(harm).entry
 
 
 @action

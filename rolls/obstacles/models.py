@@ -119,13 +119,6 @@ class Obstacle(Record):
         return Terms(**{field.name: getattr(self, field.name) for field in fields(Terms)})
 
     @property
-    def targets(self) -> list[AttackTarget]:
-        """The targets that a win here hits. Prefetch `attack__targets__character` for many."""
-        everyone = self.attack.targets.all() if self.attack else ()
-        aimed = (each for each in everyone if self.reactor_id in (None, each.character_id))
-        return sorted(aimed, key=lambda each: (each.character.hidden, each.character.name))
-
-    @property
     def rule(self) -> Rule | None:
         """The rule of its test, or None if the game no longer has that test."""
         return self.campaign.rules.tests.get(self.test)

@@ -58,8 +58,7 @@ def attack(by: Member, turn: Turn, scene_id: UUID | None) -> None:
         made = acting.attack_with(
             by=by, character_id=character_id, aim=aim, ruling=ruling, dice=dice
         ).attack
-        hits = damage.open_tests(by).filter(attack=made)
-        if made.damage and any(map(damage.struck_by, hits)):
+        if made.damage and damage.awaiting_damage(by, made.id):
             damage.deal_damage(by=by, attack_id=made.id)
 
 

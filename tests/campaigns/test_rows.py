@@ -1,4 +1,4 @@
-"""Rows that are read and inserted by plain SQL are the same as Django's."""
+"""Rows that are read and written by plain SQL are the same as Django's."""
 
 from campaigns.lib import rows
 from campaigns.models import Member, Receipt
@@ -34,3 +34,12 @@ def test_an_inserted_row_keeps_its_text_and_can_be_saved_again(db, django_assert
     receipt.status = 200
     with django_assert_num_queries(1):
         receipt.save()
+
+
+def test_an_update_stores_only_the_named_fields_of_its_own_row(cast):
+    seat = rows.get(Member, cast.gm.id)
+    seat.name, seat.kept_points, seat.role = "Outra", {"a": 1}, "spectator"
+    rows.update(seat, "name", "kept_points")
+
+    stored = Member.objects.get(name="Outra")
+    assert (stored.id, stored.kept_points, stored.role) == (seat.id, {"a": 1}, "gm")
