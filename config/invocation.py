@@ -16,6 +16,8 @@ def quartel_command(request: HttpRequest) -> dict[str, object]:
 
 
 def _command() -> str:
+    if from_outside := os.environ.get("QUARTEL_COMMAND"):  # As for a container.
+        return from_outside
     if (settings.BASE_DIR / "pyproject.toml").exists():  # A clone, so it is typed in that folder.
         python = Path(sys.executable)
         if python.is_relative_to(settings.BASE_DIR):
