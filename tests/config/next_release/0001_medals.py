@@ -2,7 +2,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = (("campaigns", "0001_initial"),)
+    dependencies = (("campaigns", "0001_initial"), ("config", "0001_initial"))
     operations = (
         migrations.CreateModel(
             "Medal",
