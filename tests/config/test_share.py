@@ -233,5 +233,6 @@ def test_the_invitation_leads_to_a_page_that_says_how_things_stand(cast, shared_
 
     page = gm.get("/internet/").text
     assert says in page
-    assert "manage.py serve --share" in page
+    steps = ["manage.py serve --share", "an old laptop at home", "a small server with a domain"]
+    assert [step in page for step in steps] == [not state.lasts] * 3
     assert "Jogar pela internet" in gm.get("/internet/", HTTP_ACCEPT_LANGUAGE="pt-BR").text
