@@ -35,7 +35,7 @@ def test_a_list_in_the_notes_is_rolled_on_in_two_taps_on_a_phone(screen, cast):
         within(2, pane_switch(gm, "Now"), button(gm, "In secret"))
         expect(gm.locator("#toasts")).to_have_text("1: Mud")
         within(1, button(gm, "Roll d6 in the open"))
-        expect(newest_entry(ana)).to_contain_text("A patrol")
+        expect(newest_entry(ana)).to_contain_text("A patrol", use_inner_text=True)
     expect(ana.locator("#log")).not_to_contain_text("Mud")
 
 
