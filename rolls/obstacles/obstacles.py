@@ -125,7 +125,7 @@ def close(*, by: Member, obstacle_id: UUID) -> None:
     attempts.require_in_play(by.campaign, obstacle)
     obstacle.closed = True
     obstacle.save()
-    Call.objects.filter(request__obstacle=obstacle).update(waiting=False)
+    withdraw_calls(Call.objects.filter(request__obstacle=obstacle))
 
 
 @action
@@ -183,6 +183,16 @@ def begin_next_round(by: Member, stage_id: UUID | None) -> int:
     clock = set_round(by.campaign_id, stage_id, clock_at(by.campaign_id, stage_id).round + 1)
     signals.round_began.send(None, by=by, stage_id=stage_id)
     return clock.mission_round
+
+
+def withdraw_calls(calls: QuerySet[Call]) -> None:
+    """Stops waiting for these rolls. An attack that is left with none gives its shot back."""
+    tests = list(
+        Obstacle.objects.filter(id__in=calls.filter(waiting=True).values("request__obstacle"))
+    )
+    calls.update(waiting=False)
+    for test in tests:
+        signals.request_withdrawn.send(None, obstacle=test)
 
 
 def withdraw_barred_calls(obstacle: Obstacle) -> None:

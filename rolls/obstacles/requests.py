@@ -20,7 +20,6 @@ from campaigns.models import Member
 from campaigns.slices import slice_of
 from characters.sheets.state import Roster, roster_of
 from rolls import log
-from rolls.checks import signals
 from rolls.checks.rolling import AGENT, REACTOR, hands_for
 from rolls.checks.terms import Matchup, Terms, in_play, matchup_now, own_in_play, require_able
 from rolls.checks.throwing import Entered, Hand
@@ -330,8 +329,7 @@ def withdraw(*, by: Member, request_id: UUID, character_id: UUID | None = None) 
     request = request_known_to(by, request_id)
     require_gm(by)
     calls = request.calls.filter(character=character_id) if character_id else request.calls.all()
-    calls.update(waiting=False)
-    signals.request_withdrawn.send(None, obstacle=request.obstacle)
+    obstacles.withdraw_calls(calls)
 
 
 def ask_again(voided: Attempt) -> None:

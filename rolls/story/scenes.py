@@ -27,6 +27,7 @@ from rolls.combat.pools import refill_after_a_scene
 from rolls.log.places import at_scene, place_of
 from rolls.models import Scene
 from rolls.obstacles.models import Call
+from rolls.obstacles.obstacles import withdraw_calls
 from rolls.story import pieces, signals, whereabouts
 from rolls.story.models import Placement, PostCall
 from rolls.story.queries import gms_scene, players_characters
@@ -244,10 +245,10 @@ def _changing(scene: Scene) -> Iterator[None]:
 
 def _stop_waiting_for_all_but(scene: Scene, seats: frozenset[UUID]) -> None:
     asked = Call.objects.filter(request__obstacle__scene=scene, waiting=True)
-    asked.exclude(character__player__in=seats).update(waiting=False)
+    withdraw_calls(asked.exclude(character__player__in=seats))
     contests = asked.filter(request__obstacle__reactor__player__isnull=False)
     active = contests.filter(request__obstacle__passive=False)
-    active.exclude(request__obstacle__reactor__player__in=seats).update(waiting=False)
+    withdraw_calls(active.exclude(request__obstacle__reactor__player__in=seats))
     called = PostCall.objects.filter(post__scene=scene, answer=None)
     called.exclude(character__player__in=seats).delete()
 

@@ -6,9 +6,10 @@ from campaigns.lib.refusals import Invalid
 from campaigns.models import Campaign
 from rolls.combat import acting, dying, props
 from rolls.combat.acting import Ruling
+from rolls.log.places import in_scene
 from rolls.obstacles import obstacles, requests
 from rolls.obstacles.models import Request
-from rolls.story import pieces
+from rolls.story import pieces, scenes
 from tests.cast import signed_in
 from tests.rolls.combat.skirmish import borrow, fight, hurt, table_of, url
 from tests.rolls.combat.test_acting import RIFLE, arm, shoot, shots_left
@@ -40,6 +41,23 @@ def test_withdrawing_the_request_for_an_attack_gives_its_shot_back(cast, rifle):
     for _tap in range(2):
         requests.withdraw(by=cast.gm, request_id=request.id)
         assert shots_left(rifle) == 2
+
+
+@pytest.mark.parametrize("ending", ["the scene closes", "she leaves it"])
+def test_a_shot_declared_before_the_party_split_comes_back_if_it_is_never_rolled(
+    cast, rifle, ending
+):
+    Campaign.objects.update(players_enter_dice=True)
+    shot = shoot(cast.ana, cast.driver, cast.sentry, throw=()).attack
+    ford = scenes.split(by=cast.gm, name="The ford", character_ids=[cast.driver.id, cast.scout.id])
+    with in_scene(cast.gm, ford.id):
+        acting.allow_attack(by=cast.gm, attack_id=shot.id, ruling=Ruling(difficulty=2))
+    assert shots_left(rifle) == 1
+    if ending == "the scene closes":
+        scenes.close_scene(by=cast.gm, scene_id=ford.id, end_fight=True)
+    else:
+        scenes.set_cast(by=cast.gm, scene_id=ford.id, character_ids=[cast.scout.id])
+    assert shots_left(rifle) == 2
 
 
 def test_the_gm_rolls_the_waiting_attack_of_someone_who_has_since_gone_down(cast, rifle):
