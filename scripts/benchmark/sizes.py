@@ -24,8 +24,8 @@ class Sizes:
     bouts: int = 11
     bout_seconds: float = 1.5
     rolls_beside: int = 80
-    # The history's index opens its connection only at its first turn, after 20 s.
-    settling_seconds: float = 21
+    # The timekeeper, in the background, opens its connection only at its first turn, after 30 s.
+    settling_seconds: float = 31
 
 
 FULL = Sizes()
