@@ -1,6 +1,7 @@
 """A page that is made of panels: frozen values, each of which draws one live element."""
 
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import NamedTuple, Protocol
 from uuid import UUID
 
@@ -14,11 +15,22 @@ class Panel(NamedTuple):
     """A template and all that it may show. Equal panels draw the same HTML."""
 
     template: str
-    values: tuple[tuple[str, object], ...]
+    names: tuple[str, ...]
+    values: tuple[object, ...]
+
+    @property
+    def context(self) -> dict[str, object]:
+        return dict(zip(self.names, self.values, strict=True))
 
 
 def panel(template: str, **values: object) -> Panel:
-    return Panel(template, tuple(values.items()))
+    return Panel(template, _names(*values), tuple(values.values()))
+
+
+@cache
+def _names(*names: str) -> tuple[str, ...]:
+    """Gives one tuple to all panels with these names, since every open screen keeps its panels."""
+    return names
 
 
 Panels = Mapping[str, Panel]

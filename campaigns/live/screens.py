@@ -17,7 +17,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.core.exceptions import PermissionDenied
 from django.core.handlers.wsgi import WSGIRequest
 from django.http import Http404, QueryDict
-from django.urls import resolve
+from django.urls import ResolverMatch, resolve
 from django.utils import timezone, translation
 
 from campaigns.accounts.models import User
@@ -39,9 +39,8 @@ class Screen:
         self.page = page
         self.ticket = ticket
         self._path, _, self._query = page.address.partition("?")
-        self._route = resolve(unquote(self._path))
-        self._panel_page: PanelPage | None = getattr(self._route.func, "panels", None)
-        self._drawings: dict[str, tuple[Panel, str]] = {}
+        self._panel_page: PanelPage | None = getattr(self._route().func, "panels", None)
+        self._panels: Panels = {}  # in the order of the blocks that are shown
         self._versions: Versions = {}  # of the state that those were drawn from
         self._shown: Sequence[str] | None = None
 
@@ -70,9 +69,10 @@ class Screen:
     def run_view(self) -> bytes:
         """Brings a plain page up to date, by running its view again as its reader."""
         request = self._request()
+        request.resolver_match = route = self._route()
         try:
             with _displaying(*self.display):
-                response = self._route.func(request, *self._route.args, **self._route.kwargs)
+                response = route.func(request, *route.args, **route.kwargs)
         except (Http404, PermissionDenied, Refusal):
             return self._update(GONE)
         if response.streaming:
@@ -88,22 +88,22 @@ class Screen:
             panels = self._panels_in(state)
         except Http404:
             panels = {}
-        self._versions = state.versions
-        before, self._drawings = self._drawings, {}
+        shown = dict(zip(self._panels, self._shown or (), strict=False))
+        blocks = []
         for name, panel in panels.items():
-            if name in before and before[name][0] == panel:
-                html = before[name][1]
+            if self._panels.get(name) == panel:
+                html = shown[name]
             elif not (html := drawn.get(panel, "")):
                 html = drawn[panel] = self._panel_page.drawer(state.campaign_id)(panel)
-            self._drawings[name] = panel, html
-        return self._update([html for _panel, html in self._drawings.values()] or GONE)
+            blocks.append(html)
+        self._panels, self._versions = panels, state.versions
+        return self._update(blocks or GONE)
 
     def _panels_in(self, state: State) -> Panels:
         seat_id = self.ticket.recipient.viewer.seat_id
         assert self._panel_page and seat_id
-        if self._drawings and (quick := shortcut_for(state.tables_written_since(self._versions))):
-            shown = {name: panel for name, (panel, _html) in self._drawings.items()}
-            return {**shown, **quick(state, seat_id, shown)}
+        if self._panels and (quick := shortcut_for(state.tables_written_since(self._versions))):
+            return {**self._panels, **quick(state, seat_id, self._panels)}
         return self._panel_page.seen_by(state, seat_id, self._query_values)
 
     def _update(self, blocks: Sequence[str]) -> bytes:
@@ -128,6 +128,9 @@ class Screen:
     def _query_values(self) -> QueryDict:
         return QueryDict(self._query)
 
+    def _route(self) -> ResolverMatch:
+        return resolve(unquote(self._path))
+
     def _request(self) -> WSGIRequest:
         environ = {
             "REQUEST_METHOD": "GET",
@@ -138,7 +141,6 @@ class Screen:
         }
         request = WSGIRequest(dict(self.page.environ) | environ)
         request.user, request.session = self._user, SessionStore(self.ticket.credential.session)
-        request.resolver_match = self._route
         vars(request)["drawing"] = True
         return request
 

@@ -50,7 +50,7 @@ def after_a_move(state: State, seat_id: UUID, shown: Panels) -> Panels:
 
 
 def ground_in(panels: Panels) -> ShownGround | None:
-    return cast(ShownGround | None, dict(panels["map"].values)["ground"])
+    return cast(ShownGround | None, panels["map"].context["ground"])
 
 
 @lru_cache(maxsize=4096)

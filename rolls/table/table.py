@@ -54,7 +54,7 @@ def _link(campaign_id: UUID, route: str, *ids: UUID, **query: object) -> str:
 
 def _draw(link: Callable[..., str], guard: Callable[[], str], shown: Panel) -> SafeString:
     template = f"rolls/table/panels/{shown.template}.jinja"
-    return jinja.render(template, link=link, guard=guard, **dict(shown.values))
+    return jinja.render(template, link=link, guard=guard, **shown.context)
 
 
 @campaign_page
