@@ -12,6 +12,7 @@ from rolls.combat.pools import change_pool, rest
 from rolls.obstacles import rulings
 from rolls.story.reading import PAGE_SIZE
 from rolls.story.unread import mark_read
+from tests.browser.inspection import faults_of
 from tests.browser.table import button, sit_down, story, within
 from tests.cast import make_character
 from tests.rolls.combat.skirmish import hurt
@@ -78,6 +79,7 @@ def test_a_line_opens_to_its_entries_and_their_tools(screen, cast):
     within(2, lines(gm), button(story(gm).locator(".cards [data-kind=damage]"), "Undo"))
     expect(lines(gm).first).to_have_text(f"{HIT}, rolls 7 for damage")
     expect(story(gm).locator(".die.pips-2:visible")).to_have_count(4)
+    assert not faults_of(gm)
 
 
 def test_a_grenade_names_each_whom_it_wounds_in_portuguese(screen, cast):
@@ -165,3 +167,4 @@ def test_a_stretch_apart_is_marked_once_and_what_is_more_private_still_is(screen
     expect(story(ana).locator(".entry.apart")).to_have_count(4)
     expect(story(ana).locator(".tag:visible")).to_have_text(["Private"])
     expect(lines(ana).last).to_contain_text("Private")
+    assert not faults_of(ana)
