@@ -10,7 +10,7 @@ from campaigns.actions import action
 from campaigns.lib import rows
 from campaigns.lib.refusals import Conflict, Forbidden, Invalid
 from campaigns.models import Member
-from campaigns.slices import state_of
+from campaigns.slices import slice_of, state_of
 from characters.models import Character, Status
 from characters.sheets.state import roster_slice
 from rolls import log
@@ -24,6 +24,7 @@ from rolls.combat.models import Blast, Prop
 from rolls.combat.open_attacks import hits_known_to, struck_by
 from rolls.combat.state import HitState, TargetState, attacks_slice, fight_on
 from rolls.log.places import at_scene
+from rolls.log.state import scenes_slice
 from rolls.models import Entry, Scene, Visibility
 from rolls.obstacles.models import Attack, Obstacle
 
@@ -91,7 +92,8 @@ def _apply(by: Member, attack: Attack, struck: Struck) -> list[Entry]:
     if isinstance(target, Character):
         return [wounds.hit(by, target, str(attack.rolled), test)]
     settling.mark(test, target, settled=True)
-    there = {"id__in": target.caught, "apart_in": attack.attacker.apart_in}
+    stage_id = slice_of(by.campaign_id, scenes_slice).stage_of(attack.scene_id)
+    there = {"id__in": target.caught, "apart_in": stage_id}
     living = by.campaign.characters.filter(**there, status=Status.APPROVED).order_by("created_at")
     caught: list[Character | Prop] = [*living, *by.campaign.props.filter(**there)]
     return [entry for each in caught for entry in _apply(by, attack, Struck(test, each))]

@@ -54,6 +54,14 @@ WEIGHTS = {
     "story:bestiary": 0.4,
     "story:scene_bestiary": 0.4,
     "notify:away": 0.3,
+    "maps:move": 6,
+    "maps:uncover": 1.5,
+    "maps:cover": 0.7,
+    "maps:take_off": 0.4,
+    "maps:point": 0.4,
+    "maps:look": 0.4,
+    "maps:scale": 0.3,
+    "maps:remove": 0.1,
     "reuse:copy_scene": 0.7,
     "reuse:copy_mission": 0.5,
     "table:table": 2,
@@ -135,7 +143,9 @@ TEXTS = {
     "damage": ("1d6", "2d6+1", "9"),
     "heals": ("1d4", "2"),
 }
-NUMBERS = {
+NUMBERS = dict.fromkeys(("x", "y", "left", "top", "right", "bottom"), range(0, 23, 2))
+NUMBERS |= {"width": (30, 45)}
+NUMBERS |= {
     "size": (1, 4, 6),
     "count": (1, 2, 3),
     "quantity": (1, 2, 3),
@@ -172,12 +182,23 @@ FAIR_REFUSALS = (
     # Whoever stayed behind is still offered those who left, or the offer would tell of the parting.
     r"is somewhere else|not all in the same scene",
     r"is between life and death",
+    # The map decides these once the target and the weapon are chosen.
+    r"That target is out of sight|the target is at \d+ m|can make no ranged attack",
+    r"^combat:act Choose a target",  # An empty circle, in a game whose every test is opposed.
     # A known fault: a wound from between missions keeps its Undo when the next one mends it.
     r"^table:rule There is nothing left to undo",
 )
 
 # What the server rightly takes, though the sender's screens do not offer it now.
 TAKEN_UNOFFERED = {
+    ("the GM", "maps:start"),  # it opens a scene, which a GM may always do
+    # The map of a scene that is not on screen. `invariants/maps.py` checks whom a player moves.
+    *(
+        (who, f"maps:{name}")
+        for who in ("the GM", "a player")
+        for name in ("move", "take_off", "point")
+    ),
+    *(("the GM", f"maps:{name}") for name in ("edit", "scale", "remove", "cover", "uncover")),
     ("the GM", "story:read"),  # any entry can be read, not only the last
     ("a player", "story:read"),
     ("the GM", "story:read_ahead"),

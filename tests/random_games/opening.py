@@ -13,8 +13,13 @@ from characters.sheets.item_designs import ItemDesign
 from characters.sheets.npcs import create_npc
 from characters.sheets.review import approve
 from config.demo.any_game import troupe_for
+from rolls.combat.borrowing import in_force
+from rolls.combat.sight import set_condition
 from rolls.combat.turns import roll_initiative
-from rolls.story.scenes import split
+from rolls.log.places import in_scene
+from rolls.maps.editing import set_map
+from rolls.maps.moving import move
+from rolls.story.scenes import make_scene, split
 from tests.cast import make_seat
 
 GAMES = (*BUILT_IN, *STARTERS)
@@ -75,4 +80,25 @@ def set_the_table(ruleset, luck):
         case "debrief":
             close_mission(by=gm, mission_id=mission.id)
             told.append("a mission has just ended")
+    if campaign.mission_id and luck.random() < 0.5:
+        told.append(_lay_out_maps(gm, luck))
     return [gm, *players], "; ".join(told)
+
+
+def _lay_out_maps(gm, luck):
+    campaign, light = gm.campaign, luck.choice(("normal", "fog", "fog", "darkness"))
+    for scene in list(campaign.scenes.all()) or [make_scene(by=gm, name="A praça")]:
+        set_map(by=gm, scene_id=scene.id, picture_id=None, width=30)
+        there = campaign.characters.filter(apart_in=scene.id if scene.has_cast else None)
+        for each in there.order_by("created_at"):
+            move(
+                by=gm,
+                scene_id=scene.id,
+                thing_id=each.id,
+                x=luck.randint(0, 14),
+                y=luck.randint(0, 8),
+            )
+        if in_force(campaign).visibility:
+            with in_scene(gm, scene.id):
+                set_condition(by=gm, condition=light)
+    return f"everyone stands on a map, where any light is {light}"

@@ -2,6 +2,7 @@
 
 from django.urls import reverse
 
+from tests.random_games.maps import the_map
 from tests.random_games.offers import Offer, offers_in_html, parse
 
 
@@ -60,4 +61,4 @@ def _last(seat, text):
     return [id.removeprefix("entry-") for id, html in seat.cards.items() if text in html][-1:]
 
 
-SCRIPTED = (writing_box, read_mark, reaction, chat_pane, sharing)
+SCRIPTED = (the_map, writing_box, read_mark, reaction, chat_pane, sharing)

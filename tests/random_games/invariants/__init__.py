@@ -2,6 +2,7 @@
 
 from tests.random_games.invariants.archive import TheExportComesBack
 from tests.random_games.invariants.awaited import SomebodyHasTheMove
+from tests.random_games.invariants.maps import MapsShowOnlyWhatIsInSight
 from tests.random_games.invariants.offered import OnlyWhatIsOfferedWorks
 from tests.random_games.invariants.pools import PoolsAndConditionsAddUp
 from tests.random_games.invariants.pushed import PushedEqualsFresh
@@ -14,6 +15,7 @@ INVARIANTS = (
     SecretsLeaveNoTrace,
     HiddenNpcsStayOutOfTheLog,
     SharingGivesTheStoryAndNoSecret,
+    MapsShowOnlyWhatIsInSight,
     PushedEqualsFresh,
     SomebodyHasTheMove,
     HitPointsAddUp,

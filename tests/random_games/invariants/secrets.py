@@ -87,6 +87,8 @@ class SecretsLeaveNoTrace(Invariant):
         """The players from whom the form itself keeps the step."""
         if move.value("reload"):
             return []
+        if move.route.startswith("maps:") and (outsiders := self._off_the_map(move)):
+            return outsiders
         if move.route in PREPARATIONS and PREPARATIONS[move.route](move):
             return self.game.players
         is_secret = move.value("visibility") == "secret" and move.route in IN_THE_SCENE
@@ -106,6 +108,16 @@ class SecretsLeaveNoTrace(Invariant):
             scene = "" if scene and asked.exclude(apart_in=scene).exists() else scene
         if scene and Scene.objects.filter(id=scene, has_cast=True).exists():
             cast = Placement.objects.filter(scene=scene, has_left=False)
+            return self._all_but(set(cast.values_list("character__player", flat=True)))
+        return []
+
+    def _off_the_map(self, move):
+        """The players from whom a step on a map is kept."""
+        scene = Scene.objects.filter(id__in=ID.findall(move.address)[1:]).first()
+        if move.route == "maps:look" or self._hidden_among(ID.findall(move.value("thing"))):
+            return self.game.players
+        if scene and scene.has_cast:
+            cast = scene.placements.filter(has_left=False)
             return self._all_but(set(cast.values_list("character__player", flat=True)))
         return []
 
@@ -152,11 +164,13 @@ class SecretsLeaveNoTrace(Invariant):
         return {player for player, here, there, hidden in attacks if hidden or here != there}
 
     def _named_in(self, move):
-        """The seat that moves, and those whose ids or characters are in the form."""
+        """The seat that moves, and those whose ids, characters or attacks are in the form."""
         ids = ID.findall(f"{move.address} {move.filled.values}")
         players = Character.objects.filter(id__in=ids).values_list("player", flat=True)
         named = (seat.member.id for seat in self.game.players if str(seat.member.id) in ids)
-        return {move.seat.member.id, *players, *named}
+        attacks = self.game.campaign.attacks.filter(id__in=ids if "allow" in move.route else ())
+        attackers = attacks.values_list("attacker__player", flat=True)
+        return {move.seat.member.id, *players, *named, *attackers}
 
     def _all_but(self, seat_ids):
         return [seat for seat in self.game.players if seat.member.id not in seat_ids]
