@@ -2,6 +2,7 @@
 
 from shutil import copyfileobj
 from tempfile import TemporaryFile
+from typing import Any
 from uuid import UUID
 
 from django.http import (
@@ -24,7 +25,7 @@ from rolls.reuse.copying import gms_mission
 
 router = Router(auth=SeatAuth(), tags=["missions"])
 
-_OUT = {"responses": {200: {"content": {"application/json": {}}}}}
+_OUT: dict[str, Any] = {"responses": {200: {"content": {"application/json": {}}}}}
 _IN = {
     "requestBody": {
         "required": True,

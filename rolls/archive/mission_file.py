@@ -7,6 +7,7 @@ from functools import partial
 from itertools import chain
 from tempfile import SpooledTemporaryFile
 from typing import IO, Annotated, Any, Literal
+from uuid import UUID
 
 from django.conf import settings
 from django.http import StreamingHttpResponse
@@ -90,7 +91,7 @@ def _write(mission: Mission, file: IO[bytes]) -> None:
     file.write(json.dumps(content, ensure_ascii=False, indent=1).removesuffix("\n}").encode())
     file.write(b',\n "pictures": [')
     for place, picture in enumerate(pictures):
-        data = PictureFile.objects.get(picture=picture["id"], size=Size.FULL).data
+        data = PictureFile.objects.get(picture=UUID(picture["id"]), size=Size.FULL).data
         whole = json.dumps(picture | {"data": b64encode(data).decode()}, ensure_ascii=False)
         file.write(f"{',' if place else ''}\n  {whole}".encode())
     file.write(b"\n ]\n}\n")
