@@ -49,7 +49,8 @@ function covers({ map, camera }) {
       { x: right, y: bottom },
     ].map(camera.toScreen);
   const parts = map.covers.map((each) => box("", ...corners(each)));
-  return shape("g", { class: map.isGm ? "map-covers thin" : "map-covers" }, ...parts);
+  const look = { class: map.isGm ? "map-covers thin" : "map-covers", fill: "url(#map-hatch)" };
+  return shape("g", look, ...parts);
 }
 
 // A face that made room for another is tied to the spot where it really stands.

@@ -25,7 +25,10 @@ export function placeInView(view, tokens) {
   const { camera, map } = view;
   const taken = view.standing.map(({ at }) => at);
   const [top, bottom] = [0, camera.view.height].map((y) => view.spotAt({ ...camera.centre, y }));
-  const gap = Math.min(APART_PX / camera.scale, (bottom.y - top.y) / 8);
+  const gap = Math.min(
+    APART_PX / camera.scale,
+    (bottom.y - top.y) / (2 + Math.sqrt(tokens.length)),
+  );
   for (const token of tokens) {
     const down = tokens.length === 1 ? 0.5 : token.kind === "player" ? 0.8 : 0.3;
     const wanted = { x: top.x, y: top.y + down * (bottom.y - top.y) };
