@@ -44,7 +44,7 @@ for (const name of ["table", "chat"]) {
     if (!document.getElementById("chat-pane")) return;
     event.preventDefault();
     history.replaceState(null, "", location.pathname + location.search);
-    showPane(name === "table" ? "" : name);
+    showPane(["table", main.dataset.pane].includes(name) ? "" : name);
   });
 }
 

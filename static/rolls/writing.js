@@ -261,7 +261,7 @@ function setUpBox() {
     drafts.forget(key);
     form.reset();
     fields.text.value = rest;
-    // On a phone, Roll comes back in the place of Send, unless the writer is still typing.
+    // The box closes, unless the writer is still typing.
     form.classList.toggle("open", document.activeElement === fields.text);
     save();
     keepFocus();

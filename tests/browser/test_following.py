@@ -44,7 +44,7 @@ def test_a_failed_update_shows_a_warning_and_the_request_still_arrives(screen, c
 def test_a_change_of_role_and_a_removal_reach_the_open_page(screen, cast):
     gm, ana = sit_down(screen(cast.gm), cast), sit_down(screen(cast.ana), cast)
     seats.change_role(by=cast.gm, seat_id=cast.ana.id, role="gm")
-    expect(ana.locator(".grid")).to_be_visible()
+    expect(ana.locator("#tools")).to_be_visible()
 
     seats.change_role(by=cast.ana, seat_id=cast.gm.id, role="player")
     expect(gm.locator(".grid")).to_have_count(0)
