@@ -10,7 +10,7 @@ from tests.random_games.offers import Offer, offers_in_html
 
 def shown_on(seat):
     """The map, the tokens and the positions that are on a seat's screen."""
-    panels = {name: panel for name, (panel, _html) in seat.tab.screen._drawings.items()}
+    panels = seat.tab.screen._panels
     lines = (line.split() for line in seat.page.css_first("#spots").text().strip().splitlines())
     spots = {who: (float(x), float(y)) for who, x, y in lines}
     return ground_in(panels), dict(panels["map"].values).get("tokens", ()), spots
