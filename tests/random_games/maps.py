@@ -13,7 +13,7 @@ def shown_on(seat):
     panels = seat.tab.screen._panels
     lines = (line.split() for line in seat.page.css_first("#spots").text().strip().splitlines())
     spots = {who: (float(x), float(y)) for who, x, y in lines}
-    return ground_in(panels), dict(panels["map"].values).get("tokens", ()), spots
+    return ground_in(panels), panels["map"].context.get("tokens", ()), spots
 
 
 def the_map(seat):
