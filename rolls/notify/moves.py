@@ -147,13 +147,15 @@ def _posts(state: State, seat: Seat, scene_id: UUID | None) -> Iterator[Owed]:
 
 def _rolls(state: State, seat: Seat, scene_id: UUID | None) -> Iterator[Owed]:
     obstacles, wounds = state[obstacles_slice], wounds_in(state, seat)
-    roster = state[roster_slice].seen_by(seat)
+    roster, stage_id = state[roster_slice].seen_by(seat), state[scenes_slice].stage_of(scene_id)
     for call in obstacles.calls_among(roster):
         if (obstacle := obstacles.by_id[call.obstacle_id]).scene_id != scene_id:
             continue
         for who in obstacles.awaited(call, roster).values():
             face = wounds[who].character
-            if seat.is_gm or obstacle.is_shared or face.player_id == seat.id:
+            # Whoever has gone apart answers there, and the others must not learn when.
+            has_not_left = state[roster_slice][who].apart_in == stage_id
+            if seat.is_gm or face.player_id == seat.id or (obstacle.is_shared and has_not_left):
                 can_roll = wounds[who].can_act and _is_here(state, who)
                 yield Owed("roll", face, call.asked_at, can_roll)
 

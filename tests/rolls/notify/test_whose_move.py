@@ -11,11 +11,13 @@ from selectolax.lexbor import LexborHTMLParser
 from campaigns.lib.refusals import Conflict, Forbidden, Invalid
 from characters.points.missions import close_mission, start_mission
 from rolls.combat import turns
+from rolls.log.places import in_scene
 from rolls.notify import absences
 from rolls.notify.deadlines import keep_time
 from rolls.notify.models import Notification
 from rolls.notify.waiting import waits_for
 from rolls.notify.watching import Watcher
+from rolls.obstacles import requests
 from rolls.story import calls, posts, prepared_posts, scenes, unread
 from scripts.benchmark.read_marks import mark_delay_seconds
 from tests.cast import Api, signed_in
@@ -164,6 +166,17 @@ def test_an_answer_by_whisper_reaches_the_gm_and_leaves_the_others_line_as_it_wa
     say(cast.ana, "All quiet.", cast.driver)
     posts.withdraw_post(by=cast.ana, post_id=whisper.id)
     assert line(cast.bia)[0] == "The GM's move" and not waiting(cast.ana, "call")
+
+
+def test_a_roll_that_is_answered_from_a_scene_apart_leaves_the_others_line_as_it_was(cast):
+    say(cast.gm, "The ground is soft.")
+    asked = ask(cast, marsh(), cast.driver).request
+    assert line(cast.bia)[0] == "Waiting for Conceição"
+    cellar = scene_for(cast, cast.driver)
+    before = line(cast.bia)
+    with in_scene(cast.ana, cellar.id):
+        requests.answer(by=cast.ana, request_id=asked.id)
+    assert line(cast.bia) == before
 
 
 def test_everyone_is_those_in_the_scene_also_from_a_prepared_post(cast):
