@@ -21,11 +21,9 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
 
 def _set_up(connection: Any) -> Any:
-    """Fails on a dead connection, as any statement would.
-
-    This one stops PostgreSQL from compiling the gate's queries, which takes far longer than running
-    them.
-    """
+    """Applies two settings. It fails on a dead connection, as any statement would."""
     connection.autocommit = True
-    connection.execute("SET jit = off")
+    # Compiling the gate's queries takes far longer than running them. So does planning those of
+    # `sql.select_planned`, which PostgreSQL would otherwise choose to do again each time.
+    connection.execute("SET jit = off; SET plan_cache_mode = force_generic_plan")
     return connection

@@ -47,7 +47,7 @@ def order_slice(campaign_id: UUID) -> Mapping[UUID | None, tuple[CombatantState,
             AND COALESCE(fight.scene_id, who.campaign_id) = COALESCE(apart_in, who.campaign_id)
         WHERE who.campaign_id = %(campaign)s ORDER BY place"""
     orders: defaultdict[UUID | None, tuple[CombatantState, ...]] = defaultdict(tuple)
-    for row in sql.select(CombatantState, query, campaign=campaign_id):
+    for row in sql.select_planned(CombatantState, query, campaign=campaign_id):
         orders[row.stage_id] += (row,)
     return dict(orders)
 

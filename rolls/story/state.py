@@ -68,10 +68,12 @@ def _unread_posts(kinds: Collection[str], scene: str) -> str:
 def _unread_in(scene_id: str, scenes: str, same_scene: str) -> str:
     own = same_scene.replace("scene.id", "mark.scene")
     posts, whispers = _unread_posts(POST_KINDS, own), _unread_posts(WHISPER_KINDS, own)
-    oldest = "ORDER BY post.scene_id, post.position LIMIT 1"
+    # The order makes PostgreSQL use an index, where a bare LIMIT would read every campaign's log.
+    in_order = "ORDER BY post.scene_id, post.position"
+    oldest = f"{in_order} LIMIT 1"
     return f"""
         SELECT mark.seat, {scene_id.replace("scene.id", "mark.scene")},
-            (SELECT COUNT(*) FROM (SELECT 1 {posts} LIMIT {MOST_COUNTED}) counted),
+            (SELECT COUNT(*) FROM (SELECT 1 {posts} {in_order} LIMIT {MOST_COUNTED}) counted),
             (SELECT post.id {posts} {oldest}), (SELECT post.id {whispers} {oldest}),
             (SELECT post.id {posts} AND post.kind NOT IN {WHISPER_KINDS} {oldest}) IS NOT NULL
         FROM (

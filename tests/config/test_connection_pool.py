@@ -2,6 +2,7 @@ import pytest
 from django.db import connection
 
 from config.database import direct_connection
+from rolls.story.deeds import last_posts_slice
 
 
 @pytest.mark.postgres
@@ -20,3 +21,15 @@ def test_a_connection_that_replaces_a_dead_one_compiles_no_queries(transactional
                 assert cursor.fetchone() == ("off",)
         finally:
             owner.execute(f"ALTER DATABASE {database} RESET jit")
+
+
+@pytest.mark.postgres
+def test_a_long_query_is_planned_once_for_all_the_posts_of_an_evening(cast):
+    for _post in range(8):
+        last_posts_slice.load(cast.campaign.id)
+
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT custom_plans FROM pg_prepared_statements WHERE statement LIKE '%WITH deed%'"
+        )
+        assert cursor.fetchall() == [(0,)]
