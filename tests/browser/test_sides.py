@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from campaigns.group.front_page import write_front_page
 from characters.sheets.item_designs import ItemDesign
 from rolls.combat import acting
+from rolls.combat.wounds import hurt
 from rolls.notify.waiting import waits_for
 from tests.browser.table import button, sit_down, story, within
 from tests.cast import make_character
@@ -89,3 +90,16 @@ def test_reloading_in_mid_turn_keeps_the_words_and_the_target(screen, cast):
     expect(dialog.get_by_role("radio", name="Pistol")).to_be_checked()
     expect(dialog.get_by_role("checkbox", name=cast.sentry.name)).to_be_checked()
     expect(dialog.get_by_label("Your post")).to_have_value("One more clip.")
+
+
+def test_a_side_shows_the_gm_its_wounds_and_opens_to_each_fighter(screen, cast):
+    fight(cast, (cast.driver, BEST), (cast.sentry, HIGH), (cast.scout, WORST), by_sides=True)
+    gm = sit_down(screen(cast.gm), cast)
+    squad, enemy = gm.locator(".fight-side").all()
+    expect(squad.locator(".muster > span")).to_contain_text(["Conceição", "Tião"])
+    expect(squad.locator(".to-act")).to_contain_text(["Conceição"])
+
+    hurt(by=cast.gm, character_id=cast.sentry.id, amount="3")
+    expect(enemy.locator("summary")).to_contain_text("9/12")
+    within(2, enemy.locator("summary"), enemy.get_by_role("link", name=cast.sentry.name))
+    expect(gm.get_by_role("dialog")).to_contain_text(cast.sentry.name)

@@ -64,6 +64,7 @@ def gms_order(look: Outlook) -> Panel:
     return panel(
         "gm_fight",
         turns=battle.turns,
+        by_sides=battle.by_sides,
         difficulty=battle.fight.difficulty,
         has_bystanders=has_bystanders(look),
         round=battle.clock.round,
@@ -78,7 +79,7 @@ def has_bystanders(look: Outlook) -> bool:
 
 
 def players_order(look: Outlook) -> Panel:
-    return panel("fight", turns=look.battle.turns)
+    return panel("fight", turns=look.battle.turns, by_sides=look.battle.by_sides)
 
 
 def _own_here(look: Outlook) -> tuple[Fighter, ...]:

@@ -60,6 +60,7 @@ def tools(look: Outlook) -> Panel:
         scene_id=look.here.id if look.here and look.is_open else None,
         mission_id=look.campaign.mission_id,
         has_had_npcs=look.state.once(_has_had_npcs, roster),
+        has_fight=bool(battle.order),
         can_start_a_fight=not battle.order and has_bystanders(look),
         noticing=(noticing.key, name_of(noticing)) if look.board.squad else None,
         rules=battle.rules,
