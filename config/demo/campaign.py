@@ -45,6 +45,7 @@ class Demo:
     campaign: Campaign
     gm: Person
     players: list[Person]
+    hidden_npc: Character
     story: str = PLAIN_STORY  # the file of `stories/` that suits its characters
 
 
@@ -75,7 +76,7 @@ def make_demo(ruleset: str = BUILT_IN[0], rolls: int = DEFAULT_ROLLS, game_file:
         obstacles.prepare(by=gm, name=scene.name, terms=_terms(gm, scene, npcs))
     for design in troupe.next_props:
         make_prop(by=gm, design=design, hidden=True)
-    return Demo(gm.campaign, master, players, story)
+    return Demo(gm.campaign, master, players, npcs[troupe.hidden_npc], story)
 
 
 def _troupe(story: str, rules: Rules) -> Troupe:

@@ -8,6 +8,8 @@ from pydantic import Field
 
 from campaigns.games.texts import Text, Value
 from campaigns.notebook.models import Section
+from config.demo.pencil import Point
+from rolls.maps.editing import Edges
 
 STORIES = Path(__file__).with_name("stories")
 
@@ -57,7 +59,7 @@ class Guide(Value):
     notes: Text
 
 
-class Map(Value):
+class Sketch(Value):
     """What the sketch calls each of its places."""
 
     description: Text
@@ -93,18 +95,69 @@ class Post(Value):
     text: Text
     # The dice are real, so the GM has an answer for either way that the last roll falls.
     after_a_failure: Text | None = None
-    out_of_character: bool = False
-    shows_map: bool = False
+    shows_sketch: bool = False
     roll: Roll | None = None
     to: tuple[int, ...] = ()  # a whisper
     calls: tuple[int, ...] = ()
     deed: Deed | None = None
+    attacks: int | None = None  # one of the fight's foes, from 1; the post also ends the turn
+    reactions: dict[str, tuple[int, ...]] = Field(default_factory=dict)  # players, by emoji
+
+
+class Message(Value):
+    """A message in the chat."""
+
+    by: int | None = None  # None is the GM
+    text: Text
+    is_a_reply: bool = False  # to the one before
+    reactions: dict[str, tuple[int, ...]] = Field(default_factory=dict)
+
+
+class Clock(Value):
+    name: Text
+    size: int
+    ticks: int
 
 
 class Scene(Value):
     name: Text
     notes: Text | None = None
+    clock: Clock | None = None
     narration: tuple[Text, ...] = ()  # prepared, and not yet released
+
+
+class Apart(Value):
+    """The scene to which some players leave with the guide."""
+
+    players: tuple[int, ...]
+    scene: Scene
+    posts: tuple[Post, ...]
+
+
+class Foes(Value):
+    name: Text
+    levels: dict[str, int]
+    weapon: str
+    at: tuple[Point, ...]  # a place for each of them
+
+
+class Lurker(Value):
+    """The part that the troupe's hidden NPC has in the fight."""
+
+    weapon: str
+    at: Point
+
+
+class Fight(Value):
+    """How the first scene goes on. Places are in metres, on the picture of `ground.py`."""
+
+    ground: Text  # the picture's description
+    covered: Edges
+    difficulty: int
+    players_at: dict[int, Point]
+    foes: Foes
+    lurker: Lurker
+    posts: tuple[Post, ...]
 
 
 class Page(Value):
@@ -120,9 +173,12 @@ class Script(Value):
     cast: Cast | None = None
     players: tuple[Player, ...] = ()
     guide: Guide
-    map: Map
+    sketch: Sketch
     scene: Scene
     posts: tuple[Post, ...]
+    apart: Apart | None = None
+    fight: Fight | None = None
+    chat: tuple[Message, ...]
     next_scene: Scene
     pages: tuple[Page, ...]
 
