@@ -63,10 +63,12 @@ def keep_mission(mission: Mission) -> None:
 def keep_post(ready: PreparedPost, post: Entry) -> None:
     """Keeps a post that is being released, and notes which entry it became."""
     row = Original.objects.filter(scene=ready.scene_id).first()
-    if not (row and ready.id in ids_of(_read(row).scenes[0].posts)):
+    kept = ids_of(_read(row).scenes[0].posts if row else ())
+    if not row or ready.id not in kept:
         originals = _Originals(ready.scene.mission_id, ready.scene_id)
-        row = originals.row_for(ready.scene)
-        _store(row, originals.of(_loaded(ready.scene)))
+        row, prepared = originals.row_for(ready.scene), originals.of(_loaded(ready.scene))
+        # The posts that still wait may yet be rewritten or discarded.
+        _store(row, _with_posts(prepared, kept | {ready.id}))
     row.released[str(post.id)] = str(ready.id)
     row.save(update_fields=["released"])
 
@@ -75,8 +77,7 @@ def erase_post(post: Entry) -> None:
     """Erases the original of a released post, since a withdrawal leaves no copy of the text."""
     for row in Original.objects.filter(scene=post.scene_id, released__has_key=str(post.id)):
         kept, gone = _read(row), UUID(row.released.pop(str(post.id)))
-        left = [each for each in kept.scenes[0].posts if each.id != gone]
-        _store(row, kept.but(scenes=[kept.scenes[0].but(posts=left)]))
+        _store(row, _with_posts(kept, ids_of(kept.scenes[0].posts) - {gone}))
 
 
 def is_an_original(text: object) -> bool:
@@ -139,6 +140,11 @@ def _joined(kept: values.Scene, now: values.Scene) -> values.Scene:
         clocks=first_of_each(kept.clocks, now.clocks)[:CLOCKS_IN_A_SCENE],
         map=ground,
     )
+
+
+def _with_posts(prepared: Preparation, wanted: set[UUID]) -> Preparation:
+    (scene,) = prepared.scenes
+    return prepared.but(scenes=[scene.but(posts=[it for it in scene.posts if it.id in wanted])])
 
 
 def _loaded(scene: Scene) -> Scene:

@@ -200,8 +200,9 @@ def test_what_is_prepared_for_a_scene_that_is_already_open_is_copied_too(cast):
         **here, prop_id=props.make_prop(by=gm, design=props.Design(name="Bar", dno=5)).id
     )
     first = prepared_posts.prepare_post(**here, text="Welcome.", character_id=host.id)
+    second = prepared_posts.prepare_post(**here, text="A first draft.")
     prepared_posts.release(by=gm, prepared_id=first.id)
-    prepared_posts.prepare_post(**here, text="Closing time.")
+    prepared_posts.rewrite_prepared(by=gm, prepared_id=second.id, text="Closing time.")
     pieces.add_npcs(**here, name="Drunk", levels={})
     hurt(cast, host, 3)
     close_mission(by=gm, mission_id=mission.id)

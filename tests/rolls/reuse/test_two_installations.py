@@ -53,7 +53,7 @@ def npc_on(page):
 
 def prepare(gm):
     gm.post("missions/prepare/", name="The raid", briefing="Take the bridge.")
-    mission = id_of(parse(gm.get("missions/").text).css("#prepared li")[-1])
+    mission = id_of(parse(gm.get("missions/").text).css("#prepared li[id]")[-1])
     scene = gm.post("scenes/new/", name="The bridge", prepared="true", mission=mission).url.path
     gm.post(f"{scene}npcs/", name="Wachtmeister", skill="atencao", level=3, count=1)
     guard = npc_on(gm.get(scene))
@@ -79,7 +79,7 @@ def test_a_mission_prepared_in_one_installation_is_played_in_another(install):
     ):
         page = gm.post(gm.address("missions/", "/import/"), {"file": ("raid.json", file.content)})
         assert "The raid" not in player.get("missions/").text
-        listed = parse(page.text).css("#prepared li")[-1]
+        listed = parse(page.text).css("#prepared li[id]")[-1]
         scene = listed.css_first("a[href*='/scenes/']").attributes["href"]
         gm.post("missions/start/", mission=id_of(listed))
         assert "Take the bridge." in player.get("missions/").text
