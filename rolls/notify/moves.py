@@ -154,7 +154,7 @@ def _rolls(state: State, seat: Seat, scene_id: UUID | None) -> Iterator[Owed]:
         for who in obstacles.awaited(call, roster).values():
             face = wounds[who].character
             # Whoever has gone apart answers there, and the others must not learn when.
-            has_not_left = state[roster_slice][who].apart_in == stage_id
+            has_not_left = state[roster_slice][who].face.apart_in == stage_id
             if seat.is_gm or face.player_id == seat.id or (obstacle.is_shared and has_not_left):
                 can_roll = wounds[who].can_act and _is_here(state, who)
                 yield Owed("roll", face, call.asked_at, can_roll)

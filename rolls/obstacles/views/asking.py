@@ -5,7 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
 from campaigns.access import require_gm
@@ -80,7 +80,7 @@ def ask_one(request: HttpRequest, member: Member) -> HttpResponse:
     who = next((each for each in board.squad if each.id == chosen), None)
     tested = skills_of(member.campaign).get(skill)
     if not (who and tested and game.solo and game.solo.usual_difficulties) or why_unable(who):
-        return _terms_dialog(request, member, _("Ask for a test"), preparing=False)
+        return redirect(f"{link('table:ask', member)}?{request.GET.urlencode()}")
     figure = figure_now(member.campaign.characters.get(id=who.id))
     in_sight = [npc for npc in board.on_stage(who.apart_in).npcs if not npc.hidden]
     return page(
