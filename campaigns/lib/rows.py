@@ -1,10 +1,12 @@
 """A model's rows, read and written by plain SQL, for the queries that every played action makes.
 
-The columns come from the model's fields, so a new field needs no change here. No signal is sent.
+The columns come from the model's fields, so only a new type of field needs a change here.
+No signal is sent, and no `save` is called.
 """
 
 import json
 from collections.abc import Iterator
+from datetime import time
 from functools import cache
 from itertools import islice
 from types import GenericAlias
@@ -29,6 +31,7 @@ _TYPES: dict[str, Any] = {
     "PositiveSmallIntegerField": int,
     "SmallIntegerField": int,
     "TextField": str,
+    "TimeField": time,
     "UUIDField": UUID,
 }
 

@@ -18,6 +18,7 @@ from django.utils.translation import gettext as _
 
 from campaigns.lib import sql
 from campaigns.lib.refusals import Invalid
+from campaigns.lib.rows import select
 from campaigns.models import Member, Mission, Viewer
 from characters.models import Character, Status
 from rolls.log import chain
@@ -168,13 +169,14 @@ def seen_by(
 
 def rulings_on(entries: Sequence[Entry]) -> dict[UUID | None, list[Entry]]:
     rulings = defaultdict(list)
-    for ruling in _about(list(entries)):
+    for ruling in _about(entries):
         rulings[ruling.subject_id].append(ruling)
     return rulings
 
 
-def _about(entries: list[Entry]) -> QuerySet[Entry]:
-    return Entry.objects.filter(subject__in=entries).order_by("position")
+def _about(entries: Sequence[Entry]) -> list[Entry]:
+    ids = [entry.id for entry in entries]
+    return select(Entry, "subject_id IN %(ids)s ORDER BY position", ids=ids) if ids else []
 
 
 def _texts_of(posts: list[Entry]) -> Sequence[tuple[UUID, datetime, str]]:

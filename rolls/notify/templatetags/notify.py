@@ -3,6 +3,7 @@
 from django import template
 
 from campaigns.accounts.models import User
+from campaigns.lib import rows
 from rolls.notify.models import Preferences
 from rolls.notify.preferences import subject_of
 
@@ -17,4 +18,4 @@ def has_ended_device(user: User) -> bool:
 
 @register.simple_tag
 def preferences_for(user: User) -> Preferences | None:
-    return Preferences.objects.filter(user=user).first()
+    return next(iter(rows.select(Preferences, "user_id = %(user)s", user=user.id)), None)
