@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.dispatch import Signal
@@ -75,7 +75,7 @@ class Bearings:
 
 
 def bearings_of(by: Member, attacker: Character) -> Bearings | None:
-    answers = bearings_wanted.send(None, by=by, attacker=attacker)
+    answers: list[tuple[Any, Any]] = bearings_wanted.send(None, by=by, attacker=attacker)
     return next((answer for _receiver, answer in answers if isinstance(answer, Bearings)), None)
 
 

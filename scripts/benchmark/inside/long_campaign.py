@@ -42,6 +42,7 @@ from rolls.story import pieces, scenes
 from rolls.story.kinds.posts import Post, Speaker
 from rolls.story.posts import Draft, write_post
 from rolls.story.prepared_posts import prepare_post
+from rolls.story.progress_clocks import add_clock
 from rolls.story.unread import mark_read
 from rolls.talk.chat import send_message
 from scripts.benchmark.inside.tables import RIFLE, TERMS, ordinary_table
@@ -204,6 +205,7 @@ class LongCampaign:
             request=requests.ask(by=gm, obstacle_id=obstacle.id, asking=asking).request,
             message=send_message(by=gm, text=POST_TEXT),
             prepared=prepare_post(by=gm, scene_id=ahead.id, text=POST_TEXT),
+            clock=add_clock(by=gm, scene_id=ahead.id, name="O alarme", size=6),
             next_mission=missions.prepare(by=gm, name="O vale", briefing=POST_TEXT),
             invitation=invitation,
         )
