@@ -11,11 +11,17 @@ from django.db import DatabaseError
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from config.outages import explain_outage
+from campaigns.lib.outages import explain_outage
 from config.terminal import terminal_language
 
 
 class HostCommand(BaseCommand):
+    _is_typed = False  # as opposed to called by another command
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        self._is_typed = True
+        super().run_from_argv(argv)
+
     def create_parser(self, prog_name: str, subcommand: str, **options: Any) -> CommandParser:
         parser = super().create_parser(prog_name, subcommand, **options)
         parser.add_argument(
@@ -27,6 +33,15 @@ class HostCommand(BaseCommand):
         return parser
 
     def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            return self._execute_for_host(*args, **options)
+        except CommandError as error:
+            if options.get("traceback") or not self._is_typed:
+                raise
+            self.stderr.write(str(error))  # Django would begin with the name of the class.
+            sys.exit(error.returncode)
+
+    def _execute_for_host(self, *args: Any, **options: Any) -> Any:
         if language := options.get("language"):
             os.environ["LANGUAGE"] = language  # for the server's threads and workers too
         if isinstance(sys.stdout, io.TextIOWrapper):

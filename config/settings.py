@@ -120,6 +120,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "config.invocation.quartel_command",
+                "config.serving.reach.reach_for_templates",
             ],
             "builtins": [
                 "django.templatetags.i18n",

@@ -16,6 +16,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from campaigns.accounts import links, passwords, recovery_codes, registration, sessions
 from campaigns.accounts.forms import NewAccountForm, RecoveryForm, SignInForm
 from campaigns.accounts.models import User
+from campaigns.accounts.restores import is_restoring
 from campaigns.accounts.throttles import address_of
 from campaigns.lib.refusals import Invalid, Refusal
 from campaigns.web.pages import View, refusals_on
@@ -113,6 +114,8 @@ def set_up(request: HttpRequest, secret: str) -> HttpResponse:
         return redirect("home")
 
     links.require_owner_link(secret)
+    if is_restoring():  # An account made now would leave the backup no empty server.
+        return redirect("server:restore", secret)
     context = {"secret": secret, "is_empty": not User.objects.exists()}
     return form_page(request, NewAccountForm, "accounts/set_up.html", submit, **context)
 

@@ -5,7 +5,6 @@ database is busy with the restore. No request waits for the restore, which has i
 """
 
 import json
-import logging
 import shutil
 import threading
 import time
@@ -20,14 +19,14 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from filelock import BaseFileLock, FileLock, Timeout
 
+from campaigns.accounts.restores import restore_lock
 from campaigns.lib.disk import require_disk_room
+from campaigns.lib.outages import explain_crash
 from campaigns.lib.refusals import Conflict, Invalid, Refusal, TooLarge
 from config.backups import archive
 from config.backups.moving_in import ROOM_FACTOR, move_in, require_empty
 from config.backups.schema import has_accounts_or_campaigns
-from config.outages import explain_outage
 
-logger = logging.getLogger(__name__)
 PIECE_BYTES = 1024 * 1024
 MOST_GIGABYTES = 16
 KEPT_SECONDS = 3600
@@ -115,8 +114,8 @@ def _examine_start(sent: Arrival) -> None:
 
 
 def _start_work(sent: Arrival) -> None:
-    at_work = _work_lock()
-    at_work.acquire(blocking=False)
+    at_work = restore_lock()
+    at_work.acquire()
     _store(replace(sent, stage="checking", share=0))
     arguments = sent, at_work, translation.get_language()
     threading.Thread(target=_work, args=arguments, name="restore", daemon=True).start()
@@ -141,9 +140,7 @@ def _work(sent: Arrival, at_work: BaseFileLock, language: str) -> None:
 def _explain(error: Exception, sent: Arrival) -> str:
     if isinstance(error, CommandError | Refusal):
         return str(error).replace(str(_file()), sent.name)
-    if not (outage := explain_outage(error)):
-        logger.error("A backup could not be restored", exc_info=error)
-    return outage or _("Something broke on the server. Try again.")
+    return explain_crash("A restore", error)
 
 
 def _current() -> Arrival | None:
@@ -152,7 +149,7 @@ def _current() -> Arrival | None:
         known = Arrival(**json.loads((_folder() / "progress.json").read_text()))
     except (FileNotFoundError, ValueError):
         return None
-    with suppress(Timeout), _work_lock().acquire(blocking=False):
+    with suppress(Timeout), restore_lock().acquire(blocking=False):
         if known.stage == "restoring" and has_accounts_or_campaigns():
             return _end(replace(known, stage="done"))
         if known.is_at_work:
@@ -187,8 +184,3 @@ def _file() -> Path:
 def _turn() -> BaseFileLock:
     """Returns the lock that is held for a moment by whoever reads or writes the folder."""
     return FileLock(settings.DATA_DIR / "restoring.lock")
-
-
-def _work_lock() -> BaseFileLock:
-    """Returns the lock that the restore's thread holds, and that a dead process lets go of."""
-    return FileLock(settings.DATA_DIR / "restoring-work.lock", thread_local=False)

@@ -11,9 +11,9 @@ from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
+from campaigns.lib.outages import explain_outage
 from campaigns.lib.refusals import Problem, Refusal, TooLarge
 from campaigns.lib.uploads import UploadLimit
-from config.outages import explain_outage
 
 logger = logging.getLogger(__name__)
 

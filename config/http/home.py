@@ -13,6 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from campaigns.access import seats_of, signed_in_user
+from campaigns.accounts.models import User
 from campaigns.live.tickets import home_stream_response
 from campaigns.models import Member
 from campaigns.state import state_for
@@ -21,6 +22,7 @@ from characters.models import Character
 from characters.points import keeping
 from characters.sheets.waiting import Waiting
 from config.server.findings import findings
+from rolls.archive.long_imports import has_failed_import
 from rolls.notify.waiting import waits_for
 from rolls.story.state import Unread
 from rolls.story.storyline import total_unread
@@ -38,6 +40,15 @@ class CampaignCard:
         campaign = self.seat.campaign
         with campaign.in_its_words():
             return campaign.mission.name if campaign.mission else _("Between missions")
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Something that went wrong outside any campaign, and the page that explains it."""
+
+    text: str
+    hint: str
+    url: str
 
 
 class KeepForm(forms.Form):
@@ -61,8 +72,16 @@ def home(request: HttpRequest) -> HttpResponse:
     ]
     waiting = [(table.seat.campaign, item) for table in tables for item in table.waiting]
     context = {"tables": tables, "waiting": waiting, "items": [item for _campaign, item in waiting]}
-    faults = [finding for finding in findings() if finding.is_wrong] if user.is_owner else []
-    return render(request, "home.html", context | {"faults": faults})
+    return render(request, "home.html", context | {"faults": _faults(user)})
+
+
+def _faults(user: User) -> list[Fault]:
+    found = [each for each in findings() if each.is_wrong] if user.is_owner else []
+    faults = [Fault(each.text, _("Server"), reverse("server:page")) for each in found]
+    if has_failed_import(user):
+        text = _("The campaign could not be imported.")
+        faults.append(Fault(text, _("See why"), reverse("history:import")))
+    return faults
 
 
 @require_safe

@@ -13,7 +13,7 @@ from campaigns.lib.uploads import Narrows, narrow
 from config.http.middleware import Handler
 from config.serving import tailscale
 from config.serving.cloudflare import DOWNLOADS, INSTALL_COMMANDS
-from config.serving.reach import CLOUDFLARE, TAILSCALE, follow_tunnel, reach
+from config.serving.reach import CLOUDFLARE, TAILSCALE, follow_tunnel
 
 # Each tunnel writes one header itself, and passes the other on in the visitor's own words.
 _VISITOR_HEADERS = {CLOUDFLARE: "CF-Connecting-IP", TAILSCALE: "X-Forwarded-For"}
@@ -57,6 +57,5 @@ def internet(request: HttpRequest) -> HttpResponse:
         "install_commands": INSTALL_COMMANDS,
         "downloads": DOWNLOADS,
         "tailscale": tailscale.DOWNLOADS,
-        "reach": reach(),
     }
     return render(request, "internet.html", context)

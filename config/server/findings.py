@@ -4,15 +4,18 @@ import shutil
 import sys
 
 from django.conf import settings
+from django.db.models import Max
 from django.template.defaultfilters import filesizeformat
 from django.utils import formats, timezone
 from django.utils.translation import gettext as _
 
+from campaigns.accounts.models import User
 from campaigns.lib.disk import KEPT_FREE
 from config.backups.automatic import backups_folder, last_daily
 from config.models import DailyBackup
 from config.server.finding import Finding
-from config.serving.reach import Reach, reach
+from config.serving.reach import TAILSCALE, Reach, reach
+from config.serving.renames import renames
 from rolls.notify.models import Notification
 from rolls.notify.push import service
 
@@ -28,10 +31,16 @@ def findings() -> list[Finding]:
 
 
 def _address(way_in: Reach) -> Finding | None:
-    """Tells who can come. None of its answers is a fault, since each suits some group."""
+    """Tells who can come. No kind of address is a fault, since each suits some group."""
     if way_in.trouble:
         return None
     about = Finding("address", _("Address"), detail=way_in.address)
+    if way_in.tunnel == TAILSCALE and (known := _lost_address()) not in ("", way_in.address):
+        remedy = _(
+            "Tailscale gave this computer another name, so %s no longer opens. Give it its old "
+            "name back, or send everyone this address. This notice ends when one of them signs in."
+        )
+        return about.wrong(_("The address has changed."), remedy % known)
     if way_in.lasts:
         return about.well(_("It is on the internet, and it lasts."))
     if way_in.tunnel:
@@ -43,6 +52,14 @@ def _address(way_in: Reach) -> Finding | None:
     else:
         text, advice = _("Quartel has no address for other devices."), ""
     return about.plain(text, advice, has_guide=True)
+
+
+def _lost_address() -> str:
+    """Returns the address at which a player last signed in, if it was lost afterwards."""
+    if not (lost := renames()):
+        return ""
+    last = User.objects.filter(is_owner=False).aggregate(last=Max("last_login"))["last"]
+    return next((address for when, address in lost if last and when > last), "")
 
 
 def _tunnel(way_in: Reach) -> Finding | None:

@@ -9,10 +9,10 @@ from django.db import connection
 from django.utils import translation
 
 from campaigns.group.housekeeping import tidy_up
+from campaigns.lib.outages import explain_outage
 from config.backups.arrival import discard_abandoned
 from config.backups.automatic import back_up_if_due
 from config.checkpoints import start_checkpoints
-from config.outages import explain_outage
 from config.secret_key import follow_secret_key
 from config.terminal import terminal_language
 from rolls.background import Background

@@ -19,6 +19,7 @@ from django.utils.translation import gettext as _
 
 from config.serving import tailscale
 from config.serving.reach import TAILSCALE, Reach, publish
+from config.serving.renames import note_rename
 from config.serving.tailscale import Shut
 from config.serving.tether import untether
 from config.serving.troubles import Trouble
@@ -102,6 +103,7 @@ class Funnel:
                 "its old name back, or send everyone %(address)s."
             )
             self._say(renamed % {"before": before, "address": address})
+            note_rename(before)
         if before != address:
             _address_file().write_text(address)
         self._tell(None, address)

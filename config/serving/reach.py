@@ -11,6 +11,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from django.conf import settings
+from django.http import HttpRequest
 from filelock import FileLock
 
 from config.serving.troubles import Trouble
@@ -32,6 +33,11 @@ class Reach:
 
 def reach() -> Reach:
     return last_published() if settings.TUNNEL else Reach(settings.PUBLIC_URL)
+
+
+def reach_for_templates(request: HttpRequest) -> dict[str, object]:
+    """Gives templates `reach`, which is read only by a page that asks for it."""
+    return {"reach": reach}
 
 
 def last_published() -> Reach:

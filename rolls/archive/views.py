@@ -16,7 +16,7 @@ from campaigns.lib.uploads import upload_limit
 from campaigns.models import Member
 from campaigns.web.pages import campaign_page, done, link, page
 from rolls.archive.downloads import csv_download, export_download
-from rolls.archive.long_imports import import_within
+from rolls.archive.long_imports import import_within, take_import_problems
 
 
 @campaign_page
@@ -40,6 +40,8 @@ def bring_in(request: HttpRequest) -> HttpResponse:
     """Imports a campaign by a plain form, since a large file outlasts an HTMX request's timeout."""
     limit = upload_limit(request, settings.LARGER_BODIES["history:import"])
     context: dict[str, object] = {"limit": limit}
+    if request.method == "GET":
+        context["problems"] = take_import_problems(signed_in_user(request))
     if request.method != "POST":
         return render(request, "rolls/history/import.html", context)
     try:

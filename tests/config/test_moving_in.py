@@ -153,6 +153,7 @@ def test_a_reload_a_second_tap_and_a_power_cut_in_the_middle_lose_nothing(old, i
         wait_until((new.folder / "paused").exists)
         assert page.send_piece(old.backup).json() == {"received": len(old.backup)}
         assert "Restoring the games" in page.client.get(page.path).text
+        assert page.client.get(page.link).headers["Location"] == page.path  # She pressed Back.
     server.kill()
     (new.folder / "pause").unlink()
 

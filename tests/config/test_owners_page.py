@@ -14,6 +14,7 @@ from django.utils import timezone
 from campaigns.accounts.models import User
 from config.backups import archive, automatic
 from config.serving.reach import CLOUDFLARE, TAILSCALE, Reach
+from config.serving.renames import note_rename
 from config.serving.troubles import Trouble
 from manage import version
 from rolls.notify.models import Notification
@@ -72,6 +73,26 @@ def test_a_shut_tunnel_waits_on_the_owners_home_and_on_no_other(owner, cast, sha
     with CaptureQueriesContext(connection) as queries:
         home = signed_in(cast.gm).get("/").text
     assert "/server/" not in home and "config_dailybackup" not in str(queries.captured_queries)
+
+
+def test_a_renamed_laptop_is_a_fault_until_the_players_have_its_address(owner, cast, shared_as):
+    old, new = "https://laptop.tail1.ts.net", "https://quartel.tail1.ts.net"
+
+    def rename(before, after):
+        note_rename(before)
+        shared_as(Reach(after, TAILSCALE))
+
+    def a_player_signs_in():
+        User.objects.filter(id=cast.gm.user_id).update(last_login=timezone.now())
+
+    a_player_signs_in()
+    rename(old, new)
+    expect_a_fault(owner, "The address has changed", f"{old} no longer opens", f'copy="{new}"')
+    rename(new, old)
+    expect_all_to_be_well(owner, old)
+    rename(old, new)
+    a_player_signs_in()
+    expect_all_to_be_well(owner, new)
 
 
 def test_a_disk_that_is_nearly_full_is_told_before_play_stops(owner, monkeypatch, tmp_path):

@@ -115,6 +115,35 @@ def test_an_import_that_takes_longer_than_cloudflare_waits_goes_on(with_demo):
         answer = send_export(afar, export)
         assert (answer.status_code, "The import goes on" in answer.text) == (202, True)
         wait_until(lambda: play.demo["campaign"] in afar.get("/", follow_redirects=True).text, 60)
+        assert "could not be imported" not in afar.get("/").text
+
+        assert send_export(afar, export).status_code == 202
+        wait_until(lambda: "could not be imported" in afar.get("/").text, 60)
+        with visitor(home, 2) as player:
+            sign_in(player, play.demo["players"][0])
+            assert "could not be imported" not in player.get("/").text
+        assert "already" in afar.get(IMPORT).text
+        assert "could not be imported" not in afar.get("/").text
+
+
+def test_a_long_import_that_a_restart_cuts_short_is_told_on_home(with_demo):
+    home, play = with_demo()
+    home.prepare(
+        narrows(megabytes=95, seconds=0),
+        "import threading; from rolls.archive import long_imports",
+        "long_imports.import_campaign = lambda **_: threading.Event().wait()",
+    )
+    first = with_cloudflared(home).serve("--share")
+    with visitor(home) as afar:
+        sign_in(afar, play.demo["gm"])
+        assert send_export(afar, b"{}").status_code == 202
+        assert "could not be imported" not in afar.get("/").text
+    first.kill()
+
+    with home.serve().client() as gm:
+        sign_in(gm, play.demo["gm"])
+        assert "could not be imported" in gm.get("/").text
+        assert "Quartel stopped before it had imported" in gm.get(IMPORT).text
 
 
 def test_a_phone_on_the_same_network_cannot_name_its_own_address(shared_as, rf):
@@ -230,9 +259,11 @@ def test_the_invitation_leads_to_a_page_that_says_how_things_stand(cast, shared_
     invite = reverse("campaigns:invite", args=[cast.gm.campaign_id])
     invitation = gm.post(invite, {"role": "player", "days": 7}, follow=True)
     assert 'href="/internet/"' in invitation.text
+    assert ("not open to the internet now" in invitation.text) == bool(state.trouble)
+    assert not (state.tunnel and "--lan" in invitation.text)
 
     page = gm.get("/internet/").text
     assert says in page
     steps = ["manage.py serve --share", "an old laptop at home", "a small server with a domain"]
-    assert [step in page for step in steps] == [not state.lasts] * 3
+    assert [step in page for step in steps] == [not state.lasts and state.tunnel != TAILSCALE] * 3
     assert "Jogar pela internet" in gm.get("/internet/", HTTP_ACCEPT_LANGUAGE="pt-BR").text

@@ -11,6 +11,7 @@ from campaigns.accounts.links import DEAD_LINKS
 from config.serving import funnel, tailscale
 from config.serving.funnel import Funnel, require_tailscale
 from config.serving.reach import Reach, reach
+from config.serving.renames import renames
 from tests.config.stand_in_tailscale import CONSENT, NAME
 from tests.config.tunnels import (
     browser_at,
@@ -113,6 +114,7 @@ def test_the_gm_who_renames_the_laptop_is_told_that_old_links_are_dead(laptop):
         set_tailscale(laptop, name="quartel.tail4f2a1.ts.net")
         wait_until(lambda: reach().address == "https://quartel.tail4f2a1.ts.net")
     assert any(f"{LASTING} no longer opens" in each for each in laptop.said)
+    assert [address for _when, address in renames()] == [LASTING]
 
 
 def test_the_app_is_found_off_the_path_and_a_game_is_served_after_it_is_gone(laptop, monkeypatch):
@@ -135,6 +137,7 @@ def test_with_no_tailscale_the_gm_is_told_in_portuguese_where_to_get_it(install,
     home.prepare("from config.serving import tailscale; tailscale.USUAL_PLACES = []")
     refusal = home.refusal("serve", "--share", "tailscale")
     assert "programa gratuito Tailscale" in refusal and tailscale.DOWNLOADS in refusal
+    assert refusal.startswith("Um endereço fixo")
 
 
 def test_both_workers_learn_the_address_when_tailscale_starts_after_quartel(with_demo):

@@ -1,11 +1,13 @@
 """Tells trouble on the machine, which its host can mend, from a fault in the program."""
 
 import errno
+import logging
 import sqlite3
 
 from django.db import connection
 from django.utils.translation import gettext as _
 
+logger = logging.getLogger(__name__)
 _POSTGRES_DISK_FULL = "53100"
 _SQLITE_DISK = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 _SQLITE_AWAY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY)
@@ -35,6 +37,13 @@ def explain_outage(error: BaseException | None) -> str | None:
             )
         error = error.__cause__ or error.__context__
     return None
+
+
+def explain_crash(work: str, error: BaseException) -> str:
+    """Says what stopped some work in the background. A fault in the program is also logged."""
+    if not (outage := explain_outage(error)):
+        logger.error("%s failed", work, exc_info=error)
+    return outage or _("Something broke on the server. Try again.")
 
 
 def _is_postgres_away(error: BaseException) -> bool:
