@@ -6,7 +6,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from django.conf import settings
+from django.core.management import CommandError
 from filelock import FileLock, Timeout
+
+from config.database import sole_server
 
 
 @contextmanager
@@ -30,6 +33,15 @@ def running_address() -> str:
             return ""
     except Timeout:
         return _note().read_text()
+
+
+def is_data_in_use() -> bool:
+    """Whether a server holds the data, as it does before it has an address and after it."""
+    try:
+        with sole_server():
+            return False
+    except CommandError:
+        return True
 
 
 def wait_for(condition: Callable[[], object], seconds: float) -> bool:

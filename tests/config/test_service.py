@@ -103,6 +103,17 @@ def test_the_service_serves_the_same_games_in_the_same_language_until_it_is_remo
     assert not [path for pattern in written for path in laptop.folder.rglob(pattern)]
 
 
+def test_an_upgrade_waits_for_the_old_server_to_let_go_of_the_data(monkeypatch, tmp_path):
+    looks = iter([True, True, False])
+    monkeypatch.setattr("config.serving.service.manager.running_address", str)
+    monkeypatch.setattr("config.serving.service.manager.is_data_in_use", lambda: next(looks))
+    monkeypatch.setattr(Systemd, "paths", lambda self: [tmp_path / "quartel.service"])
+    monkeypatch.setattr(Systemd, "stop", lambda self: None)
+    (tmp_path / "quartel.service").touch()
+    Systemd().remove()
+    assert list(looks) == []
+
+
 def test_installing_again_replaces_the_service_unless_the_new_one_cannot_start(laptop):
     shown = laptop.run("service", "show", "--port", 0)
     assert not unit_of(laptop).exists() and not (laptop.folder / "calls").exists()

@@ -6,15 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.management import CommandError, call_command
+from django.core.management import call_command
 from django.utils.translation import gettext as _
 
 from campaigns.accounts.links import owner_link
 from config.console import HostCommand
-from config.database import sole_server
 from config.serving.flags import Flags, add_flags
 from config.serving.reach import TAILSCALE
-from config.serving.running import running_address, wait_for
+from config.serving.running import is_data_in_use, running_address, wait_for
 from config.serving.service.systems import this_systems_manager
 
 SAME_ROOM, WHILE_OPEN, ALWAYS = "1", "2", "3"
@@ -51,7 +50,7 @@ class Command(HostCommand):
         call_command("serve", "--open", *flags.as_typed())
 
     def _open_if_running(self) -> bool:
-        wait_for(lambda: running_address() or not _is_data_in_use(), START_SECONDS)
+        wait_for(lambda: running_address() or not is_data_in_use(), START_SECONDS)
         if address := running_address():
             self.stdout.write(_("Quartel is already running, at %s") % address)
             _open_browser()
@@ -88,14 +87,6 @@ class Command(HostCommand):
 def _open_browser() -> None:
     if address := running_address():
         webbrowser.open(address + (owner_link() or "/"))
-
-
-def _is_data_in_use() -> bool:
-    try:
-        with sole_server():
-            return False
-    except CommandError:
-        return True
 
 
 def _last_answer_file() -> Path:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from django.core.management import CommandError
 from django.utils.translation import gettext as _
 
-from config.serving.running import running_address, wait_for
+from config.serving.running import is_data_in_use, running_address, wait_for
 from config.serving.service.job import Job
 
 STOP_SECONDS = 20
@@ -64,7 +64,7 @@ class Manager(ABC):
     def remove(self) -> None:
         if self.is_installed:
             self.stop()
-            wait_for(lambda: not running_address(), STOP_SECONDS)
+            wait_for(lambda: not (running_address() or is_data_in_use()), STOP_SECONDS)
         for path in self.paths():
             path.unlink(missing_ok=True)
 
