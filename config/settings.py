@@ -171,6 +171,7 @@ STATICFILES_FINDERS = [
     "config.http.bundles.BundleFinder",
 ]
 STATIC_ROOT = DATA_DIR / "static"
+WHITENOISE_ALLOW_ALL_ORIGINS = False  # No other site loads them.
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
     "staticfiles": {"BACKEND": "config.http.static_files.Storage"},

@@ -57,7 +57,7 @@ class Seeds:
             "tables": ["--tables", sizes.tables],
             "crowd": ["--tables", 1, "--crowd", sizes.crowd],
             "large": ["--tables", 1, "--tenths", sizes.tenths, 1],
-            "demo": ["--demo", 40],
+            "demo": ["--demo", 40, "--story"],
             **{f"rolls-{rolls}": ["--demo", rolls] for rolls in sizes.logs},
             **{f"campaign-{tenths}": ["--campaign", tenths] for tenths in sizes.campaigns},
             **{f"posts-{posts}": ["--tables", 1, "--posts", posts] for posts in sizes.stories},

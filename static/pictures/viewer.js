@@ -1,4 +1,4 @@
-// Opens a link with data-picture over the whole screen. Zooming sets the picture's width, so that
+// Opens a picture's link over the whole screen. Zooming sets the picture's width, so that
 // moving about is the browser's own scrolling, by finger or by keys.
 
 const viewer = document.getElementById("viewer");
@@ -20,10 +20,7 @@ function zoomTo(wanted, x = stage.clientWidth / 2, y = stage.clientHeight / 2) {
   stage.scrollTop += after.top + ((y - before.top) * after.height) / before.height - y;
 }
 
-document.addEventListener("click", (event) => {
-  const link = event.target.closest("a[data-picture]");
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  event.preventDefault();
+export function view(link) {
   const { href, dataset } = link;
   // The size that the page has shows at once, and the full one replaces it.
   Object.assign(image, {
@@ -39,7 +36,7 @@ document.addEventListener("click", (event) => {
   if (pin) pin.value = dataset.picture;
   zoom = 1;
   viewer.showModal();
-});
+}
 
 image.addEventListener("load", () => zoomTo(zoom));
 addEventListener("resize", () => viewer.open && zoomTo(zoom));

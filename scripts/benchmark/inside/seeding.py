@@ -14,6 +14,7 @@ from campaigns.accounts.models import issue_token
 from campaigns.models import Campaign, Member, Role
 from config.backups.automatic import migrate_safely
 from config.demo.campaign import make_demo
+from config.demo.story import tell_story
 from config.serving.assets import collect_static_files
 from rolls.checks.free import roll_free
 from rolls.history.index.indexing import catch_up
@@ -30,6 +31,7 @@ class Seed(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--migrate", action="store_true", help="make the tables")
         parser.add_argument("--demo", type=int, default=0, help="a demo with this many rolls")
+        parser.add_argument("--story", action="store_true", help="with the demo's story")
         parser.add_argument("--tables", type=int, default=0, help="ordinary ones")
         parser.add_argument("--tenths", type=int, nargs="+", default=[], help="large tables")
         parser.add_argument("--seats", type=int, nargs="+", default=[], help="full tables")
@@ -45,7 +47,7 @@ class Seed(BaseCommand):
                 cursor.execute("PRAGMA wal_autocheckpoint=1000")
         if options["migrate"]:
             _install()
-        campaigns = [_demo(demo)] if demo else []
+        campaigns = [_demo(demo, options["story"])] if demo else []
         with transaction.atomic():
             campaigns += [tables.ordinary_table() for _ in range(options["tables"])]
             campaigns += map(tables.large_table, options["tenths"])
@@ -67,8 +69,11 @@ def _install() -> None:
         editor.create_model(Mark)
 
 
-def _demo(rolls: int) -> Campaign:
-    campaign = make_demo(rolls=rolls).campaign
+def _demo(rolls: int, has_a_story: bool) -> Campaign:
+    demo = make_demo(rolls=rolls)
+    campaign = demo.campaign
+    if has_a_story:
+        tell_story(demo)
     roll_free(by=campaign.members.filter(role=Role.PLAYER)[0], expression="1d6", note=RARE_WORD)
     return campaign
 
