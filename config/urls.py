@@ -31,7 +31,7 @@ urlpatterns = [
     path("", include("rolls.routes.stream")),
     path("", include("rolls.routes.combat")),
     path("", include("rolls.routes.history")),
-    path("", include("campaigns.notebook.urls")),
+    path("", include("rolls.routes.notebook")),
     path("", include("rolls.routes.debrief")),
     path("", include("rolls.routes.reuse")),
     path("", include("rolls.routes.games")),

@@ -35,10 +35,15 @@ def contents(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 @campaign_page
-def read(request: HttpRequest, member: Member, page_id: UUID) -> HttpResponse:
+def read(
+    request: HttpRequest,
+    member: Member,
+    page_id: UUID,
+    template: str = "campaigns/notebook/page.html",
+) -> HttpResponse:
     found = pages.page_or_404(member, page_id)
     versions = pages.versions_known_to(member, found)
-    return page(request, member, "campaigns/notebook/page.html", page=found, versions=versions)
+    return page(request, member, template, page=found, versions=versions)
 
 
 @campaign_form

@@ -19,6 +19,7 @@ from campaigns.games.playing import Rules
 from campaigns.lib.refusals import Invalid, TooLarge
 from campaigns.models import Member
 from characters.models import Character
+from characters.sheets.state import roster_of
 from rolls import log
 from rolls.checks import recording, throwing
 from rolls.checks.kinds.game_test import GameTest, Target
@@ -233,9 +234,14 @@ def follow_the_ruling(by: Member, entry: Entry, seen: Seen, passes: bool | None)
 
 
 def _play_again(by: Member, effect: Effect, *, passes: bool) -> None:
-    user = character_in_play(by, UUID(effect.sides[0].character))
-    power = power_of(user, effect.power_key)
-    deed = _Deed(user, power, _targets(by, user, power, list(map(UUID, effect.aimed_at))))
+    """Applies a power as it is now ruled, to those who are still in play."""
+    living = {str(each.id) for each in roster_of(by.campaign_id).living}
+    if (user_id := effect.sides[0].character) not in living:
+        return
+    user = character_in_play(by, UUID(user_id))
+    aimed_at = (UUID(each) for each in effect.aimed_at if each in living)
+    targets = [user if who == user.id else character_in_play(by, who) for who in aimed_at]
+    deed = _Deed(user, power_of(user, effect.power_key), targets)
     meet(by, [user, *deed.targets], field="targets")
     _take_effect(by, deed, passes=passes, test_entry=effect.test_entry, **effect.links)
 

@@ -63,6 +63,13 @@ def test_the_gm_turns_a_miss_into_a_hit_and_back(coven):
     assert mana_and_wounds(coven) == (24, 0)
 
 
+def test_a_miss_is_overruled_after_its_target_has_left_play_and_still_costs(coven):
+    test, _cost = ember(coven, [1])
+    npcs.retire_npc(by=coven.gm, npc_id=coven.sentry.id)
+    rulings.overrule(by=coven.gm, entry_id=test["id"], outcome="sucesso")
+    assert left(coven, coven.driver) == 21
+
+
 def test_a_power_that_cannot_be_paid_for_or_is_not_hers_rolls_nothing(coven):
     send(coven.ana, coven.driver, "pools", pool="mana", change=-22)
     send(coven.ana, coven.driver, "powers/brasa", 422, targets=[coven.sentry.id])
