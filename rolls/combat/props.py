@@ -167,7 +167,8 @@ def _break(
     breakage = Breakage(sides=[side], blow=str(blow), hits=list(hits.values()), house=True, **deed)
     scene_id = test.scene_id if test else current_place().scene_id
     with at_scene(by.campaign_id, scene_id), on_stage(by.campaign_id, first.apart_in):
-        entry = breakage.write(by, secret=first.hidden)
+        is_unseen = bool(test and settling.is_struck_unseen(test, first))
+        entry = breakage.write(by, secret=first.hidden or is_unseen)
     for prop, hit in hits.items():
         prop.lost += hit.damage
         prop.save()

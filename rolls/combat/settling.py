@@ -1,5 +1,6 @@
 """Which of those whom an attack's test hit have had their damage."""
 
+from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
@@ -12,7 +13,7 @@ from campaigns.lib.refusals import Conflict
 from characters.models import Character
 from rolls.combat.models import Blast, Prop, PropTarget
 from rolls.models import Visibility
-from rolls.obstacles.models import AttackTarget, Obstacle
+from rolls.obstacles.models import Attack, AttackTarget, Obstacle
 
 # Selects the tests whose roll, as the GM last ruled it, is a hit.
 HITS = Q(attempts__standing=Standing.PAST, attempts__void=False)
@@ -49,9 +50,9 @@ def mark(test: Obstacle, target: Character | Prop | Blast | None, *, settled: bo
 
     Those who were only caught in a blast have no mark, so nothing about them reaches its player.
     """
-    marks, target_id = _marks_of(test), target.id if target else None
-    if any(isinstance(each, Blast) and str(target_id) in each.caught for each in marks.values()):
+    if target and _is_only_caught(test, target):
         return
+    marks, target_id = _marks_of(test), target.id if target else None
     own = [marks[target_id]] if target_id in marks else marks.values()
     changed = [each for each in own if each.settled != settled]
     if settled and not changed:
@@ -63,16 +64,32 @@ def mark(test: Obstacle, target: Character | Prop | Blast | None, *, settled: bo
     rows.update(test, "closed")
 
 
+def is_struck_unseen(test: Obstacle, target: Character | Prop) -> bool:
+    """Whether a blast caught an NPC or an object unnamed. Its damage would tell where it stood."""
+    assert test.attack
+    is_played = isinstance(target, Character) and not target.is_npc
+    return not is_played and target.id != test.attack.attacker_id and _is_only_caught(test, target)
+
+
+def _is_only_caught(test: Obstacle, target: Character | Prop | Blast) -> bool:
+    assert test.attack
+    return any(str(target.id) in each.caught for each in _circles_of(test.attack))
+
+
+def _circles_of(attack: Attack) -> Sequence[Blast]:
+    if attack.distance is None:  # No map measured it, which spares a query.
+        return ()
+    return rows.select(Blast, "attack_id = %(attack)s", attack=attack.id)
+
+
 def _marks_of(test: Obstacle) -> dict[UUID | None, AttackTarget | PropTarget | Blast]:
     """Returns the rows that say whose damage is settled, by the id of each target of the test."""
     attack, of_it = test.attack, "attack_id = %(attack)s"
     assert attack
     everyone = rows.select(AttackTarget, of_it, attack=attack.id)
     people = (each for each in everyone if test.reactor_id in (None, each.character_id))
-    # An attack that no map measured has no circle, which spares a query.
-    circles = rows.select(Blast, of_it, attack=attack.id) if attack.distance is not None else ()
     return {
         **{each.character_id: each for each in people},
         **{each.prop_id: each for each in rows.select(PropTarget, of_it, attack=attack.id)},
-        **{each.id: each for each in circles},
+        **{each.id: each for each in _circles_of(attack)},
     }

@@ -131,7 +131,7 @@ def _change(
         hit_points=HitPoints(before=before, after=vitals.hit_points, of=maximum),
         is_hidden=character.hidden or not vitals.is_open_to_players,
         **if_any,
-    ).write(by)
+    ).write(by, secret=bool(test and settling.is_struck_unseen(test, character)))
     return rows.insert(harm).entry
 
 
