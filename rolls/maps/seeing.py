@@ -147,6 +147,11 @@ class _Setting(NamedTuple):
         belongs = is_played or thing.id in self.ground.pieces or thing.id in self.standing
         return self.seat.is_gm and (belongs or self.fights(thing.id))
 
+    def hides(self, thing: Face | PropState) -> bool:
+        """Whether a thing is hidden or, in a prepared scene, will be when it opens."""
+        is_prepared = self.scene.status == Scene.Status.PREPARED
+        return thing.hidden and (not is_prepared or self.ground.pieces.get(thing.id, True))
+
     def fights(self, who: UUID) -> bool:
         return self.is_open and self.battle.fights(who)
 
@@ -163,8 +168,8 @@ def _tokens(setting: _Setting) -> Iterator[Token]:
     for prop in setting.surroundings.props if setting.battle.rules.scenery else ():
         if setting.lists(prop):
             moves = may_move(setting.seat, setting.scene, prop)
-            state = "" if prop.dno_left else "broken"
-            yield Token(prop.id, prop.name, prop.name, "object", prop.hidden, moves, state=state)
+            state, hidden = "" if prop.dno_left else "broken", setting.hides(prop)
+            yield Token(prop.id, prop.name, prop.name, "object", hidden, moves, state=state)
 
 
 def _token_of(character: CharacterState, setting: _Setting) -> Token:
@@ -180,7 +185,7 @@ def _token_of(character: CharacterState, setting: _Setting) -> Token:
         face.name,
         face.short_name,
         "npc" if face.is_npc else "player",
-        face.hidden,
+        setting.hides(face),
         moves,
         face,
         is_own=is_own,

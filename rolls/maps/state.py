@@ -28,7 +28,7 @@ class Ground:
     description: str
     extent: Extent
     covers: tuple[Area, ...]
-    pieces: frozenset[UUID]  # the characters and objects that its scene has
+    pieces: Mapping[UUID, bool]  # its scene's characters and objects, and whether each stays hidden
 
     def hides(self, point: Point) -> bool:
         return any(each.holds(point) for each in self.covers)
@@ -37,10 +37,10 @@ class Ground:
 def _grounds(maps: QuerySet[Map]) -> dict[UUID, Ground]:
     if not (rows := list(maps.select_related("picture"))):
         return {}
-    pieces: defaultdict[UUID, set[UUID]] = defaultdict(set)
+    pieces: defaultdict[UUID, dict[UUID, bool]] = defaultdict(dict)
     placed = Placement.objects.filter(scene__in=[row.scene_id for row in rows], has_left=False)
-    for scene_id, *ids in placed.values_list("scene", "character", "prop"):
-        pieces[scene_id].update(filter(None, ids))
+    for scene_id, hidden, *ids in placed.values_list("scene", "stays_hidden", "character", "prop"):
+        pieces[scene_id].update(dict.fromkeys(filter(None, ids), hidden))
     return {
         row.scene_id: Ground(
             row.id,
@@ -49,7 +49,7 @@ def _grounds(maps: QuerySet[Map]) -> dict[UUID, Ground]:
             row.picture.description if row.picture else "",
             Extent(row.width, row.height),
             tuple(Area(*each) for each in row.covers),
-            frozenset(pieces[row.scene_id]),
+            pieces[row.scene_id],
         )
         for row in rows
     }

@@ -142,6 +142,12 @@ def test_two_phones_fight_in_fog_with_a_hidden_sniper_and_a_grenade(screen, cast
 def test_the_gm_lays_a_map_out_the_night_before(screen, cast):
     scene = scene_for(cast, name="The farmyard", prepared=True)
     pieces.add_npcs(by=cast.gm, scene_id=scene.id, name="Guard", levels={}, count=3)
+    pieces.add_piece(
+        by=cast.gm,
+        scene_id=scene.id,
+        npc_id=cast.campaign.characters.get(name="Guard 3").id,
+        stays_hidden=True,
+    )
     gm = screen(cast.gm)
     gm.goto(url(cast, "story:scene", scene.id))
     gm.get_by_role("link", name="Add a map").click()
@@ -156,11 +162,13 @@ def test_the_gm_lays_a_map_out_the_night_before(screen, cast):
     expect(gm.locator("#map")).to_have_attribute("data-size", re.compile(r"^(59\.9|60\.)"))
 
     drag(gm, tool(gm, "Place Guard 1"), (50, 10))
-    expect(face(gm, "Guard 1")).to_contain_text("50 m from the left, 10 m from the top · Hidden")
+    expect(face(gm, "Guard 1")).to_contain_text("50 m from the left, 10 m from the top")
     tool(gm, "Place Guard 2").press("Enter")
     expect(face(gm, "Guard 2")).to_be_focused()
+    expect(face(gm, "Guard 2")).not_to_contain_text("Hidden")
     tool(gm, "Place all").click()
     expect(gm.locator("#spots")).to_have_text(re.compile(r"^(\s*\S+ \S+ \S+){5}\s*$"))
+    expect(face(gm, "Guard 3")).to_contain_text("Hidden")
     face(gm, "Guard 3").click()
     tool(gm, "Take off").click()
     expect(tool(gm, "Place Guard 3")).to_be_visible()
