@@ -12,11 +12,12 @@ from characters.sheets.item_designs import ItemDesign, numbers_in_words
 from characters.sheets.state import Face
 from rolls.combat import acting
 from rolls.combat.battle import Battle, Fighter
-from rolls.combat.bearings import Bearings, Circle, bearings_of, require_bearings
+from rolls.combat.bearings import ARMS_REACH, Bearings, Circle, bearings_of, require_bearings
 from rolls.combat.defence import has_defence
 from rolls.combat.sight import why_not_in_reach
 from rolls.combat.state import PropState
 from rolls.obstacles.models import AttackTarget
+from rolls.rules.visibility import sight
 
 
 @dataclass(frozen=True)
@@ -55,17 +56,30 @@ class AttackOffer:
     difficulty: int | None  # unless the GM names another; None if it waits or is a defence
     is_on_a_map: bool = False
     circle: CircleOffer | None = None
+    sight: int | None = None  # the attacker's, in metres; None has no limit
 
     @property
     def ready(self) -> WeaponOffer | None:
         """What the dialog opens with: the usual weapon, or else another that can be used.
 
         For a circle, a weapon that is spent, such as a grenade, comes before those.
+        On a map, so does one that reaches the face that was tapped, or else the nearest foe.
         """
         usable = [each for each in self.weapons if not each.why_not]
         thrown = [each for each in usable if self.circle and each.item.expendable]
         usable = thrown or [each for each in usable if each.is_usual or not each.item.expendable]
-        return min(usable, key=lambda each: not each.is_usual, default=None)
+        foes = (each for each in self.likely if each.is_aimed_at or not each.state)
+        metres = min((each.distance for each in foes if each.distance is not None), default=0)
+        reaching = [each for each in usable if (each.item.range or ARMS_REACH) >= metres]
+        return min(reaching or usable, key=lambda each: not each.is_usual, default=None)
+
+    def reaches(self, target: TargetOffer) -> bool:
+        """Whether a target on the map is in sight, and in reach of the weapon picked for it."""
+        if target.distance is None:
+            return False
+        weapon = self.aimed_at([str(target.target.id)]).ready
+        limits = (weapon.item.range or 0 if weapon else 0, self.sight)
+        return target.distance <= max(ARMS_REACH, min(each for each in limits if each is not None))
 
     def aimed_at(self, ids: Collection[str]) -> "AttackOffer":
         """Puts the targets that were picked on the map first, and the rest out of the way."""
@@ -120,6 +134,7 @@ def offer_for(
         difficulty=difficulty if at_once and not has_defence(campaign.rules) else None,
         is_on_a_map=bool(bearings),
         circle=circle and _circle_offer(battle, attacker, bearings, circle, targets),
+        sight=sight(battle.condition, attacker.movement, blind=battle.wounds[attacker.id].blind),
     )
 
 

@@ -16,6 +16,7 @@ from campaigns.slices import slice_of
 from campaigns.web.pages import campaign_form, done, id_in, link, page
 from characters.gear.items import reload_item
 from characters.models import Item
+from characters.sheets.state import Face
 from rolls.checks.terms import own_character
 from rolls.combat import acting
 from rolls.combat.battle import Battle, battle_of
@@ -93,15 +94,28 @@ def _with_choices(
 ) -> list[tuple[AttackOffer, str, str]]:
     """Gives each NPC's weapon and target, as they were chosen before a Reload.
 
-    At first its target is its last, or the next player in turn. A hidden NPC gets none.
+    At first its target is its last, or the next player in turn. On a map it is its last or the
+    nearest, of those that it can reach. A hidden NPC gets none.
     """
     standing = (each.character for each in battle.order if not each.state)
     players = cycle([each.id for each in standing if not each.is_npc])
     chosen = request.POST.get
 
     def suggested(offer: AttackOffer) -> str:
-        last = next((each.target.id for each in offer.targets if each.is_usual), None)
-        return "" if offer.attacker.hidden else str(last or next(players, ""))
+        if offer.attacker.hidden:
+            return ""
+        foes = [
+            each
+            for each in offer.targets
+            if each.is_usual or (each.is_likely and isinstance(each.target, Face))
+        ]
+        if any(each.distance is not None for each in foes):
+            near = [each for each in foes if not each.state and offer.reaches(each)]
+            best = min(near, key=lambda each: (not each.is_usual, each.distance), default=None)
+            return str(best.target.id) if best else ""
+        return str(
+            next((each.target.id for each in foes if each.is_usual), "") or next(players, "")
+        )
 
     def weapon(offer: AttackOffer) -> str:
         if (reloaded := chosen("reload", "")) in (str(each.item.id) for each in offer.weapons):
@@ -110,8 +124,9 @@ def _with_choices(
         return chosen(f"item-{offer.attacker.id}", ready)
 
     return [
-        (each, weapon(each), chosen(f"target-{each.attacker.id}", suggested(each)))
+        (each, weapon(each.aimed_at([target])), target)
         for each in offers
+        for target in [chosen(f"target-{each.attacker.id}", suggested(each))]
     ]
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from campaigns.lib.refusals import Invalid
 from characters.sheets.item_designs import ItemDesign
-from rolls.combat import acting, damage, props
+from rolls.combat import acting, damage, props, turns
 from rolls.combat.acting import Aim, Ruling
 from rolls.combat.bearings import Circle
 from rolls.obstacles import rulings
@@ -133,6 +133,60 @@ def test_a_grenade_takes_the_sentry_the_door_and_the_sniper_whom_only_the_gm_kno
     rulings.void(by=cast.gm, entry_id=wound.id)
     assert (lost(cast, cast.sentry, sniper), awaited(cast.gm)) == ([4, 0], [])
     assert "Sniper" not in table_of(cast.ana)
+
+
+@pytest.mark.parametrize("unseen_by", ["fog", "cover"])
+def test_a_grenade_does_not_tell_her_who_else_stood_out_of_sight(cast, road, unseen_by):
+    arm(cast, cast.driver, GRENADE)
+    door = props.make_prop(by=cast.gm, design=props.Design(name="Door", dno=20))
+    for each in (cast.sentry, door, cast.scout):
+        stand(cast.gm, road, each, 16)
+    light(cast, road, "fog") if unseen_by == "fog" else cover(cast, road, 15, 0, 40, 30)
+    made = throw(cast, 14, 3)
+    with dice(FOUR_ONES):
+        damage.deal_damage(by=cast.gm, attack_id=made.attack.id)
+
+    door.refresh_from_db()
+    assert (lost(cast, cast.sentry, cast.scout), door.lost) == ([4, 4], 4)
+    told = " ".join(drawn(cast.ana, each) for each in log_of(cast.ana))
+    assert ("Sentinela takes" in told, "Door:" in told, "Tião takes" in told) == (
+        False,
+        False,
+        True,
+    )
+
+
+@pytest.mark.parametrize(("x", "picked"), [(6, "Knife"), (14, RIFLE.name), (39, "Knife")])
+def test_she_holds_her_usual_weapon_unless_only_another_reaches_him(cast, road, x, picked):
+    items = [arm(cast, cast.driver, each) for each in (KNIFE, replace(RIFLE, range=20), GRENADE)]
+    shoot(cast.ana, cast.driver, cast.sentry, item=items[0])
+    stand(cast.gm, road, cast.sentry, x)
+    turn = signed_in(cast.ana).get(url(cast, "story:turn", cast.driver.id)).text
+    for html in (dialog(cast, target=cast.sentry.id), turn):
+        checked = [each for each in items if re.search(rf'value="{each.id}"[^>]*checked', html)]
+        assert [each.name for each in checked] == [picked]
+
+
+@pytest.mark.parametrize(
+    ("x", "weather", "chosen"),
+    [
+        (29, "normal", ["Knife", "Tião · 1 m"]),
+        (20, "normal", [RIFLE.name, "Tião · 10 m"]),
+        (14, "fog", [RIFLE.name, "Conceição · 9 m"]),
+        (18, "fog", [RIFLE.name]),
+    ],
+)
+def test_on_the_enemys_turn_the_sentry_is_set_on_the_nearest_he_can_reach(
+    cast, road, x, weather, chosen
+):
+    for each in (KNIFE, RIFLE):
+        arm(cast, cast.sentry, each)
+    turns.end_fight(by=cast.gm)
+    fight(cast, (cast.sentry, BEST), (cast.driver, LOW), (cast.scout, WORST))
+    light(cast, road, weather)
+    stand(cast.gm, road, cast.sentry, x)
+    html = signed_in(cast.gm).get(url(cast, "story:enemys_turn")).text
+    assert re.findall(r"<option[^>]* selected[^>]*>\s*(.*?)\s*<", html) == chosen
 
 
 def test_voiding_the_throw_takes_back_the_snipers_wound_too(cast, sniper):
