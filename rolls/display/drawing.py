@@ -22,7 +22,7 @@ def draw(seen: Seen, *, is_visitor: bool = False, folded: bool = False) -> SafeS
         return _drawn(seen, *options)
     wording = translation.get_language(), timezone.get_current_timezone(), current_rewording()
     # The GM's lazy reads would keep a whole page of rows alive.
-    bare = replace(seen, closed_missions=set, the_dead=set) if seen.for_gm else seen
+    bare = replace(seen, last_closed=lambda: None, the_dead=set) if seen.for_gm else seen
     return _kept(bare, options, wording)
 
 

@@ -24,7 +24,7 @@ from characters.models import Character, Status
 from rolls.log import chain
 from rolls.log.facts import merged
 from rolls.log.illustrations import load_illustrations, portrait_for
-from rolls.log.kind import Seen, kind_of
+from rolls.log.kind import Closed, Seen, kind_of
 from rolls.models import (
     KINDS_WITH_TEXT,
     POST_KINDS,
@@ -239,11 +239,9 @@ def seen_all(viewer: Viewer, entries: Iterable[Entry]) -> list[Seen]:
     load_shares([*by_id.values(), *quoted, *(each for some in rulings.values() for each in some)])
 
     @cache
-    def closed_missions() -> set[UUID]:
-        missions = Mission.objects.filter(
-            id__in={row.mission_id for row in by_id.values()} - {None}
-        )
-        return set(missions.exclude(closed_at=None).values_list("id", flat=True))
+    def last_closed() -> Closed | None:
+        missions = Mission.objects.filter(campaign=rows[0].campaign_id).exclude(closed_at=None)
+        return missions.order_by("closed_at").values_list("id", "closed_at").last()
 
     @cache
     def the_dead() -> set[UUID]:
@@ -255,7 +253,7 @@ def seen_all(viewer: Viewer, entries: Iterable[Entry]) -> list[Seen]:
         seen = seen_by(viewer, row, rulings[row.id], subject)
         if not (seen and viewer.is_gm):
             return seen
-        return replace(seen, closed_missions=closed_missions, the_dead=the_dead)
+        return replace(seen, last_closed=last_closed, the_dead=the_dead)
 
     found = (see(row, see(by_id[row.subject_id]) if row.subject_id else None) for row in rows)
     return [seen for seen in found if seen]

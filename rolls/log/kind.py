@@ -35,6 +35,9 @@ class Revealed(NamedTuple):
     note: str
 
 
+Closed = tuple[UUID, datetime | None]  # a mission, and when it closed
+
+
 @dataclass(frozen=True)
 class Seen:
     """An entry as one viewer knows it. Read its facts through `content`."""
@@ -65,7 +68,9 @@ class Seen:
     pictures: tuple[Picture, ...] = ()
     portrait_id: UUID | None = None
     colour: int | None = None  # of its speaker, if that is a player's character
-    closed_missions: Callable[[], set[UUID]] = field(default=set, compare=False, repr=False)
+    last_closed: Callable[[], Closed | None] = field(
+        default=lambda: None, compare=False, repr=False
+    )
     the_dead: Callable[[], set[UUID]] = field(default=set, compare=False, repr=False)
 
     def __hash__(self) -> int:
@@ -73,8 +78,9 @@ class Seen:
 
     @property
     def mission_is_over(self) -> bool:
-        """Whether the entry's mission has closed. One query serves all entries of a `seen_all`."""
-        return self.mission_id in self.closed_missions()
+        """Whether its own mission has closed, or a later one. One query serves a `seen_all`."""
+        mission_id, closed_at = self.last_closed() or (None, None)
+        return closed_at is not None and (self.mission_id == mission_id or self.at < closed_at)
 
     @cached_property
     def content(self) -> "Kind":

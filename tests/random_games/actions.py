@@ -185,8 +185,6 @@ FAIR_REFUSALS = (
     # The map decides these once the target and the weapon are chosen.
     r"That target is out of sight|the target is at \d+ m|can make no ranged attack",
     r"^combat:act Choose a target",  # An empty circle, in a game whose every test is opposed.
-    # A known fault: a wound from between missions keeps its Undo when the next one mends it.
-    r"^table:rule There is nothing left to undo",
 )
 
 # What the server rightly takes, though the sender's screens do not offer it now.

@@ -10,7 +10,7 @@ from campaigns.state import Group, group_slice
 from characters.models import Status
 from characters.sheets.catalogue import name_of
 from characters.sheets.state import Face, Roster, roster_slice
-from rolls.combat.state import order_slice
+from rolls.combat.state import order_slice, surroundings_slice
 from rolls.log.state import Scenes, scenes_slice
 from rolls.story.audience import must_choose_a_place
 from rolls.story.sharing import can_be_shared
@@ -92,7 +92,10 @@ def pinned(look: Outlook) -> Panel:
 
 def _undo_mark(look: Outlook) -> str:
     """Changes when older cards gain or lose their Undo, so that the page fetches them again."""
-    return f"{look.campaign.mission_id} {look.state.once(_count_the_dead, look.roster)}"
+    dead = look.state.once(_count_the_dead, look.roster)
+    props = look.state[surroundings_slice].props
+    damaged = sum(each.dno_left < each.build.dno for each in props)
+    return f"{look.campaign.mission_id} {dead} {len(props)} {damaged}"
 
 
 def _count_the_dead(roster: Roster) -> int:

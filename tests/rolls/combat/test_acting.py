@@ -28,6 +28,7 @@ from tests.rolls.combat.skirmish import (
     whose_turn,
 )
 from tests.rolls.play import HIGH, LOW, dice, log_of
+from tests.rolls.story.telling import drawn
 from tests.seeing import attacks_of, open_hits
 
 RIFLE = ItemDesign(name="Rifle", skill="mecanica", damage="2d6", range=100, capacity=2)
@@ -166,6 +167,15 @@ def test_a_closed_missions_damage_offers_no_undo(cast):
     assert "Undo" in draw(log_of(cast.gm)[-1])
     close_mission(by=cast.gm, mission_id=mission.id)
     assert "Undo" not in draw(log_of(cast.gm)[-1])
+
+
+def test_a_wound_between_missions_offers_undo_until_the_next_one_mends_it(cast):
+    close_mission(by=cast.gm, mission_id=start_mission(by=cast.gm, name="The ford").id)
+    wound = hurt(cast, cast.driver, 3)
+    mission = start_mission(by=cast.gm, name="The bridge")
+    assert "Undo" in drawn(cast.gm, wound)
+    close_mission(by=cast.gm, mission_id=mission.id)
+    assert "Undo" not in drawn(cast.gm, wound)
 
 
 @pytest.mark.parametrize("opposed", [False, True])
