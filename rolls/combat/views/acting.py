@@ -119,7 +119,7 @@ def _aiming_dialog(request: HttpRequest, member: Member, character_id: UUID) -> 
         has_defence=has_defence(campaign.rules),
         skills=skills.items(),
         visibilities=Visibility.choices,
-        **options_of([campaign.rules.main]),
+        **options_of(campaign.rules, [campaign.rules.main]),
     )
 
 

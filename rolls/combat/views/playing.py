@@ -226,7 +226,7 @@ def _power_dialog(request: HttpRequest, member: Member, character_id: UUID) -> H
         difficulty=powers.usual_difficulty(user),
         game=campaign.rules,
         apart=scene_apart(request, member),
-        **(options_of([rule]) if skill else {}),
+        **(options_of(member.campaign.rules, [rule]) if skill else {}),
     )
 
 

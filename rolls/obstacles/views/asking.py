@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
 from campaigns.access import require_gm
-from campaigns.games.playing import Rule
+from campaigns.games.playing import Rule, Rules
 from campaigns.lib.refusals import Invalid, Refusal
 from campaigns.lib.text import signed
 from campaigns.models import Member
@@ -47,9 +47,12 @@ def visibilities(member: Member) -> list[tuple[str, Any]]:
     return [("" if each == Visibility.PUBLIC else each.value, each.label) for each in allowed]
 
 
-def options_of(tests: Collection[Rule]) -> dict[str, Any]:
+def options_of(game: Rules, tests: Collection[Rule]) -> dict[str, Any]:
     """Returns the options and the range of modifiers that a dialog offers for these tests."""
-    options = {key: each.name for rule in tests for key, each in rule.test.options.items()}
+    keys = {rule.key for rule in tests}
+    # A rule's own copy of its test has the options sorted, and the game has the author's order.
+    written = (test for test in game.game.tests if test.key in keys)
+    options = {key: each.name for test in written for key, each in test.options.items()}
     limits = [limit for rule in tests for limit in rule.test.modifiers or ()]
     return {
         "options": [(key, in_viewer_language(*name.pair)) for key, name in options.items()],
@@ -149,7 +152,7 @@ def _terms_dialog(
         game=game,
         tests=offered_tests(game),
         skills=[(key, name_of(skill)) for key, skill in tested.items()],
-        **options_of(game.tests.values()),
+        **options_of(game, game.tests.values()),
         **_who_rolls({who: "" if is_secret else _why_not_asked(who) for who in wanted}),
         actor=actor,
         lists_npcs=is_secret,

@@ -88,7 +88,7 @@ def roll(request: HttpRequest, member: Member) -> HttpResponse:
             for each in bearing
             if each.kind == "condition"
         ],
-        **options_of([rule]),
+        **options_of(member.campaign.rules, [rule]),
         opponents=[other for other in (*present.npcs, *present.squad) if other.id not in left_out],
         specialties=[name for row in rows for name in row.specialties],
         visibilities=visibilities(member),
