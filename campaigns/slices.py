@@ -15,6 +15,7 @@ from cachetools import LRUCache
 from django.utils.translation import get_language
 
 from campaigns.lib.snapshots import snapshot
+from campaigns.models import Campaign
 from campaigns.versions import Versions, tables_of, versioned_models, versions_of, writes_to
 
 T = TypeVar("T")
@@ -156,6 +157,13 @@ def slice_of(campaign_id: UUID, part: Slice[T]) -> T:
     if not writes_to(campaign_id):
         state._freeze([part])
     return state[part]
+
+
+def slice_as_loaded(campaign: Campaign, part: Slice[T]) -> T:
+    """Reads a slice that is no older than this row of the campaign, mostly with no query."""
+    kept = State(campaign.id, frozenset())._kept(part, campaign.versions)
+    found: T = kept.value if kept else slice_of(campaign.id, part)
+    return found
 
 
 def forget_outdated(campaign_id: UUID, tables: Collection[str]) -> None:
