@@ -8,7 +8,7 @@ from characters.points.missions import start_mission
 from characters.sheets.building import start_draft, submit_sheet
 from characters.sheets.review import approve
 from tests.browser.builder import send_sheet, to_step, unfold
-from tests.cast import make_cast
+from tests.cast import make_cast, make_character, make_seat
 from tests.characters.story import play_mission, sheet_with, url
 
 pytestmark = pytest.mark.once
@@ -256,3 +256,12 @@ def test_on_a_narrow_phone_a_refusal_stands_under_its_field(screen, cast):
     box, note = field.bounding_box(), ana.locator(".field-problem").bounding_box()
     assert box["y"] + box["height"] <= note["y"]
     assert note["y"] + note["height"] <= bar.bounding_box()["y"]
+
+
+def test_a_players_long_name_stays_inside_the_card_of_their_sheet(screen, cast):
+    seat = make_seat(cast.campaign, "W" * 60)
+    character = make_character(cast.campaign, "Iracema", {}, player=seat)
+    gm = screen(cast.gm)
+    gm.goto(url(cast, "characters:list"))
+    card = gm.locator(f"#file-{character.id}")
+    assert card.evaluate("card => card.scrollWidth <= card.clientWidth")
