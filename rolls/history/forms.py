@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db.models import Q
 from django.forms.utils import flatatt
 from django.utils import timezone
 from django.utils.html import format_html
@@ -109,9 +110,11 @@ class FilterForm(forms.Form):
             self.add_error("until", _("The last day comes before the first."))
 
     def offer(self, member: Member, outline: Outline) -> None:
-        """Fills the pickers with what this member knows of."""
+        """Fills the pickers with what this member knows of, less the extras who are off stage."""
         campaign, game = member.campaign, member.campaign.rules
         characters = characters_known_to(member).filter(status__in=[Status.APPROVED, Status.DEAD])
+        chosen = self.cleaned_data.get("character") if self.is_valid() else None
+        characters = characters.exclude(Q(hidden=True, name__regex=r" [0-9]+$") & ~Q(id=chosen))
         choices: dict[str, list[Any]] = {
             "mission": [(mission.id, mission.name) for mission in outline.missions],
             "session": [

@@ -52,6 +52,8 @@ def write_scenes(
 ) -> list[Scene]:
     pieces.make_room(by, len(prepared.npcs))
     writer = _Writer(by, pictures)
+    # The scenes come first, since discarding one spares whatever is older than it.
+    made = [writer.scene(each, mission_id) for each in prepared.scenes]
     for npc in prepared.npcs:
         with naming(npc.name):
             writer.new_ids[npc.id] = writer.npc(npc)
@@ -59,7 +61,9 @@ def write_scenes(
         with naming(prop.name):
             design = props.Design(**prop.model_dump(exclude={"id"}))
             writer.new_ids[prop.id] = props.make_prop(by=by, design=design, hidden=True).id
-    return [writer.scene(each, mission_id) for each in prepared.scenes]
+    for scene, contents in zip(made, prepared.scenes, strict=True):
+        writer.fill(scene, contents)
+    return made
 
 
 def printable(name: str) -> str:
@@ -112,15 +116,18 @@ class _Writer:
         return self.pictures.get(picture_id) if picture_id else None
 
     def scene(self, prepared: values.Scene, mission_id: UUID | None) -> Scene:
-        by, new = self.by, self.new_ids
         with naming(prepared.name):
-            scene = scenes.make_scene(
-                by=by,
+            return scenes.make_scene(
+                by=self.by,
                 name=prepared.name,
                 notes=prepared.notes,
                 prepared=True,
                 mission_id=mission_id,
             )
+
+    def fill(self, scene: Scene, prepared: values.Scene) -> None:
+        new = self.new_ids
+        with naming(prepared.name):
             sight.prepare_light(scene, prepared.light)
             placed = [_piece(scene, each, character_id=new[each.id]) for each in prepared.npcs]
             placed += [_piece(scene, each, prop_id=new[each.id]) for each in prepared.props]
@@ -137,7 +144,6 @@ class _Writer:
                     self.clock(scene, clock)
             if prepared.map:
                 self.map(scene, prepared.map, ids_of(prepared.npcs))
-        return scene
 
     def obstacle(self, scene: Scene, obstacle: values.Obstacle) -> UUID:
         reactor_id = obstacle.terms.reactor_id

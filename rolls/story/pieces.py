@@ -28,7 +28,7 @@ from rolls.combat.models import Combatant, Prop
 from rolls.log.state import scenes_slice
 from rolls.models import Scene, Visibility
 from rolls.obstacles import obstacles
-from rolls.story import whereabouts
+from rolls.story import leftovers, whereabouts
 from rolls.story.models import Placement, PreparedPost
 from rolls.story.queries import gms_scene
 from rolls.story.signals import piece_removed
@@ -166,8 +166,11 @@ def offered_npcs(by: Member) -> list[Fighter]:
 
 
 @action
-def remove_piece(*, by: Member, piece_id: UUID) -> None:
-    """Takes an NPC, obstacle or object out of a scene, which then no longer brings it in."""
+def remove_piece(*, by: Member, piece_id: UUID) -> Character | None:
+    """Takes an NPC, obstacle or object out of a scene, which then no longer brings it in.
+
+    An NPC that was made for a prepared scene is left only in the bestiary, and is returned.
+    """
     require_gm(by)
     piece = get_object_or_404(_pieces_of(by.campaign_id), id=piece_id)
     if piece.obstacle_id:
@@ -177,6 +180,9 @@ def remove_piece(*, by: Member, piece_id: UUID) -> None:
     piece.delete()
     piece_removed.send(None, piece=piece)
     whereabouts.settle(by.campaign)
+    if piece.scene.status != Scene.Status.PREPARED:
+        return None
+    return next(iter(leftovers.retire_npcs(by, [piece], since=piece.scene.created_at)), None)
 
 
 def reveal_obstacles(by: Member, scene: Scene, only: Placement | None = None) -> None:

@@ -28,7 +28,7 @@ from rolls.log.places import at_scene, place_of
 from rolls.models import Scene
 from rolls.obstacles.models import Call
 from rolls.obstacles.obstacles import withdraw_calls
-from rolls.story import pieces, signals, whereabouts
+from rolls.story import leftovers, pieces, signals, whereabouts
 from rolls.story.models import Placement, PostCall
 from rolls.story.queries import gms_scene, players_characters
 
@@ -100,11 +100,13 @@ def _cast_of(scene: Scene) -> QuerySet[Placement]:
 
 @action
 def discard_scene(*, by: Member, scene_id: UUID) -> None:
-    """Deletes a prepared scene. Its NPCs, obstacles and objects stay, as hidden as they were."""
+    """Deletes a prepared scene. It takes along the NPCs, obstacles and objects made for it."""
     scene = gms_scene(by, scene_id)
     if scene.status != PREPARED:
         raise Conflict(_("This scene was already played. Close it instead."))
+    placed = list(scene.placements.all())
     scene.delete()
+    leftovers.discard(by, placed, since=scene.created_at)
 
 
 @action

@@ -55,10 +55,18 @@ function restoreAll() {
   for (const field of document.querySelectorAll("textarea[data-draft]")) {
     restore(field);
     offerOlder(field);
+    markUnsaved(field);
   }
 }
 
+// A restored draft would otherwise pass for the saved text.
+function markUnsaved(field) {
+  const mark = field.form.querySelector("[data-unsaved]");
+  if (mark) mark.hidden = field.value === field.defaultValue;
+}
+
 function keep(field) {
+  markUnsaved(field);
   if (field.value === field.defaultValue) drafts.forget(field.dataset.draft);
   else drafts.write(field.dataset.draft, { text: field.value, base: field.defaultValue });
 }

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from rolls.story import scenes
 from rolls.story.progress_clocks import add_clock
 from tests.browser.table import button, newest_entry, pane_switch, sit_down, within
+from tests.rolls.combat.skirmish import make_mhanan_cast, url
 from tests.rolls.play import dice
 from tests.rolls.story.telling import scene_for
 from tests.rolls.story.test_bestiary import GRENADES, RIFLE, gear, soldiers
@@ -49,3 +50,21 @@ def test_a_clock_is_revealed_and_ticked_on_every_screen(screen, cast):
     expect(ana.locator("#progress")).to_contain_text("1/4")
     within(1, button(gm, "Untick The alarm"))
     expect(ana.locator("#progress")).to_contain_text("0/4")
+
+
+def test_a_scene_opens_with_the_light_and_the_notes_that_its_page_shows(screen):
+    cast = make_mhanan_cast()
+    marsh, gm = scene_for(cast, prepared=True), screen(cast.gm)
+    gm.goto(url(cast, "story:scene", marsh.id))
+    gm.get_by_label("Visibility").select_option("fog")
+    expect(gm.locator("#toasts")).to_contain_text("Notes saved.")
+    gm.get_by_label("Name").fill("The marsh")
+    gm.keyboard.press("Enter")
+    expect(gm.get_by_role("heading", level=1)).to_have_text("The marsh")
+    expect(gm.get_by_text("Not saved yet")).to_be_hidden()
+    gm.get_by_label("GM's notes").fill("The ferryman lies")
+    gm.reload()
+    expect(gm.get_by_text("Not saved yet")).to_be_visible()
+    button(gm, "Open the scene").click()
+    expect(gm.locator("#now-pane")).to_contain_text("The ferryman lies")
+    expect(gm.locator("#now-pane")).to_contain_text("Fog")

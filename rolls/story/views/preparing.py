@@ -173,5 +173,7 @@ def add_piece(request: HttpRequest, member: Member, scene_id: UUID) -> HttpRespo
 
 @campaign_post
 def remove_piece(request: HttpRequest, member: Member, piece_id: UUID) -> HttpResponse:
-    pieces.remove_piece(by=member, piece_id=piece_id)
+    if npc := pieces.remove_piece(by=member, piece_id=piece_id):
+        notice = _("You can bring %(name)s back from the bestiary.") % {"name": likeness(npc)}
+        return done(request, notice=notice)
     return done(request)

@@ -69,6 +69,9 @@ def prepare(request: HttpRequest, member: Member, scene_id: UUID) -> HttpRespons
         )
         if "light" in request.POST and saved.status == scenes.PREPARED:
             sight.prepare_light(saved, request.POST["light"])
+        if "open" in request.POST:
+            opened = scenes.open_scene(by=member, scene_id=scene_id)
+            return done(request, to=_at_the_table(member, opened))
         return done(request, to=link("story:scene", member, saved.id), notice=_("Notes saved."))
     pieces = list(
         scene.placements.filter(character__player=None).select_related(

@@ -289,6 +289,22 @@ def test_a_copy_is_discarded_with_its_scenes_and_spares_what_is_used_elsewhere(c
     assert gm.post(url(cast, "reuse:discard", raid.mission.id)).status_code == 409
 
 
+def test_discarding_the_copy_of_a_scene_leaves_nothing_of_it_at_the_table(cast):
+    raid, campaign = prepare_raid(cast), cast.campaign
+
+    def at_the_table():
+        return listed(cast.gm, "npcs"), campaign.obstacles.count(), campaign.props.count()
+
+    before, copy = at_the_table(), copy_scene(**raid.here, name="By mistake")
+    assert signed_in(cast.gm).post(url(cast, "story:discard_scene", copy.id)).status_code == 302
+    assert at_the_table() == before
+
+
+def test_a_prepared_missions_briefing_shows_its_styles_and_not_their_marks(cast):
+    missions.prepare(by=cast.gm, name="Dawn", briefing="At **six** sharp")
+    assert "<strong>six</strong>" in signed_in(cast.gm).get(url(cast, "characters:missions")).text
+
+
 def test_reading_a_mission_takes_no_more_queries_for_more_scenes(cast):
     raid = prepare_raid(cast)
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from campaigns.lib.refusals import TooLarge
@@ -10,6 +12,7 @@ from characters.sheets.item_designs import ItemDesign
 from rolls.obstacles import rulings
 from rolls.story import pieces, scenes
 from rolls.story.bestiary import take_from_bestiary
+from rolls.story.prepared_posts import prepare_post
 from tests.cast import signed_in
 from tests.rolls.combat.skirmish import hurt, seen, url
 from tests.rolls.play import log_of
@@ -122,3 +125,28 @@ def test_an_npc_is_armed_where_it_is_made_or_edited(cast):
     one, two = cast.campaign.characters.filter(name__startswith="Guard")
     gm.post(url(cast, "table:edit_npc", two.id), {"name": two.name, "gear": [second.id]})
     assert [names(gear(one)), names(gear(two))] == [[first.name], [first.name, second.name]]
+
+
+def test_an_npc_taken_out_of_a_prepared_scene_does_not_turn_up_at_the_table(cast):
+    npcs.set_hidden(by=cast.gm, npc_id=cast.sentry.id, hidden=True)
+    road, farm = scene_for(cast, prepared=True), scene_for(cast, prepared=True)
+    spare, shared, speaker = soldiers(cast, road, 3)
+    pieces.add_piece(by=cast.gm, scene_id=road.id, npc_id=cast.sentry.id)
+    pieces.add_piece(by=cast.gm, scene_id=farm.id, npc_id=shared.id)
+    prepare_post(by=cast.gm, scene_id=road.id, text="Halt!", character_id=speaker.id)
+    gone = [pieces.remove_piece(by=cast.gm, piece_id=each.id) for each in road.placements.all()]
+    assert list(filter(None, gone)) == [spare]
+    assert names(npcs.npcs_known_to(cast.gm)) == ["Sentinela", "Soldado 2", "Soldado 3"]
+
+
+def test_the_historys_filter_leaves_out_the_extras_who_are_off_stage(cast):
+    (gone, _other), gm = soldiers(cast, road := scene_for(cast)), signed_in(cast.gm)
+    address = url(cast, "history:log")
+    assert ">Soldado 1</option>" in gm.get(address).text
+    scenes.close_scene(by=cast.gm, scene_id=road.id)
+    assert re.findall(r">(S\w+(?: \d)?)</option>", picker(gm.get(address))) == ["Sentinela"]
+    assert "selected>Soldado 1<" in picker(gm.get(address, {"character": gone.id}))
+
+
+def picker(answer):
+    return answer.text.partition('<select name="character"')[2].partition("</select>")[0]
