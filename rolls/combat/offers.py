@@ -82,15 +82,14 @@ class AttackOffer:
         return target.distance <= max(ARMS_REACH, min(each for each in limits if each is not None))
 
     def aimed_at(self, ids: Collection[str]) -> "AttackOffer":
-        """Puts the targets that were picked on the map first, and the rest out of the way."""
-        picked = [each for each in self.targets if str(each.target.id) in ids]
-        if not picked:
-            return self
-        targets = [
-            replace(each, is_likely=each in picked, is_aimed_at=each in picked)
-            for each in self.targets
-        ]
-        return replace(self, targets=targets)
+        return replace(self, targets=picking(self.targets, ids))
+
+    @property
+    def picked(self) -> list[Face]:
+        """The characters that were tapped or circled on the map, less the attacker."""
+        aimed = [each for each in self.targets if each.is_aimed_at]
+        things = (each.target for each in (self.circle.inside if self.circle else aimed))
+        return [each for each in things if isinstance(each, Face) and each.id != self.attacker.id]
 
     @property
     def likely(self) -> list[TargetOffer]:
@@ -99,6 +98,13 @@ class AttackOffer:
     @property
     def unlikely(self) -> list[TargetOffer]:
         return [each for each in self.targets if each not in self.likely]
+
+
+def picking(targets: list[TargetOffer], ids: Collection[str]) -> list[TargetOffer]:
+    """Puts the targets that were picked on the map first, and the rest out of the way."""
+    if not (picked := [each for each in targets if str(each.target.id) in ids]):
+        return targets
+    return [replace(each, is_likely=each in picked, is_aimed_at=each in picked) for each in targets]
 
 
 def offer_for(

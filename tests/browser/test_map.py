@@ -222,7 +222,7 @@ def test_a_drag_shows_its_length_and_outlasts_the_gms_changes(screen, cast, scen
     hurt(cast, cast.scout, 30)
     expect(face(ana, "Tião")).to_have_class(re.compile(r"\bout\b"))
     hand.move((10, 8.2))
-    expect(strip(ana)).to_have_text("12 m of 9: 3 too far")
+    expect(strip(ana)).to_have_text("12 m: 3 m too far")
     hand.let_go()
 
     expect(ana.locator("#spots")).to_contain_text(f"{cast.driver.id} 10 8.2")
@@ -411,3 +411,40 @@ def test_the_map_and_its_list_pass_the_inspection(screen, cast, scene, seat):
     assert faults_of(page) == []
     board(page).locator("[data-toggles=as-list]").click()
     assert faults_of(page) == []
+
+
+def test_a_slip_of_the_finger_is_taken_back_until_someone_else_moves_that_face(screen, cast, scene):
+    ana, gm = at_the_map(screen(cast.ana, phone=True), cast), at_the_map(screen(cast.gm), cast)
+    undo = tool(ana, "Undo the move")
+    drag(ana, face(ana, "Conceição"), (30, 5))
+    expect(face(gm, "Conceição")).to_contain_text("30 m from the left, 5 m from the top")
+    within(1, undo)
+    expect(face(gm, "Conceição")).to_contain_text("10 m from the left, 20 m from the top")
+    expect(undo).to_be_hidden()
+    drag(ana, face(ana, "Conceição"), (30, 5))
+    expect(face(gm, "Conceição")).to_contain_text("30 m from the left")
+    expect(undo).to_be_visible()
+    put(cast, scene, cast.driver, (4, 4))
+    expect(undo).to_be_hidden()
+
+
+def test_a_long_name_keeps_its_number_and_the_gm_is_told_of_the_fog(screen, cast):
+    names = ("Granadeiro da Divisão Azul 12", "Franco-atirador", "Panzergrenadierführer 3")
+    spots = {make_character(cast.campaign, name, {}): (20, 8 * n) for n, name in enumerate(names)}
+    lay_out(cast, spots)
+    sight.set_condition(by=cast.gm, condition="fog")
+    gm = at_the_map(screen(cast.gm), cast)
+    labels = gm.locator(".map-name > b")
+    expect(labels).to_have_text(["Granadeiro… 12", "Franco-atirador", "Panzergrenadie… 3"])
+    assert labels.evaluate_all("all => all.every((b) => b.scrollWidth <= b.clientWidth)")
+    expect(strip(gm)).to_contain_text("Fog · ")
+
+
+def test_covering_all_asks_before_it_forgets_what_was_uncovered(screen, cast, scene):
+    editing.cover(by=cast.gm, scene_id=scene.id, area=(0, 0, 5, 5), covered=True)
+    gm = at_the_map(screen(cast.gm), cast)
+    take_up(gm, "Cover a part")
+    asked = []
+    gm.once("dialog", lambda question: (asked.append(question.message), question.dismiss()))
+    tool(gm, "All of it").click()
+    assert asked == ["Cover the whole map, and forget which parts were uncovered?"]

@@ -22,6 +22,7 @@ from rolls.combat.bearings import Circle
 from rolls.combat.defence import has_defence
 from rolls.combat.offers import offer_for
 from rolls.combat.views.landing import as_if_on_screen, battle_around, battle_on_screen, ids_in
+from rolls.combat.views.playing import powers_of
 from rolls.models import Visibility
 from rolls.obstacles.forms import difficulty_in, number, text
 from rolls.obstacles.views.asking import options_of
@@ -105,12 +106,15 @@ def _aiming_dialog(request: HttpRequest, member: Member, character_id: UUID) -> 
     with as_if_on_screen(request, member):
         offer = offer_for(member, battle, attacker, _circle_in(request))
     offer = offer.aimed_at(request.GET.getlist("target"))
+    powers = powers_of(attacker, battle.wounds[attacker.id]) if offer.picked else []
     return page(
         request,
         member,
         "rolls/combat/aim.html",
         title=_("%(name)s attacks") % {"name": attacker.name_in_short},
         offer=offer,
+        powers=[each for each in powers if each.is_hostile],
+        picked=",".join(str(each.id) for each in offer.picked),
         bare_hands=bare_hands_of(member, attacker),
         sight=battle.sight_of(battle.wounds[attacker.id]),
         apart=scene_apart(request, member, attacker.id),

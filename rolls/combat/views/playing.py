@@ -35,7 +35,7 @@ from rolls.checks.terms import own_character, tested_or_refuse
 from rolls.checks.throwing import typed_faces
 from rolls.combat import conditions, pools, powers
 from rolls.combat.battle import Battle, Fighter, PoolState, battle_of
-from rolls.combat.offers import TargetOffer, targets_for
+from rolls.combat.offers import TargetOffer, picking, targets_for
 from rolls.combat.views.landing import battle_around, battle_on_screen, ids_in
 from rolls.combat.wording import TAGS, condition_names
 from rolls.obstacles.forms import TermsForm, difficulty_in, number, text
@@ -57,6 +57,7 @@ class PowerOffer(NamedTuple):
     name: str
     cost: str
     is_usable: bool
+    is_hostile: bool
 
 
 class ConditionOffer(NamedTuple):
@@ -84,20 +85,26 @@ def _cost(figure: Figure, power: Power) -> str:
     return ", ".join(f"{name_of(figure.rules.pools[key])} {amount}" for key, amount in costs)
 
 
+def powers_of(character: Character, fighter: Fighter) -> list[PowerOffer]:
+    figure = figure_now(character)
+    return [
+        PowerOffer(
+            key,
+            name_of(power),
+            _cost(figure, power),
+            is_usable=fighter.can_act and not figure.lacks_for(power),
+            is_hostile=powers.is_hostile(power),
+        )
+        for key, power in figure.powers.items()
+    ]
+
+
 def offers_for(member: Member, character: Character, fighter: Fighter) -> dict[str, Any]:
     """Returns what `playing.html` lists for a character whom this seat plays."""
-    figure, rules = figure_now(character), member.campaign.rules
+    rules = member.campaign.rules
     held = {each.key: each.rounds for each in fighter.conditions}
     return {
-        "powers": [
-            PowerOffer(
-                key,
-                name_of(power),
-                _cost(figure, power),
-                is_usable=fighter.can_act and not figure.lacks_for(power),
-            )
-            for key, power in figure.powers.items()
-        ],
+        "powers": powers_of(character, fighter),
         "conditions": [
             ConditionOffer(
                 key,
@@ -210,6 +217,7 @@ def _power_dialog(request: HttpRequest, member: Member, character_id: UUID) -> H
     is_against_defence = powers.is_against_defence(campaign.rules, power)
     has_targets = power.has_targets or (skill and rule.is_opposed)
     targets = _targets(battle_around(request, member, user), user, power) if has_targets else []
+    targets = picking(targets, request.GET.get("at", "").split(","))
     return page(
         request,
         member,
@@ -219,6 +227,7 @@ def _power_dialog(request: HttpRequest, member: Member, character_id: UUID) -> H
         text=_in_words(power.text),
         facts=list(filter(None, facts)),
         has_targets=has_targets,
+        is_for_several=sum(each.is_aimed_at for each in targets) > 1,
         likely=[each for each in targets if each.is_likely],
         unlikely=[each for each in targets if not each.is_likely],
         is_against_defence=is_against_defence,

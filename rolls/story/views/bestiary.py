@@ -6,12 +6,15 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from campaigns.access import require_gm
+from campaigns.lib.text import fold
 from campaigns.models import Member
 from campaigns.web.pages import campaign_form, cleaned, done, id_in, link, page
 from characters.sheets.bestiary import bestiary_of, kinds_in_words
 from rolls.obstacles.forms import number
 from rolls.story.bestiary import take_from_bestiary
 from rolls.story.queries import gms_scene
+
+LATEST = 8
 
 
 class CountForm(forms.Form):
@@ -25,7 +28,9 @@ def bestiary(request: HttpRequest, member: Member, scene_id: UUID | None = None)
     require_gm(member)
     if request.method != "POST":
         kinds = kinds_in_words(member, bestiary_of(member))
-        return page(request, member, "rolls/story/bestiary.html", title=_("Bestiary"), kinds=kinds)
+        older = sorted(kinds[LATEST:], key=lambda each: fold(each[0].name))
+        context = {"title": _("Bestiary"), "kinds": kinds[:LATEST], "older": older}
+        return page(request, member, "rolls/story/bestiary.html", **context)
     if not (npc_id := id_in(request.POST, "npc")):
         raise Http404
     count = cleaned(CountForm(request.POST))["count"]

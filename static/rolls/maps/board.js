@@ -69,8 +69,12 @@ export function setUp(board, { isAtTheTable, isPretending }) {
     zoomOut: () => view.zoom(1 / 1.5),
     aim: () => aim(view, aimOf(view)),
     takeOff: () => view.takeOff(view.chosen),
+    moveBack: () => view.moveBack(),
     placeAll: () => placeInView(view, view.tray),
-    whole: () => (view.tool === "cover" || confirm(say("uncoverAll"))) && view.send(view.tool),
+    whole() {
+      const isHarmless = view.tool === "cover" && !view.map.covers.length;
+      if (isHarmless || confirm(say(`${view.tool}All`))) view.send(view.tool);
+    },
     putDown: () => view.change({ tool: "", sketch: null }),
     edit: () => htmx.ajax("get", `${view.map.address}edit/`, "#dialog"),
   };

@@ -1,6 +1,8 @@
 // Reads the map from its two live elements. The board is drawn apart from them, so that an update
 // never touches what is under a finger.
 
+const LONGEST_NAME = 16;
+
 const numbers = (text) => text.trim().split(/\s+/).map(Number);
 const metresOr = (text) => (text === undefined ? null : Number(text));
 
@@ -23,6 +25,14 @@ export function readMap() {
   };
 }
 
+// A long name loses its last words, and never its number.
+function shortened(name) {
+  if (name.length <= LONGEST_NAME) return name;
+  const [, stem, number = ""] = name.match(/^(.*?)( \d+)?$/);
+  const start = [...stem].slice(0, LONGEST_NAME - number.length).join("");
+  return `${start.replace(/(\S{4}) (\S{1,3} )*\S*$/, "$1").trim()}…${number}`;
+}
+
 function tokenOf(element, positions) {
   const { id, name, short, kind, is, state, conditions, movement, sight, attack } = element.dataset;
   return {
@@ -31,7 +41,7 @@ function tokenOf(element, positions) {
     kind,
     state,
     attack, // the address of its attack dialog, if this seat may attack with it
-    shortName: short,
+    shortName: shortened(short),
     conditions: conditions ? JSON.parse(conditions) : [],
     movement: metresOr(movement),
     sight: metresOr(sight),

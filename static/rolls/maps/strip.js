@@ -29,7 +29,8 @@ function hint(view, focused) {
   if (focused?.matches(".movable")) return say("keysOnFace");
   if (focused?.matches(".map-ground")) return say("keysOnGround");
   if (tray.length && !standing.some((token) => token.mayMove)) return say("fromTray");
-  if (map.isGm) return say(standing.length ? "forGm" : "noOne");
+  if (map.isGm)
+    return [map.light, say(standing.length ? "forGm" : "noOne")].filter(Boolean).join(" · ");
   const own = standing.find((token) => token.mayMove);
   if (own && own.sight !== null)
     return own.sight ? say("sees", { light: map.light, length: metres(own.sight) }) : say("blind");
@@ -55,6 +56,7 @@ export function drawStrip(strip, view) {
   const shown = {
     aim: aimOf(view),
     takeOff: map.isGm && chosen?.mayMove && !(tool || moving || sketch),
+    moveBack: view.mayMoveBack && !(tool || moving || sketch || chosen),
     whole: tool.endsWith("cover"),
     putDown: tool,
   };

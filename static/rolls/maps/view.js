@@ -16,6 +16,7 @@ export class View {
   moving = null; // the token, and the spot that it is being taken `to`
   sketch = null; // the circle, box or line that is being drawn
   drawnAt = new Map(); // by id: where each face is on the screen
+  lastMove = null; // who this reader last moved, `from` where and `to` where
   sent = new Map(); // by id: moves that the server has not shown yet
 
   constructor(draw, { isAtTheTable, isPretending }) {
@@ -52,7 +53,7 @@ export class View {
   }
 
   rest() {
-    Object.assign(this, { tool: "", chosenId: null, sketch: null });
+    Object.assign(this, { tool: "", chosenId: null, sketch: null, lastMove: null });
   }
 
   // Derives what the parts of the board are drawn from.
@@ -94,12 +95,22 @@ export class View {
   }
 
   // Shows the move at once. If it is refused, the face goes back.
-  async move({ id }, to) {
+  async move({ id, at }, to) {
     this.sent.set(id, to);
-    this.change({ moving: null });
+    this.change({ moving: null, lastMove: at && { id, from: at, to } });
     const forget = () => this.sent.get(id) === to && this.sent.delete(id) && this.draw();
     if (await this.send("move", { thing: id, ...to })) setTimeout(forget, ECHO_MS);
     else forget();
+  }
+
+  // The last move can be taken back while its face still stands where it was put.
+  get mayMoveBack() {
+    const token = this.standing.find(({ id }) => id === this.lastMove?.id);
+    return token?.mayMove && between(token.at, this.lastMove.to) < 0.1;
+  }
+
+  moveBack() {
+    this.move({ id: this.lastMove.id }, this.lastMove.from);
   }
 
   takeOff({ id }) {

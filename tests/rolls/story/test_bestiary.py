@@ -150,3 +150,10 @@ def test_the_historys_filter_leaves_out_the_extras_who_are_off_stage(cast):
 
 def picker(answer):
     return answer.text.partition('<select name="character"')[2].partition("</select>")[0]
+
+
+def test_the_kinds_used_longer_ago_are_listed_by_name(cast):
+    for name in ("Águia", "Zebra", "Boi", *"12345678"):
+        npcs.create_npc(by=cast.gm, name=name, levels={})
+    older = signed_in(cast.gm).get(url(cast, "story:bestiary")).text.partition("Used longer ago")[2]
+    assert re.findall(r"Bring in: (\w+)", older) == ["Águia", "Boi", "Sentinela", "Zebra"]
