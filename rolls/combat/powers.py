@@ -225,7 +225,8 @@ def follow_the_ruling(by: Member, entry: Entry, seen: Seen, passes: bool | None)
         case Effect(test_entry=str(test_id)):
             void(by=by, entry_id=UUID(test_id), alone=True)
         case GameTest(power=[*_names]) as test if passes != test.as_ruled(seen).is_a_win:
-            if not (last := Effect.following(entry)):
+            # A mission's end has healed everyone, and its powers must not strike in the next.
+            if seen.mission_is_over or not (last := Effect.following(entry)):
                 return
             effect = gate.seen_or_404(by.viewer, by.campaign_id, last.id).content
             void(by=by, entry_id=last.id, alone=True)

@@ -4,6 +4,7 @@ from django.urls import reverse
 from campaigns.games.files import shipped_file
 from characters.gear.armoury import armoury_of
 from characters.gear.items import add_item
+from characters.points.missions import close_mission, start_mission
 from characters.sheets import npcs
 from characters.sheets.item_designs import ItemDesign
 from rolls.combat import turns
@@ -68,6 +69,18 @@ def test_a_miss_is_overruled_after_its_target_has_left_play_and_still_costs(cove
     npcs.retire_npc(by=coven.gm, npc_id=coven.sentry.id)
     rulings.overrule(by=coven.gm, entry_id=test["id"], outcome="sucesso")
     assert left(coven, coven.driver) == 21
+
+
+@pytest.mark.parametrize(("throws", "outcome"), [([[1]], "sucesso"), ([[9], [1, 1]], "falha")])
+def test_a_ruling_after_the_mission_changes_the_record_and_no_pool(coven, throws, outcome):
+    mission = start_mission(by=coven.gm, name="The ford")
+    test, _effect = ember(coven, *throws)
+    close_mission(by=coven.gm, mission_id=mission.id)
+    before = mana_and_wounds(coven)
+    rulings.overrule(by=coven.gm, entry_id=test["id"], outcome=outcome)
+    assert mana_and_wounds(coven) == before
+    ruled = next(each for each in log_of(coven.ana) if str(each.id) == test["id"])
+    assert ruled.ruling["outcome"] == outcome
 
 
 def test_a_power_that_cannot_be_paid_for_or_is_not_hers_rolls_nothing(coven):
