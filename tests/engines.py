@@ -34,7 +34,8 @@ def _runs_here(item):
     marks = {mark.name for mark in item.iter_markers()}
     uses_database = "django_db" in marks or "django_db_setup" in item.fixturenames
     if item.config.getoption("--pure"):
-        return not uses_database and not marks & {"sqlite", "postgres"}
+        starts_servers = "install" in item.fixturenames
+        return not (uses_database or starts_servers or marks & {"sqlite", "postgres"})
     if not os.environ.get("DATABASE_URL"):
         return "postgres" not in marks
     if marks & {"sqlite", "once"}:
