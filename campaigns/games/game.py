@@ -57,7 +57,7 @@ PLAIN_WORDS: Mapping[WordKey, Word] = {
     "gm": Word(pt="Mestre", en="GM"),
     "hit_points": Word(pt="Pontos de vida", en="Hit points"),
     "enlistment": Word(pt="Criação de personagem", en="Character creation"),
-    "service_record": Word(pt="Histórico", en="Record"),
+    "service_record": Word(pt="Trajetória", en="Record", gender="f"),
     "origin": Word(pt="Origem", en="Origin"),
     "dossier": Word(pt="Ficha de personagem", en="Character sheet"),
     "barracks": Word(pt="Base", en="Base", gender="f"),
