@@ -448,3 +448,38 @@ def test_covering_all_asks_before_it_forgets_what_was_uncovered(screen, cast, sc
     gm.once("dialog", lambda question: (asked.append(question.message), question.dismiss()))
     tool(gm, "All of it").click()
     assert asked == ["Cover the whole map, and forget which parts were uncovered?"]
+
+
+def test_the_gm_reveals_a_sniper_from_the_map(screen, cast, scene):
+    sniper = make_character(cast.campaign, "Sniper", {}, hidden=True)
+    put(cast, scene, sniper, (30, 5))
+    gm, ana = at_the_map(screen(cast.gm, phone=True), cast), at_the_map(screen(cast.ana), cast)
+    within(3, face(gm, "Sniper"), tool(gm, "More options"), in_dialog(gm, "Reveal"))
+    expect(face(ana, "Sniper")).to_be_visible()
+    expect(ana.locator("#map [data-more]")).to_have_count(0)
+
+
+def test_a_drag_is_called_off_when_its_scene_closes(screen, cast, scene):
+    ana = at_the_map(screen(cast.ana, phone=True), cast)
+    hand = Hand(ana).press(face(ana, "Conceição")).move((30, 5))
+    expect(strip(ana)).to_contain_text("too far")
+    scenes.close_scene(by=cast.gm, scene_id=scene.id)
+    expect(map_tab(ana)).to_be_hidden()
+    hand.let_go()
+    lay_out(cast, {cast.driver: (5, 5)})
+    map_tab(ana).click()
+    expect(strip(ana)).to_contain_text("Drag your face to move.")
+
+
+def test_a_name_is_not_put_where_it_would_be_read_as_anothers(screen, cast, scene):
+    places = at_the_map(screen(cast.gm), cast).evaluate(
+        """async (tops) => {
+            const style = document.getElementById("map-style");
+            const { placeNames } = await import(new URL("crowd.js", style.href));
+            const names = Array(3).fill({ width: 60, height: 14 });
+            const column = (top) => [0, 34, top].map((y) => ({ x: 0, y }));
+            return tops.map((top) => placeNames(column(top), names, 30)[0]);
+        }""",
+        [-48, -90],
+    )
+    assert places == ["", "above"]

@@ -46,7 +46,9 @@ export function setUp(board, { isAtTheTable, isPretending }) {
   }
 
   function follow() {
+    const scene = view.map?.scene;
     view.read();
+    if (view.map?.scene !== scene) stopDrag();
     board.hidden = !view.map;
     if (!view.map) toggle("full", false);
     measure();
@@ -69,6 +71,7 @@ export function setUp(board, { isAtTheTable, isPretending }) {
     zoomOut: () => view.zoom(1 / 1.5),
     aim: () => aim(view, aimOf(view)),
     takeOff: () => view.takeOff(view.chosen),
+    more: () => htmx.ajax("get", view.chosen.more, "#dialog"),
     moveBack: () => view.moveBack(),
     placeAll: () => placeInView(view, view.tray),
     whole() {
@@ -79,7 +82,7 @@ export function setUp(board, { isAtTheTable, isPretending }) {
     edit: () => htmx.ajax("get", `${view.map.address}edit/`, "#dialog"),
   };
 
-  watchTouch(board, ground, view);
+  const stopDrag = watchTouch(board, ground, view);
   watchKeys(board, ground, view);
   board.addEventListener("click", (event) => {
     const { tool, toggles, do: doing } = event.target.closest("button")?.dataset ?? {};
@@ -99,7 +102,7 @@ export function setUp(board, { isAtTheTable, isPretending }) {
     if (key !== "Escape") return;
     if (!(view.moving || view.tool || view.sketch || view.chosen)) toggle("full", false);
     view.rest();
-    view.change({ moving: null });
+    draw();
   });
   // The browser scrolls to a face that takes the focus, but here only the camera moves.
   ground.addEventListener("scroll", () => board.matches(".as-list") || ground.scrollTo(0, 0));

@@ -33,13 +33,15 @@ export function spreadOut(spots, gap) {
 const overlap = (a, b) =>
   Math.abs(a.x - b.x) < (a.width + b.width) / 2 && Math.abs(a.y - b.y) < (a.height + b.height) / 2;
 
-// Says where each face's name goes: "below", "above", or "" where neither has room.
+// Says where each face's name goes: "below", "above", or "" where neither has room. One that is
+// above keeps clear of the next face up, or it would be read as that face's.
 export function placeNames(spots, names, side) {
   const taken = spots.map((spot) => ({ ...spot, width: side - 4, height: side - 4 }));
   return spots.map(({ x, y }, n) => {
     for (const [where, sign] of Object.entries({ below: 1, above: -1 })) {
       const box = { ...names[n], x, y: y + (sign * (side + names[n].height)) / 2 };
-      if (taken.some((other) => overlap(box, other))) continue;
+      const room = sign > 0 ? [box] : [box, { ...box, y: box.y - box.height }];
+      if (taken.some((other) => room.some((each) => overlap(each, other)))) continue;
       taken.push(box);
       return where;
     }

@@ -7,6 +7,7 @@ const SLOP_PX = 6; // a finger that moves less than this has only tapped
 // `grab(target, at)` is called as a drag begins. It returns the drag's `move(at)`, and perhaps
 // `drop(at)` and `cancel()`, or nothing where no drag begins. Spots are measured from the corner of
 // `ground`. A tap is left to the browser's click, which a keyboard and a screen reader also send.
+// Returns a function that calls off the drag under way.
 export function watchGestures(area, ground, { grab, pinch }) {
   const fingers = new Map();
   let press, drag;
@@ -69,6 +70,7 @@ export function watchGestures(area, ground, { grab, pinch }) {
     },
     true,
   );
+  return stop;
 }
 
 export function spotOf({ clientX, clientY }, ground) {

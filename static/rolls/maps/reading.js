@@ -41,6 +41,7 @@ function tokenOf(element, positions) {
     kind,
     state,
     attack, // the address of its attack dialog, if this seat may attack with it
+    more: element.dataset.more, // the address of an NPC's own dialog, for a GM
     shortName: shortened(short),
     conditions: conditions ? JSON.parse(conditions) : [],
     movement: metresOr(movement),

@@ -56,6 +56,7 @@ export function drawStrip(strip, view) {
   const shown = {
     aim: aimOf(view),
     takeOff: map.isGm && chosen?.mayMove && !(tool || moving || sketch),
+    more: chosen?.more && !(tool || moving || sketch),
     moveBack: view.mayMoveBack && !(tool || moving || sketch || chosen),
     whole: tool.endsWith("cover"),
     putDown: tool,

@@ -75,7 +75,7 @@ export function watchTouch(board, ground, view) {
     view.change({ chosenId: token === view.chosen ? null : token?.id, sketch: null });
   }
 
-  watchGestures(board, ground, { grab, pinch });
+  const stopDrag = watchGestures(board, ground, { grab, pinch });
   board.addEventListener("click", tap);
   ground.addEventListener(
     "wheel",
@@ -88,4 +88,5 @@ export function watchTouch(board, ground, view) {
     },
     { passive: false },
   );
+  return stopDrag;
 }

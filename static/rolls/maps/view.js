@@ -39,6 +39,7 @@ export class View {
     for (const token of map.tokens) {
       token.mayMove &&= this.mayMove;
       token.attack = this.mayAttack && token.attack;
+      token.more = this.mayAttack && token.more;
       const [was, sent] = [
         before?.tokens.find(({ id }) => id === token.id),
         this.sent.get(token.id),
@@ -53,7 +54,7 @@ export class View {
   }
 
   rest() {
-    Object.assign(this, { tool: "", chosenId: null, sketch: null, lastMove: null });
+    Object.assign(this, { tool: "", chosenId: null, sketch: null, moving: null, lastMove: null });
   }
 
   // Derives what the parts of the board are drawn from.
