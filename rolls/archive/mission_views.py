@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 
 from campaigns.access import require_gm
 from campaigns.lib.refusals import Invalid, Refusal
+from campaigns.lib.uploads import upload_limit
 from campaigns.models import NAME_LIMIT, Member, Mission
-from campaigns.pictures.storing import MEGABYTE
 from campaigns.web.pages import (
     campaign_form,
     campaign_page,
@@ -78,7 +78,7 @@ def download(request: HttpRequest, member: Member, mission_id: UUID) -> HttpResp
 def bring_in(request: HttpRequest, member: Member) -> HttpResponse:
     """Imports a mission by a plain form, since its pictures outlast an HTMX request's timeout."""
     require_gm(member)
-    template, limit = "rolls/reuse/import.html", settings.MISSION_FILE_BYTES // MEGABYTE
+    template, limit = "rolls/reuse/import.html", upload_limit(request, settings.MISSION_FILE_BYTES)
     if request.method != "POST":
         return page(request, member, template, limit=limit)
     try:

@@ -94,6 +94,7 @@ def test_an_export_too_large_for_cloudflare_is_refused_there_and_not_at_the_lapt
             sign_in(browser, play.demo["gm"])
         assert "up to 2 MB" in afar.get(IMPORT).text
         assert "up to 512 MB" in at_the_laptop.get(IMPORT).text
+        assert "up to 2 MB" in afar.get(f"/c/{play.demo['campaign']}/missions/import/").text
 
         refused = send_export(afar, bytes(3 * MEGABYTE))
         assert refused.status_code == 413
