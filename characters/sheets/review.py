@@ -101,3 +101,11 @@ def changes_since_import(character: Character, sheet: Sheet) -> list[tuple[str, 
         for key, name in skill_names(character.campaign).items()
     )
     return [(name, then, now) for name, then, now in levels if then != now] if came else []
+
+
+def commented_skills(character: Character) -> list[str]:
+    """Returns the names of the skills that the GM commented on, if the sheet was returned."""
+    if character.status != Status.RETURNED:
+        return []
+    keys = {row.key for row in character.skills.all() if row.review_comment}
+    return [name for key, name in skill_names(character.campaign).items() if key in keys]

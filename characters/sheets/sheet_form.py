@@ -122,7 +122,9 @@ class SheetForm(forms.Form):
                 rows=6,
                 placeholder=_("Where do they come from? What did they do, and who taught them?"),
             ),
-            "equipment": text_field(_("Equipment"), rows=2),
+            "equipment": text_field(
+                _("Equipment"), rows=2, help_text=_("Weapons and armour come from the GM.")
+            ),
             "notes": text_field(
                 _("Private notes"), rows=2, help_text=_("Only the player and the GM see these.")
             ),

@@ -20,6 +20,7 @@ from characters.sheets.advice import Advice, advice_on
 from characters.sheets.builds import levels_of_build
 from characters.sheets.catalogue import in_viewer_language, scales_of
 from characters.sheets.profile import Profile, profile_of
+from characters.sheets.review import commented_skills
 from characters.sheets.roster import own_sheet
 from characters.sheets.sheet_form import SheetForm
 from characters.sheets.steps import steps_of
@@ -182,6 +183,7 @@ def _builder(
         game_mark=zlib.crc32(campaign.game_file.encode()),
         open_groups=traits.open_groups(campaign),
         advice=_advice(member, form),
+        commented=commented_skills(character),
         problems=refusal.problems if refusal else [],
         theirs=form.differences() if isinstance(refusal, building.StaleSheet) else [],
         can_send=character.status in (Status.DRAFT, Status.RETURNED),

@@ -113,6 +113,7 @@ def sheet(
         and character.status in (Status.SUBMITTED, Status.APPROVED)
         and not (parts or written.unspent),
         may_join=is_active and is_left_out and not character.player_left,
+        commented=review.commented_skills(character) if is_told else [],
         has_comments=is_told and bool(character.review_comment or any(comments.values())),
         edits=edits.latest_edits(character, only_waiting=True) if member.is_gm else [],
         imported_points=scales_of(campaign).spent(character.imported_levels),

@@ -1,5 +1,5 @@
-// Says what is wrong with a sheet, under the field at fault and on its step's tab. Next asks for
-// what a step still lacks, one thing at a time, so that Send has nothing left to refuse.
+// Says what is wrong with a sheet, under the field at fault and on its step's tab. Next and Send
+// ask for what it still lacks, one thing at a time, so that the server has nothing left to refuse.
 
 import { shield } from "../site/forms.js";
 import { form, levelOf } from "./levels.js";
@@ -7,6 +7,8 @@ import { currentStep, goOn, leadTo, tabOf } from "./steps.js";
 
 const general = document.getElementById("builder-problems");
 const notes = new Map(); // field → the note under it
+const newTrait = document.getElementById("trait-name");
+const addTrait = () => form.querySelector("[name=intent][value=trait]").click();
 
 const paragraph = (properties) => Object.assign(document.createElement("p"), properties);
 const placeOf = (field) =>
@@ -71,12 +73,30 @@ function isLacking(field) {
   return reason.matches("[data-needed].bought:not(.justified)") && levelOf(reason) > 0;
 }
 
-document.getElementById("next-step")?.addEventListener("click", (event) => {
-  const lacking = [...currentStep().querySelectorAll("[data-ask]")].find(isLacking);
-  if (!lacking) {
-    if (event.detail) shield(event); // Send may now be under the finger.
-    return goOn();
+// Asks for the first thing that a part of the form lacks, and returns whether there was one.
+function asksFor(part) {
+  if (part.contains(newTrait) && newTrait.value.trim()) {
+    leadTo(newTrait);
+    addTrait();
+    return true;
   }
+  const lacking = [...part.querySelectorAll("[data-ask]")].find(isLacking);
+  if (!lacking) return false;
   if (!notes.has(lacking)) addNote(lacking, lacking.dataset.ask, "warn");
   leadTo(lacking);
+  return true;
+}
+
+document.getElementById("next-step")?.addEventListener("click", (event) => {
+  if (asksFor(currentStep())) return;
+  if (event.detail) shield(event); // Send may now be under the finger.
+  goOn();
+});
+document.getElementById("send-sheet")?.addEventListener("click", (event) => {
+  if (asksFor(form)) event.preventDefault();
+});
+newTrait?.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  addTrait();
 });

@@ -43,7 +43,16 @@ function goTo(step) {
   arrive();
 }
 
-export const goOn = () => goTo(steps[steps.indexOf(current) + 1]);
+// A budget whose groups are all folded and untouched has not been seen, so it comes before the next step.
+export function goOn() {
+  const groups = [...current.querySelectorAll(".level-group[data-budget]")];
+  const seen = groups.filter((group) => group.open || group.querySelector(".bought"));
+  const unseen = groups.find(
+    (group) => !seen.some((each) => each.dataset.budget === group.dataset.budget),
+  );
+  if (unseen) leadTo(unseen.querySelector('[data-step="1"]'));
+  else goTo(steps[steps.indexOf(current) + 1]);
+}
 
 export function leadTo(field) {
   goTo(field.closest(".builder-step"));

@@ -20,10 +20,10 @@ pytestmark = pytest.mark.once
 TALLEST_STEP = 1266  # the whole page, in pixels: one screen and a half
 
 
-def recruit(screen, cast, ruleset, own_skills=()):
+def recruit(screen, cast, ruleset, own_skills=(), **options):
     gm = found_campaign(user=cast.gm.user, name="Montese", ruleset=ruleset, own_skills=own_skills)
     seat = make_seat(gm.campaign, "caio")
-    page = screen(seat, phone=True)
+    page = screen(seat, phone=True, **options)
     page.goto(link("characters:mine", seat))
     return page
 
@@ -54,6 +54,10 @@ def test_a_recruit_follows_the_steps_to_a_sent_sheet_with_no_error(screen, cast,
     else:
         page.get_by_role("button", name="Raise").first.tap()
     leave_by(page, "Next")
+    if ruleset in ("embers", "tide"):  # Their skills have another budget, and start folded.
+        skills = page.locator(".level-group").last
+        expect(skills.get_by_role("button", name="Raise").first).to_be_in_viewport()
+        button(page, "Next").tap()
     leave_by(page, "Send to the GM")
 
     expect(page.get_by_text("has your sheet")).to_be_visible()
@@ -86,6 +90,41 @@ def test_next_asks_for_one_missing_thing_at_a_time(screen, cast):
     assert faults_of(page) == []
     expect(page.locator("#save-state")).to_have_text("Saved")
     assert Character.objects.get(name="Iracema").status == Status.DRAFT
+
+
+def test_a_build_followed_by_send_asks_for_one_reason_and_shows_no_error(screen, cast):
+    page = recruit(screen, cast, "vingador")
+    page.get_by_label("Name", exact=True).fill("Iracema")
+    to_step(page, "Points")
+    button(page, "Scout").tap()
+    send_sheet(page)
+    expect(page.locator(".field-problem")).to_have_class(["field-problem warn"])
+    expect(page.get_by_label("Justification for Stealth")).to_be_focused()
+
+
+def test_the_last_step_shows_its_warnings_and_a_low_bar_on_a_small_phone(screen, cast):
+    page = recruit(screen, cast, "embers", locale="pt-BR", viewport={"width": 360, "height": 640})
+    page.get_by_label("Nome", exact=True).fill("Iracema")
+    page.get_by_label("Classe").select_option(label="Brasante")
+    button(page, "Avançar").tap()
+    page.get_by_label("Aumentar Saber").tap()
+    expect(page.locator("#save-state")).to_have_text("Salvo")
+    height = page.locator(".builder-bar").bounding_box()["height"]
+    page.get_by_role("link", name="Detalhes").tap()
+    expect(page.get_by_text("Sobram 10 pontos")).to_be_in_viewport()
+    assert page.locator(".builder-bar").bounding_box()["height"] == height
+
+
+def test_a_typed_skill_is_added_by_enter_and_by_next(screen, cast):
+    page = recruit(screen, cast, "mhanan")
+    page.get_by_label("Name", exact=True).fill("Kael")
+    button(page, "Next").tap()
+    page.get_by_label("What is it called?").fill("Sword")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Raise Sword")).to_be_visible()
+    page.get_by_label("What is it called?").fill("Bow")
+    button(page, "Next").tap()
+    expect(page.get_by_label("Raise Bow")).to_be_visible()
 
 
 def test_back_a_reload_and_another_tab_keep_the_step_and_all_that_was_typed(screen, cast):
@@ -123,6 +162,7 @@ def test_a_returned_sheet_opens_at_the_gms_question(screen, cast):
     ana = screen(cast.ana, phone=True)
     ana.goto(url(cast, "characters:edit", sent.id))
     expect(ana.get_by_text("Why so calm?")).to_be_visible()
+    expect(ana.get_by_text("See the comments on: Composure.")).to_be_in_viewport()
 
 
 def test_a_veteran_goes_on_above_the_budget(screen, cast):

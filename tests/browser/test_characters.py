@@ -134,7 +134,7 @@ def test_two_people_saving_one_sheet_get_a_conflict_and_keep_both_texts(screen, 
     assert draft.rank == "Cabo"
 
 
-def test_a_refused_sheet_names_every_cause_and_leads_to_the_first(screen, cast):
+def test_send_leads_to_each_thing_that_stops_the_sheet(screen, cast):
     sheet = sheet_with(justifications={}, citations={"pilotagem": "drove a bus"})
     ana = screen(cast.ana, phone=True)
     ana.goto(url(cast, "characters:edit", start_draft(by=cast.ana, sheet=sheet).id))
@@ -146,16 +146,20 @@ def test_a_refused_sheet_names_every_cause_and_leads_to_the_first(screen, cast):
 
     send_sheet(ana)
 
-    expect(ana.get_by_text("spends 33 points")).to_be_in_viewport()
-    expect(ana.locator(".builder-steps .bad")).to_have_text(["Points", "Reasons"])
-    expect(ana.get_by_role("spinbutton", name="Charisma")).to_have_value("1")
-    ana.get_by_label("Lower Composure").tap()
-    expect(ana.locator(".builder-steps .bad")).to_have_text(["Reasons"])
+    expect(ana.get_by_text("more points than you have")).to_be_in_viewport()
+    ana.get_by_label("Lower Charisma").tap()
     send_sheet(ana)
-    expect(ana.get_by_role("textbox", name="Justification for").first).to_be_focused()
-    for cause in ("Charisma needs a justification", "Piloting needs a new"):
-        expect(ana.get_by_text(cause)).to_be_visible()
+    reasons = ana.get_by_role("textbox", name="Justification for")
+    expect(reasons.first).to_be_focused()
     expect(ana.locator('[data-skill="pilotagem"] .lost')).to_be_visible()
+
+    for reason in reasons.all():
+        reason.fill("In the air force.")
+    specialties = ana.get_by_label("Specialties of Piloting")
+    specialties.fill("jeep\ntruck\ntank\nboat\nplane")
+    send_sheet(ana)
+    expect(specialties).to_be_focused()
+    expect(ana.locator(".builder-steps .bad")).to_have_text(["Reasons"])
 
 
 def test_the_gm_undoes_a_death_from_the_memorial(screen, cast):
