@@ -17,14 +17,13 @@ from characters.sheets.roster import own_sheet, squad
 
 @action
 def start_mission(
-    *, by: Member, name: str | None = None, mission_id: UUID | None = None
+    *, by: Member, name: str | None = None, briefing: str = "", mission_id: UUID | None = None
 ) -> Mission:
     """Starts a prepared mission, or a new one by name, with every character that is played."""
     require_gm(by)
     living = list(squad(by.campaign))
-    mission = missions.begin(
-        by=by, mission_id=mission_id or missions.prepare(by=by, name=name or "").id
-    )
+    mission_id = mission_id or missions.prepare(by=by, name=name or "", briefing=briefing).id
+    mission = missions.begin(by=by, mission_id=mission_id)
     Participation.objects.bulk_create(
         Participation(mission=mission, character=character) for character in living
     )

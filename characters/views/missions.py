@@ -69,7 +69,8 @@ def start(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "POST":
         chosen = request.POST.get("mission")
         mission_id = parse_id(chosen, "mission") if chosen else None
-        mission = start_mission(by=member, name=request.POST.get("name"), mission_id=mission_id)
+        name, briefing = request.POST.get("name"), request.POST.get("briefing", "")
+        mission = start_mission(by=member, name=name, briefing=briefing, mission_id=mission_id)
         notice = _("“%(name)s” has started.") % {"name": mission.name}
         return done(request, home=link("characters:missions", member), notice=notice)
     return page(

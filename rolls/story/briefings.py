@@ -56,7 +56,7 @@ def briefings_slice(campaign_id: UUID) -> Briefings:
         assert each.started_at
         shown = tuple(pictures[each.id])
         found.append(Briefing(each.id, each.started_at, each.name, each.briefing, shown))
-        if each.closed_at and each.epilogue:
+        if each.closed_at:
             found.append(Briefing(each.id, each.closed_at, each.name, each.epilogue, (), True))
     found.sort(key=lambda each: each.at)
     # A picture goes by all but its id and its address.

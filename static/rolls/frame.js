@@ -22,6 +22,8 @@ function showPane(asked) {
     each.setAttribute("aria-expanded", isOpen);
     document.getElementById(`${each.dataset.pane}-pane`).classList.toggle("shown", isOpen);
   }
+  // A phone gives the pane its whole screen, so each fighter is one tap away.
+  if (!wide.matches) for (const side of main.querySelectorAll(".fight-side")) side.open = true;
   countWhatWaits();
   document.dispatchEvent(new CustomEvent("pane", { detail: name }));
 }

@@ -268,6 +268,20 @@ function setUpBox() {
     document.dispatchEvent(new Event("posted"));
   });
 
+  // The dialog of a whole turn starts from what is written here, if its speaker and readers are the same.
+  let lent;
+  document.addEventListener("htmx:afterSwap", ({ target }) => {
+    const field = target.querySelector("[data-speaker]");
+    if (!field) return;
+    const isSame =
+      fields.as.value === field.dataset.speaker && fields.scene.value === field.form.scene.value;
+    if (isSame && !(field.value || draft.whisper || draft.answers)) lent = field.value = draft.text;
+    field.form.addEventListener("done", () => {
+      if (lent === draft.text) fields.text.value = draft.text = "";
+      save();
+    });
+  });
+
   document.addEventListener("refreshed", show);
   fields.text.value = draft.text ||= fields.text.value;
   draft.pictures.forEach((picture) => addPicture(form, picture));

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from campaigns.games.files import shipped_file
 from campaigns.games.sheets import Sheet
 from campaigns.models import Campaign
+from campaigns.web.pages import link
 from characters.points.missions import start_mission
 from characters.sheets.building import submit_sheet
 from characters.sheets.npcs import create_npc
@@ -110,3 +111,27 @@ def test_a_new_npcs_level_has_the_range_of_the_skill_that_is_chosen(screen, cast
     gm.get_by_label("Name", exact=True).fill("Dragon")
     button(gm, "Create").first.click()
     expect(gm.locator("#npcs")).to_contain_text("Tier 10")
+
+
+def test_a_turn_by_sides_offers_the_powers_and_keeps_its_words_meanwhile(screen, cast):
+    fight(play_coroa(cast), (cast.driver, [20]), (cast.sentry, [1]), by_sides=True)
+    ana = sit_down(screen(cast.ana, phone=True), cast)
+    turn = ana.get_by_role("link", name="Play my turn")
+    with dice([15]):
+        within(
+            3,
+            turn,
+            lambda: in_the_dialog(ana, "textbox", "Your post").fill("Sleep now."),
+            in_the_dialog(ana, "link", "Sono de/pedra"),
+            in_the_dialog(ana, "button", cast.sentry.name),
+        )
+        expect(own_pools(ana)).to_contain_text("Mana 20/24")
+    turn.click()
+    expect(in_the_dialog(ana, "textbox", "Your post")).to_have_value("Sleep now.")
+
+
+def test_a_request_does_not_open_on_a_trait(screen, cast):
+    change_game(by=cast.gm, game_file=shipped_file("embers"))
+    gm = screen(cast.gm)
+    gm.goto(link("table:ask", cast.gm))
+    expect(gm.get_by_label("Skill", exact=True)).to_have_value("forca")

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from campaigns.group.front_page import write_front_page
+from campaigns.web.pages import link
 from characters.sheets.item_designs import ItemDesign
 from rolls.combat import acting
 from rolls.combat.wounds import hurt
@@ -103,3 +104,53 @@ def test_a_side_shows_the_gm_its_wounds_and_opens_to_each_fighter(screen, cast):
     expect(enemy.locator("summary")).to_contain_text("9/12")
     within(2, enemy.locator("summary"), enemy.get_by_role("link", name=cast.sentry.name))
     expect(gm.get_by_role("dialog")).to_contain_text(cast.sentry.name)
+
+
+def test_a_gm_on_a_phone_puts_a_condition_on_someone_in_three_taps(screen, cast):
+    fight(cast, (cast.driver, BEST), (cast.sentry, WORST), by_sides=True)
+    gm = sit_down(screen(cast.gm, phone=True), cast)
+    condition = gm.get_by_role("group", name="Conditions").get_by_role("button").first
+    within(3, button(gm, "Now"), gm.locator(f"#fighter-{cast.sentry.id} a"), condition)
+    expect(gm.locator(f"#fighter-{cast.sentry.id} .tag")).to_have_count(1)
+
+
+def test_a_turn_starts_from_what_was_typed_in_the_box_and_then_empties_it(screen, cast):
+    fight(cast, (cast.driver, BEST), (cast.sentry, WORST), by_sides=True)
+    ana = sit_down(screen(cast.ana, phone=True), cast)
+    box, dialog = ana.locator("#write textarea"), ana.get_by_role("dialog")
+    box.fill("I duck behind the cart.")
+    ana.get_by_role("link", name="Play my turn").click()
+    expect(dialog.get_by_label("Your post")).to_have_value("I duck behind the cart.")
+    expect(dialog).to_contain_text("Weapons come from the GM.")
+    button(ana, "Close").click()
+    expect(box).to_have_value("I duck behind the cart.")
+
+    ana.get_by_role("link", name="Play my turn").click()
+    button(ana, "Send and end the turn").click()
+    expect(story(ana)).to_contain_text("I duck behind the cart.")
+    expect(box).to_have_value("")
+
+
+def test_a_turn_never_takes_the_words_of_a_whisper(screen, cast):
+    fight(cast, (cast.driver, BEST), (cast.sentry, WORST), by_sides=True)
+    ana = sit_down(screen(cast.ana, phone=True), cast)
+    box = ana.locator("#write textarea")
+    box.fill("I pocket the map.")
+    ana.locator("#write-to summary").click()
+    ana.locator("[data-gm-alone]").check()
+    ana.get_by_role("link", name="Play my turn").click()
+    expect(ana.get_by_role("dialog").get_by_label("Your post")).to_have_value("")
+    button(ana, "Send and end the turn").click()
+    expect(ana.get_by_role("link", name="Play my turn")).to_be_hidden()
+    expect(box).to_have_value("I pocket the map.")
+
+
+def test_a_first_fight_points_to_the_armoury_until_a_player_has_a_weapon(screen, cast):
+    arm(cast, cast.sentry, CARBINE)
+    gm = screen(cast.gm)
+    gm.goto(link("combat:initiative", cast.gm))
+    hand_out = gm.get_by_role("link", name="Hand out weapons")
+    expect(hand_out).to_have_attribute("href", link("characters:armoury", cast.gm))
+    arm(cast, cast.driver, CARBINE)
+    gm.reload()
+    expect(hand_out).to_have_count(0)

@@ -145,6 +145,7 @@ def test_the_story_opens_on_the_briefing_folds_the_gear_and_ends_on_the_epilogue
     expect(story(ana).locator(".entry")).to_have_count(3)
     expect(lines(ana)).to_have_count(1)
     close_mission(by=cast.gm, mission_id=mission.id)
+    expect(story(ana).locator(".entry + .briefing")).to_have_text("End of the mission The bridge")
     missions.write_epilogue(by=cast.gm, mission_id=mission.id, epilogue="It held.")
     expect(story(ana).locator(".entry + .briefing")).to_have_text("Epilogue The bridge It held.")
 

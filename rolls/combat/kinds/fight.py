@@ -84,7 +84,7 @@ class Initiative(FightEntry):
 
     def line(self, seen: Seen, told: Summary) -> Line:
         figures = " · ".join(
-            side.name if side.total is None else f"{side.name} {signed(side.total)}"
+            side.name if side.total is None else f"{side.name} ({signed(side.total)})"
             for side in told.sides
         )
         return Line(_("Initiative"), figures, sequel=Sequel(figures), run=self.key)

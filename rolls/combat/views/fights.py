@@ -6,9 +6,10 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from campaigns.access import require_gm
-from campaigns.models import Member
+from campaigns.models import Campaign, Member
 from campaigns.slices import state_of
 from campaigns.web.pages import campaign_form, campaign_post, cleaned, done, id_in, link, page
+from characters.gear.armoury import armoury_of
 from characters.sheets.catalogue import skill_names
 from characters.sheets.likeness import alike, likeness
 from characters.sheets.state import roster_slice
@@ -76,6 +77,7 @@ def _initiative_dialog(request: HttpRequest, member: Member) -> HttpResponse:
         chosen=() if battle.order else {*present, *npcs},
         hiding=[(likeness(group[0]), group) for group in hiding],
         some_are_alike=len(alike(npcs)) < len(npcs),
+        is_unarmed=not battle.order and _has_weapons_to_hand_out(campaign),
         apart=apart,
         by_sides=campaign.plays_by_post,
         applies_damage=campaign.plays_by_post,
@@ -85,6 +87,13 @@ def _initiative_dialog(request: HttpRequest, member: Member) -> HttpResponse:
         skills=skill_names(campaign),
         formula=formula_in_words(campaign, game.initiative_source, level=_("the bonus")),
     )
+
+
+def _has_weapons_to_hand_out(campaign: Campaign) -> bool:
+    """Whether the armoury has weapons, and no player's character has ever been given one."""
+    given = campaign.items.filter(character__player__isnull=False)
+    has_stock = any(each.is_weapon for each in armoury_of(campaign))
+    return has_stock and not any(each.is_weapon for each in given)
 
 
 @campaign_post

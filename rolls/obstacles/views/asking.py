@@ -23,7 +23,7 @@ from campaigns.web.pages import (
     link,
     page,
 )
-from characters.sheets.catalogue import in_viewer_language, name_of, skills_of
+from characters.sheets.catalogue import groups_by_skill, in_viewer_language, name_of, skills_of
 from characters.sheets.roster import characters_known_to
 from characters.sheets.state import Face, roster_of
 from rolls.checks.state import figure_now
@@ -126,6 +126,12 @@ def prepared_from(request: HttpRequest, member: Member) -> Obstacle:
     return obstacles.prepare(by=member, name=data["name"], terms=terms, gm_notes=data["gm_notes"])
 
 
+def _first_to_test(member: Member) -> str:
+    """Returns the first skill that is no trait, since a trait such as a tier is seldom tested."""
+    groups = groups_by_skill(member.campaign)
+    return next((key for key, group in groups.items() if group.kind != "traits"), "")
+
+
 def _terms_dialog(
     request: HttpRequest,
     member: Member,
@@ -157,7 +163,7 @@ def _terms_dialog(
         actor=actor,
         lists_npcs=is_secret,
         specialties=_specialties(member),
-        skill=request.GET.get("skill"),
+        skill=request.GET.get("skill") or _first_to_test(member),
         reactor=id_in(request.GET, "reactor"),
         difficulty=game.middling_difficulty if is_secret else None,
         visibility=Visibility.SECRET if is_secret else "",
