@@ -19,6 +19,10 @@ TOO_LARGE = 3
 _UNCOMPUTED = re.compile(
     rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>'
 )
+# The records of an xls that hold an error, as a constant and as a formula's result.
+_XLS_CODE = rb"[\x00\x07\x0f\x17\x1d\x24\x2a\x2b]"
+_XLS_ERROR = re.compile(rb"(\x05\x02\x08\x00.{6})%b\x01" % _XLS_CODE, re.DOTALL)
+_XLS_FAILED = re.compile(rb"(\x06\x00.{8})\x02.%b(...\xff\xff)" % _XLS_CODE, re.DOTALL)
 
 if sys.platform != "win32":
     import resource
@@ -42,6 +46,23 @@ def _with_errors_as_text(data: bytes, limit: int) -> bytes:
     return copy.getvalue()
 
 
+def _with_errors_as_true(xls: bytes) -> bytes:
+    """Rewrites errors as TRUE, which takes the same room. Text would move all that follows."""
+    xls = _XLS_ERROR.sub(lambda found: found[1] + b"\1\0", xls)
+    return _XLS_FAILED.sub(lambda found: found[1] + b"\1\0\1" + found[2], xls)
+
+
+def _grid(index: int, book: CalamineWorkbook, marked: CalamineWorkbook | None) -> list[list[Any]]:
+    """Returns a worksheet's values. An error is an empty cell that `marked` has as TRUE."""
+    grid: list[list[Any]] = book.get_sheet_by_index(index).to_python(skip_empty_area=False)
+    if marked:
+        for row, marks in zip(grid, _grid(index, marked, None), strict=False):
+            for column, (value, mark) in enumerate(zip(row, marks, strict=False)):
+                if value == "" and mark is True:
+                    row[column] = "#ERROR!"
+    return grid
+
+
 def _text(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.12g}"
@@ -49,15 +70,18 @@ def _text(value: object) -> str:
 
 
 def _worksheets(data: bytes, limits: dict[str, int]) -> list[dict[str, Any]]:
+    marked = None
     if data.startswith(b"PK"):
         data = _with_errors_as_text(data, limits["bytes"])
+    elif (rewritten := _with_errors_as_true(data)) != data:
+        marked = CalamineWorkbook.from_filelike(io.BytesIO(rewritten))
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     if len(book.sheet_names) > limits["worksheets"]:
         sys.exit(TOO_LARGE)
     worksheets, rows_left, characters_left = [], limits["rows"], limits["characters"]
     for index, about in enumerate(book.sheets_metadata):
         hidden, rows = about.visible != SheetVisibleEnum.Visible, []
-        grid = [] if hidden else book.get_sheet_by_index(index).to_python(skip_empty_area=False)
+        grid = [] if hidden else _grid(index, book, marked)
         for number, values in enumerate(grid, 1):
             # Only what shows counts against the limits: a formula may give "" far below.
             if values.count("") == len(values):

@@ -1,5 +1,6 @@
 """xlsx, xls and ods. The xls files were written with xlwt."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -44,6 +45,13 @@ def test_only_filled_rows_count_against_the_limit(write):
 def test_half_a_level_in_an_xls_is_named_with_its_row():
     message = str(refusal_of((XLS / "half-a-level.xls").read_bytes()))
     assert message.startswith("Worksheet “Esquadrão”, row 3") and "“2.5”" in message
+
+
+def test_an_error_in_an_xls_is_not_a_blank():
+    """Row 2 holds `#REF!` itself, row 3 a formula that gave `#DIV/0!`, and row 4 a blank."""
+    message = str(refusal_of((XLS / "errors.xls").read_bytes()))
+    assert re.findall(r"row (\d)[^#]*“#ERROR!”", message) == ["2", "3"]
+    assert "row 4" not in message
 
 
 def test_an_error_in_an_ods_is_not_a_blank():
