@@ -5,8 +5,13 @@ import tracemalloc
 import pytest
 from hypothesis import given
 
+from campaigns import missions
 from campaigns.lib.markdown import as_html, bracketed_in
+from campaigns.notebook.pages import Contents, add_page
+from characters.points.missions import start_mission
 from tests.campaigns.typed import ANYTHING, SAMPLES, STORIES, letters_are_in
+from tests.cast import signed_in
+from tests.characters.story import enlist, sheet_with, url
 
 LINK = '<a href="https://example.org/mapa" rel="noopener noreferrer">'
 
@@ -60,13 +65,33 @@ def test_brackets_in_code_or_escaped_are_only_text():
     ]
 
 
+def words_of(drawn):
+    return " ".join(html.unescape(re.sub("<[^>]*>", "", drawn)).split())
+
+
 def read(text):
-    return " ".join(html.unescape(re.sub("<[^>]*>", "", as_html(text))).split())
+    return words_of(as_html(text))
 
 
 @pytest.mark.parametrize(("typed", "parts"), SAMPLES)
 def test_what_people_really_type_is_shown(typed, parts):
     assert [part for part in parts if part not in read(typed)] == []
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("place", ["briefing", "backstory", "notebook"])
+def test_a_briefing_a_backstory_and_the_notebook_show_it_too(cast, place):
+    text = "\n\n".join(typed for typed, _parts in SAMPLES)
+    if place == "briefing":
+        mission = missions.prepare(by=cast.gm, name="Ponte", briefing=text)
+        start_mission(by=cast.gm, mission_id=mission.id)
+        address = url(cast, "characters:missions")
+    elif place == "backstory":
+        address = url(cast, "characters:sheet", enlist(cast, sheet_with(backstory=text)).id)
+    else:
+        address = url(cast, "notebook:page", add_page(by=cast.ana, contents=Contents("A", text)).id)
+    shown = words_of(signed_in(cast.bia).get(address).text)
+    assert [part for _typed, parts in SAMPLES for part in parts if part not in shown] == []
 
 
 @given(STORIES)
