@@ -153,5 +153,15 @@ document.addEventListener("reset", ({ target }) => {
   target.querySelectorAll(".chosen-picture, .picture-field .problems").forEach(remove);
 });
 
+// Gives the pictures that have arrived, as a draft keeps them.
+export const picturesIn = (form) =>
+  [...form.querySelectorAll(".chosen-picture")]
+    .filter((item) => item.querySelector("[name=pictures]").value)
+    .map((item) => ({
+      id: item.querySelector("[name=pictures]").value,
+      url: item.querySelector("img").getAttribute("src").split("?")[0],
+      description: item.querySelector("label input").value,
+    }));
+
 // Adds a draft's picture, which has an id, a url and a description.
 export const addPicture = (form, picture) => fill(addItem(fieldAt(form)), picture);

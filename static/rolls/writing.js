@@ -1,7 +1,7 @@
 // The writing box. `draft` is the truth and the form shows it, since its choices are redrawn live.
 // Once something is written its place is fixed: a scene that closes never sends it elsewhere.
 
-import { addPicture } from "../pictures/field.js";
+import { addPicture, picturesIn } from "../pictures/field.js";
 import { keepFocus } from "../site/focus.js";
 import { drafts } from "./drafts.js";
 
@@ -185,13 +185,7 @@ function setUpBox() {
     if (name === "place" || !fields.text.value) form.querySelector(".problems")?.remove();
     if (name === "place" || target.matches("[data-gm-alone]"))
       target.closest("details").open = false;
-    draft.pictures = all("ul .chosen-picture")
-      .filter((item) => item.querySelector("[name=pictures]").value)
-      .map((item) => ({
-        id: item.querySelector("[name=pictures]").value,
-        url: item.querySelector("img").getAttribute("src").split("?")[0],
-        description: item.querySelector("label input").value,
-      }));
+    draft.pictures = picturesIn(form);
     save();
   });
 

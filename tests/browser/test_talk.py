@@ -113,6 +113,19 @@ def test_what_is_said_while_the_chat_is_closed_stays_unread_and_a_draft_is_kept(
     expect(ana.get_by_label("Your message")).to_have_value("Half a thought")
 
 
+def test_a_drafts_picture_is_still_in_the_chats_box_after_a_reload(ana, cast):
+    chat_tab(ana).click()
+    file = {"name": "meme.png", "mimeType": "image/png", "buffer": PNG}
+    ana.locator("#chat-write [type=file]").first.set_input_files(file)
+    expect(ana.locator("#chat-write .chosen-picture img[src]")).to_have_count(1)
+
+    ana.goto("/")
+    chat_tab(sit_down(ana, cast)).click()
+    button(ana, "Send the message").click()
+    expect(ana.locator(".message .gallery img")).to_be_visible()
+    expect(ana.locator("#chat-write .chosen-picture")).to_have_count(0)
+
+
 def test_a_picture_goes_to_the_chat_from_a_phone_and_the_gm_withdraws_it(ana, gm):
     chat_tab(ana).click()
     with ana.expect_file_chooser() as asked:

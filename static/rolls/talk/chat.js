@@ -1,5 +1,6 @@
 // The group's chat: fetched when its pane is first opened, and then kept up to date.
 
+import { addPicture, picturesIn } from "../../pictures/field.js";
 import { csrfToken, toast } from "../../site/forms.js";
 import { morph } from "../../site/live.js";
 import { drafts } from "../drafts.js";
@@ -179,15 +180,17 @@ function setUpBox() {
   const { text, reply_to: replyTo } = form.elements;
   let sent;
   const save = () => {
-    if (text.value) drafts.write(draftName, { text: text.value, replyTo: replyTo.value });
+    const draft = { text: text.value, replyTo: replyTo.value, pictures: picturesIn(form) };
+    if (draft.text || draft.pictures.length) drafts.write(draftName, draft);
     else drafts.forget(draftName);
     showDraft();
   };
   const kept = drafts.read(draftName);
   [text.value, replyTo.value] = [kept?.text ?? "", kept?.replyTo ?? ""];
+  for (const picture of kept?.pictures ?? []) addPicture(form, picture);
   showDraft();
 
-  text.addEventListener("input", save);
+  form.addEventListener("input", save);
   // A phone's Enter makes a new line, since it has no Shift to go with it.
   text.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
