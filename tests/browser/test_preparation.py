@@ -6,7 +6,7 @@ from rolls.story.progress_clocks import add_clock
 from tests.browser.table import button, newest_entry, pane_switch, sit_down, within
 from tests.rolls.combat.skirmish import make_mhanan_cast, url
 from tests.rolls.play import dice
-from tests.rolls.story.telling import scene_for
+from tests.rolls.story.telling import listed, scene_for
 from tests.rolls.story.test_bestiary import GRENADES, RIFLE, gear, soldiers
 from tests.rolls.story.test_list_rolls import ROAD
 
@@ -68,3 +68,15 @@ def test_a_scene_opens_with_the_light_and_the_notes_that_its_page_shows(screen):
     button(gm, "Open the scene").click()
     expect(gm.locator("#now-pane")).to_contain_text("The ferryman lies")
     expect(gm.locator("#now-pane")).to_contain_text("Fog")
+
+
+def test_the_gm_changes_who_stays_hidden_in_a_prepared_scene(screen, cast):
+    road, gm = scene_for(cast, prepared=True), screen(cast.gm, phone=True)
+    soldiers(cast, road)
+    gm.goto(url(cast, "story:scene", road.id))
+    for name, is_hidden in (("Soldado 1", "true"), ("Soldado 2", "true"), ("Soldado 1", "false")):
+        switch = button(gm, f"Stays hidden: {name}")
+        switch.click()
+        expect(switch).to_have_attribute("aria-pressed", is_hidden)
+    scenes.open_scene(by=cast.gm, scene_id=road.id)
+    assert [each["name"] for each in listed(cast.ana, "npcs")] == ["Sentinela", "Soldado 1"]

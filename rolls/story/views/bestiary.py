@@ -29,8 +29,8 @@ def bestiary(request: HttpRequest, member: Member, scene_id: UUID | None = None)
     if request.method != "POST":
         kinds = kinds_in_words(member, bestiary_of(member))
         older = sorted(kinds[LATEST:], key=lambda each: fold(each[0].name))
-        context = {"title": _("Bestiary"), "kinds": kinds[:LATEST], "older": older}
-        return page(request, member, "rolls/story/bestiary.html", **context)
+        template, latest = "rolls/story/bestiary.html", kinds[:LATEST]
+        return page(request, member, template, title=_("Bestiary"), kinds=latest, older=older)
     if not (npc_id := id_in(request.POST, "npc")):
         raise Http404
     count = cleaned(CountForm(request.POST))["count"]
