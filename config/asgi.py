@@ -14,7 +14,7 @@ _django = get_wsgi_application()
 # These import models, so they wait for Django's set-up above.
 from campaigns.live.layer import Application, LiveLayer  # noqa: E402
 from config.http.guards.intake import Intake  # noqa: E402
-from config.http.guards.turns import Turns  # noqa: E402
+from config.http.guards.queues import RequestQueues  # noqa: E402
 from config.http.guards.uploads import UploadsApart  # noqa: E402
 from config.secret_key import follow_secret_key  # noqa: E402
 from rolls.display.feed import read_after  # noqa: E402
@@ -25,7 +25,8 @@ UPLOAD_THREADS = 4
 
 
 def _on_threads(count: int) -> Application:
-    return Turns(cast(Application, WSGIMiddleware(_django, workers=count)), count)  # type: ignore[arg-type]
+    views = cast(Application, WSGIMiddleware(_django, workers=count))  # type: ignore[arg-type]
+    return RequestQueues(views, count)
 
 
 follow_secret_key()

@@ -8,7 +8,7 @@ from campaigns.accounts.tokens import make_token
 from campaigns.group import invitations, seats
 from campaigns.group.deletion import delete_campaign
 from characters.points.missions import start_mission
-from rolls.obstacles.obstacles import advance_round
+from rolls.story.scenes import make_scene
 from tests.campaigns.doors import PASSWORD, at, join, with_password
 from tests.cast import signed_in
 from tests.live_server import http_as
@@ -71,9 +71,9 @@ def test_removing_one_player_leaves_the_others_streams_open(server, cast):
         next(updates)
 
         seats.remove_member(by=cast.gm, seat_id=cast.ana.id)
-        advance_round(by=cast.gm)
+        make_scene(by=cast.gm, name="Lighthouse")
 
-        assert any("Round 2" in update for update in updates)
+        assert any("Lighthouse" in update for update in updates)
 
 
 def test_a_revoked_tokens_stream_ends_at_once(server, cast):

@@ -9,8 +9,8 @@ import pytest
 
 from campaigns.live import hub
 from campaigns.live.screens import Screen
-from config.http.guards.turns import Turns
-from rolls.obstacles.obstacles import advance_round
+from config.http.guards.queues import RequestQueues
+from rolls.story.scenes import make_scene
 from tests.cast import Api
 from tests.live_server import http_as
 
@@ -58,8 +58,8 @@ def _admitted(requests, scope_of=_scope):
         await asyncio.Event().wait()
 
     async def arrive():
-        turns = Turns(view, threads=4)
-        tasks = [asyncio.create_task(turns(scope_of(*each), None, None)) for each in requests]
+        queues = RequestQueues(view, threads=4)
+        tasks = [asyncio.create_task(queues(scope_of(*each), None, None)) for each in requests]
         await asyncio.wait(tasks, timeout=0)
 
     _run(arrive())
@@ -105,5 +105,5 @@ def test_a_campaign_whose_redrawing_hangs_does_not_hold_up_another(server, cast,
             watch(seat)
         began.wait(20)
         lines = watch(cast.outsider).iter_lines()
-        advance_round(by=cast.outsider)
-        assert any("Round 2" in line for line in lines)
+        make_scene(by=cast.outsider, name="Lighthouse")
+        assert any("Lighthouse" in line for line in lines)

@@ -16,7 +16,7 @@ _READS = ("GET", "HEAD")
 _CAMPAIGN = re.compile(r"/(?:c|api/v1/campaigns)/([0-9a-f-]{36})")
 
 
-class Turns:
+class RequestQueues:
     """Queues requests. A campaign leaves one thread free, and one person's reads go singly."""
 
     def __init__(self, application: Application, threads: int) -> None:
