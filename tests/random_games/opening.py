@@ -16,6 +16,7 @@ from config.demo.any_game import troupe_for
 from rolls.combat.borrowing import in_force
 from rolls.combat.sight import set_condition
 from rolls.combat.turns import roll_initiative
+from rolls.combat.wounds import hurt
 from rolls.log.places import in_scene
 from rolls.maps.editing import set_map
 from rolls.maps.moving import move
@@ -77,6 +78,9 @@ def set_the_table(ruleset, luck):
                 ids += [each.id for each in enemies]
                 roll_initiative(by=gm, character_ids=ids, by_sides=by_sides)
             told.append("the first two fight at the mill, and the third on the road")
+            if luck.random() < 0.5:
+                hurt(by=gm, character_id=squad[0].id, amount="60")
+                told.append("the first lies gravely wounded")
         case "debrief":
             close_mission(by=gm, mission_id=mission.id)
             told.append("a mission has just ended")

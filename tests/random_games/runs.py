@@ -11,6 +11,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_sta
 
 from tests.random_games.faults import Fault
 from tests.random_games.game import Game
+from tests.random_games.milestones import MILESTONES, milestones_in, whereabouts
 from tests.random_games.opening import GAMES
 
 LONGEST_GAME = 250
@@ -21,6 +22,7 @@ class Run:
         self.report, self._began = report, time.process_time()
         self.steps = Counter(dict.fromkeys(GAMES, 0))
         self.taken, self.refused, self.strays = Counter(), Counter(), Counter()
+        self.milestones = Counter(dict.fromkeys(sorted(MILESTONES), 0))
         self.stories, self.times_met = {}, Counter()
         self.games, self.game, self._stack = 0, None, ExitStack()
 
@@ -31,7 +33,9 @@ class Run:
     def step(self):
         self.steps[self.game.ruleset] += 1
         with self._noting_faults():
+            before = whereabouts(self.game.campaign)
             step = self.game.play_a_step()
+            self.milestones.update(milestones_in(step, before, whereabouts(self.game.campaign)))
             counts = self.taken if step.was_taken else self.refused
             (counts if step.move.is_offered else self.strays)[step.move.route] += 1
 
@@ -71,6 +75,7 @@ class Run:
         steps = self.steps.total()
         cost = 1000 * (time.process_time() - self._began) / max(steps, 1)
         lines = [f"{steps} steps at {cost:.0f} ms of CPU each: {dict(self.steps)}"]
+        lines.append(", ".join(f"{count} × {name}" for name, count in self.milestones.items()))
         lines.append(f"{'':32}  taken refused  strays")
         for route in sorted({*self.taken, *self.refused, *self.strays}):
             counts = (each[route] for each in (self.taken, self.refused, self.strays))

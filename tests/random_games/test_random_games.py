@@ -36,3 +36,5 @@ def test_whatever_a_table_does_the_invariants_hold(db, capsys):
         favoured = {route for route, weight in WEIGHTS.items() if weight > 1} - PAGES
         expected = favoured if STEPS >= LONG_RUN else IN_EVERY_RUN
         assert not expected - run.taken.keys(), "No screen offered these, or none was taken."
+    if not REPLAY and STEPS >= LONG_RUN:
+        assert all(run.milestones.values()), f"The run lacks a milestone: {run.milestones}"

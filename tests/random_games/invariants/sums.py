@@ -32,6 +32,8 @@ class HitPointsAddUp(Invariant):
     def __init__(self, game):
         super().__init__(game)
         self._changes = {}  # by entry: whose hit points it changed, how, and by how much
+        for entry in game.log:
+            self._note(entry)
 
     def after(self, step):
         campaign = self.game.campaign
