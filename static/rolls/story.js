@@ -342,6 +342,8 @@ log.addEventListener("scroll", () => {
   settle();
 });
 new ResizeObserver(() => {
+  // A window that grows can reach the end without scrolling.
+  if (log.clientHeight && isAtTheEnd()) follows = !log.querySelector(".later");
   if (follows) follow();
   settle();
 }).observe(log);

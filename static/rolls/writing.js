@@ -272,6 +272,7 @@ function setUpBox() {
     if (isSame && !(field.value || draft.whisper || draft.answers)) lent = field.value = draft.text;
     field.form.addEventListener("done", () => {
       if (lent === draft.text) fields.text.value = draft.text = "";
+      form.classList.remove("open");
       save();
     });
   });

@@ -70,6 +70,7 @@ def test_the_filled_button_leads_from_an_empty_server_to_the_first_roll(screen, 
     gm.get_by_label("Briefing (optional)").fill("Hold it until dawn.")
     follow(gm, "Start the mission")
     expect(story(player)).to_contain_text("Hold it until dawn.")
+    expect(story(gm).get_by_text("Hold it until dawn.")).to_be_in_viewport(ratio=1)
     follow(gm, "Make the first scene")
     gm.get_by_role("dialog").get_by_label("Name", exact=True).fill("The road")
     follow(gm, "Open it now")

@@ -150,6 +150,17 @@ def test_the_story_opens_on_the_briefing_folds_the_gear_and_ends_on_the_epilogue
     expect(story(ana).locator(".entry + .briefing")).to_have_text("Epilogue The bridge It held.")
 
 
+def test_a_story_that_comes_to_fit_its_window_follows_play(screen, cast):
+    start_mission(by=cast.gm, name="The bridge", briefing="Hold it.\n\n" * 20)
+    ana = sit_down(screen(cast.ana), cast)
+    expect(story(ana).get_by_role("heading", name="The bridge")).to_be_in_viewport()
+    ana.set_viewport_size({"width": 1366, "height": 2000})
+    expect(story(ana).get_by_text("Hold it.").last).to_be_in_viewport()
+    arm(cast, RIFLE)
+    expect(story(ana).locator(".entry")).to_have_count(1)
+    expect(ana.locator("#to-the-end")).to_be_hidden()
+
+
 def test_a_long_briefing_opens_at_its_top(screen, cast):
     mission = missions.prepare(by=cast.gm, name="The bridge", briefing="Hold it.\n\n" * 60)
     start_mission(by=cast.gm, mission_id=mission.id)
