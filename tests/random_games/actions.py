@@ -23,6 +23,8 @@ PAGES = {
     "debrief:latest",
     "debrief:mission",
 }
+# Dialogs whose forms post to other routes.
+MENUS = {"combat:play", "table:skills"}
 # Offered, but no part of play.
 LEFT_OUT = {
     "characters:hand_over",
@@ -66,6 +68,8 @@ WEIGHTS = {
     "reuse:copy_mission": 2,
     "table:table": 2,
     "table:ask": 3,
+    "table:skills": 4,
+    "table:roll": 4,
     "table:answer": 10,
     "table:attempt": 3,
     "table:rule": 6,
@@ -93,7 +97,7 @@ WEIGHTS = {
     "debrief:mission": 4,
     "debrief:propose": 6,
 }
-# Even a short run must take each of these. A long one must take all that weigh over 1.
+# Even a short run must take each of these. A long one must take each form that weighs over 1.
 IN_EVERY_RUN = {
     "story:write",
     "table:ask",

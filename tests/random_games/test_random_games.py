@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from tests.random_games.actions import IN_EVERY_RUN, PAGES, WEIGHTS
+from tests.random_games.actions import IN_EVERY_RUN, MENUS, PAGES, WEIGHTS
 from tests.random_games.runs import Run
 
 SHORT_RUN, LONG_RUN = 600, 10_000
@@ -33,7 +33,7 @@ def test_whatever_a_table_does_the_invariants_hold(db, capsys):
         stories = (f"# {kind}\n{story}" for kind, story in run.stories.items())
         pytest.fail("\n\n".join(stories), pytrace=False)
     if not REPLAY and STEPS >= SHORT_RUN:
-        favoured = {route for route, weight in WEIGHTS.items() if weight > 1} - PAGES
+        favoured = {route for route, weight in WEIGHTS.items() if weight > 1} - PAGES - MENUS
         expected = favoured if STEPS >= LONG_RUN else IN_EVERY_RUN
         assert not expected - run.taken.keys(), "No screen offered these, or none was taken."
     if not REPLAY and STEPS >= LONG_RUN:
