@@ -7,6 +7,7 @@ import pytest
 from campaigns.games.files import BUILT_IN, STARTERS
 from campaigns.group.founding import found_campaign
 from campaigns.lib.refusals import Invalid
+from characters.models import Status
 from rolls.checks.rolling import roll
 from rolls.obstacles import obstacles, requests, rulings
 from rolls.obstacles.board import board_of
@@ -191,3 +192,12 @@ def test_a_new_npc_needs_only_a_name_in_every_game(cast, game):
     gm = found_campaign(user=cast.gm.user, name="Outra", ruleset=game)
     values = as_shown(dialog(gm, "table:new_npc"))
     assert post(gm, "table:new_npc", **values).status_code == 204
+
+
+def test_a_request_cannot_be_sent_once_the_whole_squad_has_fallen(cast):
+    obstacle = on_the_table(cast, marsh())
+    assert "Roll now" in dialog(cast.gm, "table:ask_at", obstacle.id).text
+    cast.campaign.characters.exclude(player=None).update(status=Status.DEAD)
+    for shown in (dialog(cast.gm, "table:ask"), dialog(cast.gm, "table:ask_at", obstacle.id)):
+        assert "There is nobody to roll" in shown.text
+        assert "Roll now" not in shown.text
