@@ -138,7 +138,7 @@ def the_sentry(gm, ana, bia):
 def the_interrogation(gm, ana, bia):
     question = "Interrogatório"
     gm.press("Esquadrão")
-    gm.use(gm.page.get_by_text("Perícias que ninguém tem"))
+    gm.use(gm.page.get_by_text("Habilidades que ninguém tem"))
     gm.open(question)
     gm.page.keyboard.press("Escape")
     expect(gm.find("link", question)).to_be_focused()
@@ -180,6 +180,7 @@ def the_fight(gm, ana, bia):
 
 
 def the_debrief(gm, ana, bia):
+    gm.use(gm.page.get_by_text("Mais ferramentas"))
     gm.open("Encerrar missão")
     gm.press("Encerrar missão")
     expect(gm.find("region", "Tião")).to_contain_text("Tombou")

@@ -87,7 +87,7 @@ def test_a_player_joins_builds_a_character_and_answers_a_request(firefox, server
     ask(cast, marsh(), luz)
     with dice(LOW, HIGH):
         firefox.tap("Roll Piloting")
-        firefox.shows("Failure")
+        firefox.shows("failure")
     firefox.write("#write-text", "- Push!")
     firefox.tap("Send")
     firefox.soon(lambda _: firefox.find_element(By.CSS_SELECTOR, ".post-text").text == "— Push!")
