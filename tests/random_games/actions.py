@@ -49,7 +49,7 @@ WEIGHTS = {
     "talk:send": 1,
     "story:scene": 4,
     "story:prepared_post": 3,
-    "story:release": 3,
+    "story:release": 15,
     "story:turn": 8,
     "story:enemys_turn": 12,
     "story:pass": 3,

@@ -1,6 +1,5 @@
 import os
 
-from rolls.combat.models import Harm
 from tests.open_pages import on_another_server
 from tests.random_games.faults import Fault, difference
 from tests.random_games.invariants.base import Invariant
@@ -16,13 +15,7 @@ class PushedEqualsFresh(Invariant):
     A load costs as much as the rest of a step, so the seats are checked one at a time.
     """
 
-    def __init__(self, game):
-        super().__init__(game)
-        self._what_is_gone = self._read_what_is_gone()
-
     def after(self, step):
-        if step.was_taken and step.move.seat.is_gm:
-            self._reload_lapsed_tools()
         turn, steps_since = divmod(self.game.steps, RELOAD_EVERY)
         if not steps_since:
             self._check(self.game.seats[turn % len(self.game.seats)])
@@ -30,17 +23,6 @@ class PushedEqualsFresh(Invariant):
     def at_the_end(self):
         for seat in self.game.seats:
             self._check(seat)
-
-    def _reload_lapsed_tools(self):
-        """A known fault: removing or mending an object takes Undo off the card of a strike, but
-        the GM's open table is not sent that card again.
-        """
-        if (gone := self._read_what_is_gone()) != self._what_is_gone:
-            self._what_is_gone = gone
-            self.game.gm.load_the_story()
-
-    def _read_what_is_gone(self):
-        return Harm.objects.filter(prop__campaign=self.game.campaign).count()
 
     def _check(self, seat):
         with on_another_server():

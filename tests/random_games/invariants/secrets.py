@@ -12,12 +12,14 @@ from tests.random_games.invariants.base import Invariant, facts_of
 # One of these is fetched before and after each step that is meant to be secret.
 OTHER_PAGES = (
     "/",
-    "/c/{}/history/",
-    "/c/{}/history/statistics/",
-    "/c/{}/history/export.json",
-    "/c/{}/sheets/",
-    "/c/{}/missions/",
-    "/c/{}/roll/skills/",
+    "/c/{campaign}/history/",
+    "/c/{campaign}/history/statistics/",
+    "/c/{campaign}/history/export.json",
+    "/c/{campaign}/sheets/",
+    "/c/{campaign}/missions/",
+    "/c/{campaign}/roll/skills/",
+    "/c/{campaign}/roll/?character={character}&skill={skill}",
+    "/c/{campaign}/fighters/{character}/act/",
 )
 # By route: whether the form, as it was filled in, is the GM's own business.
 PREPARATIONS = {
@@ -65,7 +67,8 @@ class SecretsLeaveNoTrace(Invariant):
         if move.is_offered and (suspects := self.game.players if self._hidden else self._outsiders):
             luck = Random(self.game.steps)
             seat, address = luck.choice(suspects), luck.choice(OTHER_PAGES)
-            self._watched = seat, address, self._fetch(seat, address)
+            path = self._path(seat, address)
+            self._watched = seat, address, path, self._fetch(seat, path)
 
     def after(self, step):
         outsiders = self._outsiders or self._outsiders_after(step)
@@ -76,12 +79,18 @@ class SecretsLeaveNoTrace(Invariant):
                 details = f"{seat.name} was sent: {' '.join(sent.decode().split())[:900]}"
                 raise Fault(f"A secret {step.move.route} reaches another player", details)
         if self._watched and self._watched[0] in outsiders:
-            seat, address, page = self._watched
-            if lines := difference(page, self._fetch(seat, address)):
+            seat, address, path, page = self._watched
+            if lines := difference(page, self._fetch(seat, path)):
                 raise Fault(f"A secret step changes {address}", f"For {seat.name}:\n{lines}")
 
-    def _fetch(self, seat, address):
-        return seat.get(address.format(self.game.campaign.id)).getvalue().decode()
+    def _path(self, seat, address):
+        campaign = self.game.campaign
+        own = campaign.characters.filter(player=seat.member).order_by("created_at").last()
+        skill = campaign.rules.noticing_skill
+        return address.format(campaign=campaign.id, character=own and own.id, skill=skill)
+
+    def _fetch(self, seat, path):
+        return seat.get(path).getvalue().decode()
 
     def _outsiders_of(self, move):
         """The players from whom the form itself keeps the step."""
