@@ -27,10 +27,20 @@ function showPane(asked) {
   countWhatWaits();
   document.dispatchEvent(new CustomEvent("pane", { detail: name }));
 }
+// On a phone the panes share one step of the history, so Back leads to the story.
+function choosePane(pane) {
+  if (!wide.matches) {
+    const isNewStep = !main.dataset.pane && history.state?.pane === undefined;
+    const address = location.pathname + location.search;
+    history[isNewStep ? "pushState" : "replaceState"]({ pane }, "", address);
+  }
+  showPane(pane);
+}
+addEventListener("popstate", () => wide.matches || showPane(history.state?.pane));
 for (const each of switches) {
   const { pane } = each.dataset;
   each.addEventListener("click", () =>
-    showPane(main.dataset.pane === pane && !wide.matches ? "" : pane),
+    choosePane(main.dataset.pane === pane && !wide.matches ? "" : pane),
   );
 }
 wide.addEventListener("change", () => showPane(main.dataset.pane.replace("now", "")));
@@ -45,8 +55,7 @@ for (const name of ["table", "chat"]) {
     if (name === "table" && (wide.matches || !main.dataset.pane)) return;
     if (!document.getElementById("chat-pane")) return;
     event.preventDefault();
-    history.replaceState(null, "", location.pathname + location.search);
-    showPane(["table", main.dataset.pane].includes(name) ? "" : name);
+    choosePane(["table", main.dataset.pane].includes(name) ? "" : name);
   });
 }
 
@@ -89,6 +98,6 @@ document.addEventListener("refreshed", () => {
 
 // "Show more" comes back to its own list.
 const linked = document.getElementById(location.hash.slice(1));
-showPane(linked?.closest(".pane")?.id.replace("-pane", ""));
+showPane(linked?.closest(".pane")?.id.replace("-pane", "") ?? history.state?.pane);
 menu.open = menu.contains(linked);
 if (linked?.closest(".pane, .menu")) linked.scrollIntoView();

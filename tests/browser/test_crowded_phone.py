@@ -116,3 +116,14 @@ def test_points_to_spend_step_aside_while_the_gm_waits_for_a_post(screen, cast):
     expect(points).to_be_hidden()
     button(ana, "Pass").click()
     expect(points).to_be_visible()
+
+
+def test_an_open_pane_outlives_a_reload_and_back_leads_to_the_story(screen, cast):
+    set_map(by=cast.gm, scene_id=scene_for(cast).id, picture_id=None)
+    ana = sit_down(screen(cast.ana, phone=True), cast)
+    for name in ("Now", "Map"):
+        pane_switch(ana, name).click()
+    ana.reload()
+    expect(pane_switch(ana, "Map")).to_have_attribute("aria-expanded", "true")
+    ana.go_back()
+    expect(story(ana)).to_be_visible()
