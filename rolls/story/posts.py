@@ -17,6 +17,7 @@ from campaigns.lib.refusals import Conflict, Forbidden, Invalid, TooLarge
 from campaigns.lib.text import clean_text
 from campaigns.models import Member
 from campaigns.pictures.attaching import attach
+from campaigns.pictures.models import Pin
 from characters.models import Character
 from characters.sheets.state import Face
 from rolls import log
@@ -191,6 +192,7 @@ def withdraw_post(*, by: Member, post_id: UUID) -> Entry:
     if _versions(post):
         post_withdrawing.send(None, post=post)
         EntryText.objects.filter(post=post).delete()
+        Pin.objects.filter(picture__in=post.pictures.values("picture")).delete()
         attach(by, post.pictures, [])
         _append_about(by, post, Withdrawal())
         calls.forget(post)

@@ -2,6 +2,7 @@ import pytest
 
 from campaigns.lib.refusals import Invalid, TooLarge
 from campaigns.pictures.models import Picture
+from campaigns.pictures.places import pin_picture
 from characters.sheets import npcs
 from rolls.archive.importing import import_campaign
 from rolls.display.drawing import draw
@@ -48,6 +49,13 @@ def test_eleven_pictures_are_too_many_for_a_post(cast):
     with pytest.raises(TooLarge, match="10"):
         say(cast.ana, picture_ids=[stored(cast.ana).id for _ in range(11)])
     assert listed(cast.ana) == []
+
+
+def test_a_withdrawn_post_takes_its_picture_off_the_pin(cast):
+    post, picture = show(cast.ana)
+    pin_picture(by=cast.gm, picture_ids=[picture.id])
+    posts.withdraw_post(by=cast.ana, post_id=post.id)
+    assert not Picture.objects.filter(id=picture.id).exists()
 
 
 def test_a_withdrawn_post_takes_its_pictures_unless_something_else_shows_them(cast):
