@@ -128,6 +128,7 @@ TEMPLATES = [
                 "template_partials.templatetags.partials",
                 "campaigns.templatetags.components",
                 "campaigns.pictures.tags",
+                "rolls.talk.tags",
             ],
         },
     }

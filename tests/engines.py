@@ -16,9 +16,11 @@ SLOWEST_SHOWN = 15
 # These sweep every route, play a whole game or build an installation, so they get more time.
 LONG = (
     "tests/browser/test_accessibility.py",
+    "tests/browser/test_moving.py",
     "tests/browser/test_week_by_post.py",
     "tests/config/test_install.py",
     "tests/permissions/",
+    "tests/scale/test_sweep.py",
     "tests/secrecy/",
 )
 LONG_SECONDS = 600

@@ -33,19 +33,22 @@ def copied_by(page, button):
 
 
 @pytest.mark.parametrize("script", [PLAIN_HTTP, ""], ids=["plain-http", "secure"])
-def test_one_tap_copies_a_live_roll_in_the_format_chosen_before(screen, cast, script):
+def test_two_taps_copy_a_live_roll_in_the_format_chosen_before(screen, cast, script):
     page = screen(cast.bia, phone=True)
     page.add_init_script(script)
     page.goto(url(cast, "table:table"))
     entry = rolled(cast.ana, cast.driver)
+    line = page.locator(f"#entry-{entry.id} summary").first
     button = page.locator("#log").get_by_label("Copy for the forum")
 
+    line.click()
     assert f"fingerprint {entry.digest[:16]}[/url]" in copied_by(page, button)
 
     page.goto(url(cast, "history:log"))
     page.get_by_text("Forum format").click()
     page.get_by_label("Markdown").check()
     page.goto(url(cast, "table:table"))
+    line.click()
     assert copied_by(page, button).startswith("**Goal test**")
 
 

@@ -71,6 +71,7 @@ def test_a_gm_who_chose_a_voice_is_offered_an_npc_made_later(screen, cast):
     camp = scene_for(cast, name="Camp")
     gm = sit_down(screen(cast.gm), cast)
     voice = gm.get_by_label("Write as")
+    box(gm).focus()
     voice.select_option(label="Out of character")
 
     pieces.add_npcs(by=cast.gm, scene_id=camp.id, name="Miller", levels={"atencao": 0})

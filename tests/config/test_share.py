@@ -37,6 +37,15 @@ def with_cloudflared(home, **variables):
     return home
 
 
+# Even a wait of no seconds can see the end of an import that is refused at once.
+SLOW_IMPORTS = """
+import time
+from rolls.archive import long_imports
+quick = long_imports.import_campaign
+long_imports.import_campaign = lambda **given: time.sleep(2) or quick(**given)
+"""
+
+
 def narrows(**limits):
     return (
         "import os, django; os.environ['DJANGO_SETTINGS_MODULE'] = 'config.settings'\n"
@@ -105,7 +114,7 @@ def test_an_export_too_large_for_cloudflare_is_refused_there_and_not_at_the_lapt
 
 def test_an_import_that_takes_longer_than_cloudflare_waits_goes_on(with_demo):
     home, play = with_demo()
-    home.prepare(narrows(megabytes=95, seconds=0))
+    home.prepare(narrows(megabytes=95, seconds=0), SLOW_IMPORTS)
     server = with_cloudflared(home).serve("--share")
     with play.client(server) as api:
         export = api.get("export").content

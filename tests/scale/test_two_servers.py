@@ -155,8 +155,8 @@ def test_a_page_open_on_one_server_is_sent_what_changes_on_the_other(hosts):
         with browser.stream("GET", f"{table}stream/", params={"page": table}) as stream:
             updates = (line for line in stream.iter_lines() if line.startswith("data: ["))
             whole = next(updates)
-            number = gm.post("rounds", json={}).json()["round"]
-            update = next(each for each in updates if f"Round {number}" in each)
+            gm.post("npcs", json={"name": "Zebulon", "hidden": False}).raise_for_status()
+            update = next(each for each in updates if "Zebulon" in each)
     assert len(update) < len(whole) / 4
 
 

@@ -65,6 +65,7 @@ async function showOdds() {
 
 function changed() {
   isUnsaved = true;
+  latest++; // An answer that is on its way would put back what was just changed.
   clearTimeout(timer);
   timer = setTimeout(showOdds, PAUSE_MS);
 }

@@ -5,6 +5,8 @@ from campaigns.lib.refusals import Conflict, Invalid
 from characters.points.missions import close_mission, start_mission
 from characters.sheets.state import roster_of
 from rolls.combat import acting, dying, props, sight, wounds
+from rolls.combat.models import Blast
+from rolls.obstacles.models import Attack
 from rolls.obstacles.rulings import reveal, void
 from tests.cast import Api, make_character
 from tests.rolls.combat.skirmish import (
@@ -125,6 +127,7 @@ def test_a_campaign_is_erased_with_its_fight(borrower):
     acting.attack_with(
         by=cast.gm, character_id=cast.sentry.id, aim=acting.Aim(target_ids=[door.id])
     )
+    Blast.objects.create(attack=Attack.objects.first())
     models = list(apps.get_app_config("combat").get_models())
     assert all(model.objects.exists() for model in models)
     cast.campaign.delete()

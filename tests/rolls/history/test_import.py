@@ -20,13 +20,19 @@ from rolls.archive.rows import shape_of
 from rolls.archive.tables import CAMPAIGN, LEFT_OUT, TABLES
 from rolls.archive.verifying import verify
 from rolls.checks.free import roll_free
+from rolls.combat.models import Blast
 from rolls.history.index.indexing import campaigns_behind
+from rolls.maps.editing import set_map
+from rolls.maps.looks import note_look
+from rolls.maps.moving import move
 from rolls.models import Entry
 from rolls.notify import absences
 from rolls.notify.discord.hooks import save_hook
+from rolls.obstacles.models import Attack
 from rolls.story import prepared_posts, scenes, sharing, unread
 from tests.cast import signed_in
 from tests.characters.story import rewrite, url
+from tests.pictures.samples import stored
 from tests.rolls.combat.skirmish import attack
 from tests.rolls.history.saga import as_file, exported, forged, found, taken_away
 from tests.rolls.story.telling import say, scene_for
@@ -66,12 +72,23 @@ def _play_by_post(cast):
     write_front_page(by=cast.gm, premise="Italy, 1944.", pace="daily", picture_ids=pictures)
 
 
+def _play_on_a_map(cast):
+    road, sign = scene_for(cast, name="The road", prepared=True), stored(cast.gm)
+    prepared_posts.prepare_post(by=cast.gm, scene_id=road.id, text="Go.", picture_ids=[sign.id])
+    set_map(by=cast.gm, scene_id=road.id, picture_id=None)
+    move(by=cast.gm, scene_id=road.id, thing_id=cast.driver.id, x=2, y=3)
+    scenes.open_scene(by=cast.gm, scene_id=road.id)
+    note_look(by=cast.ana, scene_id=road.id)
+    Blast.objects.create(attack=Attack.objects.first(), caught=[str(cast.sentry.id)])
+
+
 def test_a_campaign_comes_back_the_same_and_play_goes_on(cast, saga):
     rewrite(cast.driver, rank="Cabo")
     attack(cast, cast.scout, cast.sentry)
     _play_by_post(cast)
+    _play_on_a_map(cast)
     document = taken_away(cast)
-    assert {table.name for table in TABLES if not document[table.name]} <= {"scenes"}
+    assert [table.name for table in TABLES if not document[table.name]] == []
 
     answer = upload(cast.outsider, as_file(document))
 
