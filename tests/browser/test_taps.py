@@ -13,7 +13,11 @@ from tests.browser.table import (
 from tests.rolls.combat.skirmish import fight, hurt, whose_turn
 from tests.rolls.play import HIGH, LOW, MIDDLE, ask, marsh, on_the_table, try_it
 
-STOP_TIMERS = "() => { window.setTimeout = () => 0 }"
+# Only the timers that end a tap's guard are stopped, since the live page needs the others.
+STOP_TIMERS = """() => {
+    const start = setTimeout;
+    window.setTimeout = (what, delay, ...more) => delay === 600 ? 0 : start(what, delay, ...more);
+}"""
 
 
 def tap_twice(page, target, once_shown):
