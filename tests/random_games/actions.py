@@ -193,6 +193,7 @@ FAIR_REFUSALS = (
 
 # What the server rightly takes, though the sender's screens do not offer it now.
 TAKEN_UNOFFERED = {
+    ("the GM", "story:open_scene"),  # a closed scene's own page opens it again by another route
     ("the GM", "maps:start"),  # it opens a scene, which a GM may always do
     # The map of a scene that is not on screen. `invariants/maps.py` checks whom a player moves.
     *(

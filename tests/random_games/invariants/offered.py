@@ -1,5 +1,6 @@
 import re
 
+from rolls.models import Scene
 from tests.random_games.actions import FAIR_REFUSALS, TAKEN_UNOFFERED
 from tests.random_games.faults import Fault, problems_in
 from tests.random_games.invariants.base import Invariant
@@ -18,12 +19,17 @@ class OnlyWhatIsOfferedWorks(Invariant):
                 if not _is_fair(move, field, text):
                     kind = f"{move.route} is offered to {who}, and refused: …{text[-24:]}"
                     raise Fault(kind, f"{field}: {text}")
-        # A turn's form also reloads, which a player may do out of turn.
-        is_harmless = (who, move.route) in TAKEN_UNOFFERED or (
-            move.route == "story:turn" and move.value("reload")
-        )
-        if move.is_offered is False and has_effect and not is_harmless:
+        if move.is_offered is False and has_effect and not _is_harmless(who, move):
             raise Fault(f"{move.route} is not offered to {who}, and is taken")
+
+
+def _is_harmless(who, move):
+    """A player may also reload out of turn, and send a whisper whose scene has closed."""
+    if move.route == "story:turn" and move.value("reload"):
+        return True
+    if move.route == "story:write" and move.value("whisper") and move.value("scene"):
+        return Scene.objects.filter(id=move.value("scene"), status=Scene.Status.CLOSED).exists()
+    return (who, move.route) in TAKEN_UNOFFERED
 
 
 def _is_fair(move, field, text):
