@@ -3,6 +3,7 @@ from traceback import walk_stack
 
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import translation
 from hypothesis import settings
 
@@ -38,6 +39,17 @@ def _is_made_by_a_test():
     modules = (frame.f_globals["__name__"] for frame, _line in walk_stack(sys._getframe(2)))
     plumbing = ("django.", "contextlib", "campaigns.versions", "campaigns.lib.records")
     return next(each for each in modules if not each.startswith(plumbing)).startswith("tests.")
+
+
+@pytest.fixture(autouse=True)
+def counts_leave_out_planning(monkeypatch):
+    """PostgreSQL plans a query once for each connection, so that depends on the earlier tests."""
+    captured = CaptureQueriesContext.captured_queries.fget
+
+    def without_planning(context):
+        return [query for query in captured(context) if not query["sql"].startswith("PREPARE ")]
+
+    monkeypatch.setattr(CaptureQueriesContext, "captured_queries", property(without_planning))
 
 
 @pytest.fixture
