@@ -178,7 +178,7 @@ FAIR_REFUSALS = (
     # These dialogs leave such a character unticked, and say why.
     r"^table:ask(_at)? .*(is down|cannot act|already past|try again|is over for|is locked for)",
     # The button stays, since its refusal says what to do first.
-    r"Undo that first",
+    r"Undo that first|Undo the purchases first",
     r"^table:rule Undo the death of",  # The test of a power that killed.
     r"choose No damage, first|End it first",
     r"Two fights cannot become one",
