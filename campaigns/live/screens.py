@@ -6,6 +6,7 @@ same text, and so sends nothing.
 
 import hashlib
 import json
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -32,6 +33,7 @@ from campaigns.state import campaign_slice
 from campaigns.versions import Versions, versioned_tables
 
 GONE = ("",)
+USUAL_SCREENS = 8
 
 
 class Screen:
@@ -163,7 +165,10 @@ class Table:
             for display, alike in groupby(sorted(screens, key=_display), _display):
                 drawn: dict[Panel, str] = {}
                 with _displaying(*display):
-                    frames |= {screen: screen.draw_panels(state, drawn) for screen in alike}
+                    for screen in alike:
+                        frames[screen] = screen.draw_panels(state, drawn)
+                        if len(frames) > USUAL_SCREENS:
+                            time.sleep(0)  # Other campaigns' requests get the interpreter now.
         if self._state and shortcut_for(state.tables_written_since(self._state.versions)):
             state.keep_previous()
         else:
