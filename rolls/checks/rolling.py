@@ -12,7 +12,15 @@ from campaigns.lib.refusals import Forbidden, Invalid
 from campaigns.models import Member
 from rolls import log
 from rolls.checks import recording, throwing
-from rolls.checks.terms import Matchup, Terms, checked, matchup_now, own_in_play
+from rolls.checks.terms import (
+    Matchup,
+    Terms,
+    checked,
+    in_play,
+    matchup_now,
+    own_in_play,
+    somewhere_else,
+)
 from rolls.checks.throwing import Entered, Hand
 from rolls.log.places import beside
 from rolls.models import Entry, Visibility
@@ -33,6 +41,10 @@ def roll(
     require_player(by)
     agent = own_in_play(by, character_id)
     terms = checked(by, terms)
+    if terms.reactor_id and not by.is_gm:
+        reactor = in_play(by, terms.reactor_id, "reactor")
+        if reactor.is_npc and reactor.face.apart_in != agent.face.apart_in:
+            raise somewhere_else(reactor.name, "reactor")
     match = matchup_now(by.campaign_id, terms, agent.id)
     note = log.clean_note(note)
     hands = hands_for(by, match, dice)

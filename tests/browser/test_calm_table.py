@@ -96,6 +96,7 @@ def test_a_newly_pinned_picture_gives_a_sign_on_a_phone_until_it_is_seen(screen,
         expect(now).to_have_attribute("data-count", "1")
         to_pane(ana, "Now")
         expect(ana.locator("#pinned")).to_contain_text(description)
+        now.click()
         sit_down(ana, cast)
 
 

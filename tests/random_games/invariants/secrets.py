@@ -4,7 +4,7 @@ from characters.models import Character
 from rolls.combat.models import Prop
 from rolls.log import gate
 from rolls.models import Scene
-from rolls.obstacles.models import Obstacle
+from rolls.obstacles.models import Call, Obstacle
 from rolls.story.models import Placement, ProgressClock
 from tests.random_games.faults import ID, Fault, difference
 from tests.random_games.invariants.base import Invariant, facts_of
@@ -63,7 +63,7 @@ class SecretsLeaveNoTrace(Invariant):
         self._outsiders = self._outsiders_of(move)
         self._hidden = self._hidden_among(ID.findall(move.address)[1:])
         self._outsiders = self._outsiders or self._left_behind_by(move)
-        self._watched = None
+        self._watched, self._calls = None, self._count_calls()
         if move.is_offered and (suspects := self.game.players if self._hidden else self._outsiders):
             luck = Random(self.game.steps)
             seat, address = luck.choice(suspects), luck.choice(OTHER_PAGES)
@@ -82,6 +82,9 @@ class SecretsLeaveNoTrace(Invariant):
             seat, address, path, page = self._watched
             if lines := difference(page, self._fetch(seat, path)):
                 raise Fault(f"A secret step changes {address}", f"For {seat.name}:\n{lines}")
+
+    def _count_calls(self):
+        return Call.objects.filter(character__campaign=self.game.campaign).count()
 
     def _path(self, seat, address):
         campaign = self.game.campaign
@@ -143,7 +146,8 @@ class SecretsLeaveNoTrace(Invariant):
         return self._all_but(seats) if seats else []
 
     def _outsiders_after(self, step):
-        if step.move.route in PARTINGS:
+        # A request that waits for players is as open as its terms, whatever was rolled at once.
+        if step.move.route in PARTINGS or self._count_calls() > self._calls:
             return []
         gate.load_shares(step.entries)
         if step.entries and not any(map(gate.is_for_the_table, step.entries)):

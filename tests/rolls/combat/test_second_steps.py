@@ -4,17 +4,20 @@ import pytest
 
 from campaigns.lib.refusals import Invalid
 from campaigns.models import Campaign
+from characters.points.missions import close_mission, start_mission
+from rolls.checks.rolling import roll
+from rolls.checks.terms import Terms
 from rolls.combat import acting, dying, props
 from rolls.combat.acting import Ruling
 from rolls.log.places import in_scene
-from rolls.obstacles import obstacles, requests
+from rolls.obstacles import obstacles, requests, rulings
 from rolls.obstacles.models import Request
 from rolls.story import pieces, scenes
-from tests.cast import signed_in
+from tests.cast import make_character, signed_in
 from tests.rolls.combat.skirmish import borrow, fight, hurt, table_of, url
 from tests.rolls.combat.test_acting import RIFLE, arm, shoot, shots_left
 from tests.rolls.play import HIGH, LOW, dice, marsh
-from tests.rolls.story.telling import scene_for
+from tests.rolls.story.telling import drawn, scene_for
 
 
 @pytest.fixture
@@ -111,3 +114,17 @@ def test_the_gm_opens_an_obstacle_of_a_scene_that_is_only_prepared(cast):
     bog = obstacles.prepare(by=cast.gm, name="The marsh", terms=marsh())
     pieces.add_piece(by=cast.gm, scene_id=scene_for(cast, prepared=True).id, obstacle_id=bog.id)
     assert "Close the obstacle" in page(cast.gm, "table:obstacle", bog.id)
+
+
+def test_a_wound_that_is_revealed_after_its_mission_offers_no_undo(cast):
+    mission = start_mission(by=cast.gm, name="The bridge")
+    wound = hurt(cast, make_character(cast.campaign, "Sniper", {}, hidden=True), 3)
+    close_mission(by=cast.gm, mission_id=mission.id)
+    assert "Undo" not in drawn(cast.gm, rulings.reveal(by=cast.gm, entry_id=wound.id))
+
+
+def test_a_player_who_is_apart_cannot_roll_against_an_npc_at_the_table(cast):
+    scene_for(cast, cast.driver)
+    terms = Terms(test="contest", skill="camuflagem", reactor_id=cast.sentry.id)
+    with pytest.raises(Invalid, match="somewhere else"):
+        roll(by=cast.ana, character_id=cast.driver.id, terms=terms)
