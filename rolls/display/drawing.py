@@ -17,7 +17,7 @@ from rolls.models import POST_KINDS
 
 def draw(seen: Seen, *, is_visitor: bool = False, folded: bool = False) -> SafeString:
     """Draws an entry in the current language and time zone. A `folded` roll takes one line."""
-    options = is_visitor, folded, seen.for_gm and seen.shown.content.offers_undo(seen.shown)
+    options = is_visitor, folded, seen.for_gm and seen.content.offers_undo(seen)
     if seen.versions or seen.subject:  # No copy may outlive a post's withdrawal.
         return _drawn(seen, *options)
     wording = translation.get_language(), timezone.get_current_timezone(), current_rewording()

@@ -12,7 +12,7 @@ from django.utils import timezone, translation
 from campaigns.lib import rows
 from campaigns.live.hub import Batch
 from campaigns.live.tickets import Recipient
-from campaigns.models import Member
+from campaigns.models import Member, Viewer
 from rolls.display.drawing import draw
 from rolls.display.payloads import entry_json
 from rolls.log import gate, last_position
@@ -28,6 +28,11 @@ class Subject(NamedTuple):
 
     entry: Entry
     rulings: list[Entry]
+
+    def seen_by(self, viewer: Viewer) -> Seen | None:
+        if viewer.is_gm:  # Only a whole reading knows whether its Undo still holds.
+            return gate.seen_all(viewer, [self.entry])[0]
+        return gate.seen_by(viewer, self.entry, self.rulings)
 
 
 def position_after(member: Member, cursor: str) -> int | None:
@@ -94,7 +99,7 @@ def _frames(
     frame_once = cache(frame_of)  # Most of a table sees the same thing.
     for entry, subject in news:
         for reader in readers:
-            about = gate.seen_by(reader.viewer, *subject) if subject else None
+            about = subject.seen_by(reader.viewer) if subject else None
             if seen := gate.seen_by(reader.viewer, entry, subject=about):
                 frames[reader] += frame_once(seen)
     return frames

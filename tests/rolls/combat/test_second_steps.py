@@ -3,12 +3,14 @@
 import pytest
 
 from campaigns.lib.refusals import Invalid
+from campaigns.live.tickets import Recipient
 from campaigns.models import Campaign
 from characters.points.missions import close_mission, start_mission
 from rolls.checks.rolling import roll
 from rolls.checks.terms import Terms
 from rolls.combat import acting, dying, props
 from rolls.combat.acting import Ruling
+from rolls.display.feed import read_after
 from rolls.log.places import in_scene
 from rolls.obstacles import obstacles, requests, rulings
 from rolls.obstacles.models import Request
@@ -17,7 +19,7 @@ from tests.cast import make_character, signed_in
 from tests.rolls.combat.skirmish import borrow, fight, hurt, table_of, url
 from tests.rolls.combat.test_acting import RIFLE, arm, shoot, shots_left
 from tests.rolls.play import HIGH, LOW, dice, marsh
-from tests.rolls.story.telling import drawn, scene_for
+from tests.rolls.story.telling import scene_for
 
 
 @pytest.fixture
@@ -120,7 +122,12 @@ def test_a_wound_that_is_revealed_after_its_mission_offers_no_undo(cast):
     mission = start_mission(by=cast.gm, name="The bridge")
     wound = hurt(cast, make_character(cast.campaign, "Sniper", {}, hidden=True), 3)
     close_mission(by=cast.gm, mission_id=mission.id)
-    assert "Undo" not in drawn(cast.gm, rulings.reveal(by=cast.gm, entry_id=wound.id))
+    reveal, gm = (
+        rulings.reveal(by=cast.gm, entry_id=wound.id),
+        Recipient(cast.gm.viewer, "html", "en", "UTC"),
+    )
+    pushed = read_after(cast.campaign.id, reveal.position - 1, [gm]).frames[gm].decode()
+    assert (f"entry-{wound.id}" in pushed, "Undo" in pushed) == (True, False)
 
 
 def test_a_player_who_is_apart_cannot_roll_against_an_npc_at_the_table(cast):
