@@ -211,6 +211,7 @@ TAKEN_UNOFFERED = {
     ("the GM", "story:writing"),  # it stores nothing, and tells only those who could read the post
     ("a player", "story:writing"),
     ("the GM", "combat:initiative"),  # with those of any scene, and not only of the one on screen
+    ("the GM", "story:close_scene"),  # any open scene, from a tab that still shows it
     ("the GM", "story:tick"),  # a clock or a list of any scene, and not only of the one on screen
     ("the GM", "story:roll_on_notes"),
     ("the GM", "story:bestiary"),  # any NPC can be copied, and not only the model of its kind
