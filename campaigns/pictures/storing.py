@@ -14,12 +14,12 @@ from campaigns.actions import action, locked
 from campaigns.lib.disk import require_disk_room
 from campaigns.lib.refusals import TooLarge
 from campaigns.lib.text import clean_line
+from campaigns.lib.uploads import MEGABYTE
 from campaigns.models import Campaign, Member
 from campaigns.pictures.converting import Converted
 from campaigns.pictures.gate import is_unused
 from campaigns.pictures.models import DESCRIPTION_LIMIT, Picture, PictureFile
 
-MEGABYTE = 1024 * 1024
 # As base64 this leaves an export room for its log, under the limit of an import.
 CAMPAIGN_BYTES = 250 * MEGABYTE
 PICTURE_LIMIT = 10_000

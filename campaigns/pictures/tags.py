@@ -14,10 +14,10 @@ from django.utils.translation import gettext as _
 
 from campaigns.lib.personal_names import is_proper, nicknames_in
 from campaigns.lib.routes import path_to
+from campaigns.lib.uploads import MEGABYTE
 from campaigns.pictures.attaching import MOST_ATTACHED
 from campaigns.pictures.models import Attachment, Picture
 from campaigns.pictures.state import PictureState
-from campaigns.pictures.storing import MEGABYTE
 
 register = template.Library()
 GALLERY_HEIGHT = 352

@@ -17,9 +17,9 @@ from pydantic import BeforeValidator, Field, ValidationError
 
 from campaigns.lib.refusals import Invalid, TooLarge
 from campaigns.lib.snapshots import snapshot
+from campaigns.lib.uploads import MEGABYTE
 from campaigns.models import Mission
 from campaigns.pictures.models import PictureFile, Size
-from campaigns.pictures.storing import MEGABYTE
 from characters.sheets.catalogue import recorded_skill_names
 from characters.transfer import json_files
 from rolls.archive import reading

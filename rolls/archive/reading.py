@@ -9,6 +9,7 @@ import ijson
 from django.utils.translation import gettext as _
 
 from campaigns.lib.refusals import Invalid, TooLarge
+from campaigns.lib.uploads import MEGABYTE
 from rolls.archive import shapes
 
 FORMAT = "quartel-campaign"
@@ -17,10 +18,9 @@ VERSION = 3
 HEADER = ("format", "version", "view", "seat", "campaign", "chains")
 DEEPEST = 12
 MOST_VALUES = 50_000
-_MEGABYTE = 1024 * 1024
-BINARY_LIMIT = 8 * _MEGABYTE
+BINARY_LIMIT = 8 * MEGABYTE
 # One row or entry as written, with room for the largest binary value in base64.
-PIECE_LIMIT = 12 * _MEGABYTE
+PIECE_LIMIT = 12 * MEGABYTE
 _LONGEST_KEY = 100
 _is_header = shapes.with_keys(
     format=shapes.one_of(FORMAT),
@@ -71,8 +71,8 @@ class _Source:
     def read(self, size: int) -> bytes:
         if self.read_for_piece > PIECE_LIMIT:
             message = _("One row of this file is too large. The limit is %(limit)d MB.")
-            raise TooLarge(message % {"limit": PIECE_LIMIT // _MEGABYTE}, "file")
-        data = self._file.read(size and max(size, min(self.read_for_piece, _MEGABYTE)))
+            raise TooLarge(message % {"limit": PIECE_LIMIT // MEGABYTE}, "file")
+        data = self._file.read(size and max(size, min(self.read_for_piece, MEGABYTE)))
         self.read_for_piece += len(data)
         return self._decode(data).encode()
 
