@@ -24,7 +24,7 @@ from rolls.combat.defence import has_defence
 from rolls.combat.offers import AttackOffer, offer_for
 from rolls.combat.views.acting import aim_in, bare_hands_of, ruling_in
 from rolls.combat.views.landing import ids_in
-from rolls.combat.views.playing import offers_for
+from rolls.combat.views.playing import powers_of
 from rolls.log.places import open_place
 from rolls.log.state import scenes_slice
 from rolls.story import posts
@@ -51,7 +51,7 @@ def own_turn(request: HttpRequest, member: Member, character_id: UUID) -> HttpRe
         scene_id,
         title=_("The turn of %(name)s") % {"name": character.name_in_short},
         offer=offer_for(member, battle, character),
-        powers=offers_for(member, character, battle.wounds[character_id])["powers"],
+        powers=powers_of(character, battle.wounds[character_id]),
         bare_hands=bare_hands_of(member, character),
         sight=battle.sight_of(battle.wounds[character_id]),
     )
