@@ -11,8 +11,7 @@ from datetime import datetime
 from functools import cache
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.utils.translation import gettext as _
 
@@ -25,6 +24,7 @@ from rolls.log import chain
 from rolls.log.facts import merged
 from rolls.log.illustrations import load_illustrations, portrait_for
 from rolls.log.kind import Closed, Seen, kind_of
+from rolls.log.known import KnownTo, ReadableBy
 from rolls.models import (
     KINDS_WITH_TEXT,
     POST_KINDS,
@@ -37,10 +37,6 @@ from rolls.models import (
 )
 
 VOID, RULING, REVEAL, SHARING = "void", "ruling", "reveal", "sharing"
-# An entry about another is shared with that one, unless it is secret.
-_IS_SHARED = ~Q(visibility=Visibility.SECRET) & Q(
-    Exists(SharedEntry.objects.filter(entry=Coalesce(OuterRef("subject"), OuterRef("pk"))))
-)
 
 
 def may_know(viewer: Viewer, entry: Entry) -> bool:
@@ -81,18 +77,13 @@ def shared_by(sharings: Collection[Entry]) -> QuerySet[Entry]:
 def entries_known_to(viewer: Viewer, campaign_id: UUID) -> QuerySet[Entry]:
     """Returns the entries that pass `may_know`. Give the rows to `seen_all` to show them."""
     entries = Entry.objects.filter(campaign_id=campaign_id)
-    if viewer.is_gm:
-        return entries
-    return entries.filter(_known(viewer))
+    return entries if viewer.is_gm else entries.filter(KnownTo(viewer.seat_id))
 
 
 def entries_readable_by(viewer: Viewer, campaign_id: UUID) -> QuerySet[Entry]:
     """Returns the entries known to the viewer, and also the rolls that were revealed since."""
     entries = Entry.objects.filter(campaign_id=campaign_id)
-    if viewer.is_gm:
-        return entries
-    reveals = Entry.objects.filter(subject=OuterRef("pk"), subject__isnull=False, kind=REVEAL)
-    return entries.filter(_known(viewer) | Exists(reveals.filter(_known(viewer))))
+    return entries if viewer.is_gm else entries.filter(ReadableBy(viewer.seat_id))
 
 
 def history_known_to(viewer: Viewer, campaign_id: UUID) -> QuerySet[Entry]:
@@ -107,13 +98,6 @@ def position_of(member: Member, cursor: UUID | str) -> int:
         for position in readable.filter(id=UUID(str(cursor))).values_list("position", flat=True):
             return position
     raise Invalid(_("The cursor is not the id of an entry that you know."), "cursor")
-
-
-def _known(viewer: Viewer) -> Q:
-    known = Q(known=True)
-    if seat := viewer.seat_id:
-        known |= Q(player=seat) | Q(other_player=seat) | Q(readers__contains=str(seat))
-    return known | _IS_SHARED
 
 
 def is_revealed(rulings: Iterable[Entry]) -> bool:

@@ -6,11 +6,11 @@ while others write.
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
@@ -48,24 +48,24 @@ def open_story(
     A newcomer has stopped nowhere, and so opens at the end unless a post is unread.
     """
     has_unread_post = any(scene_id in (None, place) for place in unread)
-    if (has_unread_post or may_be_behind(member)) and (first := _first_unseen(member, scene_id)):
-        return replace(page_around(member, first, scene_id), first_unread=first)
+    if has_unread_post or may_be_behind(member):
+        story = _story(member, scene_id)
+        if position := _first_unseen(member, story, scene_id):
+            return _page_at(member, story, position, is_unread=True)
     return page_before(member, None, scene_id)
 
 
-def _first_unseen(member: Member, scene_id: UUID | None) -> UUID | None:
-    """Returns the id of the earliest unread post or roll by someone else."""
+def _first_unseen(member: Member, story: QuerySet[Entry], scene_id: UUID | None) -> int | None:
+    """Returns the position of the earliest unread post or roll by someone else."""
     read_ahead = ReadAhead.objects.filter(seat=member, entry=OuterRef("pk"))
-    unseen = _story(member, None).exclude(by=member).exclude(Exists(read_ahead))
-    ids = unseen.order_by("position").values_list("id", flat=True)
-    scenes = scenes_known_to(member).filter(Q(id=scene_id) if scene_id else Q())
-    in_scene = ids.filter(scene=OuterRef("pk"), position__gt=OuterRef("mark"))
-    marked = scenes.annotate(mark=mark_of(member, OuterRef("pk")))
-    firsts = list(marked.annotate(first=Subquery(in_scene[:1])).values_list("first", flat=True))
+    unseen = story.exclude(by=member).exclude(Exists(read_ahead))
+    positions = unseen.order_by("position").values_list("position", flat=True)
+    firsts = list(positions.filter(scene=scene_id, position__gt=mark_of(member, scene_id))[:1])
     if not scene_id:
-        firsts += ids.filter(scene=None, position__gt=mark_of(member, None))[:1]
-    found = Entry.objects.filter(id__in=filter(None, firsts)).order_by("position")
-    return found.values_list("id", flat=True).first()
+        in_scene = positions.filter(scene=OuterRef("pk"), position__gt=OuterRef("mark"))
+        scenes = scenes_known_to(member).annotate(mark=mark_of(member, OuterRef("pk")))
+        firsts += scenes.values_list(Subquery(in_scene[:1]), flat=True)
+    return min(filter(None, firsts), default=None)
 
 
 def page_before(member: Member, cursor: UUID | None, scene_id: UUID | None = None) -> StoryPage:
@@ -87,13 +87,18 @@ def page_after(member: Member, cursor: UUID, scene_id: UUID | None = None) -> St
 
 def page_around(member: Member, entry_id: UUID, scene_id: UUID | None = None) -> StoryPage:
     """Returns a page from a little before an entry, or from earlier if the end is near."""
-    story, position = _story(member, scene_id), gate.position_of(member, entry_id)
+    return _page_at(member, _story(member, scene_id), gate.position_of(member, entry_id))
+
+
+def _page_at(
+    member: Member, story: QuerySet[Entry], position: int, *, is_unread: bool = False
+) -> StoryPage:
     later = story.filter(position__gte=position).order_by("position")
     rest, newer, until = _take(later, PAGE_SIZE)
     earlier = story.filter(position__lt=position).order_by("-position")
     lead_in, older, since = _take(earlier, max(LEAD_IN, PAGE_SIZE - len(rest)))
     entries = gate.seen_all(member.viewer, [*lead_in[::-1], *rest])
-    return StoryPage(entries, older, newer, span=(since, until))
+    return StoryPage(entries, older, newer, rest[0].id if is_unread else None, (since, until))
 
 
 def posts_after(

@@ -86,7 +86,7 @@ def may_be_behind(member: Member) -> bool:
     return bool(sql.select(tuple[int], _MAY_BE_BEHIND, campaign=member.campaign_id, seat=member.id))
 
 
-def mark_of(member: Member, scene: OuterRef | None) -> Coalesce:
+def mark_of(member: Member, scene: OuterRef | UUID | None) -> Coalesce:
     """Builds a subquery for the position up to which a seat has read a scene."""
     marks = ReadMark.objects.filter(Q(scene=scene), seat=member)
     return Coalesce(Subquery(marks.values("position")), 0)
