@@ -6,13 +6,13 @@ versions of its tables stand, so reading a state that has not changed costs one 
 
 import threading
 from collections.abc import Callable, Collection, Hashable, Mapping
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar, TypeVarTuple
 from uuid import UUID
 
 from cachetools import LRUCache
-from django.utils.translation import get_language
 
 from campaigns.lib.snapshots import snapshot
 from campaigns.models import Campaign
@@ -69,15 +69,18 @@ _using_memory = threading.Lock()
 
 
 class State:
-    """The slices of one campaign at one instant. It holds every secret, so no template gets it."""
+    """The slices of one campaign at one instant. It holds every secret, so no template gets it.
 
-    def __init__(self, campaign_id: UUID, seats: Seats, previous: "State | None" = None) -> None:
+    What `once` makes may hold translated words, so a state serves one language.
+    """
+
+    def __init__(self, campaign_id: UUID, seats: Seats) -> None:
         self.campaign_id = campaign_id
         self._seats = seats
         self._slices: Mapping[Slice[Any], Any] = {}
         self.versions: Versions = {}  # of its tables, once it is frozen
         self._made: dict[Hashable, Any] = {}
-        self._made_before: Mapping[Hashable, Any] = previous._made if previous else {}
+        self._made_before: Mapping[Hashable, Any] = {}
 
     def __getitem__(self, part: Slice[T]) -> T:
         if self._slices:
@@ -87,13 +90,19 @@ class State:
 
     def once(self, make: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """Calls a pure function once for equal arguments, here or in the previous state."""
-        key = make, arguments, get_language()
+        key = make, arguments
         try:
             made: T = self._made[key]
         except KeyError:
             made = self._made_before.get(key) or make(*arguments)
             self._made[key] = made
         return made
+
+    def after(self, previous: "State | None") -> "State":
+        """Returns a copy for any one language, which reuses what its previous state made."""
+        following = copy(self)
+        following._made, following._made_before = {}, previous._made if previous else {}
+        return following
 
     def tables_written_since(self, versions: Versions) -> set[str]:
         return {table for table, _word in self.versions.items() ^ versions.items()}
@@ -137,15 +146,13 @@ class State:
         return found
 
 
-def state_of(
-    campaign_id: UUID, seats: Collection[UUID] = (), previous: State | None = None
-) -> State:
+def state_of(campaign_id: UUID, seats: Collection[UUID] = ()) -> State:
     """Returns the campaign's present state, with how far these `seats` have read.
 
     Under the campaign's lock nobody else can write, so there a slice is read only when it is asked
     for, and it shows what the action has written so far.
     """
-    state = State(campaign_id, frozenset(seats), previous)
+    state = State(campaign_id, frozenset(seats))
     if not writes_to(campaign_id):
         state._freeze(SLICES)
     return state

@@ -15,15 +15,17 @@ from tests.cast import signed_in
 _tables = WeakKeyDictionary()
 
 
-def _ticket(member, path, **query):
+def _ticket(member, path, language=None, **query):
     stream = "/stream/" if path == "/" else f"/c/{member.campaign_id}/stream/"
-    ticket = StreamTicket.decode(signed_in(member).get(stream, {"page": path, **query})[HEADER])
+    headers = {"Accept-Language": language} if language else {}
+    answer = signed_in(member).get(stream, {"page": path, **query}, headers=headers)
+    ticket = StreamTicket.decode(answer[HEADER])
     assert ticket.page, f"{path} is no page of this campaign"
     return ticket
 
 
-def open_page(member, path, **query):
-    ticket = _ticket(member, path, **query)
+def open_page(member, path, language=None, **query):
+    ticket = _ticket(member, path, language, **query)
     return Screen(ticket, ticket.page)
 
 

@@ -34,7 +34,7 @@ def failing_hook(member):
 
 
 def total_unread(member):
-    return storyline.total_unread(state_for(member), member.seat)
+    return storyline.total_of(storyline.unread_of(member))
 
 
 def open_story(member, scene_id=None):

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from uuid import UUID
 
-from django.urls import get_script_prefix, reverse
+from django.urls import reverse
 
 _BLANK = UUID(int=0)
 
@@ -11,9 +11,9 @@ _BLANK = UUID(int=0)
 def path_to(name: str, *arguments: object) -> str:
     if not all(isinstance(each, UUID) for each in arguments):
         return reverse(name, args=arguments)
-    return _pattern(name, len(arguments), get_script_prefix()) % arguments
+    return _pattern(name, len(arguments)) % arguments
 
 
 @lru_cache(maxsize=1024)
-def _pattern(name: str, ids: int, prefix: str) -> str:
+def _pattern(name: str, ids: int) -> str:
     return reverse(name, args=[_BLANK] * ids).replace("%", "%%").replace(str(_BLANK), "%s")

@@ -1,11 +1,33 @@
 """A page as its difference from an earlier one. static/site/live.js puts it together again."""
 
 from collections.abc import Sequence
+from hashlib import blake2b
+from typing import NamedTuple, Self
 
 Piece = str | list[int]
 
 
-def delta(old: Sequence[str], new: Sequence[str]) -> list[Piece]:
+class Block(NamedTuple):
+    """Some lines of a page, measured once for all the screens that show them."""
+
+    text: str
+    lines: int
+    digest: bytes
+
+    @classmethod
+    def of(cls, text: str) -> Self:
+        return cls(text, text.count("\n") + 1, blake2b(text.encode(), digest_size=8).digest())
+
+
+def whole(page: Sequence[Block]) -> str:
+    return "\n".join(block.text for block in page)
+
+
+def digest_of(page: Sequence[Block]) -> str:
+    return blake2b(b"".join([block.digest for block in page]), digest_size=8).hexdigest()
+
+
+def delta(old: Sequence[Block], new: Sequence[Block]) -> list[Piece]:
     """Returns pieces to join with newlines: new text, or `[start, end]` for a run of known lines.
 
     Both pages come as blocks of lines, and each block is compared with the one in its place. The
@@ -13,19 +35,18 @@ def delta(old: Sequence[str], new: Sequence[str]) -> list[Piece]:
     cards costs little. It takes one pass, since difflib is quadratic on lines that repeat.
     """
     if len(old) != len(new):
-        old, new = ["\n".join(old)], ["\n".join(new)]
-    lengths = [block.count("\n") + 1 for block in old]
+        old, new = [Block.of(whole(old))], [Block.of(whole(new))]
     pieces: list[Piece] = []
-    start, written = 0, sum(lengths)
-    for before, after, length in zip(old, new, lengths, strict=True):
+    start, written = 0, sum([block.lines for block in old])
+    for before, after in zip(old, new, strict=True):
         if before != after:
-            pieces += _changes(before, after, start, written)
+            pieces += _changes(before.text, after.text, start, written)
         elif pieces and isinstance(run := pieces[-1], list) and run[1] == start:
-            run[1] += length
+            run[1] += before.lines
         else:
-            pieces.append([start, start + length])
-        start += length
-        written += length if before == after else after.count("\n") + 1
+            pieces.append([start, start + before.lines])
+        start += before.lines
+        written += after.lines
     return pieces
 
 

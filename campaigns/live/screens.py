@@ -4,7 +4,6 @@ It holds exactly what a reload would give its reader. A change that they may not
 same text, and so sends nothing.
 """
 
-import hashlib
 import json
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -24,7 +23,7 @@ from django.utils import timezone, translation
 from campaigns.accounts.models import User
 from campaigns.lib.refusals import Refusal
 from campaigns.lib.rewording import reworded
-from campaigns.live.deltas import delta
+from campaigns.live.deltas import Block, delta, digest_of, whole
 from campaigns.live.panels import Panel, PanelPage, Panels, shortcut_for
 from campaigns.live.tickets import OpenPage, StreamTicket
 from campaigns.notices import Notice
@@ -32,8 +31,9 @@ from campaigns.slices import State, state_of
 from campaigns.state import campaign_slice
 from campaigns.versions import Versions, versioned_tables
 
-GONE = ("",)
+GONE = (Block.of(""),)
 USUAL_SCREENS = 8
+Display = tuple[str, str]  # a language and a time zone
 
 
 class Screen:
@@ -44,14 +44,14 @@ class Screen:
         self._panel_page: PanelPage | None = getattr(self._route().func, "panels", None)
         self._panels: Panels = {}  # in the order of the blocks that are shown
         self._versions: Versions = {}  # of the state that those were drawn from
-        self._shown: Sequence[str] | None = None
+        self._shown: Sequence[Block] | None = None
 
     @property
     def has_panels(self) -> bool:
         return self._panel_page is not None
 
     @property
-    def display(self) -> tuple[str, str]:
+    def display(self) -> Display:
         return self.ticket.recipient.language, self.ticket.recipient.zone
 
     def is_outdated_by(self, notice: Notice) -> bool:
@@ -81,9 +81,9 @@ class Screen:
             response.close()
             return self._update(GONE)
         html = response.content.decode().strip()
-        return self._update([html] if html.startswith("<main") else GONE)
+        return self._update([Block.of(html)] if html.startswith("<main") else GONE)
 
-    def draw_panels(self, state: State, drawn: dict[Panel, str]) -> bytes:
+    def draw_panels(self, state: State, drawn: dict[Panel, Block]) -> bytes:
         """Draws the panels that changed. `drawn` gathers them for other screens of this display."""
         assert self._panel_page
         try:
@@ -92,12 +92,13 @@ class Screen:
             panels = {}
         shown = dict(zip(self._panels, self._shown or (), strict=False))
         blocks = []
+        block: Block | None
         for name, panel in panels.items():
             if self._panels.get(name) == panel:
-                html = shown[name]
-            elif not (html := drawn.get(panel, "")):
-                html = drawn[panel] = self._panel_page.drawer(state.campaign_id)(panel)
-            blocks.append(html)
+                block = shown[name]
+            elif not (block := drawn.get(panel)):
+                block = drawn[panel] = Block.of(self._panel_page.drawer(state.campaign_id)(panel))
+            blocks.append(block)
         self._panels, self._versions = panels, state.versions
         return self._update(blocks or GONE)
 
@@ -108,21 +109,20 @@ class Screen:
             return {**self._panels, **quick(state, seat_id, self._panels)}
         return self._panel_page.seen_by(state, seat_id, self._query_values)
 
-    def _update(self, blocks: Sequence[str]) -> bytes:
+    def _update(self, blocks: Sequence[Block]) -> bytes:
         """Returns the event to send, which is empty if the page looks as it did."""
         before, self._shown = self._shown, blocks
         if before == blocks:
             return b""
-        html = "\n".join(blocks)
-        digest = hashlib.blake2b(html.encode(), digest_size=8).hexdigest()
+        digest = digest_of(blocks)
         if before:
             pieces = delta(before, blocks)
         elif digest != self.page.digest:
-            pieces = [html]
+            pieces = [whole(blocks)]
         elif self.page.delivery == "wait":
             return b""
         else:
-            pieces = [[0, html.count("\n") + 1]]
+            pieces = [[0, sum(block.lines for block in blocks)]]
         data = json.dumps([digest, pieces], ensure_ascii=False, separators=(",", ":"))
         return f"event: regions\ndata: {data}\n\n".encode()
 
@@ -155,29 +155,30 @@ class Table:
     """The screens with panels of one campaign, which one reading of its state serves."""
 
     def __init__(self) -> None:
-        self._state: State | None = None
+        self._states: dict[Display, State] = {}
 
     def redraw(self, screens: Sequence[Screen]) -> Mapping[Screen, bytes]:
         seats = {seat for each in screens if (seat := each.ticket.recipient.viewer.seat_id)}
-        state = state_of(screens[0].ticket.campaign_id, seats, self._state)
+        read = state_of(screens[0].ticket.campaign_id, seats)
+        before, self._states = self._states, {}
         frames: dict[Screen, bytes] = {}
-        with reworded(state[campaign_slice].rules.rewording):
-            for display, alike in groupby(sorted(screens, key=_display), _display):
-                drawn: dict[Panel, str] = {}
-                with _displaying(*display):
-                    for screen in alike:
-                        frames[screen] = screen.draw_panels(state, drawn)
-                        if len(frames) > USUAL_SCREENS:
-                            time.sleep(0)  # Other campaigns' requests get the interpreter now.
-        if self._state and shortcut_for(state.tables_written_since(self._state.versions)):
-            state.keep_previous()
-        else:
-            state.forget_previous()
-        self._state = state
+        for display, alike in groupby(sorted(screens, key=_display), _display):
+            previous = before.get(display)
+            state = self._states[display] = read.after(previous)
+            drawn: dict[Panel, Block] = {}
+            with reworded(state[campaign_slice].rules.rewording), _displaying(*display):
+                for screen in alike:
+                    frames[screen] = screen.draw_panels(state, drawn)
+                    if len(frames) > USUAL_SCREENS:
+                        time.sleep(0)  # Other campaigns' requests get the interpreter now.
+            if previous and shortcut_for(state.tables_written_since(previous.versions)):
+                state.keep_previous()
+            else:
+                state.forget_previous()
         return frames
 
 
-def _display(screen: Screen) -> tuple[str, str]:
+def _display(screen: Screen) -> Display:
     return screen.display
 
 

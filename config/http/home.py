@@ -16,7 +16,6 @@ from campaigns.access import seats_of, signed_in_user
 from campaigns.accounts.models import User
 from campaigns.live.tickets import home_stream_response
 from campaigns.models import Member
-from campaigns.state import state_for
 from campaigns.web.pages import campaign_post, cleaned, done
 from characters.models import Character
 from characters.points import keeping
@@ -25,7 +24,7 @@ from config.server.findings import findings
 from rolls.archive.long_imports import has_failed_import
 from rolls.notify.waiting import waits_for
 from rolls.story.state import Unread
-from rolls.story.storyline import total_unread
+from rolls.story.storyline import total_of, unread_of
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ def home(request: HttpRequest) -> HttpResponse:
             seat,
             list(seat.characters.all()),
             waits_for(seat),
-            total_unread(state_for(seat), seat.seat),
+            total_of(unread_of(seat)),
         )
         for seat in seats.prefetch_related("characters").order_by("-joined_at")
     ]

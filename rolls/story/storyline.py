@@ -92,8 +92,8 @@ def unread_by_scene(state: State, seat: Seat) -> dict[UUID | None, Unread]:
     return {scene_id: each for scene_id, each in left.items() if not scene_id or scene_id in known}
 
 
-def total_unread(state: State, seat: Seat) -> Unread:
-    parts = unread_by_scene(state, seat).values()
+def total_of(unread: Mapping[UUID | None, Unread]) -> Unread:
+    parts = unread.values()
     whisper_id = next((each.first_whisper_id for each in parts if each.has_whisper), None)
     return Unread(min(sum(each.count for each in parts), MOST_COUNTED), None, whisper_id)
 

@@ -15,13 +15,13 @@ from rolls.log.state import Scenes, scenes_slice
 from rolls.story.audience import must_choose_a_place
 from rolls.story.sharing import can_be_shared
 from rolls.story.state import Unread, ready_posts_slice
-from rolls.story.storyline import CLOSED, SceneCard, Storyline, total_unread
+from rolls.story.storyline import CLOSED, SceneCard, Storyline, total_of
 from rolls.story.views.list_rolls import TextWithLists
 from rolls.table.panels.outlook import Listed, Outlook, Place
 
 
 def unread_badge(look: Outlook) -> Panel:
-    return panel("badge", unread=_count(total_unread(look.state, look.seat)))
+    return panel("badge", unread=_count(total_of(look.unread)))
 
 
 def scenes(look: Outlook) -> Panel:
@@ -36,7 +36,7 @@ def scenes(look: Outlook) -> Panel:
         is_gm=look.seat.is_gm,
         scene_id=look.place.scene_id,
         looked_as=look.place.seat_id,
-        unread=_count(total_unread(look.state, look.seat)),
+        unread=_count(total_of(look.unread)),
         open=tuple(map(line, look.story.open)),
         fought_in=tuple(look.state[order_slice]) if look.seat.is_gm else (),
         prepared=look.place.listed("prepared", prepared_scenes(look)),

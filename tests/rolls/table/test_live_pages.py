@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from campaigns.actions import locked
 from campaigns.lib.refusals import Forbidden
-from campaigns.live.deltas import delta
+from campaigns.live.deltas import Block, delta
 from campaigns.models import Mission
 from characters.sheets import building, npcs
 from rolls.checks.free import roll_free
@@ -52,6 +52,20 @@ def test_an_action_publishes_once_the_tables_that_it_wrote(cast):
     [notice] = heard
     assert {"table_call", "table_request"} <= set(notice.tables)
     assert "characters_character" not in notice.tables
+
+
+def test_each_screen_keeps_its_own_language_from_one_change_to_the_next(cast):
+    path = f"/c/{cast.campaign.id}/"
+    screens = [open_page(cast.ana, path, language) for language in ("en", "pt-br")]
+    texts = [patched("", frame) for frame in pushed_to(screens)]
+    for step in (lambda: ask(cast, marsh(), cast.driver), lambda: ask(cast, marsh(), cast.scout)):
+        with hearing() as heard:
+            step()
+        texts = list(map(patched, texts, pushed_to(screens, heard)))
+        assert [("Piloting" in text, "Pilotagem" in text) for text in texts] == [
+            (True, False),
+            (False, True),
+        ]
 
 
 def test_a_refusal_or_a_write_that_meets_no_row_publishes_nothing(cast):
@@ -179,11 +193,13 @@ def test_a_page_that_connects_again_is_not_sent_what_it_has(cast):
 @pytest.mark.once
 @given(BLOCKS, BLOCKS)
 def test_a_delta_rebuilds_the_new_text(old, new):
-    assert joined("\n".join(old), delta(old, new)) == "\n".join(new)
+    pieces = delta([*map(Block.of, old)], [*map(Block.of, new)])
+    assert joined("\n".join(old), pieces) == "\n".join(new)
 
 
 @pytest.mark.once
 def test_a_delta_sends_once_what_two_new_cards_have_in_common():
     cards = "<ul>\n<li>\nAna\n<form>\n</li>\n<li>\nBia\n<form>\n</li>\n</ul>"
-    texts = [piece for piece in delta(["<ul>\n</ul>"], [cards]) if isinstance(piece, str)]
+    pieces = delta([Block.of("<ul>\n</ul>")], [Block.of(cards)])
+    texts = [piece for piece in pieces if isinstance(piece, str)]
     assert texts == ["<li>", "Ana", "<form>", "</li>", "Bia"]
