@@ -169,6 +169,7 @@ FAIR_REFUSALS = (
     r"^(combat:act|story:turn|story:enemys_turn) .*(no defence to roll|split the party)",
     r"^combat:strike (Choose the other object|Players would see this collision)",
     r"^(table:new_npc|story:new_npcs) .* must be from",  # One field serves skills of any scale.
+    r"^characters:item Ammunition must be from",  # More is loaded than the typed capacity.
     r"^story:new_scene Start .* first",
     r"^story:write (Choose a character|Others follow this roll)",
     r"^story:(write|prepared_post) .*leave the due time empty",
