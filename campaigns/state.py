@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 from uuid import UUID
 
@@ -70,6 +71,15 @@ def campaign_slice(campaign_id: UUID) -> CampaignState:
 class Group:
     seats: Mapping[UUID, Seat]
     occupied: tuple[Seat, ...]
+
+    @cached_property
+    def gm_ids(self) -> frozenset[UUID]:
+        return frozenset(each.id for each in self.occupied if each.is_gm)
+
+    @cached_property
+    def playing_ids(self) -> frozenset[UUID]:
+        """The occupied seats, but for spectators'."""
+        return frozenset(each.id for each in self.occupied if each.plays)
 
 
 @state_slice("campaigns.Member")

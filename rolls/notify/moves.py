@@ -1,10 +1,10 @@
 """Whose move it is in each open scene, and outside scenes.
 
 A player's answer is worked out only from what was done in front of them, so it may differ from a
-GM's. Someone who answered a call by a whisper still seems to be awaited.
+GM's. Someone who answered a call or a request by a whisper still seems to be awaited.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
@@ -18,6 +18,7 @@ from campaigns.state import group_slice
 from characters.sheets.state import Face, roster_slice
 from characters.sheets.waiting import Waiting
 from rolls.combat.battle import battle_in, wounds_in
+from rolls.combat.state import order_slice
 from rolls.log.state import scenes_slice
 from rolls.notify.state import away_slice
 from rolls.obstacles.state import obstacles_slice
@@ -56,8 +57,7 @@ class Situation:
 
     @property
     def told_at(self) -> datetime | None:
-        told = (each.at for each in self.deeds if each.what == "told" and not each.is_whispered)
-        return max(told, default=None)
+        return _told_at(self.deeds)
 
     def move(self) -> Move | None:
         """Returns whose move it is, awaited players first, or None if nothing has happened yet."""
@@ -112,28 +112,29 @@ def _gms_turn(fighting: list[Owed]) -> Move | None:
 
 def situation_in(state: State, seat: Seat, scene_id: UUID | None) -> Situation:
     owed = (*_turns(state, seat, scene_id), *_posts(state, seat, scene_id))
-    deeds = (
-        each
-        for each in (*state[last_posts_slice], *state[last_rolls_slice])
-        if each.scene_id == scene_id and (seat.is_gm or each.is_open_to(seat))
-    )
+    last = (*state[last_posts_slice], *state[last_rolls_slice])
+    here = sorted((each for each in last if each.scene_id == scene_id), key=lambda each: each.at)
+    deeds = tuple(each for each in here if seat.is_gm or each.is_open_to(seat))
+    # An answer that this seat could not see seems to be owed until the GM's next post.
+    told_at = _told_at(deeds)
+    unseen = [each for each in here if each not in deeds and not (told_at and told_at > each.at)]
     open_calls = (
         post.id
         for post in (state[calling_posts_slice] if seat.is_gm else ())
         if any(_is_here(state, who) for who in post.silent)
     )
-    return Situation(
-        (*owed, *_rolls(state, seat, scene_id)),
-        tuple(sorted(deeds, key=lambda each: each.at)),
-        frozenset(open_calls),
-    )
+    return Situation((*owed, *_rolls(state, seat, scene_id, unseen)), deeds, frozenset(open_calls))
+
+
+def _told_at(deeds: Iterable[Deed]) -> datetime | None:
+    told = (each.at for each in deeds if each.what == "told" and not each.is_whispered)
+    return max(told, default=None)
 
 
 def _is_here(state: State, character_id: UUID) -> bool:
     """Whether the character has a player who can be waited for."""
     player_id = state[roster_slice][character_id].player_id
-    seats = {each.id for each in state[group_slice].occupied if each.plays}
-    return player_id in seats and player_id not in state[away_slice]
+    return player_id in state[group_slice].playing_ids and player_id not in state[away_slice]
 
 
 def _posts(state: State, seat: Seat, scene_id: UUID | None) -> Iterator[Owed]:
@@ -145,25 +146,33 @@ def _posts(state: State, seat: Seat, scene_id: UUID | None) -> Iterator[Owed]:
                     yield Owed("post", who.face, post.at, _is_here(state, who.id))
 
 
-def _rolls(state: State, seat: Seat, scene_id: UUID | None) -> Iterator[Owed]:
-    obstacles, wounds = state[obstacles_slice], wounds_in(state, seat)
-    roster, stage_id = state[roster_slice].seen_by(seat), state[scenes_slice].stage_of(scene_id)
-    for call in obstacles.calls_among(roster):
-        if (obstacle := obstacles.by_id[call.obstacle_id]).scene_id != scene_id:
-            continue
-        for who in obstacles.awaited(call, roster).values():
-            face = wounds[who].character
-            # Whoever has gone apart answers there, and the others must not learn when.
-            has_not_left = state[roster_slice][who].face.apart_in == stage_id
-            if seat.is_gm or face.player_id == seat.id or (obstacle.is_shared and has_not_left):
-                can_roll = wounds[who].can_act and _is_here(state, who)
-                yield Owed("roll", face, call.asked_at, can_roll)
+def _rolls(state: State, seat: Seat, scene_id: UUID | None, unseen: list[Deed]) -> Iterator[Owed]:
+    obstacles, roster = state[obstacles_slice], state[roster_slice].seen_by(seat)
+    asked = [
+        (call.asked_at, who, obstacle.is_shared)
+        for call in obstacles.calls_among(roster)
+        if (obstacle := obstacles.by_id[call.obstacle_id]).scene_id == scene_id
+        for who in obstacles.awaited(call, roster).values()
+    ]
+    asked += [(at, who, True) for *_deed, who, at in unseen if who and at]
+    if not asked:
+        return
+    wounds, stage_id = wounds_in(state, seat), state[scenes_slice].stage_of(scene_id)
+    # The order must not tell which of them only seem to be awaited.
+    age = {who: place for place, who in enumerate(roster.characters)}
+    for asked_at, who, is_shared in sorted(asked, key=lambda each: (each[0], age[each[1]])):
+        face = wounds[who].character
+        # Whoever has gone apart answers there, and the others must not learn when.
+        has_not_left = state[roster_slice][who].face.apart_in == stage_id
+        if seat.is_gm or face.player_id == seat.id or (is_shared and has_not_left):
+            yield Owed("roll", face, asked_at, wounds[who].can_act and _is_here(state, who))
 
 
 def _turns(state: State, seat: Seat, scene_id: UUID | None) -> Iterator[Owed]:
     """Yields the turns that are owed, if this is the scene where the fight is written."""
     scenes = state[scenes_slice]
-    if scene_id != scenes.scene_of(scenes.stage_of(scene_id)):
+    stage_id = scenes.stage_of(scene_id)
+    if stage_id not in state[order_slice] or scene_id != scenes.scene_of(stage_id):
         return
     battle = battle_in(state, seat, scene_id)
     for each in battle.acting:

@@ -30,6 +30,9 @@ IN_PLAY = """
         AND (obstacle.mission_id IS NULL OR obstacle.mission_id = campaign.mission_id)
         AND NOT EXISTS (
             SELECT 1 FROM rolls_scene WHERE id = obstacle.scene_id AND status = 'closed')"""
+# This condition is `ObstacleState.is_shared`.
+IS_SHARED = """obstacle.visibility NOT IN ('private', 'secret') AND NOT EXISTS (
+    SELECT 1 FROM characters_character WHERE id = obstacle.reactor_id AND player_id IS NOT NULL)"""
 
 
 class AttemptState(NamedTuple):

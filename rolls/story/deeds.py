@@ -10,7 +10,7 @@ from campaigns.lib import sql
 from campaigns.models import Seat
 from campaigns.slices import state_slice
 from rolls.models import POST_KINDS, WHISPER_KINDS
-from rolls.obstacles.state import IN_PLAY
+from rolls.obstacles.state import IN_PLAY, IS_SHARED
 
 
 class Deed(NamedTuple):
@@ -23,6 +23,9 @@ class Deed(NamedTuple):
     readers: str | None
     is_whispered: bool
     call_id: UUID | None  # the post whose call it answered
+    # For a roll in a whisper that answered a request which the others know of: who, and asked when.
+    character_id: UUID | None = None
+    asked_at: sql.Time | None = None
 
     def is_open_to(self, seat: Seat) -> bool:
         """Whether it was done in front of this player, and of all who were there."""
@@ -103,12 +106,14 @@ def last_posts_slice(campaign_id: UUID) -> tuple[Deed, ...]:
 
 
 @state_slice(
-    "table.Attempt table.Obstacle characters.Character campaigns.Campaign rolls.Scene rolls.Clock"
+    "table.Attempt table.Obstacle table.Call table.Request characters.Character"
+    " campaigns.Campaign rolls.Scene rolls.Clock"
 )
 def last_rolls_slice(campaign_id: UUID) -> tuple[Deed, ...]:
     """Reads the players' last tests of this round."""
     query = f"""
-        SELECT obstacle.scene_id, 'rolled', MAX(roll.at), roll.known, roll.readers, FALSE, NULL
+        SELECT obstacle.scene_id, 'rolled', MAX(roll.at), roll.known, roll.readers, FALSE, NULL,
+            whispered.character_id, (SELECT at FROM table_request WHERE id = whispered.request_id)
         FROM {IN_PLAY}
         JOIN table_attempt attempt ON attempt.obstacle_id = obstacle.id
             AND attempt.round >= COALESCE(
@@ -118,6 +123,9 @@ def last_rolls_slice(campaign_id: UUID) -> tuple[Deed, ...]:
                 1)
         JOIN rolls_entry roll ON roll.id = attempt.entry_id
         JOIN characters_character who ON who.id = attempt.character_id
+        LEFT JOIN table_call whispered ON whispered.id = attempt.call_id
+            AND (SELECT kind FROM rolls_entry WHERE id = roll.post_id) = 'whisper' AND {IS_SHARED}
         WHERE NOT attempt.void AND roll.by_id = who.player_id
-        GROUP BY obstacle.scene_id, roll.known, roll.readers"""
+        GROUP BY obstacle.scene_id, roll.known, roll.readers,
+            whispered.character_id, whispered.request_id"""
     return sql.select_planned(Deed, query, campaign=campaign_id)

@@ -26,7 +26,7 @@ def _which_are_due(look: Outlook, *, has_sheets_to_review: bool) -> dict[str, bo
     has_scene = bool(look.story.open or look.story.closed)
     has_begun = has_scene or bool(look.campaign.mission)
     has_squad = bool(look.board.squad or look.board.absent)
-    has_players = any(each.plays and not each.is_gm for each in look.state[group_slice].occupied)
+    has_players = look.state[group_slice].playing_ids > look.state[group_slice].gm_ids
     return {
         FirstStep.PREMISE: not (look.campaign.has_premise or has_begun),
         FirstStep.INVITATION: not (has_players or has_squad),

@@ -15,7 +15,7 @@ def whose_move(look: Outlook) -> Panel:
     if not (move and look.is_open):
         return panel("move", whose="")
     awaited = () if move.gms_reason else move.characters
-    gms = [each.id for each in look.state[group_slice].occupied if each.is_gm]
+    gms = look.state[group_slice].gm_ids
     is_gm_away = move.gms_reason and gms and all(each in away for each in gms)
     if seat.is_gm if move.gms_reason else any(each.player_id == seat.id for each in awaited):
         whose = "mine"
@@ -31,7 +31,8 @@ def whose_move(look: Outlook) -> Panel:
 
 
 def absences(look: Outlook) -> Panel:
-    away, seats = look.state[away_slice], look.state[group_slice].occupied
+    away = look.state[away_slice]
+    seats = look.state[group_slice].occupied if away else ()
     others = (each for each in seats if each.id in away and each != look.seat)
     return panel(
         "away",

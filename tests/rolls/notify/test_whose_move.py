@@ -20,7 +20,7 @@ from rolls.notify.watching import Watcher
 from rolls.obstacles import requests
 from rolls.story import calls, posts, prepared_posts, scenes, unread
 from scripts.benchmark.read_marks import mark_delay_seconds
-from tests.cast import Api, signed_in
+from tests.cast import Api, make_seat, signed_in
 from tests.open_pages import hearing
 from tests.rolls.combat.skirmish import fight
 from tests.rolls.notify.calling import choose, look, send_what_is_due, time_passes
@@ -166,6 +166,37 @@ def test_an_answer_by_whisper_reaches_the_gm_and_leaves_the_others_line_as_it_wa
     say(cast.ana, "All quiet.", cast.driver)
     posts.withdraw_post(by=cast.ana, post_id=whisper.id)
     assert line(cast.bia)[0] == "The GM's move" and not waiting(cast.ana, "call")
+
+
+def test_a_roll_in_a_whisper_seems_to_be_awaited_until_the_gms_next_post(cast, scene):
+    say(cast.gm, "The ground is soft.", scene=scene)
+    with in_scene(cast.gm, scene and scene.id):
+        asked = ask(cast, marsh(), cast.driver).request
+    before = line(cast.bia)
+    assert before[0] == "Waiting for Conceição"
+    say(cast.ana, "I try.", cast.driver, scene=scene, to=[], rolls=[{"request": asked.id}])
+    assert line(cast.bia) == before and waiting(cast.gm, "move") == [ACTED]
+    say(cast.gm, "Only you hear it.", scene=scene, to=[cast.driver])
+    assert line(cast.bia) == before
+    say(cast.gm, "The fog lifts.", scene=scene)
+    assert "Conceição" not in line(cast.bia)[0]
+
+
+def test_a_roll_in_a_whisper_does_not_change_the_order_of_those_awaited(cast):
+    newcomer = make_seat(cast.campaign, "caio")
+    asked = ask(cast, marsh(), cast.driver, cast.scout).request
+    before = line(newcomer)
+    assert before[0].startswith("Waiting for Conceição, ")
+    say(cast.ana, "I try.", cast.driver, to=[], rolls=[{"request": asked.id}])
+    assert line(newcomer) == before
+
+
+def test_a_private_request_that_is_answered_in_a_whisper_never_seems_to_be_awaited(cast):
+    say(cast.gm, "The ground is soft.")
+    before = line(cast.bia)
+    asked = ask(cast, marsh(visibility="private"), cast.driver).request
+    say(cast.ana, "I try.", cast.driver, to=[], rolls=[{"request": asked.id}])
+    assert line(cast.bia) == before
 
 
 def test_a_roll_that_is_answered_from_a_scene_apart_leaves_the_others_line_as_it_was(cast):
