@@ -24,7 +24,13 @@ class OnlyWhatIsOfferedWorks(Invariant):
 
 
 def _is_harmless(who, move):
-    """A player may also reload out of turn, and send a whisper whose scene has closed."""
+    """A player may also reload out of turn, and send a whisper whose scene has closed.
+
+    Whoever reads a closed scene has no writing box there, but may post from another tab.
+    """
+    is_elsewhere = move.seat.only_scene not in (move.value("scene"), move.value("place"))
+    if move.route == "story:write" and move.seat.page.css_first("#shut p") and is_elsewhere:
+        return True
     if move.route == "story:turn" and move.value("reload"):
         return True
     if move.route == "story:write" and move.value("whisper") and move.value("scene"):
