@@ -10,17 +10,42 @@ from typing import NamedTuple
 from uuid import UUID
 
 from campaigns.access import require_gm
+from campaigns.lib import sql
 from campaigns.lib.text import signed
 from campaigns.models import Member
-from characters.models import Character, CharacterSkill, Item
+from characters.models import Item
 from characters.sheets.catalogue import skill_names
 from characters.sheets.item_designs import ItemDesign
-from characters.sheets.likeness import likeness
+from characters.sheets.likeness import without_number
 from characters.sheets.npcs import as_issued
 
 
+class Npc(NamedTuple):
+    """What the bestiary reads of each NPC. A long campaign has had too many to load as rows."""
+
+    id: UUID
+    campaign_id: UUID
+    name: str
+    portrait_id: UUID | None
+    colour: int | None
+    has_notes: bool
+    build: str  # its choices, powers and hit points, only for comparing
+
+
+_NPCS = """
+    SELECT id, campaign_id, name, portrait_id, colour, notes <> '',
+        CAST(choices AS TEXT) || CAST(powers AS TEXT) || CAST(own_powers AS TEXT)
+            || CAST(COALESCE(max_hit_points, 0) AS TEXT)
+    FROM characters_character WHERE campaign_id = %(id)s AND player_id IS NULL
+    ORDER BY created_at DESC"""
+_LEVELS = """
+    SELECT who.id, "key", level
+    FROM characters_character who JOIN characters_characterskill ON character_id = who.id
+    WHERE campaign_id = %(id)s AND player_id IS NULL ORDER BY level DESC, 2"""
+
+
 class NpcKind(NamedTuple):
-    model: Character  # the one that is copied
+    model: Npc  # the one that is copied
     name: str
     levels: dict[str, int]
     gear: list[ItemDesign]
@@ -30,30 +55,27 @@ def bestiary_of(by: Member) -> list[NpcKind]:
     """Lists the kinds, with those that were last made or taken first."""
     require_gm(by)
     levels: defaultdict[UUID, dict[str, int]] = defaultdict(dict)
-    skills = CharacterSkill.objects.filter(character__campaign=by.campaign, character__player=None)
-    for who, key, level in skills.order_by("-level", "key").values_list(
-        "character", "key", "level"
-    ):
+    for who, key, level in sql.select(tuple[UUID, str, int], _LEVELS, id=by.campaign_id):
         levels[who][key] = level
     items: defaultdict[UUID | None, list[Item]] = defaultdict(list)
     for item in by.campaign.items.filter(character__isnull=False, character__player=None):
         items[item.character_id].append(item)
-    npcs = list(by.campaign.characters.filter(player=None).order_by("-created_at"))
-    alike = Counter(map(likeness, npcs))
+    npcs = sql.select(Npc, _NPCS, id=by.campaign_id)
+    stems = [without_number(npc.name) for npc in npcs]
+    alike = Counter(stems)
     kinds: dict[Hashable, NpcKind] = {}
-    for npc in npcs:
-        name = likeness(npc) if alike[likeness(npc)] > 1 else npc.name
+    for npc, stem in zip(npcs, stems, strict=True):
+        name = stem if alike[stem] > 1 else npc.name
         kind = NpcKind(npc, name, levels[npc.id], as_issued(items[npc.id]))
-        parts = repr((kind.levels, npc.choices, npc.powers, npc.own_powers, npc.max_hit_points))
-        same = name, parts, frozenset(kind.gear)
+        same = name, npc.build, tuple(kind.levels.items()), frozenset(kind.gear)
         if same not in kinds or _detail(npc) > _detail(kinds[same].model):
             kinds[same] = kind
     return list(kinds.values())
 
 
-def _detail(npc: Character) -> tuple[bool, bool]:
+def _detail(npc: Npc) -> tuple[bool, bool]:
     """Ranks NPCs of one kind, so that a portrait or notes given to just one reach the copies."""
-    return bool(npc.portrait_id), bool(npc.notes)
+    return bool(npc.portrait_id), npc.has_notes
 
 
 def kinds_in_words(by: Member, kinds: list[NpcKind]) -> list[tuple[NpcKind, str]]:

@@ -12,7 +12,11 @@ Named = TypeVar("Named", Character, Face)
 
 def likeness(npc: Character | Face) -> str:
     """Returns an NPC's name without its number: “Sentry”, of “Sentry 4”."""
-    return re.sub(r" \d+$", "", npc.name)
+    return without_number(npc.name)
+
+
+def without_number(name: str) -> str:
+    return re.sub(r" \d+$", "", name)
 
 
 def alike(characters: Sequence[Named]) -> list[list[Named]]:
