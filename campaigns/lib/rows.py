@@ -43,8 +43,8 @@ def select(model: type[M], condition: str, *related: str, **values: object) -> l
     goes by the model's name in lower case, and a related table by its key's name.
     """
     start, row_type, models = _selection(model, related)
-    found = []
-    for columns in sql.select(row_type, f"{start} WHERE {condition}", **values):
+    found, read = [], sql.select_planned if related else sql.select
+    for columns in read(row_type, f"{start} WHERE {condition}", **values):
         row, *others = _instances(models, iter(columns))
         for name, other in zip(related, others, strict=True):
             if other.pk:

@@ -5,10 +5,10 @@ from functools import cache
 from typing import NamedTuple, Protocol
 from uuid import UUID
 
+from django.db.models import Model
 from django.http import QueryDict
 
 from campaigns.slices import State
-from campaigns.versions import tables_of
 
 
 class Panel(NamedTuple):
@@ -35,24 +35,24 @@ def _names(*names: str) -> tuple[str, ...]:
 
 Panels = Mapping[str, Panel]
 Shortcut = Callable[[State, UUID, Panels], Panels]
-_shortcuts: list[tuple[str, Shortcut]] = []
+_shortcuts: dict[frozenset[str], Shortcut] = {}  # by the tables that were written
 
 
-def shortcut(model: str) -> Callable[[Shortcut], Shortcut]:
-    """Marks a function that spares working out every panel, when only this "app.Model" changed.
+def shortcut(model: type[Model]) -> Callable[[Shortcut], Shortcut]:
+    """Marks a function that spares working out every panel, when only this model changed.
 
     It takes the state, a seat's id and that screen's panels, and gives those that may differ.
     """
 
     def register(function: Shortcut) -> Shortcut:
-        _shortcuts.append((model, function))
+        _shortcuts[frozenset([model._meta.db_table])] = function
         return function
 
     return register
 
 
 def shortcut_for(written: set[str]) -> Shortcut | None:
-    return next((each for model, each in _shortcuts if written == {*tables_of([model])}), None)
+    return _shortcuts.get(frozenset(written))
 
 
 class PanelPage(Protocol):

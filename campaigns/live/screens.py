@@ -4,7 +4,6 @@ It holds exactly what a reload would give its reader. A change that they may not
 same text, and so sends nothing.
 """
 
-import json
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -19,6 +18,7 @@ from django.core.handlers.wsgi import WSGIRequest
 from django.http import Http404, QueryDict
 from django.urls import ResolverMatch, resolve
 from django.utils import timezone, translation
+from pydantic_core import to_json
 
 from campaigns.accounts.models import User
 from campaigns.lib.refusals import Refusal
@@ -123,8 +123,7 @@ class Screen:
             return b""
         else:
             pieces = [[0, sum(block.lines for block in blocks)]]
-        data = json.dumps([digest, pieces], ensure_ascii=False, separators=(",", ":"))
-        return f"event: regions\ndata: {data}\n\n".encode()
+        return b"event: regions\ndata: %s\n\n" % to_json([digest, pieces])
 
     @cached_property
     def _query_values(self) -> QueryDict:

@@ -12,6 +12,7 @@ from campaigns.slices import State
 from campaigns.state import group_slice
 from rolls.combat.wording import CONDITION_NAMES
 from rolls.log.state import SceneState, scenes_slice
+from rolls.maps.models import Spot
 from rolls.maps.seeing import Survey, survey_of
 from rolls.maps.state import Ground
 from rolls.rules.ground import Area, Extent, Point
@@ -41,7 +42,7 @@ def map_panels(state: State, seat: Seat, scene: SceneState | None) -> dict[str, 
     }
 
 
-@shortcut("maps.Spot")
+@shortcut(Spot)
 def after_a_move(state: State, seat_id: UUID, shown: Panels) -> Panels:
     if not (ground := "map" in shown and ground_in(shown)):
         return {}

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from campaigns.access import require_gm
 from campaigns.actions import action
 from campaigns.games.dice import Standing
+from campaigns.lib import rows
 from campaigns.lib.refusals import Conflict, Invalid, TooLarge
 from campaigns.lib.text import clean_line, clean_text
 from campaigns.models import NAME_LIMIT, Member
@@ -68,7 +69,7 @@ def put_on_the_table(by: Member, obstacle: Obstacle) -> None:
         raise Invalid(_("A secret obstacle stays off the table. You can reveal its rolls."))
     if not obstacle.revealed:
         obstacle.revealed, obstacle.mission_id = True, by.campaign.mission_id
-        obstacle.save()
+        rows.update(obstacle, "revealed", "mission")
 
 
 @action

@@ -173,7 +173,7 @@ def quotes_slice(campaign_id: UUID) -> Mapping[UUID, str]:
             FROM story_postcall JOIN characters_character who ON who.id = character_id
             WHERE who.campaign_id = %(campaign)s AND answer_id IS NULL)
         ORDER BY (SELECT position FROM rolls_entry WHERE id = version.entry_id)"""
-    texts = dict(sql.select(tuple[UUID, str], query, campaign=campaign_id))
+    texts = dict(sql.select_planned(tuple[UUID, str], query, campaign=campaign_id))
     return {post_id: _beginning(text) for post_id, text in texts.items()}
 
 

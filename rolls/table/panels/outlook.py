@@ -14,7 +14,7 @@ from campaigns.web.pages import id_in
 from characters.sheets.state import roster_slice
 from rolls.combat.battle import battle_in
 from rolls.obstacles.board import board_in
-from rolls.story.storyline import OPEN, storyline_in, unread_by_scene
+from rolls.story.storyline import OPEN, storyline_in, total_of, unread_by_scene
 
 T = TypeVar("T")
 SHOWN = 8
@@ -62,6 +62,7 @@ class Outlook:
         self.board = board_in(state, seat)
         self.story = storyline_in(state, seat)
         self.unread = unread_by_scene(state, seat)
+        self.all_unread = total_of(self.unread)
         # The scene that is being read, and the one where posts, requests and rolls land.
         self.scene = self.story.cards.get(place.scene_id)
         self.here = self.scene or self.story.usual_scene

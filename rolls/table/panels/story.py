@@ -15,13 +15,13 @@ from rolls.log.state import Scenes, scenes_slice
 from rolls.story.audience import must_choose_a_place
 from rolls.story.sharing import can_be_shared
 from rolls.story.state import Unread, ready_posts_slice
-from rolls.story.storyline import CLOSED, SceneCard, Storyline, total_of
+from rolls.story.storyline import CLOSED, SceneCard, Storyline
 from rolls.story.views.list_rolls import TextWithLists
 from rolls.table.panels.outlook import Listed, Outlook, Place
 
 
 def unread_badge(look: Outlook) -> Panel:
-    return panel("badge", unread=_count(total_of(look.unread)))
+    return panel("badge", unread=_count(look.all_unread))
 
 
 def scenes(look: Outlook) -> Panel:
@@ -36,7 +36,7 @@ def scenes(look: Outlook) -> Panel:
         is_gm=look.seat.is_gm,
         scene_id=look.place.scene_id,
         looked_as=look.place.seat_id,
-        unread=_count(total_of(look.unread)),
+        unread=_count(look.all_unread),
         open=tuple(map(line, look.story.open)),
         fought_in=tuple(look.state[order_slice]) if look.seat.is_gm else (),
         prepared=look.place.listed("prepared", prepared_scenes(look)),
@@ -119,20 +119,19 @@ def scene_tools(look: Outlook) -> Panel:
 def writing_choices(look: Outlook) -> Panel:
     state, is_gm, solo = look.state, look.seat.is_gm, look.campaign.rules.solo
     places = [card for card in look.story.open if look.scene in (None, card)]
-    casts = (who for card in places for who in card.cast or ())
+    squad, casts = look.board.squad, [who for card in places for who in card.cast or ()]
     cast = look.scene.cast if look.scene else None
-    present = tuple(who for who in look.board.squad if not cast or who in cast)
     return panel(
         "choices",
         is_gm=is_gm,
         own=look.board.own,
         npcs=npcs_on_stage(look) if is_gm else (),
-        squad=present if is_gm else (),
+        squad=tuple(who for who in squad if not cast or who in cast) if is_gm else (),
         places=tuple(card._replace(notes=None) for card in places),
         is_whole_story=not look.scene,
         must_choose=not look.scene
         and state.once(must_choose_a_place, state[scenes_slice], look.seat),
-        faces=tuple(dict.fromkeys((*look.board.squad, *casts))),
+        faces=tuple(dict.fromkeys((*squad, *casts))) if casts else squad,
         seat_id=look.seat.id,
         listeners=state.once(_listeners, state[group_slice], look.roster, look.seat),
         calls=() if is_gm else look.board.calls,
