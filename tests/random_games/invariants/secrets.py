@@ -72,7 +72,7 @@ class SecretsLeaveNoTrace(Invariant):
 
     def after(self, step):
         outsiders = self._outsiders or self._outsiders_after(step)
-        if self._mends_a_revealed_npc(step):
+        if self._mends_what_was_revealed(step):
             return
         for seat in outsiders:
             if sent := step.sent[seat]:
@@ -159,12 +159,13 @@ class SecretsLeaveNoTrace(Invariant):
             return self._all_but(self._named_in(step.move) | self._attackers())
         return []
 
-    def _mends_a_revealed_npc(self, step):
-        """Its wound was secret, but the table now sees whether it stands."""
+    def _mends_what_was_revealed(self, step):
+        """The harm to an NPC or an object was secret, but the table now sees how it stands."""
         subjects = (each.subject for each in step.entries if each.subject_id)
         wounds = (each for each in subjects if each.kind in OF_A_FIGHT and not each.known)
         ids = [id for each in wounds for id in ID.findall(f"{each.facts} {each.gm_only}")]
-        return ids and Character.objects.filter(id__in=ids, player=None, hidden=False).exists()
+        things = Character.objects.filter(player=None), Prop.objects.all()
+        return ids and any(each.filter(id__in=ids, hidden=False).exists() for each in things)
 
     def _attackers(self):
         """Whoever attacked someone now out of their sight learns when the GM is done with that."""
