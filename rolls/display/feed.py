@@ -34,6 +34,12 @@ class Subject(NamedTuple):
             return gate.seen_all(viewer, [self.entry])[0]
         return gate.seen_by(viewer, self.entry, self.rulings)
 
+    def retitled_by(self, later: Seen, viewer: Viewer) -> list[Seen]:
+        """Returns the rulings whose cards change, since a reveal lets them cite their roll."""
+        rulings = self.rulings if later.kind == gate.REVEAL else ()
+        others = (each for each in rulings if each.kind != gate.REVEAL)
+        return [s for each in others if (s := gate.seen_by(viewer, each, subject=later.subject))]
+
 
 def position_after(member: Member, cursor: str) -> int | None:
     """Returns the position of a cursor's entry, or None if unknown. No cursor is the log's end."""
@@ -93,7 +99,7 @@ def _subject_of(entry: Entry) -> Subject | None:
 def _frames(
     news: list[tuple[Entry, Subject | None]],
     readers: list[Recipient],
-    frame_of: Callable[[Seen], bytes],
+    frame_of: Callable[..., bytes],
 ) -> dict[Recipient, bytes]:
     frames = dict.fromkeys(readers, b"")
     frame_once = cache(frame_of)  # Most of a table sees the same thing.
@@ -101,19 +107,20 @@ def _frames(
         for reader in readers:
             about = subject.seen_by(reader.viewer) if subject else None
             if seen := gate.seen_by(reader.viewer, entry, subject=about):
-                frames[reader] += frame_once(seen)
+                retitled = subject.retitled_by(seen, reader.viewer) if subject else ()
+                frames[reader] += frame_once(seen, *retitled)
     return frames
 
 
-def _as_json(seen: Seen) -> bytes:
+def _as_json(seen: Seen, *retitled: Seen) -> bytes:
     return f"id: {seen.id}\nevent: roll\ndata: {json.dumps(entry_json(seen))}\n\n".encode()
 
 
-def _as_html(seen: Seen) -> bytes:
-    """Returns an entry's event for a page, with any entry that it is about drawn anew."""
+def _as_html(seen: Seen, *retitled: Seen) -> bytes:
+    """Returns an entry's event for a page, with the earlier cards that it changes drawn anew."""
     if seen.content.is_preparation(seen):
         return b""
-    shown = gate.each_once(filter(None, (seen, seen.subject)))
+    shown = gate.each_once(filter(None, (seen, seen.subject, *retitled)))
     html = "".join(draw(each, folded=True) for each in shown)
     data = "".join(f"data: {line}\n" for line in map(str.strip, html.splitlines()) if line)
     return f"id: {seen.id}\nevent: entry\n{data}\n".encode()

@@ -35,10 +35,7 @@ class PushedEqualsFresh(Invariant):
 
     def _check_story(self, seat, fresh, has_the_end):
         """Each holds only a stretch of the story, so they are compared where both reach."""
-        # A known fault: an earlier ruling's title gains the number of a roll that is revealed.
-        revealed = {each.subject_id for each in self.game.log if each.kind == "reveal"}
-        retitled = {f"entry-{each.id}" for each in self.game.log if each.subject_id in revealed}
-        for id in (each for each in fresh if each in seat.cards and each not in retitled):
+        for id in (each for each in fresh if each in seat.cards):
             if lines := difference(seat.cards[id], fresh[id]):
                 kind = parse(fresh[id]).css_first(".entry").attributes["data-kind"]
                 details = f"{seat.name} has (-), and would load (+), in {id}:\n{lines}"

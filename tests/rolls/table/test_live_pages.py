@@ -13,12 +13,12 @@ from campaigns.models import Mission
 from characters.sheets import building, npcs
 from rolls.checks.free import roll_free
 from rolls.combat import turns, wounds
-from rolls.obstacles import obstacles, requests
+from rolls.obstacles import obstacles, requests, rulings
 from rolls.story.posts import Draft, write_post
 from rolls.story.scenes import make_scene
 from rolls.story.unread import mark_read
 from tests.cast import make_seat
-from tests.open_pages import hearing, joined, open_page, patched, pushed_to
+from tests.open_pages import Tab, deliver, hearing, joined, open_page, patched, pushed_to
 from tests.rolls.play import ask, marsh
 
 pytestmark = pytest.mark.django_db
@@ -66,6 +66,17 @@ def test_each_screen_keeps_its_own_language_from_one_change_to_the_next(cast):
             (True, False),
             (False, True),
         ]
+
+
+def test_a_reveal_redraws_the_earlier_ruling_for_the_gm_and_sends_it_to_no_player(cast):
+    (roll,) = ask(cast, marsh(visibility="secret"), cast.driver, roll_now=True).entries
+    void = rulings.void(by=cast.gm, entry_id=roll.id)
+    tabs = [Tab(seat, f"/c/{cast.campaign.id}/") for seat in (cast.gm, cast.bia)]
+    with hearing() as heard:
+        reveal = rulings.reveal(by=cast.gm, entry_id=roll.id)
+    (_sent, [to_the_gm]), (to_bia, _entries) = deliver(tabs, heard)
+    assert f"Ruling on #{reveal.link}" in to_the_gm.partition(f'id="entry-{void.id}"')[2]
+    assert str(roll.id).encode() in to_bia and str(void.id).encode() not in to_bia
 
 
 def test_a_refusal_or_a_write_that_meets_no_row_publishes_nothing(cast):
