@@ -10,16 +10,18 @@ from uuid import UUID
 from django.db.models import BooleanField, Func
 
 _COLUMNS = "id", "subject_id", "known", "visibility", "player_id", "other_player_id", "readers"
+_WRITTEN_FOR = "{known} OR {player_id} = %s OR {other_player_id} = %s OR {readers} LIKE %s"
 # An entry about another is shared with that one, unless it is secret.
-_KNOWN = """(
-    {known} OR {player_id} = %s OR {other_player_id} = %s OR {readers} LIKE %s
-    OR ({visibility} <> 'secret' AND EXISTS (
+_KNOWN = (
+    _WRITTEN_FOR
+    + """ OR ({visibility} <> 'secret' AND EXISTS (
         SELECT 1 FROM rolls_sharedentry shared
-        WHERE shared.entry_id = COALESCE({subject_id}, {id}))))"""
+        WHERE shared.entry_id = COALESCE({subject_id}, {id})))"""
+)
 _REVEALED = f"""EXISTS (
     SELECT 1 FROM rolls_entry reveal
     WHERE reveal.kind = 'reveal' AND reveal.subject_id = {{id}} AND reveal.subject_id IS NOT NULL
-        AND {_KNOWN.format(**{name: f"reveal.{name}" for name in _COLUMNS})})"""
+        AND ({_KNOWN.format(**{name: f"reveal.{name}" for name in _COLUMNS})}))"""
 
 
 class KnownTo(Func):
@@ -42,3 +44,9 @@ class ReadableBy(KnownTo):
     """Holds also for a roll whose reveal the seat knows of."""
 
     conditions = _KNOWN, _REVEALED
+
+
+class ToldTo(KnownTo):
+    """Holds as `ReadableBy` does, but not for what the seat can read only since it was shared."""
+
+    conditions = _WRITTEN_FOR, _REVEALED

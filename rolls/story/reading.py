@@ -18,6 +18,7 @@ from campaigns.models import Member
 from rolls.combat.kinds.gear import PREPARATION
 from rolls.log import gate
 from rolls.log.kind import Seen
+from rolls.log.known import ToldTo
 from rolls.log.places import scenes_known_to
 from rolls.models import EDIT, WITHDRAWAL, Entry
 from rolls.story.models import ReadAhead
@@ -56,9 +57,13 @@ def open_story(
 
 
 def _first_unseen(member: Member, story: QuerySet[Entry], scene_id: UUID | None) -> int | None:
-    """Returns the position of the earliest unread post or roll by someone else."""
+    """Returns the position of the earliest unread post or roll by someone else.
+
+    What was shared later does not count: the line that tells of the sharing leads to it.
+    """
     read_ahead = ReadAhead.objects.filter(seat=member, entry=OuterRef("pk"))
-    unseen = story.exclude(by=member).exclude(Exists(read_ahead))
+    told = story if member.is_gm else story.filter(ToldTo(member.id))
+    unseen = told.exclude(by=member).exclude(Exists(read_ahead))
     positions = unseen.order_by("position").values_list("position", flat=True)
     firsts = list(positions.filter(scene=scene_id, position__gt=mark_of(member, scene_id))[:1])
     if not scene_id:

@@ -16,11 +16,13 @@ from rolls.obstacles import rulings
 from rolls.story import posts, scenes
 from rolls.story.pictures import post_pictures_known_to
 from rolls.story.sharing import share_scene
+from rolls.story.unread import mark_read
 from tests.cast import Api, signed_in
 from tests.pictures.samples import stored
 from tests.rolls.history.saga import as_file, exported, found, ids, rolled, taken_away
 from tests.rolls.play import log_of
 from tests.rolls.story.telling import recruit, say, scene_for, texts
+from tests.seeing import open_story
 
 
 @pytest.fixture
@@ -76,6 +78,16 @@ def test_the_one_who_stayed_reads_the_shared_scene_but_not_its_secrets(cast, mil
     document = as_file(exported(cast.bia)).read().decode().lower()
     assert "psst" not in document
     assert '"1d8"' not in document
+
+
+def test_the_story_opens_at_the_sharing_for_whoever_stayed_and_not_back_in_its_scene(cast, mill):
+    mark_read(by=cast.bia, entry_id=mill.parting.id, every_scene=True)
+    mark_read(by=cast.ana, entry_id=mill.parting.id, every_scene=True)
+    share(cast, mill)
+    sharing = cast.campaign.entries.get(kind=gate.SHARING)
+    say(cast.gm, "You meet again.")
+    assert open_story(cast.bia).first_unread == sharing.id
+    assert open_story(cast.ana).first_unread == mill.opening.id
 
 
 def test_the_gate_says_the_same_of_a_row_and_in_a_query(cast, mill):
