@@ -45,7 +45,7 @@ _LEVELS = """
 
 
 class NpcKind(NamedTuple):
-    model: Npc  # the one that is copied
+    model: Npc  # the one that is copied, under the kind's name
     name: str
     levels: dict[str, int]
     gear: list[ItemDesign]
@@ -61,16 +61,16 @@ def bestiary_of(by: Member) -> list[NpcKind]:
     for item in by.campaign.items.filter(character__isnull=False, character__player=None):
         items[item.character_id].append(item)
     npcs = sql.select(Npc, _NPCS, id=by.campaign_id)
-    stems = [without_number(npc.name) for npc in npcs]
-    alike = Counter(stems)
+    stems = {npc.name: without_number(npc.name) for npc in npcs}
+    alike = Counter(stems.values())
     kinds: dict[Hashable, NpcKind] = {}
-    for npc, stem in zip(npcs, stems, strict=True):
-        name = stem if alike[stem] > 1 else npc.name
+    for npc in npcs:
+        name = stems[npc.name] if alike[stems[npc.name]] > 1 else npc.name
         kind = NpcKind(npc, name, levels[npc.id], as_issued(items[npc.id]))
         same = name, npc.build, tuple(kind.levels.items()), frozenset(kind.gear)
         if same not in kinds or _detail(npc) > _detail(kinds[same].model):
             kinds[same] = kind
-    return list(kinds.values())
+    return [kind._replace(model=kind.model._replace(name=kind.name)) for kind in kinds.values()]
 
 
 def _detail(npc: Npc) -> tuple[bool, bool]:

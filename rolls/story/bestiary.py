@@ -27,8 +27,8 @@ def take_from_bestiary(
     stem, taken = likeness(model), pieces.names_beside(by, scene, hidden=hidden)
     names = npcs.numbered(stem, count, taken)
     if count == 1 and not npcs.numbers_taken(stem, taken):
-        is_one_of_many = everyone.filter(name__startswith=f"{stem} ").exclude(id=model.id).exists()
-        names = [stem if is_one_of_many else model.name]
+        others = everyone.filter(name__startswith=f"{stem} ").exclude(name=model.name)
+        names = [stem if others.exists() else model.name]
     pieces.make_room(by, count)
     made = [npcs.fresh_copy(by=by, npc=model, name=n, hidden=hidden or bool(scene)) for n in names]
     for npc in made:

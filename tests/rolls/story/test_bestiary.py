@@ -97,6 +97,14 @@ def test_the_bestiary_has_each_kind_once_and_the_latest_first(cast):
     assert kinds == [("Agent 47", 0), ("Soldado", 2), ("Soldado", 3), ("Sentinela", 0)]
 
 
+def test_a_number_that_is_part_of_a_name_stays_however_often_it_is_brought_in(cast):
+    agent = npcs.create_npc(by=cast.gm, name="Agent 47", levels={})
+    for _time in range(2):
+        npcs.retire_npc(by=cast.gm, npc_id=agent.id)
+        (agent,) = take_from_bestiary(by=cast.gm, npc_id=agent.id, count=1)
+        assert (agent.name, bestiary_of(cast.gm)[0].name) == ("Agent 47", "Agent 47")
+
+
 def test_a_missions_end_retires_its_numbered_extras_and_keeps_their_kind(cast):
     mission = start_mission(by=cast.gm, name="The bridge")
     road, later = scene_for(cast), scene_for(cast, name="Later", prepared=True)
