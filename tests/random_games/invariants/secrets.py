@@ -154,6 +154,8 @@ class SecretsLeaveNoTrace(Invariant):
             readers = {seat for entry in step.entries for seat in entry.seats}
             attackers = self._attackers() if _kinds(step) & {"damage", "damage_roll"} else set()
             return self._all_but(readers | self._named_in(step.move) | attackers)
+        if any(each.kind == "void" and each.subject.known for each in step.entries):
+            return []  # What the table saw before a thing was hidden is corrected in its sight.
         deals_with_others = step.move.route == "combat:act" or step.move.value("change") == "give"
         if self._hidden and not deals_with_others and self._hidden_among(self._hidden):
             return self._all_but(self._named_in(step.move) | self._attackers())
