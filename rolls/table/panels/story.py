@@ -131,7 +131,7 @@ def writing_choices(look: Outlook) -> Panel:
         is_whole_story=not look.scene,
         must_choose=not look.scene
         and state.once(must_choose_a_place, state[scenes_slice], look.seat),
-        faces=tuple(dict.fromkeys((*squad, *casts))) if casts else squad,
+        faces=tuple({who.id: who for who in (*squad, *casts)}.values()) if casts else squad,
         seat_id=look.seat.id,
         listeners=state.once(_listeners, state[group_slice], look.roster, look.seat),
         calls=() if is_gm else look.board.calls,

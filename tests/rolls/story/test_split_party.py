@@ -229,3 +229,9 @@ def test_a_hidden_npc_is_offered_at_the_mill_only_while_it_is_not_fighting_on_th
     assert is_offered()
     fight(cast, (cast.scout, HIGH), (sniper, LOW))
     assert not is_offered()
+
+
+def test_a_comrade_who_is_cast_here_but_fights_elsewhere_has_one_face_among_the_readers(cast, mill):
+    fight(cast, (cast.driver, HIGH), (mill.miller, LOW))
+    scene_for(cast, cast.driver, cast.scout, name="The road")
+    assert table_of(cast.bia).count(f'<span data-seat="{cast.ana.id}" hidden>') == 1
