@@ -4,7 +4,7 @@ from characters.models import Character
 from rolls.combat.models import Prop
 from rolls.log import gate
 from rolls.models import Scene
-from rolls.obstacles.models import Call, Obstacle
+from rolls.obstacles.models import Attempt, Call, Obstacle
 from rolls.story.models import Placement, ProgressClock
 from tests.random_games.faults import ID, Fault, difference
 from tests.random_games.invariants.base import Invariant, facts_of
@@ -49,6 +49,7 @@ ON_ITS_STAGE = {
 # These may end a fight apart, and also bring people together or take them out of a cast.
 PARTINGS = {"story:cast", "story:close_scene", "story:new_scene"}
 OF_A_FIGHT = {"damage", "healing", "breakage", "gear", "dying", "death", "fight_event", "effect"}
+OF_A_HIT = {"damage", "damage_roll", "breakage"}
 ABOUT_FIGHTERS = {"initiative", "damage", "healing", "dying", "death"}
 
 
@@ -60,9 +61,11 @@ class SecretsLeaveNoTrace(Invariant):
     """
 
     def before(self, move):
+        self._tables = {seat: seat.tab.content for seat in self.game.players}
         self._outsiders = self._outsiders_of(move)
         self._hidden = self._hidden_among(ID.findall(move.address)[1:])
-        self._outsiders = self._outsiders or self._left_behind_by(move)
+        self._left_behind = [] if self._outsiders else self._left_behind_by(move)
+        self._outsiders = self._outsiders or self._left_behind
         self._watched, self._calls = None, self._count_calls()
         if move.is_offered and (suspects := self.game.players if self._hidden else self._outsiders):
             luck = Random(self.game.steps)
@@ -72,11 +75,14 @@ class SecretsLeaveNoTrace(Invariant):
 
     def after(self, step):
         outsiders = self._outsiders or self._outsiders_after(step)
-        if self._mends_what_was_revealed(step):
+        if self._left_behind:  # One who leaves a fight may walk into their scene.
+            outsiders = [seat for seat in self._left_behind_by(step.move) if seat in outsiders]
+        if self._mends_what_was_revealed(step) or self._rules_at_an_open_obstacle(step):
             return
         for seat in outsiders:
             if sent := step.sent[seat]:
-                details = f"{seat.name} was sent: {' '.join(sent.decode().split())[:900]}"
+                change = difference(self._tables[seat], seat.tab.content)
+                details = f"{seat.name} was sent:\n{change or sent.decode()[:900]}"
                 raise Fault(f"A secret {step.move.route} reaches another player", details)
         if self._watched and self._watched[0] in outsiders:
             seat, address, path, page = self._watched
@@ -152,7 +158,7 @@ class SecretsLeaveNoTrace(Invariant):
         gate.load_shares(step.entries)
         if step.entries and not any(map(gate.is_for_the_table, step.entries)):
             readers = {seat for entry in step.entries for seat in entry.seats}
-            attackers = self._attackers() if _kinds(step) & {"damage", "damage_roll"} else set()
+            attackers = self._attackers() if _kinds(step) & OF_A_HIT else set()
             return self._all_but(readers | self._named_in(step.move) | attackers)
         if any(each.kind == "void" and each.subject.known for each in step.entries):
             return []  # What the table saw before a thing was hidden is corrected in its sight.
@@ -169,15 +175,24 @@ class SecretsLeaveNoTrace(Invariant):
         things = Character.objects.filter(player=None), Prop.objects.all()
         return ids and any(each.filter(id__in=ids, hidden=False).exists() for each in things)
 
+    def _rules_at_an_open_obstacle(self, step):
+        """The attempt was made apart, but the table has since come to see the obstacle as it is."""
+        subjects = (each.subject for each in step.entries if each.subject_id)
+        attempts = Attempt.objects.filter(entry__in=[each for each in subjects if each.readers])
+        in_the_open = attempts.filter(obstacle__revealed=True, obstacle__scene__has_cast=False)
+        return in_the_open.filter(obstacle__visibility__in=("", "public")).exists()
+
     def _attackers(self):
-        """Whoever attacked someone now out of their sight learns when the GM is done with that."""
-        attacks = self.game.campaign.attacks.filter(targets__character__isnull=False).values_list(
-            "attacker__player",
-            "attacker__apart_in",
-            "targets__character__apart_in",
-            "targets__character__hidden",
-        )
-        return {player for player, here, there, hidden in attacks if hidden or here != there}
+        """Whoever attacked what is now out of their sight learns when the GM is done with that."""
+        attacks = self.game.campaign.attacks
+        return {
+            player
+            for target in ("targets__character", "prop_targets__prop")
+            for player, here, there, hidden in attacks.values_list(
+                "attacker__player", "attacker__apart_in", f"{target}__apart_in", f"{target}__hidden"
+            )
+            if hidden is not None and (hidden or here != there)
+        }
 
     def _named_in(self, move):
         """The seat that moves, and those whose ids, characters or attacks are in the form."""
