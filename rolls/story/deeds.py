@@ -33,6 +33,12 @@ class Deed(NamedTuple):
         return was_there and not self.is_whispered
 
 
+# A post that carries a requested roll answers that request, as the roll alone would.
+_ANSWERS_A_REQUEST = """EXISTS (
+    SELECT 1 FROM rolls_entry roll JOIN table_attempt attempt ON attempt.entry_id = roll.id
+    WHERE roll.post_id = post.id AND attempt.call_id IS NOT NULL)"""
+
+
 def _last(condition: str, kinds: tuple[str, ...] = POST_KINDS) -> str:
     """Returns SQL for the position of the last matching post that was not withdrawn.
 
@@ -51,10 +57,13 @@ def _posts_in(places: str, same_scene: str, voice: str) -> str:
     """Returns SQL for the GM's last post in each place, and the last of each sort after it."""
     later = f"post.scene_id {same_scene} AND post.position > place.told"
     acted = f"{later} AND post.kind = 'post' AND {voice} = 'character'"
-    unasked = "NOT EXISTS (SELECT 1 FROM story_postcall WHERE answer_id = post.id)"
+    uncalled = "NOT EXISTS (SELECT 1 FROM story_postcall WHERE answer_id = post.id)"
+    unasked = f"{uncalled} AND NOT {_ANSWERS_A_REQUEST}"
     whispered = f"{later} AND {voice} <> 'out_of_character'"
     return f"""
-        SELECT place.scene, CASE WHEN {voice} = 'character' THEN 'acted' ELSE 'told' END,
+        SELECT place.scene,
+            CASE WHEN {voice} <> 'character' THEN 'told'
+                WHEN {uncalled} AND {_ANSWERS_A_REQUEST} THEN 'rolled' ELSE 'acted' END,
             post.at, post.known, post.readers, post.kind = 'whisper',
             (SELECT post_id FROM story_postcall
                 WHERE answer_id = post.id OR aside_id = post.id LIMIT 1)
@@ -98,7 +107,7 @@ def _posts_query(vendor: str) -> str:
 
 @state_slice(
     "rolls.EntryText rolls.Scene story.PostCall campaigns.Mission characters.Character"
-    " campaigns.Campaign"
+    " campaigns.Campaign table.Attempt"
 )
 def last_posts_slice(campaign_id: UUID) -> tuple[Deed, ...]:
     """Reads the last posts. Those outside scenes are forgotten when a mission starts or ends."""

@@ -168,6 +168,19 @@ def test_an_answer_by_whisper_reaches_the_gm_and_leaves_the_others_line_as_it_wa
     assert line(cast.bia)[0] == "The GM's move" and not waiting(cast.ana, "call")
 
 
+@pytest.mark.parametrize("spoke_before", [False, True])
+def test_a_post_that_carries_a_requested_roll_waits_for_the_others_rolls(cast, scene, spoke_before):
+    say(cast.gm, "The ground is soft.", scene=scene)
+    with in_scene(cast.gm, scene and scene.id):
+        asked = ask(cast, marsh(), cast.driver, cast.scout).request
+    if spoke_before:
+        say(cast.ana, "Is there a way round?", cast.driver, scene=scene)
+    say(cast.ana, "I try.", cast.driver, scene=scene, rolls=[{"request": asked.id}])
+    assert waiting(cast.gm, "move") == ([ACTED] if spoke_before else [])
+    say(cast.bia, "So do I.", cast.scout, scene=scene, rolls=[{"request": asked.id}])
+    assert waiting(cast.gm, "move") == [ACTED]
+
+
 def test_a_roll_in_a_whisper_seems_to_be_awaited_until_the_gms_next_post(cast, scene):
     say(cast.gm, "The ground is soft.", scene=scene)
     with in_scene(cast.gm, scene and scene.id):
