@@ -8,7 +8,9 @@ const dialog = document.getElementById("dialog");
 const menu = document.getElementById("scene-menu");
 const switches = [...document.querySelectorAll(".pane-switch")];
 const wide = matchMedia("(min-width: 56.01rem)");
-const words = new Intl.RelativeTimeFormat(document.documentElement.lang);
+const { lang } = document.documentElement;
+const words = new Intl.RelativeTimeFormat(lang);
+const NOW = new Intl.RelativeTimeFormat(lang, { numeric: "auto" }).format(0, "second");
 const here = () => document.querySelector("[data-here]")?.dataset.here;
 const PINNED = `pinned ${location.pathname}`;
 let dialogScene;
@@ -79,11 +81,8 @@ function countWhatWaits() {
 function sayHowLongAgo() {
   for (const time of document.querySelectorAll("time[data-ago]")) {
     const passed = Date.now() - new Date(time.dateTime);
-    const [unit, length] = Object.entries(UNITS).find(([, each]) => passed >= each) ?? [
-      "minute",
-      UNITS.minute,
-    ];
-    time.textContent = words.format(-Math.max(Math.floor(passed / length), 1), unit);
+    const [unit, length] = Object.entries(UNITS).find(([, each]) => passed >= each) ?? [];
+    time.textContent = unit ? words.format(-Math.floor(passed / length), unit) : NOW;
   }
 }
 setInterval(sayHowLongAgo, UNITS.minute);
