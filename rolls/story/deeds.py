@@ -33,10 +33,9 @@ class Deed(NamedTuple):
         return was_there and not self.is_whispered
 
 
-# A post that carries a requested roll answers that request, as the roll alone would.
-_ANSWERS_A_REQUEST = """EXISTS (
-    SELECT 1 FROM rolls_entry roll JOIN table_attempt attempt ON attempt.entry_id = roll.id
-    WHERE roll.post_id = post.id AND attempt.call_id IS NOT NULL)"""
+# A post that carries a test, such as one that was requested, counts as that test.
+_CARRIES_A_TEST = """EXISTS (
+    SELECT 1 FROM rolls_entry WHERE post_id = post.id AND post_id IS NOT NULL AND kind <> 'free')"""
 
 
 def _last(condition: str, kinds: tuple[str, ...] = POST_KINDS) -> str:
@@ -58,12 +57,12 @@ def _posts_in(places: str, same_scene: str, voice: str) -> str:
     later = f"post.scene_id {same_scene} AND post.position > place.told"
     acted = f"{later} AND post.kind = 'post' AND {voice} = 'character'"
     uncalled = "NOT EXISTS (SELECT 1 FROM story_postcall WHERE answer_id = post.id)"
-    unasked = f"{uncalled} AND NOT {_ANSWERS_A_REQUEST}"
+    unasked = f"{uncalled} AND NOT {_CARRIES_A_TEST}"
     whispered = f"{later} AND {voice} <> 'out_of_character'"
     return f"""
         SELECT place.scene,
             CASE WHEN {voice} <> 'character' THEN 'told'
-                WHEN {uncalled} AND {_ANSWERS_A_REQUEST} THEN 'rolled' ELSE 'acted' END,
+                WHEN {uncalled} AND {_CARRIES_A_TEST} THEN 'rolled' ELSE 'acted' END,
             post.at, post.known, post.readers, post.kind = 'whisper',
             (SELECT post_id FROM story_postcall
                 WHERE answer_id = post.id OR aside_id = post.id LIMIT 1)
@@ -107,7 +106,7 @@ def _posts_query(vendor: str) -> str:
 
 @state_slice(
     "rolls.EntryText rolls.Scene story.PostCall campaigns.Mission characters.Character"
-    " campaigns.Campaign table.Attempt"
+    " campaigns.Campaign"
 )
 def last_posts_slice(campaign_id: UUID) -> tuple[Deed, ...]:
     """Reads the last posts. Those outside scenes are forgotten when a mission starts or ends."""

@@ -174,7 +174,7 @@ def test_a_post_that_carries_a_requested_roll_waits_for_the_others_rolls(cast, s
     with in_scene(cast.gm, scene and scene.id):
         asked = ask(cast, marsh(), cast.driver, cast.scout).request
     if spoke_before:
-        say(cast.ana, "Is there a way round?", cast.driver, scene=scene)
+        say(cast.ana, "Is there a way round? [[1d6]]", cast.driver, scene=scene)
     say(cast.ana, "I try.", cast.driver, scene=scene, rolls=[{"request": asked.id}])
     assert waiting(cast.gm, "move") == ([ACTED] if spoke_before else [])
     say(cast.bia, "So do I.", cast.scout, scene=scene, rolls=[{"request": asked.id}])
