@@ -5,6 +5,8 @@ from tests.random_games.actions import FAIR_REFUSALS, TAKEN_UNOFFERED
 from tests.random_games.faults import Fault, problems_in
 from tests.random_games.invariants.base import Invariant
 
+OF_A_STAGE = {"combat:next_turn", "combat:previous_turn"}
+
 
 class OnlyWhatIsOfferedWorks(Invariant):
     """What is offered succeeds. What is not offered is refused, or else changes nothing."""
@@ -26,8 +28,11 @@ class OnlyWhatIsOfferedWorks(Invariant):
 def _is_harmless(who, move):
     """A player may also reload out of turn, and send a whisper whose scene has closed.
 
-    Whoever reads a closed scene has no writing box there, but may post from another tab.
+    Whoever reads a closed scene has no writing box there, but may post from another tab. So may
+    a GM run the fight of one open scene while reading another.
     """
+    if move.seat.is_gm and move.route in OF_A_STAGE and move.value("scene") != move.seat.scene:
+        return True
     is_elsewhere = move.seat.only_scene not in (move.value("scene"), move.value("place"))
     if move.route == "story:write" and move.seat.page.css_first("#shut p") and is_elsewhere:
         return True

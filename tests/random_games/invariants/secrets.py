@@ -1,10 +1,12 @@
 from random import Random
 
+from django.db.models import Q
+
 from characters.models import Character
 from rolls.combat.models import Prop
 from rolls.log import gate
 from rolls.models import Scene
-from rolls.obstacles.models import Attempt, Call, Obstacle
+from rolls.obstacles.models import Call, Obstacle
 from rolls.story.models import Placement, ProgressClock
 from tests.random_games.faults import ID, Fault, difference
 from tests.random_games.invariants.base import Invariant, facts_of
@@ -77,8 +79,11 @@ class SecretsLeaveNoTrace(Invariant):
         outsiders = self._outsiders or self._outsiders_after(step)
         if self._left_behind:  # One who leaves a fight may walk into their scene.
             outsiders = [seat for seat in self._left_behind_by(step.move) if seat in outsiders]
-        if self._mends_what_was_revealed(step) or self._rules_at_an_open_obstacle(step):
-            return
+        # Whoever sees how a thing stands sees it mended, but is not sent the ruling.
+        onlookers = outsiders if self._mends_what_was_revealed(step) else self._latecomers_to(step)
+        if any(b"event: entry" in step.sent[seat] for seat in outsiders if seat in onlookers):
+            raise Fault("A secret ruling is sent to another player")
+        outsiders = [seat for seat in outsiders if seat not in onlookers]
         for seat in outsiders:
             if sent := step.sent[seat]:
                 change = difference(self._tables[seat], seat.tab.content)
@@ -175,12 +180,17 @@ class SecretsLeaveNoTrace(Invariant):
         things = Character.objects.filter(player=None), Prop.objects.all()
         return ids and any(each.filter(id__in=ids, hidden=False).exists() for each in things)
 
-    def _rules_at_an_open_obstacle(self, step):
-        """The attempt was made apart, but the table has since come to see the obstacle as it is."""
-        subjects = (each.subject for each in step.entries if each.subject_id)
-        attempts = Attempt.objects.filter(entry__in=[each for each in subjects if each.readers])
-        in_the_open = attempts.filter(obstacle__revealed=True, obstacle__scene__has_cast=False)
-        return in_the_open.filter(obstacle__visibility__in=("", "public")).exists()
+    def _latecomers_to(self, step):
+        """The players who have since met those whom a ruling on an entry apart is about."""
+        apart = [each.subject for each in step.entries if each.subject_id and each.subject.readers]
+        scenes, ids = [e.scene_id for e in apart], ID.findall(str([e.facts for e in apart]))
+        over = Q(has_cast=False) | Q(status=Scene.Status.CLOSED)
+        come_back = Character.objects.filter(id__in=ids, apart_in=None, hidden=False)
+        if apart and (Scene.objects.filter(over, id__in=scenes).exists() or come_back.exists()):
+            return self.game.players
+        cast = Placement.objects.filter(scene__in=scenes, has_left=False)
+        seats = set(cast.values_list("character__player", flat=True))
+        return [seat for seat in self.game.players if seat.member.id in seats]
 
     def _attackers(self):
         """Whoever attacked what is now out of their sight learns when the GM is done with that."""
