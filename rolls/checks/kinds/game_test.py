@@ -4,9 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Annotated, ClassVar, Literal, Self
-from uuid import UUID
 
-from django.db.models import Q
 from django.utils.translation import get_language, pgettext
 from django.utils.translation import gettext as _
 from pydantic import Field
@@ -149,20 +147,6 @@ class GameTest(TableRoll, Decision):
         payload = super().as_json(seen)
         payload.pop("frozen", None)
         return payload
-
-    @staticmethod
-    def using(character_id: UUID, skill: str, *, unsealed: Q) -> Q:
-        """Finds the rows where a character used a skill. Only `unsealed` rows are read whole."""
-
-        def says(place: int, key: str, value: str) -> Q:
-            path = f"sides__{place}__{key}"
-            return Q((f"facts__{path}", value)) | (Q((f"sealed__{path}", value)) & unsealed)
-
-        agent, reactor = (
-            says(place, "character", str(character_id)) & says(place, "skill", skill)
-            for place in (0, 1)
-        )
-        return agent | reactor
 
     def as_ruled(self, seen: Seen) -> Self:
         """Returns the test with the GM's latest ruling in place of what the dice decided."""
