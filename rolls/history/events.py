@@ -30,14 +30,13 @@ from rolls.history.index.postings import (
     oldest_first,
     starting,
 )
-from rolls.history.index.terms import FIGHTING, NARRATED, SAID
+from rolls.history.index.terms import NARRATED, SAID
 from rolls.history.paging import seen_by_position
 from rolls.log.kind import Seen
 from rolls.log.places import names_of, scenes_known_to
 from rolls.models import Visibility
 from rolls.obstacles.kinds.post import ShownAsPost
 
-FIGHT_ENTRIES_READ = 5000
 EXCERPT_LENGTH = 280
 NOTES_SHOWN = 6
 
@@ -205,9 +204,7 @@ class _Fight:
         yield from (fate % {"name": name} for name, fate in self.fates.items())
 
 
-def fights_in(member: Member, scope: int) -> list[Event]:
-    (fighting,) = postings.read(member, [[exactly(FIGHTING)]])
-    positions = islice(oldest_first(scope & any_of(fighting)), FIGHT_ENTRIES_READ)
+def fights_in(member: Member, positions: Iterable[int]) -> list[Event]:
     fights: list[_Fight] = []
     for position, seen in seen_by_position(member, positions).items():
         fight = next((each for each in reversed(fights) if each.shares_a_place_with(seen)), None)

@@ -28,14 +28,14 @@ from rolls.history.filters import Filters, matching
 from rolls.history.forum import onlooker, quote_entry
 from rolls.history.index import postings
 from rolls.history.index.postings import exactly, newest_first, oldest_first, starting
-from rolls.history.index.terms import AT_AN_OBSTACLE, NATURALS, UPSET, term
+from rolls.history.index.terms import AT_AN_OBSTACLE, FIGHTING, NATURALS, UPSET, term
 from rolls.history.luck import MILLION
 from rolls.history.outline import session_name
 from rolls.history.paging import seen_at, seen_by_position
 from rolls.log.kind import Seen
 
 CRITICALS_SHOWN = 12
-OBSTACLE_ROLLS_READ = 5000
+MOST_READ = 5000  # of the rolls at obstacles, and of the entries of fights
 
 
 @dataclass
@@ -77,9 +77,10 @@ class Recap:
         scope = Filters(session=session.id) if session else Filters(mission=mission.id)
         self._scope = matching(member, scope)
         naturals = [exactly(term("outcome", name)) for name in NATURALS.values()]
-        groups = [[exactly(AT_AN_OBSTACLE)], naturals, [starting(UPSET)]]
-        at_obstacles, criticals, self._upsets = postings.read(member, groups)
+        groups = [[exactly(AT_AN_OBSTACLE)], [exactly(FIGHTING)], naturals, [starting(UPSET)]]
+        at_obstacles, fighting, criticals, self._upsets = postings.read(member, groups)
         self._at_obstacles = self._scope & postings.any_of(at_obstacles)
+        self._fighting = self._scope & postings.any_of(fighting)
         self._criticals = self._scope & postings.any_of(criticals)
 
     @classmethod
@@ -116,9 +117,17 @@ class Recap:
         )
         chapters = chapters_in(self.member, self._scope)
         scenes = scenes_in(self.member, chapters, self.public._scope)
-        events = [*scenes, *fights_in(self.member, self._scope), *obstacles]
+        fights = fights_in(self.member, islice(oldest_first(self._fighting), MOST_READ))
+        events = [*scenes, *fights, *obstacles]
         chapter_at = {place: each.number for each in chapters for place in each.positions}
         return sorted(events, key=lambda event: (chapter_at[event.position], event.position))
+
+    @property
+    def omission(self) -> str:
+        """A sentence that says so, if there was too much play to sum up all of it."""
+        if max(self._at_obstacles.bit_count(), self._fighting.bit_count()) <= MOST_READ:
+            return ""
+        return _("There is too much to sum up, so the latest fights or obstacles are left out.")
 
     @cached_property
     def obstacles(self) -> list[Passage]:
@@ -132,7 +141,7 @@ class Recap:
     @cached_property
     def _passages(self) -> dict[str | None, Passage]:
         passages: dict[str | None, Passage] = defaultdict(Passage)
-        positions = islice(oldest_first(self._at_obstacles), OBSTACLE_ROLLS_READ)
+        positions = islice(oldest_first(self._at_obstacles), MOST_READ)
         for position, seen in seen_by_position(self.member, positions).items():
             test = seen.content
             assert isinstance(test, GameTest)
@@ -224,7 +233,8 @@ class Recap:
 
         if not self.session:
             yield _("Briefing"), [converted(self.mission.briefing, markup)]
-        yield _("What happened"), list(map(told, self.events))
+        omitted = [markup.escape(self.omission)] if self.omission else []
+        yield _("What happened"), [*map(told, self.events), *omitted]
         yield _("Criticals"), [str(quote_entry(seen, markup, site)) for seen in self.criticals]
         if self.upset:
             title = _("The least likely success") + f" ({self.upset[1]})"

@@ -28,6 +28,21 @@ def test_a_mission_is_told_from_the_marsh_to_the_debrief(cast, saga):
     ]
 
 
+def test_a_recap_that_leaves_rolls_out_says_so_on_the_page_and_in_its_copies(
+    cast, saga, monkeypatch
+):
+    def says_so():
+        page = visit(cast, cast.bia, "recap", saga.mission.id)
+        story = page.text.partition("<h2>What happened</h2>")[2]
+        return [
+            "too much to sum up" in text for text in (story, *dict(page.context["posts"]).values())
+        ]
+
+    assert not any(says_so())
+    monkeypatch.setattr("rolls.history.recap.MOST_READ", 2)
+    assert all(says_so())
+
+
 def test_what_the_gm_copies_holds_only_what_the_table_may_see(cast, saga):
     page = visit(cast, cast.gm, "recap", saga.mission.id)
     posts = dict(page.context["posts"])
