@@ -23,7 +23,7 @@ class Deed(NamedTuple):
     readers: str | None
     is_whispered: bool
     call_id: UUID | None  # the post whose call it answered
-    # For a roll in a whisper that answered a request which the others know of: who, and asked when.
+    # These say who was asked, and when, if a whisper or a post apart answered a shared request.
     character_id: UUID | None = None
     asked_at: sql.Time | None = None
 
@@ -121,7 +121,7 @@ def last_rolls_slice(campaign_id: UUID) -> tuple[Deed, ...]:
     """Reads the players' last tests of this round."""
     query = f"""
         SELECT obstacle.scene_id, 'rolled', MAX(roll.at), roll.known, roll.readers, FALSE, NULL,
-            whispered.character_id, (SELECT at FROM table_request WHERE id = whispered.request_id)
+            aside.character_id, (SELECT at FROM table_request WHERE id = aside.request_id)
         FROM {IN_PLAY}
         JOIN table_attempt attempt ON attempt.obstacle_id = obstacle.id
             AND attempt.round >= COALESCE(
@@ -131,9 +131,11 @@ def last_rolls_slice(campaign_id: UUID) -> tuple[Deed, ...]:
                 1)
         JOIN rolls_entry roll ON roll.id = attempt.entry_id
         JOIN characters_character who ON who.id = attempt.character_id
-        LEFT JOIN table_call whispered ON whispered.id = attempt.call_id
-            AND (SELECT kind FROM rolls_entry WHERE id = roll.post_id) = 'whisper' AND {IS_SHARED}
+        LEFT JOIN table_call aside ON aside.id = attempt.call_id AND {IS_SHARED} AND EXISTS (
+            SELECT 1 FROM rolls_entry post WHERE post.id = roll.post_id AND NOT post.known
+                AND (post.kind = 'whisper' OR COALESCE(post.scene_id, campaign.id)
+                    <> COALESCE(obstacle.scene_id, campaign.id)))
         WHERE NOT attempt.void AND roll.by_id = who.player_id
         GROUP BY obstacle.scene_id, roll.known, roll.readers,
-            whispered.character_id, whispered.request_id"""
+            aside.character_id, aside.request_id"""
     return sql.select_planned(Deed, query, campaign=campaign_id)
