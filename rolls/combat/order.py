@@ -1,7 +1,7 @@
 """Reads and stores a stage's `Order`, whose rules are in `rolls.rules.turn_order`."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 from uuid import UUID
@@ -84,7 +84,7 @@ def store_order(campaign: Campaign, stage_id: UUID | None, order: Order) -> None
         SET place = %(place)s, turn = %(turn)s, owed = %(owed)s, missed = %(missed)s,
             turned_at = %(turned_at)s
         WHERE character_id = %(character_id)s"""
-    holders = order.in_the_open.acting if order.by_sides else (order.turn,)
+    holders = _side_in_turn(order.in_the_open, stored) if order.by_sides else {order.turn}
     for index, place in enumerate(order.places):
         row, turn = stored[place.id], Turn.NOW if place.id in holders else Turn.WAITING
         moved = row._replace(place=index, turn=turn.value, owed=place.owed, missed=place.missed)
@@ -99,6 +99,21 @@ def store_order(campaign: Campaign, stage_id: UUID | None, order: Order) -> None
         Fight.objects.create(
             campaign=campaign, scene_id=stage_id, steps=steps, by_sides=order.by_sides
         )
+
+
+def _side_in_turn(order: Order, stored: Mapping[str, CombatantState]) -> set[str]:
+    """Returns those who hold a side's turn, with any who fell in it.
+
+    A fall stores no order. If the next step dropped the fallen, a hidden one would show in the
+    time at which the turn began.
+    """
+    lead = order.current
+    return set(order.acting) | {
+        each.id
+        for each in order.places
+        if lead and (each.is_npc, each.owed) == (lead.is_npc, lead.owed)
+        if stored[each.id].turn == Turn.NOW and stored[each.id].missed == each.missed
+    }
 
 
 def give_turn_back(character: Character) -> None:

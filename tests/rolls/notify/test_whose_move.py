@@ -10,6 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from campaigns.lib.refusals import Conflict, Forbidden, Invalid
 from characters.points.missions import close_mission, start_mission
+from characters.sheets import npcs
 from rolls.combat import turns
 from rolls.log.places import in_scene
 from rolls.notify import absences
@@ -22,7 +23,7 @@ from rolls.story import calls, posts, prepared_posts, scenes, unread
 from scripts.benchmark.read_marks import mark_delay_seconds
 from tests.cast import Api, make_seat, signed_in
 from tests.open_pages import hearing
-from tests.rolls.combat.skirmish import fight
+from tests.rolls.combat.skirmish import fight, hurt
 from tests.rolls.notify.calling import choose, look, send_what_is_due, time_passes
 from tests.rolls.play import HIGH, LOW, ask, marsh, try_it
 from tests.rolls.story.telling import listed, say, scene_for
@@ -212,6 +213,19 @@ def test_a_private_request_that_is_answered_in_a_whisper_never_seems_to_be_await
     assert line(cast.bia) == before
 
 
+def test_a_fighter_who_answers_in_a_post_apart_leaves_the_tables_line_as_it_was(cast):
+    fight(cast, (cast.scout, [6, 6, 6]), (cast.driver, [1, 1, 2]))
+    asked = ask(cast, marsh(), cast.driver).request
+    cellar = scene_for(cast, cast.driver)
+    newcomer = make_seat(cast.campaign, "caio")
+    before = line(newcomer)
+    assert before[0] == "Waiting for Tião, Conceição"
+    say(cast.ana, "I try.", cast.driver, cellar, rolls=[{"request": asked.id}])
+    assert line(newcomer) == before
+    say(cast.gm, "The fog lifts.")
+    assert line(newcomer)[0] == "Waiting for Tião"
+
+
 def test_a_roll_that_is_answered_from_a_scene_apart_leaves_the_others_line_as_it_was(cast):
     say(cast.gm, "The ground is soft.")
     asked = ask(cast, marsh(), cast.driver).request
@@ -397,3 +411,14 @@ def test_a_turn_is_not_as_old_as_a_call_from_before_the_fight(cast):
     whose, since = line(cast.ana)
     assert whose == "Your move"
     assert since > call.at.isoformat()
+
+
+@pytest.mark.parametrize("fallen", ["driver", "scout"])
+def test_a_hidden_latecomer_does_not_change_when_a_sides_turn_began(cast, fallen):
+    fight(cast, (cast.driver, HIGH), (cast.scout, HIGH), (cast.sentry, LOW), by_sides=True)
+    lurker = npcs.create_npc(by=cast.gm, name="Lurker", levels={}, hidden=True)
+    hurt(cast, getattr(cast, fallen), 99)
+    before = line(cast.spectator)
+    assert before[0].startswith("Waiting for") and before[1]
+    fight(cast, (lurker, LOW))
+    assert line(cast.spectator) == before
