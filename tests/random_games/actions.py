@@ -217,6 +217,7 @@ TAKEN_UNOFFERED = {
     ("the GM", "story:roll_on_notes"),
     ("the GM", "story:bestiary"),  # any NPC can be copied, and not only the model of its kind
     ("the GM", "story:scene_bestiary"),
+    ("the GM", "table:hide_npc"),  # any NPC can be revealed, even one whose scene has closed
     ("the GM", "combat:treat"),  # someone who has healed meanwhile regains nothing
     ("a player", "combat:treat"),
     ("the GM", "combat:change_pool"),  # nor does a pool that is full

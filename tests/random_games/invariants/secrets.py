@@ -68,6 +68,7 @@ class SecretsLeaveNoTrace(Invariant):
         self._hidden = self._hidden_among(ID.findall(move.address)[1:])
         self._left_behind = [] if self._outsiders else self._left_behind_by(move)
         self._outsiders = self._outsiders or self._left_behind
+        self._at_the_table = self._shown_at_the_table(move)
         self._watched, self._calls = None, self._count_calls()
         if move.is_offered and (suspects := self.game.players if self._hidden else self._outsiders):
             luck = Random(self.game.steps)
@@ -84,6 +85,8 @@ class SecretsLeaveNoTrace(Invariant):
         if any(b"event: entry" in step.sent[seat] for seat in outsiders if seat in onlookers):
             raise Fault("A secret ruling is sent to another player")
         outsiders = [seat for seat in outsiders if seat not in onlookers]
+        if self._at_the_table - self._shown_at_the_table(step.move):
+            return  # The GM drew it into a scene apart, and the table sees it go.
         for seat in outsiders:
             if sent := step.sent[seat]:
                 change = difference(self._tables[seat], seat.tab.content)
@@ -93,6 +96,14 @@ class SecretsLeaveNoTrace(Invariant):
             seat, address, path, page = self._watched
             if lines := difference(page, self._fetch(seat, path)):
                 raise Fault(f"A secret step changes {address}", f"For {seat.name}:\n{lines}")
+
+    def _shown_at_the_table(self, move):
+        """The NPCs and objects in sight of the table at which a GM aims an attack."""
+        is_aimed = move.seat.is_gm and move.route == "combat:act"
+        ids = ID.findall(str(move.filled.values)) if is_aimed else []
+        things = Character.objects.filter(player=None), Prop.objects.all()
+        shown = (each.filter(id__in=ids, hidden=False, apart_in=None) for each in things)
+        return {id for each in shown for id in each.values_list("id", flat=True)}
 
     def _count_calls(self):
         return Call.objects.filter(character__campaign=self.game.campaign).count()
