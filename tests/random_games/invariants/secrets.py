@@ -68,7 +68,7 @@ class SecretsLeaveNoTrace(Invariant):
         self._hidden = self._hidden_among(ID.findall(move.address)[1:])
         self._left_behind = [] if self._outsiders else self._left_behind_by(move)
         self._outsiders = self._outsiders or self._left_behind
-        self._at_the_table = self._shown_at_the_table(move)
+        self._places = self._whereabouts(move)
         self._watched, self._calls = None, self._count_calls()
         if move.is_offered and (suspects := self.game.players if self._hidden else self._outsiders):
             luck = Random(self.game.steps)
@@ -85,8 +85,8 @@ class SecretsLeaveNoTrace(Invariant):
         if any(b"event: entry" in step.sent[seat] for seat in outsiders if seat in onlookers):
             raise Fault("A secret ruling is sent to another player")
         outsiders = [seat for seat in outsiders if seat not in onlookers]
-        if self._at_the_table - self._shown_at_the_table(step.move):
-            return  # The GM drew it into a scene apart, and the table sees it go.
+        if self._moves_something_in_sight(step.move):
+            return
         for seat in outsiders:
             if sent := step.sent[seat]:
                 change = difference(self._tables[seat], seat.tab.content)
@@ -97,13 +97,22 @@ class SecretsLeaveNoTrace(Invariant):
             if lines := difference(page, self._fetch(seat, path)):
                 raise Fault(f"A secret step changes {address}", f"For {seat.name}:\n{lines}")
 
-    def _shown_at_the_table(self, move):
-        """The NPCs and objects in sight of the table at which a GM aims an attack."""
-        is_aimed = move.seat.is_gm and move.route == "combat:act"
-        ids = ID.findall(str(move.filled.values)) if is_aimed else []
-        things = Character.objects.filter(player=None), Prop.objects.all()
-        shown = (each.filter(id__in=ids, hidden=False, apart_in=None) for each in things)
-        return {id for each in shown for id in each.values_list("id", flat=True)}
+    def _whereabouts(self, move):
+        """The stage of each NPC and object, and whether it is hidden, if the step may move it."""
+        if not (move.seat.is_gm and move.route in ("combat:act", "combat:end")):
+            return {}
+        things = self.game.campaign.characters.filter(player=None), self.game.campaign.props
+        rows = (row for each in things for row in each.values_list("id", "apart_in", "hidden"))
+        return {id: (stage, hidden) for id, stage, hidden in rows}
+
+    def _moves_something_in_sight(self, move):
+        """A target may be drawn into a scene apart, and a fight's end sends NPCs to theirs."""
+        after = self._whereabouts(move)
+        return any(
+            stage != after[id][0] and not (hidden and after[id][1])
+            for id, (stage, hidden) in self._places.items()
+            if id in after
+        )
 
     def _count_calls(self):
         return Call.objects.filter(character__campaign=self.game.campaign).count()
