@@ -60,8 +60,10 @@ def test_saying_that_she_writes_stores_nothing_and_reads_only_who_she_is(cast):
     browser = signed_in(cast.ana)
     with CaptureQueriesContext(connection) as made:
         assert browser.post(at(cast.ana, "posts/writing/")).status_code == 204
-    assert all(each["sql"].startswith("SELECT") for each in made)
-    assert len([each for each in made if "pg_notify" not in each["sql"]]) <= 3
+    # PostgreSQL prepares a planned query once for each connection, and then runs it by name.
+    run = [each["sql"] for each in made if not each["sql"].startswith("PREPARE planned_")]
+    assert not [sql for sql in run if not sql.startswith(("SELECT", "EXECUTE planned_"))]
+    assert len([sql for sql in run if "pg_notify" not in sql]) <= 3
 
 
 def test_word_to_a_crowd_goes_in_notices_that_postgres_takes(cast):
