@@ -107,11 +107,9 @@ def _side_in_turn(order: Order, stored: Mapping[str, CombatantState]) -> set[str
     A fall stores no order. If the next step dropped the fallen, a hidden one would show in the
     time at which the turn began.
     """
-    lead = order.current
     return set(order.acting) | {
         each.id
-        for each in order.places
-        if lead and (each.is_npc, each.owed) == (lead.is_npc, lead.owed)
+        for each in order.current_side
         if stored[each.id].turn == Turn.NOW and stored[each.id].missed == each.missed
     }
 

@@ -62,14 +62,19 @@ class Order:
         return min([*at_the_table, *self._waiting(hidden=True)], key=self._rank, default=None)
 
     @property
+    def current_side(self) -> list[Place]:
+        """Those of the current combatant's side who are owed the same turn, standing or not."""
+        lead = self.current
+        return [p for p in self.places if lead and (p.is_npc, p.owed) == (lead.is_npc, lead.owed)]
+
+    @property
     def acting(self) -> tuple[str, ...]:
         """The current combatant, with those of their group or side who share the turn."""
         lead = self.current
         if not lead:
             return ()
         if self.by_sides:
-            side = (p for p in self.places if (p.is_npc, p.owed) == (lead.is_npc, lead.owed))
-            return tuple(p.id for p in side if p.standing) or (lead.id,)
+            return tuple(p.id for p in self.current_side if p.standing) or (lead.id,)
         sharing = (p for p in self._waiting(lead.hidden) if p.owed == lead.owed)
         return (lead.id, *(p.id for p in sharing if p != lead and p.goes_with(lead)))
 
